@@ -1,0 +1,57 @@
+# demo, test, bench, package and install are described in the README.
+
+CARGO ?= cargo
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+LIBRARY := $(TARGET)/release/libimagemap.so
+export LUANTI_ROOT ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/imagemap/luanti
+
+ENGINE := minetest-server=minetestserver,luantiserver
+MAPPER := minetestmapper=minetestmapper
+CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa-dri
+RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
+
+.PHONY: package mod install demo test bench lint sample clean
+.NOTPARALLEL:
+
+package: mod
+	@tools/need zip=zip
+	cd dist && zip -qr imagemap.zip imagemap
+
+mod:
+	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
+	$(CARGO) build --release --locked -p imagemap
+	rm -rf dist
+	mkdir dist
+	cp -R mod dist/imagemap
+	cp -R textures docs README.md LICENSE "$(LIBRARY)" dist/imagemap/
+
+install: mod
+	@tools/install dist/imagemap "$(MODS)"
+
+demo: mod
+	@tools/need $(ENGINE) $(MAPPER)
+	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
+
+test: package
+	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip
+	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
+	$(CARGO) build --release --locked -p imagemap --features staged-panics
+	cp "$(LIBRARY)" dist/staged-panics.so
+	$(CARGO) test --release --locked --workspace --no-fail-fast $(TESTS)
+
+bench: mod
+	@tools/need $(ENGINE)
+	$(RUN) bench
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --release --locked --workspace --all-targets --all-features -- -D warnings
+	luacheck --quiet .
+	lua-language-server --check . --checklevel=Information --logpath="$(TARGET)/luals"
+
+sample:
+	$(RUN) sample
+
+clean:
+	rm -rf dist demo
+	$(CARGO) clean

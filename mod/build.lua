@@ -1,0 +1,61 @@
+-- The job that generates all of a map now.
+
+local import = ... ---@type imagemap.Import
+local emerge = import("emerge") ---@type imagemap.emerge
+local failure = import("failure") ---@type imagemap.failure
+local jobs = import("jobs") ---@type imagemap.jobs
+local rewrite = import("rewrite") ---@type imagemap.rewrite
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.build
+local build = {}
+
+-- Enough to keep every emerge thread busy, and few enough that players' own land is not kept waiting.
+local CHUNKS_AT_ONCE = 8
+
+---@param job imagemap.Job
+---@param map imagemap.Map
+---@return string
+local function run(job, map)
+	rewrite.run(job)
+	job.label = ("Building \"%s\""):format(map.name)
+	local asked, built, total, failed = 0, 0, 1, nil ---@type integer, integer, integer, imagemap.Pos?
+
+	-- Each chunk asks for the next when it is done, so that the threads do not wait for a server step.
+	local function ask_for_next()
+		local answer, problem = session.require_world():chunks_of(map.name, asked, 1)
+		local pos = failure.check(answer, problem)[1][1]
+		total = answer[2]
+		if pos and not failed then
+			asked = asked + 1
+			emerge.area(pos, pos, function(ok)
+				built, failed = built + 1, failed or not ok and pos or nil
+				if session.world then
+					ask_for_next()
+				end
+			end)
+		end
+	end
+
+	while built < total and not failed do
+		for _ = asked - built + 1, CHUNKS_AT_ONCE do
+			ask_for_next()
+		end
+		job.fraction = built / total
+		job.wait()
+	end
+	if failed then
+		emerge.raise_failure(failed)
+	end
+	return ("Built all of \"%s\": %d chunks."):format(map.name, total)
+end
+
+---@param caller string
+---@param map imagemap.Map
+function build.start(caller, map)
+	jobs.start(caller, "Building", function(job)
+		return run(job, map)
+	end)
+end
+
+return build

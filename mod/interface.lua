@@ -1,0 +1,114 @@
+---@meta
+-- What crosses between Lua and the library. It is never run.
+-- The library holds a copy of this file, and is refused at start if the two differ.
+-- A call that fails, or panics, returns nil and a message.
+
+---@alias imagemap.Pos {x: number, y: number, z: number}
+---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
+---@alias imagemap.Role "air"|"grass"|"dirt"|"sand"|"stone"|"water"
+
+---@class imagemap.Setup
+---@field singlenode boolean
+---@field water_level integer
+---@field chunk_size imagemap.Pos In mapblocks.
+---@field mapgen_limit integer
+---@field is_new boolean Whether no land has ever been generated.
+---@field game_time integer? As it was last saved.
+
+---@class imagemap.Map
+---@field name string
+---@field source string
+---@field options string
+---@field bounds imagemap.Area The footprint, from the lowest bed to the highest thing placed.
+---@field sealevel integer
+---@field arrival imagemap.Pos
+---@field has_land boolean
+---@field stored_bytes integer
+
+---@class imagemap.Loading
+---@field fraction number
+---@field map imagemap.Map? Set once the map is stored.
+---@field replaced boolean
+---@field advice string?
+
+---@class imagemap.Kind
+---@field name string
+---@field wetness "tight"|"floodable"|"sea"|"liquid"
+---@field natural boolean Whether a map generator may have put it there.
+---@field roles imagemap.Role[]
+
+---@class imagemap.Extra
+---@field pos imagemap.Pos
+---@field data string A node's metadata and timer.
+
+---A run is `length * 65536 + value`.
+---@class imagemap.Survey
+---@field area imagemap.Area
+---@field kinds imagemap.Kind[]
+---@field nodes number[] Runs of places in `kinds`, from 0.
+---@field param2 number[] Runs.
+---@field extras imagemap.Extra[]
+
+---@class imagemap.BlockBatch
+---@field origin imagemap.Pos
+---@field boxes string Five bytes a box: role, log2(width) * 16 + height - 1, x, y, z.
+
+---@class imagemap.Change
+---@field area imagemap.Area? The mapblocks to write.
+---@field batch imagemap.BlockBatch[]
+---@field patch integer[] Four numbers a run: index in `area`, length, place in `names`, param2.
+---@field names string[]
+---@field clear imagemap.Pos[] Nodes whose metadata and timers go.
+---@field extras imagemap.Extra[] Metadata and timers to put back.
+---@field drains boolean Whether any liquid goes.
+
+---@class imagemap.Task
+---@field fraction number
+---@field probe imagemap.Pos[]? Tell `adopt` which of these are generated.
+---@field slice imagemap.Area? Survey this for `rewrite_slice`.
+---@field neighbours imagemap.Pos[] The centres of the chunks whose shell the slice is in.
+---@field sky imagemap.Pos? Generate this first.
+
+---@class imagemap.Newborn
+---@field survey imagemap.Area? Survey this for `generated`.
+---@field change imagemap.Change? For the generator's own VoxelManip.
+---@field spread_light boolean
+
+---@class imagemap.Generated
+---@field changes imagemap.Change[]
+---@field sky imagemap.Pos? Generate this, so that daylight comes down.
+
+---@class imagemap.Edit
+---@field pos imagemap.Pos
+---@field kind imagemap.Kind
+---@field param2 integer
+
+---@class imagemap.World
+---@field picture_folder fun(self): string, string?
+---@field maps fun(self): imagemap.Map[], string?
+---@field map_named fun(self, name: string): imagemap.Map, string?
+---@field chunks_of fun(self, name: string, first: integer, count: integer): [imagemap.Pos[], integer], string?
+---@field take_warnings fun(self): string[], string?
+---@field load_line fun(self, line: string, here: imagemap.Pos?): nil, string?
+---@field load_options fun(self, file: string, options: string): nil, string?
+---@field load_pairs fun(self, file: string, pairs: [string, string][]): nil, string?
+---@field poll_load fun(self): imagemap.Loading, string?
+---@field is_unfinished fun(self): boolean, string?
+---@field next_task fun(self): imagemap.Task?, string?
+---@field adopt fun(self, found: imagemap.Pos[]): nil, string?
+---@field rewrite_slice fun(self, survey: imagemap.Survey): imagemap.Change, string?
+---@field slice_written fun(self): nil, string?
+---@field finished_revision fun(self): integer, string?
+---@field retire fun(self, revision: integer): nil, string?
+---@field newborn fun(self, corner: imagemap.Pos, blank: boolean): imagemap.Newborn, string?
+---@field generated fun(self, corner: imagemap.Pos, survey: imagemap.Survey, intrusions: imagemap.Pos[]): imagemap.Generated, string?
+---@field note_edits fun(self, edits: imagemap.Edit[]): nil, string?
+---@field blocks_at_risk fun(self, area: imagemap.Area): imagemap.Area[], string?
+---@field note_survey fun(self, survey: imagemap.Survey): nil, string?
+---@field close fun(self, game_time: integer): nil, string?
+
+---@class imagemap.Library
+---@field version string
+---@field interface string
+---@field open fun(folder: string, samples: string, setup: imagemap.Setup): imagemap.World?, string?
+---@field subcommand fun(line: string, known: string[]): string?, string

@@ -1,0 +1,192 @@
+-- Keeps players on top of the ground when it changes around them.
+
+local import = ... ---@type imagemap.Import
+local emerge = import("emerge") ---@type imagemap.emerge
+local failure = import("failure") ---@type imagemap.failure
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.players
+local players = {}
+
+local HARMLESS_DROP = 3
+local LONGEST_DROP = 1000
+local WORLD_TOP = 30900
+local SOFT_LANDING_MICROSECONDS = 3000000
+
+---@type table<string, number>
+local lands_softly_until = {}
+
+---The latest search for each player. An earlier one that is still waiting for land gives way.
+---@type table<string, table>
+local searches = {}
+
+---@param player core.Player
+---@return imagemap.Pos
+local function feet_of(player)
+	return vector.round(vector.offset(player:get_pos(), 0, 0.25, 0))
+end
+
+---@param player core.Player
+---@param feet imagemap.Pos
+local function put(player, feet)
+	-- The client keeps its speed through a teleport, and the server knows that speed only roughly.
+	lands_softly_until[player:get_player_name()] = core.get_us_time() + SOFT_LANDING_MICROSECONDS
+	player:add_velocity(vector.multiply(player:get_velocity(), -1))
+	player:set_pos(vector.offset(feet, 0, -0.5, 0))
+end
+
+---@param pos imagemap.Pos
+---@return "missing"|"solid"|"liquid"|"support"|"free"
+local function matter_at(pos)
+	local name = core.get_node(pos).name
+	local definition = core.registered_nodes[name] or { walkable = true, drawtype = "normal" }
+	if name == "ignore" then
+		return "missing"
+	elseif definition.walkable then
+		-- A player can share a node with a slab, a door or a stair.
+		return (definition.drawtype == "nodebox" or definition.drawtype == "mesh") and "support" or "solid"
+	elseif definition.liquidtype ~= "none" then
+		return "liquid"
+	end
+	return definition.climbable and "support" or "free"
+end
+
+---Runs a search as a coroutine, which waits whenever it needs land that is not in memory.
+---@param name string
+---@param search fun(feet: imagemap.Pos, matter: fun(y: number): string): imagemap.Pos?
+local function move_by(name, search)
+	local player = core.get_player_by_name(name)
+	if not player or player:get_attach() then
+		return
+	end
+	local feet, token = feet_of(player), {}
+	local step = coroutine.wrap(function()
+		return nil, search(feet, function(y)
+			local pos = vector.new(feet.x, y, feet.z)
+			if matter_at(pos) == "missing" then
+				coroutine.yield(pos)
+			end
+			return matter_at(pos)
+		end)
+	end)
+	local function continue()
+		player = core.get_player_by_name(name)
+		if searches[name] ~= token or not player then
+			return
+		end
+		local missing, target = step()
+		if missing then
+			return emerge.area(missing, missing, function()
+				core.after(0, failure.logged(continue))
+			end)
+		end
+		searches[name] = nil
+		local now = player:get_pos()
+		-- Something else may have sent them far away meanwhile.
+		if target and math.abs(now.x - feet.x) + math.abs(now.z - feet.z) < 16 then
+			put(player, target)
+		end
+	end
+	searches[name] = token
+	continue()
+end
+
+---@param feet imagemap.Pos
+---@param matter fun(y: number): string
+---@return imagemap.Pos
+local function first_room_above(feet, matter)
+	local map, y = session.map_around(feet, 0), feet.y
+	if map and session.singlenode then
+		y = math.max(y, map.bounds.min.y)
+	end
+	while y < WORLD_TOP and (matter(y) ~= "free" or matter(y + 1) ~= "free") do
+		y = y + 1
+	end
+	return vector.new(feet.x, y, feet.z)
+end
+
+---@param feet imagemap.Pos
+---@param matter fun(y: number): string
+---@return imagemap.Pos?
+local function way_out(feet, matter)
+	if matter(feet.y) == "solid" or matter(feet.y + 1) == "solid" then
+		return first_room_above(feet, matter)
+	end
+end
+
+---@param feet imagemap.Pos
+---@param matter fun(y: number): string
+---@return imagemap.Pos?
+local function way_down(feet, matter)
+	local map = session.map_around(feet, 0)
+	local lowest = math.max(map and map.bounds.min.y or feet.y - LONGEST_DROP, -WORLD_TOP)
+	if session.singlenode and not map then
+		lowest = feet.y - 80
+	end
+	for y = feet.y, math.min(lowest, feet.y - HARMLESS_DROP - 1), -1 do
+		if matter(y) ~= "free" then
+			return feet.y - y > HARMLESS_DROP and vector.new(feet.x, y + 1, feet.z) or nil
+		end
+	end
+	-- Off the maps, a singlenode world has nothing to stand on.
+	local latest = session.maps[#session.maps]
+	return session.singlenode and latest and latest.arrival or nil
+end
+
+---Lifts a player who is inside the ground.
+---@type fun(name: string)
+players.dig_out = failure.logged(function(name)
+	if not searches[name] then
+		move_by(name, way_out)
+	end
+end)
+
+---Also lifts a player out of a map's water, and sets down one whose ground has gone.
+---@type fun(name: string)
+players.settle = failure.logged(function(name)
+	move_by(name, function(feet, matter)
+		if session.map_around(feet, 0) and matter(feet.y + 1) == "liquid" then
+			return first_room_above(feet, matter)
+		end
+		return way_out(feet, matter) or way_down(feet, matter)
+	end)
+end)
+
+---Puts a player on a map's arrival point, or on top of whatever has been built over it.
+---@param name string
+---@param map imagemap.Map
+function players.send(name, map)
+	local player = core.get_player_by_name(name)
+	if player then
+		player:set_detach()
+		put(player, map.arrival)
+		players.settle(name)
+	end
+end
+
+---The players who are in an area, or stand on it.
+---@param area imagemap.Area
+---@return string[]
+function players.within(area)
+	local names, min, max = {}, area.min, area.max
+	for _, player in ipairs(core.get_connected_players()) do
+		local pos = feet_of(player)
+		if pos.x >= min.x and pos.x <= max.x and pos.z >= min.z and pos.z <= max.z
+			and pos.y >= min.y - 2 and pos.y <= max.y + 2 then
+			names[#names + 1] = player:get_player_name()
+		end
+	end
+	return names
+end
+
+core.register_on_player_hpchange(function(player, change, reason)
+	local is_soft = core.get_us_time() < (lands_softly_until[player:get_player_name()] or 0)
+	return is_soft and reason.type == "fall" and 0 or change
+end, true)
+
+core.register_on_leaveplayer(function(player)
+	local name = player:get_player_name()
+	lands_softly_until[name], searches[name] = nil, nil
+end)
+
+return players

@@ -1,0 +1,122 @@
+-- Brings the land that exists into line with the list of maps, as the library directs.
+
+local import = ... ---@type imagemap.Import
+local edits = import("edits") ---@type imagemap.edits
+local emerge = import("emerge") ---@type imagemap.emerge
+local failure = import("failure") ---@type imagemap.failure
+local jobs = import("jobs") ---@type imagemap.jobs
+local placer = import("placer") ---@type imagemap.placer
+local players = import("players") ---@type imagemap.players
+local session = import("session") ---@type imagemap.session
+local survey = import("survey") ---@type imagemap.survey
+
+---@class imagemap.rewrite
+local rewrite = {}
+
+local check = failure.check
+
+---@param job imagemap.Job
+---@param centres imagemap.Pos[]
+local function probe(job, centres)
+	local found = {}
+	for _, pos in ipairs(centres) do
+		-- Of the calls that read a mapblock from disk, only this one does not create it where there is none.
+		core.find_nodes_with_meta(pos, pos)
+		if core.get_node(pos).name ~= "ignore" then
+			found[#found + 1] = pos
+		end
+		job.breathe()
+	end
+	check(session.require_world():adopt(found))
+end
+
+---A chunk that is being generated has copied its shell, and will write the old nodes back over ours.
+---Its centre is then in memory, but still empty.
+---@param job imagemap.Job
+---@param centres imagemap.Pos[]
+local function await_neighbours(job, centres)
+	for place, pos in ipairs(centres) do
+		local node = core.get_node_or_nil(pos)
+		if node and node.name == "ignore" then
+			emerge.await(job, pos, pos)
+			table.remove(centres, place)
+			return await_neighbours(job, centres)
+		end
+	end
+end
+
+---@param job imagemap.Job
+---@param task imagemap.Task
+---@param slice imagemap.Area
+---@return imagemap.Area? written
+local function rewrite_slice(job, task, slice)
+	if task.sky then
+		emerge.await(job, task.sky, task.sky)
+	end
+	await_neighbours(job, task.neighbours)
+	local found, is_generated = survey.take(slice)
+	if not is_generated then
+		emerge.await(job, slice.min, slice.max)
+		await_neighbours(job, task.neighbours)
+		found = survey.take(slice)
+	end
+	local world = session.require_world()
+	edits.flush()
+	local change = check(world:rewrite_slice(found))
+	placer.write(change)
+	check(world:slice_written())
+	return change.area
+end
+
+---Lua cannot make the engine save, so the journal stays until it is sure to have.
+local function retire_when_saved()
+	local revision = check(session.require_world():finished_revision())
+	local interval = tonumber(core.settings:get("server_map_save_interval")) or 5.3
+	core.after(2 * interval + 1, failure.logged(function()
+		check(session.require_world():retire(revision))
+	end))
+end
+
+---@param job imagemap.Job
+function rewrite.run(job)
+	local disturbed, column = {}, nil ---@type table<string, true>, imagemap.Pos?
+	local function steady_players()
+		for name in pairs(disturbed) do
+			players.settle(name)
+		end
+		disturbed = {}
+	end
+	for task in function() return check(session.require_world():next_task()) end do
+		job.fraction = task.fraction
+		if task.probe then
+			job.label = "Looking for land that exists"
+			probe(job, task.probe)
+		elseif task.slice then
+			job.label = "Rebuilding the land"
+			-- Where a player's ground is can be seen only once the whole column is done.
+			if column and (column.x ~= task.slice.min.x or column.z ~= task.slice.min.z) then
+				steady_players()
+			end
+			column = task.slice.min
+			local written = rewrite_slice(job, task, task.slice)
+			for _, name in ipairs(written and players.within(written) or {}) do
+				disturbed[name] = true
+			end
+		end
+		job.breathe()
+	end
+	steady_players()
+	session.report_warnings()
+	retire_when_saved()
+end
+
+session.on_open(function()
+	if check(session.require_world():is_unfinished()) then
+		jobs.start(nil, "Finishing an interrupted load", function(job)
+			rewrite.run(job)
+			return "Finished an interrupted load."
+		end)
+	end
+end)
+
+return rewrite

@@ -1,0 +1,156 @@
+-- The open world, or the reason why there is none.
+
+local import = ... ---@type imagemap.Import
+local failure = import("failure") ---@type imagemap.failure
+local nodes = import("nodes") ---@type imagemap.nodes
+local placer = import("placer") ---@type imagemap.placer
+
+---@class imagemap.session
+---@field library imagemap.Library?
+---@field world imagemap.World? Set from when all mods have loaded until shutdown.
+---@field problem string Why there is no world.
+---@field singlenode boolean
+---@field maps imagemap.Map[]
+local session = {
+	problem = "imagemap is not ready until all mods have loaded. Call it from core.after(0, ...).",
+	singlenode = false,
+	maps = {},
+}
+
+local WORLD_PATH = core.get_worldpath()
+local SAMPLES = core.get_modpath("imagemap") .. "/maps"
+
+---@type fun()[], fun()[]
+local on_open, on_close = {}, {}
+
+---@return imagemap.World
+function session.require_world()
+	return failure.check(session.world, session.problem)
+end
+
+function session.refresh_maps()
+	session.maps = failure.check(session.require_world():maps())
+end
+
+---The latest map whose footprint, grown by `margin`, holds a position.
+---@param pos imagemap.Pos
+---@param margin number
+---@return imagemap.Map?
+function session.map_around(pos, margin)
+	for index = #session.maps, 1, -1 do
+		local min, max = session.maps[index].bounds.min, session.maps[index].bounds.max
+		if pos.x >= min.x - margin and pos.x <= max.x + margin
+			and pos.z >= min.z - margin and pos.z <= max.z + margin then
+			return session.maps[index]
+		end
+	end
+end
+
+---Logs the damage that the library has come across, and tells whoever can repair it.
+function session.report_warnings()
+	for _, warning in ipairs(failure.check(session.require_world():take_warnings())) do
+		core.log("error", "[imagemap] " .. warning)
+		for _, player in ipairs(core.get_connected_players()) do
+			if core.check_player_privs(player, "imagemap") then
+				core.chat_send_player(player:get_player_name(), warning)
+			end
+		end
+	end
+end
+
+---@param callback fun()
+function session.on_open(callback)
+	on_open[#on_open + 1] = callback
+end
+
+---@param callback fun()
+function session.on_close(callback)
+	on_close[#on_close + 1] = callback
+end
+
+---@return integer?
+local function saved_game_time()
+	local file = io.open(WORLD_PATH .. "/env_meta.txt")
+	if not file then
+		return nil
+	end
+	local text = file:read("*a")
+	file:close()
+	return tonumber(text:match("game_time = (%d+)"))
+end
+
+---@return imagemap.Setup
+local function describe_world()
+	local is_new = true
+	for _, name in ipairs(core.get_dir_list(WORLD_PATH)) do
+		is_new = is_new and name ~= "env_meta.txt" and name ~= "map.sqlite" and name ~= "map.db"
+	end
+	---@param name string
+	---@return integer
+	local function number(name)
+		return math.floor(tonumber(core.get_mapgen_setting(name)) or 0)
+	end
+	local side = math.max(1, math.min(10, number("chunksize")))
+	local size = core.get_mapgen_chunksize and core.get_mapgen_chunksize() or { x = side, y = side, z = side }
+	return {
+		singlenode = core.get_mapgen_setting("mg_name") == "singlenode",
+		water_level = number("water_level"),
+		chunk_size = { x = size.x, y = size.y, z = size.z },
+		mapgen_limit = number("mapgen_limit"),
+		is_new = is_new,
+		game_time = saved_game_time(),
+	}
+end
+
+---Land generated without the maps would stay a hole in them, so a world that has any does not start.
+---@param problem string
+local function give_up(problem)
+	if #core.get_dir_list(WORLD_PATH .. "/imagemap_store/maps", false) > 0 then
+		error("\nThis world has imagemap maps, and would get holes if it ran without them.\n" .. problem .. "\n", 0)
+	end
+	session.problem = problem
+	core.log("error", "[imagemap] " .. problem)
+end
+
+---@param library imagemap.Library
+local function open(library)
+	local setup = describe_world()
+	nodes.choose(setup.singlenode)
+	placer.register_stamps()
+	session.singlenode = setup.singlenode
+	session.world = failure.check(library.open(WORLD_PATH, SAMPLES, setup))
+	session.refresh_maps()
+	for _, callback in ipairs(on_open) do
+		callback()
+	end
+end
+
+local function close()
+	for _, callback in ipairs(on_close) do
+		failure.logged(callback)()
+	end
+	local world = session.require_world()
+	session.world, session.problem = nil, "The server is shutting down."
+	failure.check(world:close(core.get_gametime()))
+end
+
+---@param library imagemap.Library?
+---@param problem string?
+function session.start(library, problem)
+	core.mkdir(WORLD_PATH .. "/imagemap")
+	if not library then
+		return give_up(problem --[[@as string]])
+	end
+	session.library = library
+	-- Only then are the game's nodes and the mapgen's settings final.
+	core.register_on_mods_loaded(function()
+		local ok, message = failure.attempt(open, library)
+		if not ok then
+			session.world = nil
+			return give_up(message)
+		end
+		core.register_on_shutdown(failure.logged(close))
+	end)
+end
+
+return session

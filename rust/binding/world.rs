@@ -1,0 +1,109 @@
+//! An open world as a Lua object.
+
+use crate::guard::{Failure, guarded};
+use imagemap_core::{Edit, Pos, Request, World};
+use mlua::prelude::*;
+use serde::Serialize;
+
+/// Empty once it is closed.
+pub struct Handle(Option<World>);
+
+impl Handle {
+    pub fn new(world: World) -> Handle {
+        Handle(Some(world))
+    }
+}
+
+fn closed() -> Failure {
+    Failure("The server is shutting down.".into())
+}
+
+/// Adds a method whose answer becomes plain Lua tables.
+fn method<A: FromLuaMulti, R: Serialize>(
+    methods: &mut impl LuaUserDataMethods<Handle>,
+    name: &'static str,
+    call: impl Fn(&Lua, &mut World, A) -> Result<R, Failure> + 'static,
+) {
+    let plain = LuaSerializeOptions::new()
+        .serialize_none_to_null(false)
+        .serialize_unit_to_null(false)
+        .set_array_metatable(false);
+    methods.add_method_mut(name, move |lua, handle, arguments: LuaMultiValue| {
+        guarded(lua, name, || {
+            let answer =
+                call(lua, handle.0.as_mut().ok_or_else(closed)?, A::from_lua_multi(arguments, lua)?)?;
+            Ok(lua.to_value_with(&answer, plain)?)
+        })
+    });
+}
+
+impl LuaUserData for Handle {
+    fn add_methods<M: LuaUserDataMethods<Self>>(methods: &mut M) {
+        method(methods, "picture_folder", |_, world, ()| Ok(world.picture_folder().display().to_string()));
+        method(methods, "maps", |_, world, ()| Ok(world.maps().to_vec()));
+        method(methods, "map_named", |_, world, name: LuaString| {
+            Ok(world.map_named(&name.to_string_lossy())?.clone())
+        });
+        method(methods, "chunks_of", |_, world, (name, first, count): (String, usize, usize)| {
+            Ok(world.chunks_of(&name, first, count)?)
+        });
+        method(methods, "take_warnings", |_, world, ()| {
+            Ok(world.take_warnings().iter().map(ToString::to_string).collect::<Vec<_>>())
+        });
+
+        method(methods, "load_line", |lua, world, (line, here): (LuaString, LuaValue)| {
+            Ok(world.begin_load(Request::from_line(&line.to_string_lossy(), lua.from_value(here)?)?)?)
+        });
+        method(methods, "load_options", |_, world, (file, options): (LuaString, LuaString)| {
+            Ok(world.begin_load(Request::from_options(
+                &file.to_string_lossy(),
+                &options.to_string_lossy(),
+                None,
+            )?)?)
+        });
+        method(methods, "load_pairs", |_, world, (file, pairs): (LuaString, Vec<[LuaString; 2]>)| {
+            let pairs: Vec<_> =
+                pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect();
+            Ok(world.begin_load(Request::from_pairs(&file.to_string_lossy(), &pairs, None)?)?)
+        });
+        method(methods, "poll_load", |_, world, ()| Ok(world.poll_load()?));
+
+        method(methods, "is_unfinished", |_, world, ()| Ok(world.is_unfinished()));
+        method(methods, "next_task", |_, world, ()| Ok(world.next_task()?));
+        method(methods, "adopt", |lua, world, found| Ok(world.adopt(&lua.from_value::<Vec<Pos>>(found)?)?));
+        method(methods, "rewrite_slice", |lua, world, survey| {
+            Ok(world.rewrite_slice(lua.from_value(survey)?)?)
+        });
+        method(methods, "slice_written", |_, world, ()| {
+            world.slice_written();
+            Ok(())
+        });
+        method(methods, "finished_revision", |_, world, ()| Ok(world.finished_revision()));
+        method(methods, "retire", |_, world, revision| Ok(world.retire(revision)?));
+
+        method(methods, "newborn", |lua, world, (corner, blank)| {
+            Ok(world.newborn(lua.from_value(corner)?, blank)?)
+        });
+        method(methods, "generated", |lua, world, (corner, survey, intrusions)| {
+            Ok(world.generated(
+                lua.from_value(corner)?,
+                lua.from_value(survey)?,
+                &lua.from_value::<Vec<Pos>>(intrusions)?,
+            )?)
+        });
+
+        method(methods, "note_edits", |lua, world, edits| {
+            Ok(world.note_edits(&lua.from_value::<Vec<Edit>>(edits)?)?)
+        });
+        method(
+            methods,
+            "blocks_at_risk",
+            |lua, world, area| Ok(world.blocks_at_risk(lua.from_value(area)?)?),
+        );
+        method(methods, "note_survey", |lua, world, survey| Ok(world.note_survey(lua.from_value(survey)?)?));
+
+        methods.add_method_mut("close", |lua, handle, game_time| {
+            guarded(lua, "close", || Ok(handle.0.take().ok_or_else(closed)?.close(game_time)?))
+        });
+    }
+}

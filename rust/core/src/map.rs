@@ -1,0 +1,47 @@
+//! A stored map: where it lies, and what space it owns. It never changes.
+
+use crate::geometry::{Area, Pos, pos};
+use serde::{Deserialize, Serialize};
+
+const OWNED_UNDER_BED: i32 = 32;
+const OWNED_OVER_SEA: i32 = 256;
+const OWNED_OVER_TOP: i32 = 64;
+
+/// One entry of a world's list of maps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Map {
+    /// From 1, and never used twice in a world.
+    pub(crate) id: i64,
+    pub(crate) name: String,
+    /// The name of the file that it was made from.
+    pub(crate) source: String,
+    /// How that file was read, in the words of the options.
+    pub(crate) options: String,
+    /// The footprint, from the lowest bed to the highest thing placed.
+    pub(crate) bounds: Area,
+    pub(crate) sealevel: i32,
+    /// The node that a visitor's feet are in.
+    pub(crate) arrival: Pos,
+    pub(crate) has_land: bool,
+    pub(crate) stored_bytes: u64,
+}
+
+impl Map {
+    /// The columns of a map of that size, centred on X,Z. Y is 0.
+    pub(crate) fn footprint((width, height): (i32, i32), (x, z): (i32, i32)) -> Area {
+        let min = pos(x - width / 2, 0, z - height / 2);
+        Area { min, max: pos(min.x + width - 1, 0, min.z + height - 1) }
+    }
+
+    /// The box around what it owns. Transparent columns inside it are not owned.
+    pub(crate) fn owned(&self) -> Area {
+        let ceiling = (self.sealevel + OWNED_OVER_SEA).max(self.bounds.max.y + OWNED_OVER_TOP);
+        self.bounds.with_y(self.bounds.min.y - OWNED_UNDER_BED, ceiling)
+    }
+
+    /// The box around all that it can change: with the rim, and any stone that goes on down.
+    pub(crate) fn reach(&self, founded: bool) -> Area {
+        let reach = self.owned().grown(1);
+        if founded { reach.with_y(i32::from(i16::MIN), reach.max.y) } else { reach }
+    }
+}

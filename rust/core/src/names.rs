@@ -1,0 +1,49 @@
+//! Matching what was typed to what was meant.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// The same for names that differ only in letter case, or in how an accent is encoded.
+pub fn caseless(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+/// As `caseless`, and without accents, which many keyboards cannot type.
+pub fn bare(name: &str) -> String {
+    name.to_lowercase().nfkd().filter(|&letter| !is_combining_mark(letter)).collect()
+}
+
+/// Up to `count` of the known names, the most like `typed` first.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, count: usize) -> Vec<&'a str> {
+    let typed: String = bare(typed).chars().take(255).collect();
+    let mut ranked: Vec<_> = known
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &bare(name)), name))
+        .collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    ranked.dedup_by_key(|entry| entry.1);
+    ranked.into_iter().take(count).map(|entry| entry.1).collect()
+}
+
+/// The known word that `typed` is a slip of the finger for, or the start of.
+pub fn meant<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let best = *nearest(typed, known.iter().copied(), 1).first()?;
+    let typed = bare(typed);
+    let close =
+        typed.len() <= 2 * best.len() && strsim::damerau_levenshtein(&typed, best) <= best.len().div_ceil(3);
+    let part = || known.iter().copied().find(|word| typed.len() >= 3 && word.contains(&typed));
+    if close { Some(best) } else { part() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_recognised_and_other_words_are_not() {
+        let known = ["height", "maxdepth", "sealevel", "at"];
+        assert_eq!(meant("hieght", &known), Some("height"));
+        assert_eq!(meant("sea_level", &known), Some("sealevel"));
+        assert_eq!(meant("depth", &known), Some("maxdepth"));
+        assert_eq!(meant("colour", &known), None);
+    }
+}

@@ -1,0 +1,159 @@
+//! Turns a file into upright pixels.
+
+use crate::files::Source;
+use crate::message::{Message, Result, message};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
+/// A little more than 16,384².
+const MOST_PIXELS: u64 = 300_000_000;
+
+/// Red, green, blue and alpha, at 16 bits.
+pub type Colour = [u16; 4];
+
+pub struct Pixels {
+    image: DynamicImage,
+    /// Whether the format may have changed colours a little.
+    pub lossy: bool,
+}
+
+impl Pixels {
+    pub fn new(image: DynamicImage, lossy: bool) -> Pixels {
+        let image = match image {
+            DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) => image.into_rgba16().into(),
+            integers => integers,
+        };
+        Pixels { image, lossy }
+    }
+
+    pub fn size(&self) -> (i32, i32) {
+        (self.image.width() as i32, self.image.height() as i32)
+    }
+
+    /// Reads in place: a copy in one common form would take up to eight times the memory.
+    #[inline]
+    pub fn at(&self, x: i32, y: i32) -> Colour {
+        let (x, y) = (x as u32, y as u32);
+        let wide = |value: u8| u16::from(value) * 257;
+        let grey = |[grey, alpha]: [u16; 2]| [grey, grey, grey, alpha];
+        let opaque = |[red, green, blue]: [u16; 3]| [red, green, blue, u16::MAX];
+        match &self.image {
+            DynamicImage::ImageLuma8(image) => grey([wide(image[(x, y)][0]), u16::MAX]),
+            DynamicImage::ImageLumaA8(image) => grey(image[(x, y)].0.map(wide)),
+            DynamicImage::ImageRgb8(image) => opaque(image[(x, y)].0.map(wide)),
+            DynamicImage::ImageRgba8(image) => image[(x, y)].0.map(wide),
+            DynamicImage::ImageLuma16(image) => grey([image[(x, y)][0], u16::MAX]),
+            DynamicImage::ImageLumaA16(image) => grey(image[(x, y)].0),
+            DynamicImage::ImageRgb16(image) => opaque(image[(x, y)].0),
+            DynamicImage::ImageRgba16(image) => image[(x, y)].0,
+            _ => unreachable!("other kinds of pixel are converted in Pixels::new"),
+        }
+    }
+}
+
+/// A picture whose header has been read and accepted.
+pub struct Header {
+    decoder: Box<dyn ImageDecoder>,
+    format: ImageFormat,
+    orientation: Orientation,
+    name: String,
+}
+
+impl Header {
+    pub fn read(source: &Source) -> Result<Header> {
+        let name = source.name.clone();
+        let unreadable = |error| message!("@1 cannot be read: @2.", name, error);
+        let mut file = BufReader::new(File::open(&source.path).map_err(unreadable)?);
+        let format = format_of(file.fill_buf().map_err(unreadable)?, &name)?;
+        let mut reader = ImageReader::with_format(file, format);
+        let mut limits = Limits::no_limits();
+        limits.max_alloc = Some(MOST_PIXELS * 16);
+        reader.limits(limits);
+        let mut decoder = reader.into_decoder().map_err(|error| undecodable(&name, error))?;
+        let (width, height) = decoder.dimensions();
+        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            return Err(message!(
+                "@1 is @2 × @3 pixels, and the limit is @4 million. Save it at another size.",
+                name,
+                width,
+                height,
+                MOST_PIXELS / 1_000_000
+            ));
+        }
+        // A picture with broken EXIF data is still a picture, and viewers show it unturned.
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        Ok(Header { decoder: Box::new(decoder), format, orientation, name })
+    }
+
+    fn is_on_its_side(&self) -> bool {
+        use Orientation::*;
+        matches!(self.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH)
+    }
+
+    /// Once it is upright.
+    pub fn size(&self) -> (i32, i32) {
+        let (width, height) = self.decoder.dimensions();
+        if self.is_on_its_side() { (height as i32, width as i32) } else { (width as i32, height as i32) }
+    }
+
+    pub fn decode(self) -> Result<Pixels> {
+        // Running out of memory would abort the server, so ask first. Decoders and turning keep a second copy.
+        let needed = self.decoder.total_bytes() as usize
+            * if self.format == ImageFormat::Png && !self.is_on_its_side() { 1 } else { 2 };
+        if std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(needed).is_err() {
+            return Err(message!(
+                "@1 needs @2 MB of memory, which this server does not have. Save a smaller picture.",
+                self.name,
+                needed >> 20
+            ));
+        }
+        let mut image =
+            DynamicImage::from_decoder(self.decoder).map_err(|error| undecodable(&self.name, error))?;
+        image.apply_orientation(self.orientation);
+        Ok(Pixels::new(image, matches!(self.format, ImageFormat::Jpeg | ImageFormat::WebP)))
+    }
+}
+
+fn format_of(start: &[u8], name: &str) -> Result<ImageFormat> {
+    let other = match start {
+        [] => return Err(message!("@1 is empty. Save or copy it again.", name)),
+        [b'%', b'P', b'D', b'F', ..] => "PDF",
+        [_, _, _, _, b'f', b't', b'y', b'p', b'a', b'v', b'i', ..] => "AVIF",
+        [_, _, _, _, b'f', b't', b'y', b'p', b'h', b'e', ..]
+        | [_, _, _, _, b'f', b't', b'y', b'p', b'm', b'i' | b's', b'f', b'1', ..] => "HEIC",
+        _ => {
+            let unknown = || {
+                message!(
+                    "@1 is not a PNG, JPEG, BMP, GIF, TIFF or WebP picture. Open it in a picture program, and save it as PNG or JPEG.",
+                    name
+                )
+            };
+            return image::guess_format(start).ok().filter(ImageFormat::reading_enabled).ok_or_else(unknown);
+        }
+    };
+    Err(message!(
+        "@1 is in the @2 format, which imagemap cannot read. Open it, and save or export it as JPEG.",
+        name,
+        other
+    ))
+}
+
+fn undecodable(name: &str, error: ImageError) -> Message {
+    let cause = error.to_string();
+    let cause = cause.trim().trim_end_matches('.');
+    match error {
+        ImageError::Limits(_) => message!(
+            "@1 is too large: the limit is @2 million pixels. Save a smaller picture.",
+            name,
+            MOST_PIXELS / 1_000_000
+        ),
+        ImageError::Unsupported(_) => message!(
+            "@1 is a kind of picture that imagemap cannot read (@2). Save it as PNG or JPEG.",
+            name,
+            cause
+        ),
+        _ => message!("@1 is damaged or incomplete (@2). Save or copy it again.", name, cause),
+    }
+}

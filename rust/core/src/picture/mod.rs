@@ -1,0 +1,137 @@
+//! Pictures as terrain.
+
+mod advice;
+mod decode;
+mod depth;
+mod resize;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use crate::files::Source;
+use crate::message::{Message, Result};
+use crate::request::{Request, RulesName};
+use crate::terrain::{Column, Cover, TerrainSource, Window};
+use decode::{Header, Pixels};
+use resize::Voters;
+use rules::{Class, Heightmap, Paint, Rules, Sample};
+
+/// A picture that is ready to import.
+pub struct Reading {
+    pub terrain: Box<dyn TerrainSource>,
+    /// The rules that were applied, in the words of the options.
+    pub options: String,
+    pub advice: Option<Message>,
+}
+
+/// The size of the map that a picture would make, from its header alone.
+pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
+    Ok(resize::fitted(Header::read(source)?.size(), request.size))
+}
+
+pub fn read(source: &Source, request: &Request) -> Result<Reading> {
+    Ok(interpret(Header::read(source)?.decode()?, request))
+}
+
+fn interpret(pixels: Pixels, request: &Request) -> Reading {
+    let size = resize::fitted(pixels.size(), request.size);
+    let (peaks, maxdepth) = (request.peaks, request.maxdepth.unwrap_or(32));
+    let name = request
+        .rules
+        .unwrap_or_else(|| if Heightmap::suits(&pixels) { RulesName::Heightmap } else { RulesName::Paint });
+    let height = request.height.unwrap_or(if name == RulesName::Paint { 25 } else { 64 }) as u32;
+    let options =
+        format!("rules={name:?} height={height} peaks={peaks:?} maxdepth={maxdepth}").to_lowercase();
+    match name {
+        RulesName::Paint => {
+            let rules = Paint { height, peaks };
+            let advice = advice::about_stone(&pixels, &rules);
+            Reading { terrain: Box::new(Picture { pixels, rules, size, maxdepth }), options, advice }
+        }
+        RulesName::Heightmap => {
+            let rules = Heightmap::fitted_to(&pixels, height, peaks);
+            Reading { terrain: Box::new(Picture { pixels, rules, size, maxdepth }), options, advice: None }
+        }
+    }
+}
+
+struct Picture<R> {
+    pixels: Pixels,
+    rules: R,
+    size: (i32, i32),
+    maxdepth: i32,
+}
+
+impl<R: Rules> Picture<R> {
+    fn pixel(&self, x: i32, y: i32) -> Sample {
+        let colour = self.pixels.at(x, y);
+        if rules::is_opaque(colour) { self.rules.read(colour) } else { Sample::default() }
+    }
+
+    fn samples(&self, window: Window) -> Vec<Sample> {
+        let mut samples = vec![Sample::default(); (window.width * window.height) as usize];
+        let columns = window.left.max(0)..(window.left + window.width).min(self.size.0);
+        let rows = window.top.max(0)..(window.top + window.height).min(self.size.1);
+        let original = self.pixels.size();
+        let across: Vec<_> =
+            columns.clone().map(|column| Voters::new(column, self.size.0, original.0)).collect();
+        for row in rows {
+            let down = Voters::new(row, self.size.1, original.1);
+            for (column, across) in columns.clone().zip(&across) {
+                samples[window.index(column, row)] = match self.size == original {
+                    true => self.pixel(column, row),
+                    false => resize::elect(across, &down, |x, y| self.pixel(x, y)),
+                };
+            }
+        }
+        samples
+    }
+
+    fn depths(&self, window: Window) -> Vec<u16> {
+        let surroundings = self.samples(window.grown(self.maxdepth));
+        let land: Vec<_> = surroundings.iter().map(|sample| sample.class.is_land()).collect();
+        depth::from_shore(&land, window, self.maxdepth)
+    }
+
+    fn land(&self, sample: Sample, neighbours: [Sample; 4]) -> Column {
+        let ground = self.rules.ground(sample.level);
+        let steps_by = |step| {
+            let mut land = neighbours.iter().filter(|neighbour| neighbour.class.is_land());
+            land.any(|neighbour| (self.rules.ground(neighbour.level) - ground).abs() >= step)
+        };
+        let cover = if neighbours.iter().any(|neighbour| neighbour.class == Class::Water) {
+            Cover::Sand
+        } else if self.rules.cliff_step().is_some_and(steps_by) {
+            Cover::Cliff
+        } else if sample.class == Class::Grass {
+            Cover::Grass
+        } else {
+            Cover::Stone
+        };
+        Column { ground, depth: 0, cover }
+    }
+}
+
+impl<R: Rules> TerrainSource for Picture<R> {
+    fn size(&self) -> (i32, i32) {
+        self.size
+    }
+
+    fn columns(&self, window: Window) -> Vec<Column> {
+        let around = window.grown(1);
+        let samples = self.samples(around);
+        let at = |column, row| samples[around.index(column, row)];
+        let mut depths = None;
+        let column = |(x, y)| match at(x, y).class {
+            Class::Absent => Column::default(),
+            Class::Water => {
+                let depth = depths.get_or_insert_with(|| self.depths(window))[window.index(x, y)];
+                Column { ground: -(depth as i16), depth, cover: Cover::Sand }
+            }
+            Class::Grass | Class::Stone => {
+                self.land(at(x, y), [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)])
+            }
+        };
+        window.cells().map(column).collect()
+    }
+}

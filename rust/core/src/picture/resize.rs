@@ -1,0 +1,55 @@
+//! Resizing by vote: a column is always a class that the pixels under it have.
+
+use super::rules::{Class, Sample};
+
+/// The size with `longer_side` columns along its longer side, and the same shape.
+pub fn fitted((width, height): (i32, i32), longer_side: Option<i32>) -> (i32, i32) {
+    let Some(wanted) = longer_side else { return (width, height) };
+    let longer = i64::from(width.max(height));
+    let scaled = |side: i32| ((i64::from(side) * i64::from(wanted) + longer / 2) / longer).max(1) as i32;
+    (scaled(width), scaled(height))
+}
+
+/// The pixels along one axis that have a say in a column, and how much.
+pub struct Voters(Vec<(i32, u64)>);
+
+impl Voters {
+    pub fn new(column: i32, columns: i32, pixels: i32) -> Voters {
+        let (column, columns, pixels) = (i64::from(column), i64::from(columns), i64::from(pixels));
+        let voter = |pixel: i64, weight: i64| (pixel.clamp(0, pixels - 1) as i32, weight as u64);
+        if columns <= pixels {
+            // Each pixel by the share of it that the column covers.
+            let (start, end) = (column * pixels, (column + 1) * pixels);
+            let share =
+                |pixel: i64| voter(pixel, end.min((pixel + 1) * columns) - start.max(pixel * columns));
+            return Voters((start / columns..=(end - 1) / columns).map(share).collect());
+        }
+        // The two nearest pixels by nearness, so that slopes and coasts come out smooth.
+        let (centre, unit) = ((2 * column + 1) * pixels - columns, 2 * columns);
+        let (before, past) = (centre.div_euclid(unit), centre.rem_euclid(unit));
+        Voters(vec![voter(before, unit - past), voter(before + 1, past)])
+    }
+}
+
+pub fn elect(across: &Voters, down: &Voters, sample: impl Fn(i32, i32) -> Sample) -> Sample {
+    let (mut votes, mut levels) = ([0u64; 4], [0u64; 4]);
+    for &(y, y_weight) in &down.0 {
+        for &(x, x_weight) in &across.0 {
+            let sample = sample(x, y);
+            votes[sample.class as usize] += x_weight * y_weight;
+            levels[sample.class as usize] += x_weight * y_weight * u64::from(sample.level);
+        }
+    }
+    let [absent, water, grass, stone] = votes;
+    let class = if absent > water + grass + stone {
+        Class::Absent
+    } else if water > grass + stone {
+        Class::Water
+    } else if grass >= stone {
+        Class::Grass
+    } else {
+        Class::Stone
+    };
+    let votes = votes[class as usize];
+    Sample { class, level: ((levels[class as usize] + votes / 2) / votes) as u32 }
+}

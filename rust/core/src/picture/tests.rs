@@ -1,0 +1,163 @@
+use super::*;
+use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgba, RgbaImage};
+use proptest::prelude::*;
+
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+const GREEN: [u8; 4] = [0, 200, 0, 255];
+
+fn painting(width: u32, colours: &[[u8; 4]]) -> DynamicImage {
+    RgbaImage::from_raw(width, colours.len() as u32 / width, colours.concat()).unwrap().into()
+}
+
+fn reading(image: DynamicImage, options: &str) -> Reading {
+    interpret(Pixels::new(image, false), &Request::from_options("a", options, None).unwrap())
+}
+
+fn all_columns(reading: &Reading) -> Vec<Column> {
+    let (width, height) = reading.terrain.size();
+    reading.terrain.columns(Window { left: 0, top: 0, width, height })
+}
+
+fn tops(image: DynamicImage, options: &str) -> Vec<(Cover, i16)> {
+    all_columns(&reading(image, options)).iter().map(|column| (column.cover, column.ground)).collect()
+}
+
+fn read_bytes(bytes: &[u8]) -> Result<Reading> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    read(&Source { path: file.path().into(), name: "named.png".into() }, &Request::default())
+}
+
+#[test]
+fn colours_on_each_side_of_each_threshold() {
+    for (colour, options, expected) in [
+        ([99, 99, 100, 255], "", (Cover::Sand, -32)),
+        ([0, 0, 99, 255], "", (Cover::Stone, 2)),
+        ([0, 200, 200, 255], "", (Cover::Stone, 15)),
+        ([149, 150, 149, 128], "", (Cover::Grass, 15)),
+        ([0, 149, 0, 255], "", (Cover::Stone, 9)),
+        ([150, 150, 0, 255], "", (Cover::Stone, 14)),
+        ([0, 200, 0, 127], "", (Cover::Absent, 0)),
+        ([250, 250, 250, 255], "rules=paint", (Cover::Stone, 26)),
+        ([255, 255, 255, 255], "rules=paint height=10000", (Cover::Stone, 10201)),
+        ([0, 200, 0, 255], "peaks=dark height=100", (Cover::Grass, 56)),
+    ] {
+        assert_eq!(tops(painting(1, &[colour]), options), [expected], "{colour:?}");
+    }
+}
+
+#[test]
+fn sand_is_beside_water_and_not_diagonal_to_it() {
+    let covers = tops(painting(2, &[BLUE, GREEN, GREEN, GREEN]), "");
+    assert_eq!(covers, [(Cover::Sand, -1), (Cover::Sand, 12), (Cover::Sand, 12), (Cover::Grass, 12)]);
+}
+
+#[test]
+fn a_heightmap_stretches_all_sixteen_bits_over_the_height() {
+    let greys = vec![0u16, 60000, 60001, 60002, 60003, 60064];
+    let image = || DynamicImage::from(ImageBuffer::<Luma<u16>, _>::from_raw(6, 1, greys.clone()).unwrap());
+    let (sand, grass, cliff) = (Cover::Sand, Cover::Grass, Cover::Cliff);
+    assert_eq!(tops(image(), ""), [(sand, -1), (sand, 1), (grass, 2), (grass, 3), (cliff, 4), (cliff, 65)]);
+    assert_eq!(tops(image(), "peaks=dark height=128")[1..3], [(sand, 129), (grass, 127)]);
+}
+
+#[test]
+fn greys_in_a_colour_file_are_a_heightmap_whatever_hides_under_transparency() {
+    let image = painting(2, &[[90, 90, 90, 255], [255, 0, 0, 0]]);
+    assert_eq!(tops(image, ""), [(Cover::Grass, 1), (Cover::Absent, 0)]);
+}
+
+#[test]
+fn size_sets_the_longer_side() {
+    assert_eq!(resize::fitted((300, 200), Some(100)), (100, 67));
+    assert_eq!(resize::fitted((1, 4000), Some(10)), (1, 10));
+}
+
+#[test]
+fn mostly_stone_is_explained() {
+    let advice =
+        |colour| reading(painting(3, &[colour, colour, BLUE]), "").advice.map(|advice| advice.to_string());
+    assert!(
+        advice([20, 110, 30, 255])
+            .unwrap()
+            .starts_with("66% of the picture became stone, because its green is too dark")
+    );
+    assert!(advice([10, 10, 80, 255]).unwrap().contains("blue is too dark"));
+    assert!(advice([250, 248, 240, 255]).unwrap().contains("paper"));
+    assert!(advice([200, 160, 90, 255]).unwrap().contains("brown"));
+    assert_eq!(advice(GREEN), None);
+}
+
+#[test]
+fn content_decides_the_format() {
+    use ImageFormat::*;
+    let image =
+        DynamicImage::from(RgbaImage::from_fn(32, 16, |x, _| Rgba(if x < 16 { BLUE } else { GREEN })))
+            .into_rgb8();
+    for format in [Png, Jpeg, Bmp, Gif, Tiff, WebP] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, format).unwrap();
+        let columns = all_columns(&read_bytes(bytes.get_ref()).unwrap());
+        assert_eq!((columns[0].depth, columns[31].cover), (16, Cover::Grass), "{format:?}");
+    }
+}
+
+#[test]
+fn other_files_get_advice() {
+    for (bytes, advice) in [
+        (
+            &b"\0\0\0\x18ftypheic\0\0\0\0"[..],
+            "HEIC format, which imagemap cannot read. Open it, and save or export it as JPEG",
+        ),
+        (b"\0\0\0\x18ftypmif1\0\0\0\0", "HEIC"),
+        (b"\0\0\0\x1cftypavif\0\0\0\0", "AVIF"),
+        (b"%PDF-1.7", "PDF"),
+        (b"hello", "not a PNG"),
+        (b"", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "damaged"),
+        (
+            b"GIF89a\xff\xff\xff\xff\x80\0\0\0\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;",
+            "limit is 300 million",
+        ),
+    ] {
+        let text = read_bytes(bytes).err().unwrap().to_string();
+        assert!(text.contains(advice) && text.contains("named.png"), "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_refused() {
+    use ImageFormat::*;
+    let noise = |x: u32, y: u32| Rgba([(x * y * 7) as u8, (x * 31 + y * y) as u8, (x ^ y) as u8, 255]);
+    let image = DynamicImage::from(RgbaImage::from_fn(96, 96, noise)).into_rgb8();
+    for format in [Png, Jpeg, Bmp, Gif, Tiff, WebP] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, format).unwrap();
+        let refusal = read_bytes(&bytes.get_ref()[..bytes.get_ref().len() * 2 / 3]).err();
+        assert!(refusal.is_some_and(|refusal| refusal.to_string().contains("damaged")), "{format:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(64))]
+
+    /// Mixed, this blue and green would be stone, at a height that neither has.
+    #[test]
+    fn resizing_invents_nothing(water in prop::collection::vec(any::<bool>(), 120), size in 1..50) {
+        let colours: Vec<_> = water.iter().map(|&water| if water { [0, 0, 110, 255] } else { [0, 150, 0, 255] }).collect();
+        for column in all_columns(&reading(painting(12, &colours), &format!("size={size}"))) {
+            prop_assert!(column.depth > 0 || (column.ground == 9 && column.cover != Cover::Stone), "{column:?}");
+        }
+    }
+
+    #[test]
+    fn a_window_does_not_depend_on_where_it_is_cut(
+        colours in prop::collection::vec(prop::sample::select(vec![BLUE, BLUE, BLUE, BLUE, GREEN, [0; 4]]), 36),
+        (left, top) in (0..20, 0..20),
+    ) {
+        let reading = reading(painting(6, &colours), "size=30 maxdepth=7");
+        let (whole, part) = (all_columns(&reading), Window { left, top, width: 10, height: 10 });
+        let expected: Vec<_> = part.cells().map(|(x, y)| whole[(y * 30 + x) as usize]).collect();
+        prop_assert_eq!(reading.terrain.columns(part), expected);
+    }
+}

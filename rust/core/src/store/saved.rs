@@ -1,0 +1,96 @@
+//! Some of one mapblock's nodes, kept by name: the underlay, or what players have changed.
+
+use crate::mask::{Mask, NODES};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::collections::BTreeMap;
+use std::io;
+
+/// How a node gets on with water. The order is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wetness {
+    /// Holds water back.
+    Tight,
+    /// Air, or a node that water washes away.
+    Floodable,
+    /// A source of the water that maps are filled with.
+    Sea,
+    /// Any other liquid, still or flowing.
+    Liquid,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeType {
+    pub name: String,
+    pub wetness: Wetness,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    types: Vec<NodeType>,
+    /// For each node, 1 + its place in `types`, or 0 if it is not kept. Empty until one is.
+    nodes: Vec<u16>,
+    param2: Vec<u8>,
+    /// Metadata and timers by node, as Lua packed them.
+    pub extras: BTreeMap<u16, ByteBuf>,
+    /// Nodes of the rim that have been stopped with stone.
+    pub plugs: Mask,
+}
+
+impl Saved {
+    /// The underlay of a block that was plain air.
+    pub fn of_plugs(plugs: Mask) -> Saved {
+        Saved { plugs, ..Saved::default() }
+    }
+
+    pub fn get(&self, index: usize) -> Option<(&NodeType, u8)> {
+        let number = self.nodes.get(index)?.checked_sub(1)?;
+        Some((&self.types[usize::from(number)], self.param2[index]))
+    }
+
+    pub fn set_all(&mut self, nodes: Mask, node: &NodeType, param2: impl Fn(usize) -> u8) {
+        if nodes.is_empty() {
+            return;
+        }
+        self.nodes.resize(NODES, 0);
+        self.param2.resize(NODES, 0);
+        let number = self.types.iter().position(|known| known == node).unwrap_or_else(|| {
+            self.types.push(node.clone());
+            self.types.len() - 1
+        });
+        for index in nodes.indices() {
+            (self.nodes[index], self.param2[index]) = (number as u16 + 1, param2(index));
+        }
+    }
+
+    pub fn forget(&mut self, nodes: Mask) {
+        for index in (nodes & self.kept()).indices() {
+            (self.nodes[index], self.param2[index]) = (0, 0);
+        }
+        self.extras.retain(|&index, _| !nodes.has(index.into()));
+    }
+
+    pub fn kept(&self) -> Mask {
+        if self.nodes.is_empty() { Mask::EMPTY } else { Mask::of(|index| self.nodes[index] != 0) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.extras.is_empty() && self.plugs.is_empty() && self.nodes.iter().all(|&number| number == 0)
+    }
+
+    /// No bytes at all, when there is nothing to keep.
+    pub fn encode(&self) -> io::Result<Vec<u8>> {
+        if self.is_empty() {
+            return Ok(Vec::new());
+        }
+        super::compress(&postcard::to_stdvec(self).map_err(io::Error::other)?)
+    }
+
+    pub fn decode(bytes: &[u8]) -> io::Result<Saved> {
+        if bytes.is_empty() {
+            return Ok(Saved::default());
+        }
+        postcard::from_bytes(&zstd::decode_all(bytes)?).map_err(io::Error::other)
+    }
+}

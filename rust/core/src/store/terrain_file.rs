@@ -1,0 +1,151 @@
+//! One map's columns on disk: a header, an index of fixed size, and compressed tiles.
+
+use crate::terrain::{Column, Cover, TILE};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use tempfile::NamedTempFile;
+
+/// The last byte is the format's version.
+const MAGIC: &[u8; 16] = b"imagemap-tiles\0\x01";
+const COLUMNS: usize = (TILE * TILE) as usize;
+const PLANES: usize = 5;
+const TILE_BYTES: usize = 4 + PLANES * COLUMNS;
+
+/// Heights are stored as steps from the column before, a byte plane at a time, which compresses well.
+pub fn encode(number: u32, columns: &[Column]) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; TILE_BYTES];
+    bytes[..4].copy_from_slice(&number.to_le_bytes());
+    let mut before = Column::default();
+    for (index, &column) in columns.iter().enumerate() {
+        let [ground_low, ground_high] = zigzag(column.ground.wrapping_sub(before.ground));
+        let [depth_low, depth_high] = zigzag(column.depth.wrapping_sub(before.depth) as i16);
+        for (plane, byte) in
+            [ground_low, ground_high, depth_low, depth_high, column.cover as u8].into_iter().enumerate()
+        {
+            bytes[4 + plane * COLUMNS + index] = byte;
+        }
+        before = column;
+    }
+    super::compress(&bytes)
+}
+
+fn decode(number: u32, compressed: &[u8]) -> io::Result<Vec<Column>> {
+    let bytes = zstd::bulk::decompress(compressed, TILE_BYTES)?;
+    if bytes.len() != TILE_BYTES || bytes[..4] != number.to_le_bytes() {
+        return Err(damaged());
+    }
+    let mut before = Column::default();
+    let column = |index: usize| {
+        let plane = |plane: usize| bytes[4 + plane * COLUMNS + index];
+        before = Column {
+            ground: before.ground.wrapping_add(unzigzag([plane(0), plane(1)])),
+            depth: before.depth.wrapping_add_signed(unzigzag([plane(2), plane(3)])),
+            cover: Cover::from_code(plane(4)).ok_or_else(damaged)?,
+        };
+        Ok(before)
+    };
+    (0..COLUMNS).map(column).collect()
+}
+
+fn zigzag(step: i16) -> [u8; 2] {
+    ((step << 1) ^ (step >> 15)).to_le_bytes()
+}
+
+fn unzigzag(bytes: [u8; 2]) -> i16 {
+    let folded = u16::from_le_bytes(bytes);
+    (folded >> 1) as i16 ^ -((folded & 1) as i16)
+}
+
+fn damaged() -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, "its contents are not what was written")
+}
+
+/// Reads one tile, and only that tile's part of the index.
+pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
+    let mut file = File::open(path)?;
+    let (mut magic, mut start, mut end) = ([0; 16], [0; 8], [0; 8]);
+    file.read_exact(&mut magic)?;
+    file.seek_relative(i64::from(number) * 8)?;
+    file.read_exact(&mut start)?;
+    file.read_exact(&mut end)?;
+    let (start, end) = (u64::from_le_bytes(start), u64::from_le_bytes(end));
+    let length = end.checked_sub(start).filter(|&length| magic == *MAGIC && length <= 2 * TILE_BYTES as u64);
+    let mut compressed = vec![0; length.ok_or_else(damaged)? as usize];
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(&mut compressed)?;
+    decode(number, &compressed)
+}
+
+/// Writes to a temporary file, which is removed unless it is kept.
+pub struct Writer {
+    file: NamedTempFile,
+    header: Vec<u8>,
+    end: u64,
+}
+
+impl Writer {
+    pub fn create(folder: &Path, tiles: u32) -> io::Result<Writer> {
+        // Unlike tempfile's own, these files get the usual permissions, so that backups can read them.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let end = file.seek(SeekFrom::Start(MAGIC.len() as u64 + 8 * (u64::from(tiles) + 1)))?;
+        Ok(Writer { file, header: [&MAGIC[..], &end.to_le_bytes()].concat(), end })
+    }
+
+    pub fn append(&mut self, tile: &[u8]) -> io::Result<()> {
+        self.end += tile.len() as u64;
+        self.header.extend(self.end.to_le_bytes());
+        self.file.as_file().write_all(tile)
+    }
+
+    /// The whole file, safely on disk, and its size.
+    pub fn finish(mut self) -> io::Result<(NamedTempFile, u64)> {
+        self.file.rewind()?;
+        self.file.as_file().write_all(&self.header)?;
+        self.file.as_file().sync_all()?;
+        Ok((self.file, self.end))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn stored(tiles: &[Vec<Column>]) -> NamedTempFile {
+        let mut writer = Writer::create(&std::env::temp_dir(), tiles.len() as u32).unwrap();
+        for (number, tile) in (0..).zip(tiles) {
+            writer.append(&encode(number, tile).unwrap()).unwrap();
+        }
+        writer.finish().unwrap().0
+    }
+
+    fn tile() -> impl Strategy<Value = Vec<Column>> {
+        let column = (any::<i16>(), any::<u16>(), 0..5u8).prop_map(|(ground, depth, code)| Column {
+            ground,
+            depth,
+            cover: Cover::from_code(code).unwrap(),
+        });
+        prop::collection::vec(column, 1..20)
+            .prop_map(|pattern| pattern.into_iter().cycle().take(COLUMNS).collect())
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(100))]
+        #[test]
+        fn a_tile_comes_back_whole_or_not_at_all(
+            tiles in prop::collection::vec(tile(), 2),
+            place in any::<prop::sample::Index>(),
+            flip in 1..=255u8,
+        ) {
+            let file = stored(&tiles);
+            prop_assert_eq!(&read_tile(file.path(), 1).unwrap(), &tiles[1]);
+            let mut bytes = std::fs::read(&file).unwrap();
+            *place.get_mut(&mut bytes) ^= flip;
+            std::fs::write(&file, bytes).unwrap();
+            for (number, tile) in (0..).zip(&tiles) {
+                prop_assert!(read_tile(file.path(), number).ok().is_none_or(|read| read == *tile));
+            }
+        }
+    }
+}

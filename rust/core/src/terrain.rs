@@ -1,0 +1,94 @@
+//! Terrain: the columns that every kind of source becomes.
+
+/// Columns along the side of a tile.
+pub const TILE: i32 = 128;
+
+/// What a column's ground is. The numbers are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cover {
+    /// Not part of the map.
+    #[default]
+    Absent = 0,
+    Grass = 1,
+    Sand = 2,
+    /// Stone on top of soil.
+    Stone = 3,
+    /// Stone all the way down, so that a steep face shows no soil.
+    Cliff = 4,
+}
+
+impl Cover {
+    pub fn from_code(code: u8) -> Option<Cover> {
+        [Cover::Absent, Cover::Grass, Cover::Sand, Cover::Stone, Cover::Cliff].get(usize::from(code)).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Column {
+    /// Y of the top solid node, from sea level.
+    pub ground: i16,
+    /// Nodes of water that stand on the ground.
+    pub depth: u16,
+    pub cover: Cover,
+}
+
+impl Column {
+    /// Y of the highest node that is not air, from sea level.
+    pub fn top(self) -> i32 {
+        i32::from(self.ground) + i32::from(self.depth)
+    }
+}
+
+/// A rectangle of columns, counted like pixels from a map's north-west corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub left: i32,
+    pub top: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Window {
+    /// Tiles are numbered row by row. Those at the east and south are padded to full size.
+    pub fn of_tile(number: u32, map_width: i32) -> Window {
+        let (number, across) = (number as i32, tiles_along(map_width));
+        Window { left: number % across * TILE, top: number / across * TILE, width: TILE, height: TILE }
+    }
+
+    pub fn grown(self, by: i32) -> Window {
+        Window {
+            left: self.left - by,
+            top: self.top - by,
+            width: self.width + 2 * by,
+            height: self.height + 2 * by,
+        }
+    }
+
+    /// Each `(column, row)`, row by row.
+    pub fn cells(self) -> impl Iterator<Item = (i32, i32)> {
+        (self.top..self.top + self.height)
+            .flat_map(move |row| (self.left..self.left + self.width).map(move |column| (column, row)))
+    }
+
+    pub fn has(self, column: i32, row: i32) -> bool {
+        (self.left..self.left + self.width).contains(&column)
+            && (self.top..self.top + self.height).contains(&row)
+    }
+
+    pub fn index(self, column: i32, row: i32) -> usize {
+        ((row - self.top) * self.width + column - self.left) as usize
+    }
+}
+
+pub fn tiles_along(columns: i32) -> i32 {
+    (columns + TILE - 1) / TILE
+}
+
+/// Anything that can be imported as a map.
+pub trait TerrainSource: Sync {
+    /// Columns from west to east, and from north to south.
+    fn size(&self) -> (i32, i32);
+
+    /// The window's columns, row by row. Those beyond the map are absent.
+    fn columns(&self, window: Window) -> Vec<Column>;
+}

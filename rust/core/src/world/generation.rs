@@ -1,0 +1,212 @@
+//! Chunks as the engine generates them.
+
+use super::World;
+use super::block::{self, Move};
+use super::change::{Change, Draft};
+use super::survey::{Findings, Survey};
+use crate::geometry::{Area, BLOCK, Pos};
+use crate::landscape::Role;
+use crate::mask::Mask;
+use crate::message::Result;
+use crate::plan::Plan;
+use crate::store::database::{Birth, Outlasts};
+use crate::store::saved::Saved;
+use serde::Serialize;
+
+/// How far daylight gets into water.
+const LIGHT_REACH: i32 = 15;
+
+/// What a new chunk needs. With neither `survey` nor `change`, that is nothing.
+#[derive(Debug, Default, Serialize)]
+pub struct Newborn {
+    /// Survey this, and write what `generated` answers.
+    survey: Option<Area>,
+    /// Write this into the generator's own VoxelManip. Its air is already lit.
+    change: Option<Change>,
+    /// Whether daylight must then be spread into water.
+    spread_light: bool,
+}
+
+/// What to write into a surveyed chunk and its shell.
+#[derive(Debug, Serialize)]
+pub struct Generated {
+    changes: Vec<Change>,
+    /// A node to generate, so that daylight comes down to the chunk.
+    sky: Option<Pos>,
+}
+
+/// Records to write, each with its mapblock.
+#[derive(Default)]
+struct Records {
+    underlays: Vec<(Pos, i64, Saved)>,
+    edits: Vec<(Pos, Saved)>,
+}
+
+impl World {
+    /// The first step for a chunk that has just been generated. `blank` is whether it is plain air.
+    pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
+        self.try_newborn(self.grid.chunk_at(corner), blank).inspect_err(|_| self.knows_every_chunk = false)
+    }
+
+    fn try_newborn(&mut self, chunk: Area, blank: bool) -> Result<Newborn> {
+        let shell = if self.setup.singlenode { 0 } else { BLOCK };
+        let Some(reached) = self.reached(chunk.grown(shell)) else {
+            self.record(chunk, Records::default())?;
+            return Ok(Newborn::default());
+        };
+        if !blank || !self.setup.singlenode || self.database.birth(chunk.min)?.is_some() {
+            return Ok(Newborn { survey: Some(reached), ..Newborn::default() });
+        }
+        let revision = self.wanted().number;
+        let scene = self.scene(Some(revision), reached);
+        let (mut draft, mut records) = (Draft::default(), Records::default());
+        let spread_light = scene.has_water_surface_in(chunk.min.y - 1..chunk.max.y + LIGHT_REACH);
+        let skyline = scene.skyline();
+        for block in reached.blocks().filter(|block| block.y <= skyline) {
+            let mut plan = scene.plan(block);
+            if !plan.beside_water.is_empty() {
+                plan.roles[Role::Stone as usize] |= plan.beside_water;
+                records.underlays.push((block, revision, Saved::of_plugs(plan.beside_water)));
+            }
+            draft.add_to_air(block, plan.roles);
+        }
+        self.record(chunk, records)?;
+        Ok(Newborn {
+            survey: None,
+            change: Some(draft.finish()).filter(|change| spread_light || !change.is_empty()),
+            spread_light,
+        })
+    }
+
+    fn record(&self, chunk: Area, records: Records) -> Result<()> {
+        self.database.transaction(Outlasts::Crash, || {
+            records.underlays.iter().try_for_each(|(block, revision, nodes)| {
+                self.database.set_underlay(*block, *revision, nodes)
+            })?;
+            records.edits.iter().try_for_each(|(block, nodes)| self.database.set_edits(*block, nodes))?;
+            self.database.add_chunk(chunk.min, Birth { revision: self.wanted().number, adopted: false })
+        })
+    }
+
+    /// The second step: builds the chunk, and repairs what its generation did to built neighbours.
+    /// `intrusions` are the nodes that other mods set meanwhile.
+    pub fn generated(&mut self, corner: Pos, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
+        self.try_generated(self.grid.chunk_at(corner), survey, intrusions)
+            .inspect_err(|_| self.knows_every_chunk = false)
+    }
+
+    fn try_generated(&mut self, chunk: Area, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
+        let findings = survey.unpack()?;
+        let is_new = self.database.birth(chunk.min)?.is_none();
+        let (mut changes, mut records, mut sky) = (Vec::new(), Records::default(), None);
+        let mut parts: Vec<_> =
+            self.grid.chunks(findings.area).filter_map(|other| other.overlap(findings.area)).collect();
+        parts.sort_by_key(|part| -part.min.y);
+        for part in parts {
+            let mut draft = Draft::default();
+            if is_new && chunk.contains(part.min) {
+                let is_open = self.build(part, &findings, &mut draft, &mut records);
+                sky = self.sky_needed_by(part).filter(|_| is_open);
+            } else {
+                for slice in part.layers() {
+                    self.repair(slice, chunk, &findings, intrusions, &mut draft, &mut records)?;
+                }
+            }
+            changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+        }
+        self.record(chunk, records)?;
+        Ok(Generated { changes, sky })
+    }
+
+    /// Returns whether any of the area's top is a map's air.
+    fn build(&mut self, area: Area, findings: &Findings, draft: &mut Draft, records: &mut Records) -> bool {
+        let (revision, nothing) = (self.wanted().number, Plan::default());
+        let scene = self.scene(Some(revision), area);
+        let (mut is_open, mut is_shaded) = (false, false);
+        for block in area.blocks() {
+            let plan = scene.plan(block);
+            if plan == nothing {
+                continue;
+            }
+            let found = findings.block(block).expect("the area is part of the survey");
+            let step = Move::new(&nothing, &plan);
+            let underlay = step.underlay(&Saved::default(), &found);
+            draft.add(block, step.work(Saved::default(), underlay.plugs), &found);
+            if !underlay.is_empty() {
+                records.underlays.push((block, revision, underlay));
+            }
+            if block.y + BLOCK > area.max.y && !plan.roles[Role::Air as usize].is_empty() {
+                let above = findings.block(Pos { y: block.y + BLOCK, ..block });
+                is_open = true;
+                is_shaded |= above.is_some_and(|above| {
+                    !above.matching(|kind| kind.name != "air" && kind.is_generated()).is_empty()
+                });
+            }
+        }
+        // The generator's shadows, of what is gone or will go, reach beyond the blocks that change.
+        match draft.area() {
+            _ if is_shaded => draft.include(area),
+            Some(changed) => draft.include(changed.with_y(changed.min.y, area.max.y)),
+            None => {}
+        }
+        is_open
+    }
+
+    /// A slice of `chunk` itself is here because the engine has lost or deleted it, and made it again.
+    fn repair(
+        &mut self,
+        slice: Area,
+        chunk: Area,
+        findings: &Findings,
+        intrusions: &[Pos],
+        draft: &mut Draft,
+        records: &mut Records,
+    ) -> Result<()> {
+        let Some(revision) = self.built_to(slice.min)? else { return Ok(()) };
+        let (scene, is_regrown) = (self.scene(Some(revision), slice), chunk.contains(slice.min));
+        for block in slice.blocks() {
+            let (plan, Some(found)) = (scene.plan(block), findings.generated_block(block)) else { continue };
+            // Singlenode leaves alone the blocks that were still there.
+            if plan == Plan::default() || (self.setup.singlenode && found.with_role(Role::Air) != Mask::FULL)
+            {
+                continue;
+            }
+            let (mut underlay, mut edits) =
+                (self.database.underlay(block, revision)?, self.database.edits(block)?);
+            let (underlay_before, was_edited) = (underlay.clone(), !edits.is_empty());
+            if is_regrown {
+                let is_gone = |&index: &usize| {
+                    edits.get(index).is_some_and(|(node, _)| node.name != found.kind(index).name)
+                };
+                edits.forget(edits.kept().indices().filter(is_gone).collect());
+            }
+            if was_edited {
+                records.edits.push((
+                    block,
+                    if self.is_on_frontier(block, Some(chunk))? { edits.clone() } else { Saved::default() },
+                ));
+            }
+            let intruded = intrusions
+                .iter()
+                .filter(|node| node.block() == block)
+                .map(|node| node.index_in_block())
+                .collect();
+            draft.add(block, block::repair(&plan, &mut underlay, edits, &found, intruded), &found);
+            if underlay != underlay_before {
+                records.underlays.push((block, revision, underlay));
+            }
+        }
+        Ok(())
+    }
+
+    /// With nothing generated above it, the engine lights a block only if it lies above the world's own sea.
+    pub(super) fn sky_needed_by(&self, area: Area) -> Option<Pos> {
+        let chunk = self.grid.chunk_at(area.min);
+        let above = Pos { y: chunk.max.y + 1, ..chunk.centre() };
+        let seems_underground = chunk.max.y.div_euclid(BLOCK) * (BLOCK + 1) <= self.setup.water_level;
+        let is_under_sky =
+            self.maps().iter().any(|map| map.owned().overlap(area).is_some() && above.y > map.bounds.min.y);
+        (area.max.y == chunk.max.y && seems_underground && is_under_sky && self.grid.edges.contains(above))
+            .then_some(above)
+    }
+}

@@ -1,0 +1,205 @@
+//! One world's maps, and how its land is kept in line with them.
+
+mod block;
+mod change;
+mod edits;
+mod generation;
+mod loading;
+mod rewrite;
+mod survey;
+
+pub use change::Change;
+pub use edits::Edit;
+pub use generation::{Generated, Newborn};
+pub use loading::Loading;
+pub use rewrite::Task;
+pub use survey::Survey;
+
+use crate::geometry::{Area, Grid, Pos};
+use crate::import::Import;
+use crate::map::Map;
+use crate::message::{Message, Result, message};
+use crate::names::{bare, caseless, nearest};
+use crate::plan::Scene;
+use crate::request::unquoted;
+use crate::store::atlas::Atlas;
+use crate::store::database::{Database, Outlasts, Revision};
+use serde::Deserialize;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Set by a clean shutdown, if every generated chunk is on record: the game time at that moment.
+const COMPLETE_AT: &str = "chunks_complete_at";
+
+/// What the engine says about a world.
+#[derive(Debug, Deserialize)]
+pub struct Setup {
+    singlenode: bool,
+    water_level: i32,
+    /// In mapblocks.
+    chunk_size: Pos,
+    mapgen_limit: i32,
+    /// Whether no land has ever been generated.
+    is_new: bool,
+    /// The game time that was last saved.
+    game_time: Option<i64>,
+}
+
+/// An ordered list of maps over the land that was there before them.
+pub struct World {
+    setup: Setup,
+    grid: Grid,
+    /// Where pictures are looked for, in order.
+    folders: [PathBuf; 2],
+    scratch: PathBuf,
+    database: Database,
+    atlas: Atlas,
+    /// Never empty. The saved world shows the first, and the last is wanted.
+    revisions: Vec<Revision>,
+    /// The latest revision that the running world shows.
+    finished: i64,
+    /// Whether a chunk with no record is sure not to exist.
+    knows_every_chunk: bool,
+    import: Option<Import>,
+    rewrite: Option<rewrite::Rewrite>,
+}
+
+impl World {
+    /// Opens the store in a world's folder, or starts one. `samples` is the mod's own folder of maps.
+    pub fn open(folder: &Path, samples: &Path, setup: Setup) -> Result<World> {
+        let uncreatable = |error| {
+            message!(
+                "The mod's folders cannot be made in @1: @2. Check that the server may write there.",
+                folder.display(),
+                error
+            )
+        };
+        let folder = folder.canonicalize().map_err(uncreatable)?;
+        let (pictures, store) = (folder.join("imagemap"), folder.join("imagemap_store"));
+        let (maps, scratch, records) =
+            (store.join("maps"), store.join("scratch"), store.join("world.sqlite"));
+        let lost_records = !fs::metadata(&records).is_ok_and(|file| file.len() > 0);
+        if lost_records && fs::read_dir(&maps).is_ok_and(|mut files| files.next().is_some()) {
+            return Err(message!(
+                "@1 is missing or empty, so this world's maps cannot be placed. Restore it from a backup.",
+                records.display()
+            ));
+        }
+        fs::create_dir_all(&store).map_err(uncreatable)?;
+        let database = Database::open(records)?;
+        // Whatever is in it was left by an import that was cut off.
+        let _ = fs::remove_dir_all(&scratch);
+        [&pictures, &maps, &scratch].into_iter().try_for_each(fs::create_dir_all).map_err(uncreatable)?;
+
+        // If the clock has moved since, the world has run without the mod.
+        let knows_every_chunk =
+            setup.is_new || database.fact(COMPLETE_AT)?.is_some_and(|time| Some(time) == setup.game_time);
+        database.transaction(Outlasts::PowerCut, || database.set_fact(COMPLETE_AT, None))?;
+        let revisions = database.revisions()?;
+        Ok(World {
+            grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
+            setup,
+            folders: [pictures, samples.canonicalize().unwrap_or(samples.into())],
+            scratch,
+            database,
+            atlas: Atlas::new(maps),
+            finished: revisions[0].number,
+            revisions,
+            knows_every_chunk,
+            import: None,
+            rewrite: None,
+        })
+    }
+
+    /// Records a clean shutdown, at which the engine saves all that has been written.
+    pub fn close(mut self, game_time: i64) -> Result<()> {
+        self.retire(self.finished)?;
+        self.database.transaction(Outlasts::PowerCut, || {
+            self.record_progress()?;
+            self.database.set_fact(COMPLETE_AT, self.knows_every_chunk.then_some(game_time))
+        })
+    }
+
+    /// Where users put their pictures.
+    pub fn picture_folder(&self) -> &Path {
+        &self.folders[0]
+    }
+
+    /// The maps, in the order in which they were loaded.
+    pub fn maps(&self) -> &[Map] {
+        &self.wanted().maps
+    }
+
+    /// The map that a typed name means. With no name, that is the latest.
+    pub fn map_named(&self, typed: &str) -> Result<&Map> {
+        let latest = self
+            .maps()
+            .last()
+            .ok_or_else(|| message!("This world has no maps yet. Try: /imagemap load map.png"))?;
+        let name = unquoted(typed);
+        if name.is_empty() {
+            return Ok(latest);
+        }
+        let latest_first = || self.maps().iter().rev();
+        let found = latest_first()
+            .find(|map| map.name == typed.trim() || caseless(&map.name) == caseless(&name))
+            .or_else(|| {
+                latest_first().find(|map| bare(&map.name) == bare(&name) || bare(&map.source) == bare(&name))
+            });
+        found.ok_or_else(|| {
+            let similar = nearest(&name, latest_first().map(|map| map.name.as_str()), 5);
+            message!("There is no map named \"@1\". The nearest names are: @2", name, similar.join(", "))
+        })
+    }
+
+    /// The centres of the chunks that hold some of a map's space: `count` of them, from number `first`.
+    /// Also returns how many there are in all.
+    pub fn chunks_of(&self, name: &str, first: usize, count: usize) -> Result<(Vec<Pos>, usize)> {
+        let owned = self.map_named(name)?.owned().grown(1);
+        Ok((
+            self.grid.chunks_from(owned, first).take(count).map(Area::centre).collect(),
+            self.grid.count_chunks(owned),
+        ))
+    }
+
+    /// Trouble that was found along the way, each time only what is new.
+    pub fn take_warnings(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.atlas.warnings)
+    }
+
+    fn wanted(&self) -> &Revision {
+        self.revisions.last().expect("there is always a revision")
+    }
+
+    fn list(&self, revision: i64) -> &[Map] {
+        &self.revisions[(revision - self.revisions[0].number) as usize].maps
+    }
+
+    /// An empty scene if there is no revision.
+    fn scene(&mut self, revision: Option<i64>, area: Area) -> Scene {
+        let first = self.revisions[0].number;
+        let maps = revision.map_or(&[][..], |revision| &self.revisions[(revision - first) as usize].maps);
+        Scene::new(maps, area, self.setup.singlenode, &mut self.atlas)
+    }
+
+    /// The blocks of an area that a map of any revision can have changed.
+    fn reached(&self, area: Area) -> Option<Area> {
+        let maps = self.revisions.iter().flat_map(|revision| &revision.maps);
+        area.blocks_touching(maps.map(|map| map.reach(self.setup.singlenode)))
+    }
+
+    /// A slice is one layer of blocks in one chunk. It goes by its lowest corner.
+    fn slice_at(&self, node: Pos) -> Pos {
+        Pos { y: node.block().y, ..self.grid.chunk_at(node).min }
+    }
+
+    /// The revision that the slice around a node has been built to, if it has been built.
+    fn built_to(&self, node: Pos) -> Result<Option<i64>> {
+        let Some(birth) = self.database.birth(self.grid.chunk_at(node).min)? else { return Ok(None) };
+        let taken = self.database.last_taken(self.slice_at(node))?;
+        if birth.adopted && birth.revision > self.finished && taken.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(self.finished.max(birth.revision).max(taken.unwrap_or(0))))
+    }
+}

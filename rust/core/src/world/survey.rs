@@ -1,0 +1,169 @@
+//! What Lua found in an area of the world.
+
+use crate::geometry::{Area, Pos};
+use crate::landscape::Role;
+use crate::mask::{Mask, NODES};
+use crate::message::{Result, message};
+use crate::store::saved::{NodeType, Saved, Wetness};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+/// A run is `length * RUN + value`.
+const RUN: u64 = 65536;
+
+/// A type of node, as the game defines it.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Kind {
+    pub name: String,
+    pub wetness: Wetness,
+    /// Whether a map generator may have put it there.
+    pub natural: bool,
+    /// The roles that this game fills with it.
+    pub roles: Vec<Role>,
+}
+
+impl Kind {
+    pub fn is_generated(&self) -> bool {
+        self.name != "ignore"
+    }
+
+    pub fn node_type(&self) -> NodeType {
+        NodeType { name: self.name.clone(), wetness: self.wetness }
+    }
+}
+
+/// One node's metadata and timer, packed by Lua.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Extra {
+    pub pos: Pos,
+    pub data: ByteBuf,
+}
+
+/// The nodes of whole mapblocks, as runs in the order of a VoxelManip.
+#[derive(Debug, Deserialize)]
+pub struct Survey {
+    pub(super) area: Area,
+    kinds: Vec<Kind>,
+    /// Runs of places in `kinds`, from 0.
+    nodes: Vec<u64>,
+    param2: Vec<u64>,
+    extras: Vec<Extra>,
+}
+
+/// A survey in which any node can be looked up.
+pub struct Findings {
+    pub area: Area,
+    kinds: Vec<Kind>,
+    nodes: Vec<u16>,
+    param2: Vec<u16>,
+    extras: Vec<Extra>,
+}
+
+fn unpack(runs: &[u64], volume: usize, values: usize) -> Result<Vec<u16>> {
+    if runs.iter().map(|run| run / RUN).sum::<u64>() != volume as u64
+        || runs.iter().any(|run| run % RUN >= values as u64)
+    {
+        return Err(message!("The nodes that were read do not match their area. This is a bug in imagemap."));
+    }
+    let mut unpacked = Vec::with_capacity(volume);
+    for run in runs {
+        unpacked.resize(unpacked.len() + (run / RUN) as usize, (run % RUN) as u16);
+    }
+    Ok(unpacked)
+}
+
+impl Survey {
+    pub(super) fn unpack(self) -> Result<Findings> {
+        let nodes = unpack(&self.nodes, self.area.volume(), self.kinds.len())?;
+        let param2 = unpack(&self.param2, self.area.volume(), 256)?;
+        Ok(Findings { area: self.area, kinds: self.kinds, nodes, param2, extras: self.extras })
+    }
+}
+
+impl Findings {
+    /// `None` if the block is outside the survey, or any of it is not generated.
+    pub fn generated_block(&self, origin: Pos) -> Option<Found<'_>> {
+        self.block(origin).filter(|found| found.matching(Kind::is_generated) == Mask::FULL)
+    }
+
+    pub fn block(&self, origin: Pos) -> Option<Found<'_>> {
+        if !self.area.contains(origin) {
+            return None;
+        }
+        let mut found = Found {
+            kinds: &self.kinds,
+            nodes: [0; NODES],
+            param2: [0; NODES],
+            present: Vec::new(),
+            extras: Vec::new(),
+        };
+        for row in (0..NODES).step_by(16) {
+            let start = self.area.index(origin.node(row));
+            found.nodes[row..row + 16].copy_from_slice(&self.nodes[start..start + 16]);
+            found.param2[row..row + 16].copy_from_slice(&self.param2[start..start + 16]);
+        }
+        let mut seen = vec![false; self.kinds.len()];
+        found.nodes.iter().for_each(|&kind| seen[usize::from(kind)] = true);
+        let nodes_of = |kind: usize| (kind, Mask::of(|index| usize::from(found.nodes[index]) == kind));
+        found.present = (0..seen.len()).filter(|&kind| seen[kind]).map(nodes_of).collect();
+        found.extras = self.extras.iter().filter(|extra| extra.pos.block() == origin).collect();
+        Some(found)
+    }
+}
+
+/// One mapblock of a survey.
+pub struct Found<'a> {
+    kinds: &'a [Kind],
+    nodes: [u16; NODES],
+    param2: [u16; NODES],
+    present: Vec<(usize, Mask)>,
+    extras: Vec<&'a Extra>,
+}
+
+impl Found<'_> {
+    pub fn matching(&self, test: impl Fn(&Kind) -> bool) -> Mask {
+        self.present
+            .iter()
+            .filter(|(kind, _)| test(&self.kinds[*kind]))
+            .fold(Mask::EMPTY, |all, (_, nodes)| all | *nodes)
+    }
+
+    pub fn kind(&self, index: usize) -> &Kind {
+        &self.kinds[usize::from(self.nodes[index])]
+    }
+
+    pub fn with_role(&self, role: Role) -> Mask {
+        self.matching(|kind| kind.roles.contains(&role))
+    }
+
+    pub fn liquids(&self) -> Mask {
+        self.matching(|kind| matches!(kind.wetness, Wetness::Sea | Wetness::Liquid))
+    }
+
+    pub fn with_param2(&self) -> Mask {
+        Mask::of(|index| self.param2[index] != 0)
+    }
+
+    pub fn with_extras(&self) -> Mask {
+        self.extras.iter().map(|extra| extra.pos.index_in_block()).collect()
+    }
+
+    /// Copies nodes, without their extras.
+    pub fn copy(&self, nodes: Mask, into: &mut Saved) {
+        for &(kind, of_kind) in &self.present {
+            into.set_all(nodes & of_kind, &self.kinds[kind].node_type(), |index| self.param2[index] as u8);
+        }
+    }
+
+    /// Copies nodes whole into an underlay, where whatever is not kept is plain air.
+    pub fn capture(&self, nodes: Mask, into: &mut Saved) {
+        if nodes.is_empty() {
+            return;
+        }
+        let plain_air = self.with_role(Role::Air) - self.with_param2();
+        self.copy((nodes & self.matching(Kind::is_generated)) - plain_air, into);
+        for extra in self.extras.iter().filter(|extra| nodes.has(extra.pos.index_in_block())) {
+            into.extras.insert(extra.pos.index_in_block() as u16, extra.data.clone());
+        }
+    }
+}

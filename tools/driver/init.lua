@@ -1,0 +1,115 @@
+-- Runs the Lua that tools/src/server.rs leaves in the world folder, and writes back the result.
+
+local folder = core.get_worldpath() .. "/driver/"
+
+---What the scripts can call, besides the engine. Each runs as a coroutine.
+local helpers = setmetatable({}, { __index = _G })
+
+---@param test fun(): any
+---@return any
+function helpers.wait_for(test)
+	local result = test()
+	while not result do
+		coroutine.yield()
+		result = test()
+	end
+	return result
+end
+
+---@param seconds number
+function helpers.sleep(seconds)
+	local until_time = core.get_us_time() + seconds * 1e6
+	helpers.wait_for(function()
+		return core.get_us_time() >= until_time
+	end)
+end
+
+---Types a line as the server's admin would, through the engine's own handling of chat.
+---@param line string
+---@param name string?
+---@return string replies Everything that was said back, once any job has ended.
+function helpers.chat(line, name)
+	name = name or "admin"
+	local replies, send = {}, core.chat_send_player
+	core.chat_send_player = function(to, text)
+		replies[#replies + 1] = to == name and text or nil
+		send(to, text)
+	end
+	for _, callback in ipairs(core.registered_on_chat_messages) do
+		if callback(name, line) then
+			break
+		end
+	end
+	helpers.wait_for(function()
+		return not imagemap.status().busy
+	end)
+	core.chat_send_player = send
+	return table.concat(replies, "\n")
+end
+
+---@param min imagemap.Pos
+---@param max imagemap.Pos
+---@return number microseconds
+function helpers.emerge(min, max)
+	local started, ended, cancelled = core.get_us_time(), nil, false
+	core.emerge_area(min, max, function(_, action, remaining)
+		cancelled = cancelled or action == core.EMERGE_CANCELLED
+		ended = remaining == 0 and core.get_us_time() or nil
+	end)
+	helpers.wait_for(function()
+		return ended
+	end)
+	return ended - started + (cancelled and helpers.emerge(min, max) or 0)
+end
+
+---Every node of an area as `count name light param2` runs, with X fastest, then Y, then Z.
+---@param min imagemap.Pos
+---@param max imagemap.Pos
+---@return string
+function helpers.dump(min, max)
+	local lines, ids, lights, param2s = {}, {}, {}, {}
+	local count, id, light, param2 = 0, nil, nil, nil
+	local function end_run()
+		if count > 0 then
+			lines[#lines + 1] = ("%d %s %d %d"):format(count, core.get_name_from_content_id(id), light, param2)
+		end
+	end
+	for first = min.z, max.z, 16 do
+		local last = math.min(first + 15, max.z)
+		local manip = core.get_voxel_manip(vector.new(min.x, min.y, first), vector.new(max.x, max.y, last))
+		local low, high = manip:get_emerged_area()
+		ids, lights, param2s = manip:get_data(ids), manip:get_light_data(), manip:get_param2_data(param2s)
+		for index in VoxelArea:new({ MinEdge = low, MaxEdge = high }):iter(min.x, min.y, first, max.x, max.y, last) do
+			if ids[index] ~= id or lights[index] ~= light or param2s[index] ~= param2 then
+				end_run()
+				count, id, light, param2 = 0, ids[index], lights[index], param2s[index]
+			end
+			count = count + 1
+		end
+		collectgarbage()
+	end
+	end_run()
+	return table.concat(lines, "\n")
+end
+
+local script ---@type thread?
+
+core.register_globalstep(function()
+	local file = not script and io.open(folder .. "request.lua")
+	if file then
+		local source = file:read("*a")
+		file:close()
+		os.remove(folder .. "request.lua")
+		script = coroutine.create(function()
+			return setfenv(assert(loadstring(source, "request")), helpers)()
+		end)
+	end
+	if script then
+		local ok, value = coroutine.resume(script)
+		if coroutine.status(script) == "dead" then
+			local answer = ok and { ok = true, value = value } or { error = debug.traceback(script, tostring(value)) }
+			script = nil
+			core.safe_file_write(folder .. "answer.json", assert(core.write_json(answer)))
+		end
+	end
+end)

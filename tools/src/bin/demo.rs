@@ -1,0 +1,49 @@
+//! `make demo`: loads a picture on a headless server, and renders the world that results.
+//! Takes a picture and its options, or else uses the sample.
+
+use imagemap_tools::{Engine, World, copy_folder, project, render};
+use std::fs;
+use std::path::Path;
+
+fn main() {
+    let engine = Engine::system().expect("no Minetest or Luanti server is installed");
+    let world = World::new(&engine, "singlenode");
+    let mut arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.first_mut() {
+        None => arguments.push("map.png".into()),
+        Some(picture) => {
+            let name =
+                Path::new(picture).file_name().expect("a picture's path").to_string_lossy().into_owned();
+            world.write(
+                &format!("imagemap/{name}"),
+                fs::read(&picture).unwrap_or_else(|error| panic!("{picture}: {error}")),
+            );
+            *picture = format!("\"{name}\"");
+        }
+    }
+
+    let mut server = world.start();
+    for line in [format!("/imagemap load {}", arguments.join(" ")), "/imagemap build".into()] {
+        println!("> {line}\n{}", server.chat(&line));
+        if !server.status()["maps"].is_array() {
+            server.stop();
+            drop(world);
+            std::process::exit(1);
+        }
+    }
+    let bounds = server.bounds();
+    server.stop();
+
+    let (kept, picture) = (project("demo/world"), project("demo/terrain.png"));
+    for folder in [world.path("driver"), world.path("worldmods/driver"), kept.clone()] {
+        let _ = fs::remove_dir_all(folder);
+    }
+    copy_folder(&world.path(""), &kept);
+    let settings = project("demo/minetest.conf");
+    fs::write(&settings, "secure.trusted_mods = imagemap\n").unwrap();
+    render(&kept, bounds, if bounds.size()[0] <= 600 { 2 } else { 1 }, &picture);
+
+    println!("\nThe terrain, from above: {}", picture.display());
+    println!("To walk on it, install the game (the package minetest, or luanti) and run:");
+    println!("  minetest --go --world '{}' --config '{}'", kept.display(), settings.display());
+}

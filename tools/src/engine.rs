@@ -1,0 +1,43 @@
+//! The engines on this machine.
+
+use crate::program;
+use std::path::PathBuf;
+use std::process::Command;
+
+#[derive(Clone, Debug)]
+pub enum Engine {
+    /// The system's own server. On Debian 12 that is Minetest 5.6.1.
+    System(PathBuf),
+    /// Current Luanti, in the folder that `tools/get-luanti` made.
+    Unpacked(PathBuf),
+}
+
+impl Engine {
+    pub fn system() -> Option<Engine> {
+        program("minetestserver").or_else(|| program("luantiserver")).map(Engine::System)
+    }
+
+    pub fn current() -> Option<Engine> {
+        let root = PathBuf::from(std::env::var_os("LUANTI_ROOT")?);
+        root.join("usr/bin/loader").is_file().then_some(Engine::Unpacked(root))
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        match self {
+            Engine::System(path) => Command::new(path),
+            Engine::Unpacked(root) => {
+                let mut command = Command::new(root.join("usr/bin/loader"));
+                command
+                    .arg("--library-path")
+                    .arg(root.join(format!("usr/lib/{}-linux-gnu", std::env::consts::ARCH)));
+                command.arg(root.join("usr/libexec/luanti/luantiserver"));
+                // It brings its own minetest_game, but no devtest.
+                command.env(
+                    "LUANTI_GAME_PATH",
+                    format!("{}/usr/share/luanti/games:/usr/share/games/minetest/games", root.display()),
+                );
+                command
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Runs the packaged mod on real headless servers. A failure is a panic that shows the server's log.
+
+mod engine;
+mod nodes;
+mod render;
+mod server;
+mod world;
+
+pub use engine::Engine;
+pub use nodes::{Area, Node, Nodes, Pos};
+pub use render::render;
+pub use server::Server;
+pub use world::{World, copy_folder};
+
+use std::path::{Path, PathBuf};
+
+/// A path in the source tree.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tools/ is in the project").join(path)
+}
+
+/// A program on the `PATH`, or where Debian keeps games.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = ["/usr/lib/minetest", "/usr/libexec/luanti"]
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(std::env::split_paths(&path));
+    folders.chain(["/usr/games".into()]).map(|folder| folder.join(name)).find(|path| path.is_file())
+}

@@ -1,0 +1,97 @@
+//! Nodes that were read back from a server.
+
+use std::fmt;
+
+pub type Pos = [i32; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub min: Pos,
+    pub max: Pos,
+}
+
+impl Area {
+    pub fn grown(self, by: i32) -> Area {
+        Area { min: self.min.map(|axis| axis - by), max: self.max.map(|axis| axis + by) }
+    }
+
+    pub fn with_y(self, min: i32, max: i32) -> Area {
+        Area { min: [self.min[0], min, self.min[2]], max: [self.max[0], max, self.max[2]] }
+    }
+
+    pub fn contains(self, pos: Pos) -> bool {
+        (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&pos[axis]))
+    }
+
+    pub fn size(self) -> Pos {
+        [0, 1, 2].map(|axis| self.max[axis] - self.min[axis] + 1)
+    }
+
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        let along = move |axis: usize| self.min[axis]..=self.max[axis];
+        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+    }
+}
+
+/// As two Lua arguments.
+impl fmt::Display for Area {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let ([a, b, c], [d, e, f]) = (self.min, self.max);
+        write!(out, "vector.new({a}, {b}, {c}), vector.new({d}, {e}, {f})")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node<'a> {
+    pub name: &'a str,
+    pub daylight: u8,
+    pub night_light: u8,
+    pub param2: u8,
+}
+
+pub struct Nodes {
+    pub area: Area,
+    names: Vec<String>,
+    nodes: Vec<(u16, u8, u8)>,
+}
+
+impl Nodes {
+    pub(crate) fn parse(area: Area, dump: &str) -> Nodes {
+        let (mut names, mut nodes) = (Vec::<String>::new(), Vec::new());
+        for line in dump.lines() {
+            let [count, name, light, param2] = line.split(' ').collect::<Vec<_>>()[..] else {
+                panic!("not a run: {line}")
+            };
+            let place = names.iter().position(|known| known == name).unwrap_or_else(|| {
+                names.push(name.into());
+                names.len() - 1
+            });
+            nodes.extend(std::iter::repeat_n(
+                (place as u16, light.parse().unwrap(), param2.parse().unwrap()),
+                count.parse().unwrap(),
+            ));
+        }
+        assert_eq!(nodes.len(), area.size().iter().product::<i32>() as usize);
+        Nodes { area, names, nodes }
+    }
+
+    pub fn at(&self, pos: Pos) -> Node<'_> {
+        assert!(self.area.contains(pos), "{pos:?} was not read");
+        let ([x, y, z], [width, height, _]) =
+            ([0, 1, 2].map(|axis| pos[axis] - self.area.min[axis]), self.area.size());
+        let (place, light, param2) = self.nodes[((z * height + y) * width + x) as usize];
+        Node { name: &self.names[usize::from(place)], daylight: light % 16, night_light: light / 16, param2 }
+    }
+
+    /// The highest node of a column that is not air, and its Y.
+    pub fn top(&self, x: i32, z: i32) -> Option<(i32, &str)> {
+        (self.area.min[1]..=self.area.max[1])
+            .rev()
+            .map(|y| (y, self.at([x, y, z]).name))
+            .find(|top| top.1 != "air")
+    }
+
+    pub fn count(&self, area: Area, test: impl Fn(&str) -> bool) -> usize {
+        area.positions().filter(|&pos| test(self.at(pos).name)).count()
+    }
+}

@@ -1,0 +1,96 @@
+//! A world folder with the packaged mod in it.
+
+use crate::{Engine, Server, project};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+pub struct World {
+    pub(crate) engine: Engine,
+    /// Stands in for the user's home folder, and holds the world, the settings and the log.
+    pub(crate) home: TempDir,
+    pub(crate) settings: BTreeMap<String, String>,
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from)
+        .unwrap_or_else(|error| panic!("{}: {error}. Use the make targets.", from.display()))
+    {
+        let entry = entry.unwrap();
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+impl World {
+    /// A new minetest_game world, with mod security on.
+    pub fn new(engine: &Engine, mapgen: &str) -> World {
+        let mut world =
+            World { engine: engine.clone(), home: TempDir::new().unwrap(), settings: BTreeMap::new() };
+        copy_folder(&project("tools/driver"), &world.path("worldmods/driver"));
+        world.install(&project("dist/imagemap"));
+        world.use_game("minetest");
+        for (name, value) in [
+            ("name", "admin"),
+            ("bind_address", "127.0.0.1"),
+            ("ipv6_server", "false"),
+            ("server_announce", "false"),
+            ("secure.enable_security", "true"),
+            ("secure.trusted_mods", "imagemap"),
+            ("dedicated_server_step", "0.02"),
+            ("fixed_map_seed", "1"),
+            ("mg_name", mapgen),
+        ] {
+            world.set(name, value);
+        }
+        world
+    }
+
+    pub fn set(&mut self, setting: &str, value: impl ToString) {
+        self.settings.insert(setting.into(), value.to_string());
+    }
+
+    pub fn use_game(&self, id: &str) {
+        let databases = "backend = sqlite3\nauth_backend = sqlite3\nplayer_backend = sqlite3\nmod_storage_backend = sqlite3";
+        self.write("world.mt", format!("gameid = {id}\n{databases}\n"));
+    }
+
+    pub fn install(&self, mod_folder: &Path) {
+        self.uninstall();
+        copy_folder(mod_folder, &self.path("worldmods/imagemap"));
+    }
+
+    pub fn uninstall(&self) {
+        let _ = fs::remove_dir_all(self.path("worldmods/imagemap"));
+    }
+
+    /// A path in the world folder.
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.home.path().join("world").join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+    }
+
+    /// Puts a picture where `/imagemap load` looks.
+    pub fn add_picture(&self, name: &str, picture: &image::RgbaImage) {
+        fs::create_dir_all(self.path("imagemap")).unwrap();
+        picture.save(self.path("imagemap").join(name)).unwrap();
+    }
+
+    pub fn start(&self) -> Server<'_> {
+        self.try_start().unwrap_or_else(|log| panic!("The server did not start:\n{log}"))
+    }
+
+    /// The log is the error.
+    pub fn try_start(&self) -> Result<Server<'_>, String> {
+        Server::start(self)
+    }
+}
