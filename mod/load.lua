@@ -22,7 +22,6 @@ local function run(job)
 		loading = failure.check(session.require_world():poll_load())
 	end
 	local map = loading.map --[[@as imagemap.Map]]
-	session.refresh_maps()
 	rewrite.run(job)
 	if job.caller and core.get_player_by_name(job.caller) then
 		job.label, job.fraction = "Finding a place to stand", 1

@@ -79,6 +79,7 @@ end
 
 ---@param job imagemap.Job
 function rewrite.run(job)
+	session.refresh_maps()
 	local disturbed, column = {}, nil ---@type table<string, true>, imagemap.Pos?
 	local function steady_players()
 		for name in pairs(disturbed) do

@@ -25,7 +25,7 @@ local on_open, on_close = {}, {}
 
 ---@return imagemap.World
 function session.require_world()
-	return failure.check(session.world, session.problem)
+	return failure.check(session.world, session.problem) --[[@as imagemap.World]]
 end
 
 function session.refresh_maps()

@@ -1,1 +1,28 @@
-fn main() {}
+//! Tests on real headless servers. `make test` builds what they need and runs them.
+
+/// Makes each function of an engine into two tests.
+macro_rules! on_both_engines {
+    ($($test:ident),* $(,)?) => {
+        mod system_engine {
+            $(#[test] fn $test() { super::$test(&crate::support::system_engine()) })*
+        }
+        mod current_luanti {
+            $(#[test] fn $test() { crate::support::current_luanti().iter().for_each(super::$test) })*
+        }
+    };
+}
+
+mod checks;
+mod client;
+mod oracle;
+mod support;
+
+mod commands;
+mod games;
+mod neighbours;
+mod pictures;
+mod players;
+mod recovery;
+mod replacing;
+mod setup;
+mod terrain;

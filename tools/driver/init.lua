@@ -16,6 +16,18 @@ function helpers.wait_for(test)
 	return result
 end
 
+---As `wait_for`, but fails after a while.
+---@param seconds number
+---@param test fun(): any
+---@param describe (fun(): string)?
+---@return any
+function helpers.within(seconds, test, describe)
+	local limit = core.get_us_time() + seconds * 1e6
+	return helpers.wait_for(function()
+		return test() or core.get_us_time() > limit and error("it never happened: " .. (describe and describe() or ""))
+	end)
+end
+
 ---@param seconds number
 function helpers.sleep(seconds)
 	local until_time = core.get_us_time() + seconds * 1e6
@@ -67,8 +79,8 @@ end
 ---@param max imagemap.Pos
 ---@return string
 function helpers.dump(min, max)
-	local lines, ids, lights, param2s = {}, {}, {}, {}
-	local count, id, light, param2 = 0, nil, nil, nil
+	local lines, ids, param2s = {}, {}, {}
+	local count, id, light, param2 = 0, -1, -1, -1
 	local function end_run()
 		if count > 0 then
 			lines[#lines + 1] = ("%d %s %d %d"):format(count, core.get_name_from_content_id(id), light, param2)
@@ -78,7 +90,8 @@ function helpers.dump(min, max)
 		local last = math.min(first + 15, max.z)
 		local manip = core.get_voxel_manip(vector.new(min.x, min.y, first), vector.new(max.x, max.y, last))
 		local low, high = manip:get_emerged_area()
-		ids, lights, param2s = manip:get_data(ids), manip:get_light_data(), manip:get_param2_data(param2s)
+		local lights = manip:get_light_data()
+		ids, param2s = manip:get_data(ids), manip:get_param2_data(param2s)
 		for index in VoxelArea:new({ MinEdge = low, MaxEdge = high }):iter(min.x, min.y, first, max.x, max.y, last) do
 			if ids[index] ~= id or lights[index] ~= light or param2s[index] ~= param2 then
 				end_run()

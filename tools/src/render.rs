@@ -9,7 +9,7 @@ pub fn render(world: &Path, area: Area, zoom: u32, picture: &Path) {
     let mapper = program("minetestmapper").expect("minetestmapper is not installed");
     let [width, _, length] = area.size();
     let mut command = Command::new(mapper);
-    command.arg("-i").arg(world).arg("-o").arg(picture).args(["--drawalpha", "--zoom", &zoom.to_string()]);
+    command.arg("-i").arg(world).arg("-o").arg(picture).args(["--zoom", &zoom.to_string()]);
     command.arg(format!("--geometry={}:{}+{width}+{length}", area.min[0], area.min[2]));
     let colours = ["/usr/share/minetest/colors.txt", "/usr/share/luanti/colors.txt"]
         .into_iter()

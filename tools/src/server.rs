@@ -116,6 +116,10 @@ impl<'a> Server<'a> {
     /// Shuts down cleanly, and gives the log.
     pub fn stop(mut self) -> String {
         self.run("core.request_shutdown()");
+        self.await_exit()
+    }
+
+    pub fn await_exit(mut self) -> String {
         let status = self.process.wait().unwrap();
         assert!(status.success(), "{status}\n{}", self.log());
         self.log()

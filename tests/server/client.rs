@@ -1,0 +1,59 @@
+//! The real game client, on a display of its own.
+
+use crate::support::needed;
+use imagemap_tools::{Server, program};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use tempfile::TempDir;
+
+/// Dropping it ends the client and its display.
+pub struct Client {
+    processes: [Child; 2],
+    _home: TempDir,
+}
+
+const SETTINGS: &str = "update_information_url =\nserverlist_url =\nenable_sound = false\nenable_shaders = false
+screen_w = 320\nscreen_h = 240\nviewing_range = 20\nfps_max = 10\nfps_max_unfocused = 10\nenable_clouds = false\n";
+
+impl Client {
+    pub fn join(server: &mut Server, name: &str) -> Option<Client> {
+        let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb")?;
+        let home = TempDir::new().unwrap();
+        let mut display = Command::new(xvfb)
+            .args(["-displayfd", "1", "-nolisten", "tcp"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut number = String::new();
+        BufReader::new(display.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        std::fs::write(home.path().join("minetest.conf"), SETTINGS).unwrap();
+        let mut command = Command::new(game);
+        command.args([
+            "--go",
+            "--address",
+            "127.0.0.1",
+            "--name",
+            name,
+            "--logfile",
+            "",
+            "--port",
+            &server.port.to_string(),
+        ]);
+        command.arg("--config").arg(home.path().join("minetest.conf"));
+        command.env("HOME", home.path()).env("DISPLAY", format!(":{}", number.trim()));
+        let game = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let client = Client { processes: [game, display], _home: home };
+        server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
+        Some(client)
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        for process in &mut self.processes {
+            let _ = process.kill();
+            let _ = process.wait();
+        }
+    }
+}

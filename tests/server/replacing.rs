@@ -1,0 +1,139 @@
+//! Loading a name again, and maps that overlap.
+
+use crate::checks::*;
+use crate::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
+use crate::support::{BLUE, GREEN, noisy_painting, plain, wooded};
+use imagemap_tools::{Area, Engine, Server, World};
+
+on_both_engines!(
+    the_land_from_before_comes_back,
+    land_generated_under_a_map_comes_back,
+    what_was_built_between_two_loads_comes_back,
+    the_later_map_wins_and_then_gives_way,
+);
+
+pub const HOMESTEAD: &str = "
+    core.set_node(vector.new(40, 60, 40), {name = 'default:chest', param2 = 1})
+    local meta = core.get_meta(vector.new(40, 60, 40))
+    meta:get_inventory():set_stack('main', 32, ItemStack({name = 'default:pick_mese', wear = 77}))
+    meta:get_inventory():set_width('main', 8)
+    meta:set_string('note', 'ü \"\\n\\0\\255')
+    core.set_node(vector.new(41, 60, 40), {name = 'stairs:stair_wood', param2 = 22})
+    core.set_node(vector.new(42, 60, 40), {name = 'default:sapling'})
+    core.get_node_timer(vector.new(42, 60, 40)):set(9000, 12)
+    core.set_node(vector.new(43, 60, 40), {name = 'default:meselamp'})";
+
+#[track_caller]
+pub fn assert_homestead(server: &mut Server) {
+    server.run(
+        "emerge(vector.new(40, 60, 40), vector.new(40, 60, 40))
+        local meta, timer = core.get_meta(vector.new(40, 60, 40)), core.get_node_timer(vector.new(42, 60, 40))
+        local inventory = meta:get_inventory()
+        assert(inventory:get_stack('main', 32):to_string() == 'default:pick_mese 1 77')
+        assert(inventory:get_size('main') == 32 and inventory:get_width('main') == 8)
+        assert(meta:get_string('note') == 'ü \"\\n\\0\\255')
+        assert(core.get_node(vector.new(41, 60, 40)).param2 == 22)
+        assert(timer:get_timeout() == 9000 and timer:get_elapsed() >= 12)
+        assert(core.get_node_light(vector.new(43, 61, 40), 0) == 13)",
+    );
+}
+
+fn the_land_from_before_comes_back(engine: &Engine) {
+    let (world, large, small) =
+        (wooded(engine, "v7"), noisy_painting(110, 110, 10), noisy_painting(30, 40, 11));
+    let area = Expected::new(&large, DEFAULTS).owned.grown(3);
+    world.add_picture("large.png", &large);
+    world.add_picture("small.png", &small);
+    let mut server = world.start();
+    server.emerge(area);
+    server.run(&format!("{HOMESTEAD} sleep(8)"));
+    let before = server.read(area);
+    server.load("large.png name=Isle");
+    server.run("core.set_node(vector.new(-40, 80, -40), {name = 'default:chest'})");
+    server.stop();
+
+    let mut server = world.start();
+    assert_says(&server.load("small.png name=isle"), &["Replaced"]);
+    let expected = Expected::new(&small, DEFAULTS);
+    assert_map(&mut server, &expected);
+    assert_rest_unchanged(&before, &server.read(area), &expected);
+    assert_homestead(&mut server);
+    assert!(
+        server.lua::<bool>(
+            "return core.get_meta(vector.new(-40, 80, -40)):get_inventory():get_size('main') == 0"
+        )
+    );
+    assert_eq!(server.status()["maps"].as_array().unwrap().len(), 1);
+    assert_clean_log(&server.stop());
+    assert_eq!(std::fs::read_dir(world.path("imagemap_store/maps")).unwrap().count(), 1);
+}
+
+fn land_generated_under_a_map_comes_back(engine: &Engine) {
+    // One chunk, so that what the generator makes does not depend on its neighbours.
+    let chunk = Area { min: [-32; 3], max: [47; 3] };
+    for mapgen in ["v7", "singlenode"] {
+        let untouched = wooded(engine, mapgen).start().read(chunk);
+        let world = wooded(engine, mapgen);
+        world.add_picture("noisy.png", &noisy_painting(60, 60, 12));
+        let mut server = world.start();
+        server.load("noisy.png");
+        server.emerge(chunk);
+        server.load("noisy.png at=5000,0");
+        let after = server.read(chunk);
+        let differs = |&pos: &[i32; 3]| {
+            let (old, new) = (untouched.at(pos), after.at(pos));
+            let is_flow = old.name.ends_with("_flowing") || new.name.ends_with("_flowing");
+            !is_flow
+                && ((old.name, old.param2) != (new.name, new.param2)
+                    || old.daylight == 15 && new.daylight < 15)
+        };
+        let faults = chunk.positions().filter(differs);
+        assert_none(
+            "differences",
+            faults.map(|pos| format!("{pos:?} is {:?}, not {:?}", after.at(pos), untouched.at(pos))),
+        );
+        assert_clean_log(&server.stop());
+    }
+}
+
+fn what_was_built_between_two_loads_comes_back(engine: &Engine) {
+    let world = World::new(engine, "singlenode");
+    world.add_picture("lawn.png", &plain(100, 100, GREEN));
+    let mut server = world.start();
+    server.load("lawn.png");
+    server.chat("/imagemap build");
+    server.load("lawn.png size=10");
+    server.run(HOMESTEAD);
+    server.load("lawn.png");
+    assert_eq!(server.lua::<String>("return core.get_node(vector.new(40, 60, 40)).name"), "air");
+    server.load("lawn.png size=10");
+    assert_homestead(&mut server);
+    assert_clean_log(&server.stop());
+}
+
+fn the_later_map_wins_and_then_gives_way(engine: &Engine) {
+    let (world, lower, pool) =
+        (World::new(engine, "singlenode"), noisy_painting(90, 90, 13), plain(30, 30, BLUE));
+    let first = Expected::new(&lower, DEFAULTS);
+    world.add_picture("lower.png", &lower);
+    world.add_picture("pool.png", &pool);
+    let mut server = world.start();
+    server.load("lower.png");
+    server.emerge(Area { min: [0; 3], max: [0; 3] });
+    // First above the lower map's sea, and then below it.
+    for sealevel in [40, -10] {
+        server.load(&format!("pool.png at=40,10 sealevel={sealevel} maxdepth=4"));
+        let second = Expected::new(&pool, Options { at: (40, 10), sealevel, maxdepth: 4, ..DEFAULTS });
+        assert_map(&mut server, &second);
+        let nodes = server.read(first.owned.grown(1));
+        assert_nodes(&nodes, |pos @ [_, y, _]| match first.at(pos) {
+            Some("air") if second.is_rim(pos) && y <= sealevel => Some(STONE),
+            Some(WATER) if second.is_rim(pos) && y > sealevel => Some(STONE),
+            own => second.at(pos).or(own),
+        });
+    }
+    assert_eq!(server.status()["maps"][1]["name"], "pool");
+    server.load("pool.png at=500,0");
+    assert_map(&mut server, &first);
+    assert_clean_log(&server.stop());
+}

@@ -1,0 +1,72 @@
+//! Engines, inputs and worlds for the tests.
+
+use image::{Rgba, RgbaImage};
+use imagemap_tools::{Engine, World, project};
+use std::io::Write;
+use std::path::PathBuf;
+
+pub const BLUE: Rgba<u8> = Rgba([20, 60, 220, 255]);
+/// Its top node is 13 above the sea.
+pub const GREEN: Rgba<u8> = Rgba([20, 200, 20, 255]);
+
+/// Passes on what a test needs. If it is missing, that is a failure under CI, and elsewhere a skip.
+pub fn needed<T>(thing: Option<T>, what: &str) -> Option<T> {
+    if thing.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "{what} is missing");
+        // Not eprintln, which the test runner would hide.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        writeln!(std::io::stderr(), "SKIPPED {test}: {what} is missing").unwrap();
+    }
+    thing
+}
+
+pub fn system_engine() -> Engine {
+    Engine::system().expect("no Minetest or Luanti server is installed")
+}
+
+pub fn current_luanti() -> Option<Engine> {
+    needed(Engine::current(), "current Luanti (tools/get-luanti)")
+}
+
+pub fn real_input(name: &str) -> Option<PathBuf> {
+    let path = project("../shared/data").join(name);
+    needed(path.exists().then_some(path), &format!("../shared/data/{name}"))
+}
+
+/// Around 0,0 this seed has forest, sea and caves.
+pub fn wooded(engine: &Engine, mapgen: &str) -> World {
+    let mut world = World::new(engine, mapgen);
+    world.set("fixed_map_seed", 2);
+    world
+}
+
+pub fn plain(width: u32, height: u32, colour: Rgba<u8>) -> RgbaImage {
+    RgbaImage::from_pixel(width, height, colour)
+}
+
+/// Seas and land with speckled coasts, a band of every colour, values on each threshold, and holes.
+pub fn noisy_painting(width: u32, height: u32, seed: u64) -> RgbaImage {
+    let mut state = seed;
+    let mut random = move |below: u64| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        ((state >> 33) % below) as u8
+    };
+    RgbaImage::from_fn(width, height, |x, y| {
+        let wave = (f64::from(x) / 23.0 + seed as f64).sin() + (f64::from(y) / 19.0).cos();
+        let on_threshold = |pick: u8| [0, 99, 100, 101, 149, 150, 151, 255][usize::from(pick)];
+        let [red, green, blue] = match y % 50 {
+            10..14 => [random(256), random(256), random(256)],
+            14..16 => [random(8), random(8), random(8)].map(on_threshold),
+            _ if wave + f64::from(random(100)) / 200.0 < 0.0 => [random(90), random(99), 100 + random(156)],
+            _ => [random(140), 150 + random(106), random(140)],
+        };
+        let in_hole = (x.abs_diff(width / 3).pow(2) + y.abs_diff(height * 2 / 3).pow(2)) < 60;
+        let alpha = match random(250) {
+            _ if in_hole => 0,
+            0 => 127,
+            1 => 128,
+            _ => 255,
+        };
+        Rgba([red, green, blue, alpha])
+    })
+}

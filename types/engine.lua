@@ -1,0 +1,138 @@
+---@meta
+-- The parts of the engine's API that the mod uses, for the type checker.
+
+---@alias core.Node {name: string, param1: integer, param2: integer}
+
+---@class core.VoxelManip
+---@field get_data fun(self, buffer: integer[]?): integer[]
+---@field set_data fun(self, data: integer[])
+---@field get_param2_data fun(self, buffer: integer[]?): integer[]
+---@field set_param2_data fun(self, data: integer[])
+---@field get_light_data fun(self): integer[]
+---@field get_emerged_area fun(self): imagemap.Pos, imagemap.Pos
+---@field calc_lighting fun(self, min: imagemap.Pos, max: imagemap.Pos)
+---@field write_to_map fun(self, light: boolean?)
+---@field close fun(self)? From 5.13.
+
+---@class core.Meta
+---@field get_int fun(self, key: string): integer
+---@field set_int fun(self, key: string, value: integer)
+---@field to_table fun(self): table?
+---@field from_table fun(self, contents: table?)
+---@field get_inventory fun(self): table
+
+---@class core.Timer
+---@field is_started fun(self): boolean
+---@field get_timeout fun(self): number
+---@field get_elapsed fun(self): number
+---@field set fun(self, timeout: number, elapsed: number)
+---@field stop fun(self)
+
+---@class core.Player
+---@field get_player_name fun(self): string
+---@field get_meta fun(self): core.Meta
+---@field get_pos fun(self): imagemap.Pos
+---@field set_pos fun(self, pos: imagemap.Pos)
+---@field get_velocity fun(self): imagemap.Pos
+---@field add_velocity fun(self, velocity: imagemap.Pos)
+---@field get_attach fun(self): table?
+---@field set_detach fun(self)
+---@field hud_add fun(self, element: table): integer
+---@field hud_change fun(self, id: integer, field: string, value: any)
+---@field hud_remove fun(self, id: integer)
+
+---@class core
+---@field CONTENT_AIR integer
+---@field CONTENT_IGNORE integer
+---@field EMERGE_CANCELLED integer
+---@field EMERGE_ERRORED integer
+---@field features table<string, boolean>
+---@field settings {get: fun(self, name: string): string?}
+---@field registered_aliases table<string, string>
+---@field registered_biomes table<any, table>
+---@field registered_decorations table<any, table>
+---@field registered_nodes table<string, table?>
+---@field registered_ores table<any, table>
+---@field registered_on_chat_messages function[]
+---@field registered_on_generateds function[]
+---@field registered_on_respawnplayers function[]
+---@field after fun(seconds: number, callback: function, ...)
+---@field chat_send_player fun(name: string, text: string)
+---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
+---@field deserialize fun(text: string): any
+---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function)
+---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
+---@field find_nodes_with_meta fun(min: imagemap.Pos, max: imagemap.Pos): imagemap.Pos[]
+---@field get_connected_players fun(): core.Player[]
+---@field get_content_id fun(name: string): integer
+---@field get_dir_list fun(path: string, folders: boolean?): string[]
+---@field get_gametime fun(): integer
+---@field get_mapgen_chunksize (fun(): imagemap.Pos)? From 5.15.
+---@field get_mapgen_object fun(name: "voxelmanip"): core.VoxelManip
+---@field get_mapgen_setting fun(name: string): string?
+---@field get_meta fun(pos: imagemap.Pos): core.Meta
+---@field get_modpath fun(name: string): string
+---@field get_name_from_content_id fun(id: integer): string
+---@field get_node fun(pos: imagemap.Pos): core.Node
+---@field get_node_or_nil fun(pos: imagemap.Pos): core.Node?
+---@field get_node_timer fun(pos: imagemap.Pos): core.Timer
+---@field get_player_by_name fun(name: string): core.Player?
+---@field get_us_time fun(): number
+---@field get_voxel_manip fun(min: imagemap.Pos?, max: imagemap.Pos?): core.VoxelManip
+---@field get_worldpath fun(): string
+---@field hash_node_position fun(pos: imagemap.Pos): number
+---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
+---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
+---@field mkdir fun(path: string): boolean
+---@field place_schematic_on_vmanip fun(manip: core.VoxelManip, pos: imagemap.Pos, schematic: integer|string)
+---@field pos_to_string fun(pos: imagemap.Pos): string
+---@field read_schematic fun(schematic: any, options: table): table?
+---@field register_chatcommand fun(name: string, definition: table)
+---@field register_globalstep fun(callback: fun(seconds: number))
+---@field register_on_generated fun(callback: fun(min: imagemap.Pos, max: imagemap.Pos))
+---@field register_on_joinplayer fun(callback: fun(player: core.Player))
+---@field register_on_leaveplayer fun(callback: fun(player: core.Player))
+---@field register_on_mods_loaded fun(callback: fun())
+---@field register_on_newplayer fun(callback: fun(player: core.Player): any)
+---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
+---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
+---@field register_on_shutdown fun(callback: fun())
+---@field register_privilege fun(name: string, definition: table)
+---@field register_schematic fun(schematic: table): integer
+---@field request_insecure_environment fun(): table?
+---@field safe_file_write fun(path: string, contents: string): boolean
+---@field serialize fun(value: any): string
+---@field setting_get_pos fun(name: string): imagemap.Pos?
+---@field transforming_liquid_add fun(pos: imagemap.Pos)
+---@field write_json fun(value: any): string?
+core = {}
+
+---@class vector
+---@field new fun(x: number, y: number, z: number): imagemap.Pos
+---@field copy fun(pos: imagemap.Pos): imagemap.Pos
+---@field round fun(pos: imagemap.Pos): imagemap.Pos
+---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
+---@field add fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field multiply fun(pos: imagemap.Pos, factor: number): imagemap.Pos
+vector = {}
+
+---@class VoxelArea
+---@field new fun(self, edges: {MinEdge: imagemap.Pos, MaxEdge: imagemap.Pos}): VoxelArea
+---@field iter fun(self, ...: number): fun(): integer
+VoxelArea = {}
+
+DIR_DELIM = "/"
+
+---@param number number
+---@return integer
+function math.round(number) end
+
+---@param text string
+---@return string
+function string.trim(text) end
+
+---@param list any[]
+---@param value any
+---@return integer
+function table.indexof(list, value) end
