@@ -61,7 +61,13 @@ end
 
 local callbacks = core.registered_on_generateds
 
-core.register_on_generated(failure.logged(build_chunk))
+core.register_on_generated(function(minp, maxp)
+	local ok, message = failure.attempt(build_chunk, minp, maxp)
+	if not ok and session.world then
+		core.log("error", "[imagemap] " .. message)
+		session.world:doubt_chunks()
+	end
+end)
 local last = callbacks[#callbacks]
 
 -- The maps go in after every other mod has had its turn, whenever that mod signed up.

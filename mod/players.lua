@@ -29,9 +29,13 @@ end
 ---@param player core.Player
 ---@param feet imagemap.Pos
 local function put(player, feet)
-	-- The client keeps its speed through a teleport, and the server knows that speed only roughly.
-	lands_softly_until[player:get_player_name()] = core.get_us_time() + SOFT_LANDING_MICROSECONDS
-	player:add_velocity(vector.multiply(player:get_velocity(), -1))
+	-- The client keeps its speed through a teleport, and the server learns of that speed late.
+	-- So a fall is stopped only once: a second time would throw the player upward.
+	local name, now = player:get_player_name(), core.get_us_time()
+	if now > (lands_softly_until[name] or 0) then
+		player:add_velocity(vector.multiply(player:get_velocity(), -1))
+	end
+	lands_softly_until[name] = now + SOFT_LANDING_MICROSECONDS
 	player:set_pos(vector.offset(feet, 0, -0.5, 0))
 end
 

@@ -92,6 +92,11 @@ impl LuaUserData for Handle {
             )?)
         });
 
+        method(methods, "doubt_chunks", |_, world, ()| {
+            world.doubt_chunks();
+            Ok(())
+        });
+
         method(methods, "note_edits", |lua, world, edits| {
             Ok(world.note_edits(&lua.from_value::<Vec<Edit>>(edits)?)?)
         });

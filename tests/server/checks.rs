@@ -24,7 +24,11 @@ pub fn assert_clean_log(log: &str) {
     assert_none(
         "errors in the log",
         log.lines()
-            .filter(|line| line.contains("ERROR") || line.contains("WARNING") && line.contains("imagemap"))
+            .filter(|line| {
+                line.contains("ERROR")
+                    || line.contains("WARNING")
+                        && (line.contains("[imagemap]") || line.contains("mods/imagemap"))
+            })
             .map(String::from),
     );
 }

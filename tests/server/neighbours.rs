@@ -65,6 +65,7 @@ fn another_mods_generator_stays_out(engine: &Engine) {
             format!(
                 "core.register_on_mods_loaded(function()
                     core.register_on_generated(function(minp, maxp)
+                        if minp.y > 200 then return end
                         core.set_node(vector.new(minp.x - {overreach}, minp.y + 71, minp.z + 1), {{name = 'default:chest'}})
                     end)
                 end)"

@@ -8,7 +8,8 @@ use imagemap_tools::{Engine, Server, World};
 on_both_engines!(
     the_caller_sees_progress_and_ends_on_dry_ground,
     nobody_is_left_buried_or_falling,
-    singlenode_players_start_on_the_map
+    singlenode_players_start_on_the_map,
+    a_player_who_falls_through_the_void_is_caught
 );
 
 /// Waits until the player has stood still and unhurt on grass at that height, and gives X and Z.
@@ -66,7 +67,10 @@ fn the_caller_sees_progress_and_ends_on_dry_ground(engine: &Engine) {
 
 fn nobody_is_left_buried_or_falling(engine: &Engine) {
     let world = wooded(engine, "v7");
-    world.add_picture("lawn.png", &plain(600, 600, GREEN));
+    // The puddle makes the map own its ground down to below the sea.
+    let mut lawn = plain(600, 600, GREEN);
+    lawn.put_pixel(0, 0, BLUE);
+    world.add_picture("lawn.png", &lawn);
     let mut server = world.start();
     server.load("lawn.png height=200");
     // The engine picks a spawn point by its own land, which is now deep under the map's.
@@ -103,4 +107,21 @@ fn singlenode_players_start_on_the_map(engine: &Engine) {
         assert_eq!(assert_stands_at(&mut server, 14), place);
     }
     assert_clean_log(&server.stop());
+}
+
+fn a_player_who_falls_through_the_void_is_caught(engine: &Engine) {
+    let mut world = World::new(engine, "singlenode");
+    world.set("default_privs", "interact, imagemap");
+    world.add_picture("lawn.png", &plain(41, 41, GREEN));
+    let mut server = world.start();
+    let Some(_client) = Client::join(&mut server, "child") else { return };
+    server.run(
+        "within(60, function() return player:get_velocity().y < -20 end)
+        highest = -math.huge
+        core.register_globalstep(function() highest = math.max(highest, player:get_pos() and player:get_pos().y or 0) end)
+        chat('/imagemap load lawn.png', 'child')
+        chat('/imagemap goto lawn', 'child')",
+    );
+    assert_eq!(assert_stands_at(&mut server, 14), [0, 0]);
+    assert!(server.lua::<f64>("return highest") < 20.0);
 }

@@ -3,7 +3,7 @@
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
 use crate::support::{BLUE, GREEN, noisy_painting, plain, wooded};
-use imagemap_tools::{Area, Engine, Server, World};
+use imagemap_tools::{Area, Engine, Nodes, Server, World};
 
 on_both_engines!(
     the_land_from_before_comes_back,
@@ -49,7 +49,8 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     server.run(&format!("{HOMESTEAD} sleep(8)"));
     let before = server.read(area);
     server.load("large.png name=Isle");
-    server.run("core.set_node(vector.new(-40, 80, -40), {name = 'default:chest'})");
+    assert!(Expected::new(&large, DEFAULTS).has_column(-41, -40));
+    server.run("core.set_node(vector.new(-41, 80, -40), {name = 'default:chest'})");
     server.stop();
 
     let mut server = world.start();
@@ -60,7 +61,7 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     assert_homestead(&mut server);
     assert!(
         server.lua::<bool>(
-            "return core.get_meta(vector.new(-40, 80, -40)):get_inventory():get_size('main') == 0"
+            "return core.get_meta(vector.new(-41, 80, -40)):get_inventory():get_size('main') == 0"
         )
     );
     assert_eq!(server.status()["maps"].as_array().unwrap().len(), 1);
@@ -69,15 +70,20 @@ fn the_land_from_before_comes_back(engine: &Engine) {
 }
 
 fn land_generated_under_a_map_comes_back(engine: &Engine) {
-    // One chunk, so that what the generator makes does not depend on its neighbours.
     let chunk = Area { min: [-32; 3], max: [47; 3] };
     for mapgen in ["v7", "singlenode"] {
-        let untouched = wooded(engine, mapgen).start().read(chunk);
         let world = wooded(engine, mapgen);
         world.add_picture("noisy.png", &noisy_painting(60, 60, 12));
         let mut server = world.start();
         server.load("noisy.png");
-        server.emerge(chunk);
+        // Trees differ from run to run, so the chunk is read just before the map goes in.
+        let generated: String = server.lua(&format!(
+            "local seen
+            core.register_on_generated(function() seen = seen or dump({chunk}) end)
+            emerge({chunk})
+            return seen"
+        ));
+        let untouched = Nodes::parse(chunk, &generated);
         server.load("noisy.png at=5000,0");
         let after = server.read(chunk);
         let differs = |&pos: &[i32; 3]| {

@@ -122,7 +122,9 @@ fn options_move_and_shape_it(engine: &Engine) {
 
 /// The world's sea stands against the map's air, and the engine takes its sky for a cave.
 fn deep_under_the_worlds_own_sea(engine: &Engine) {
-    let (world, painting) = (wooded(engine, "v7"), noisy_painting(70, 70, 5));
+    let (mut world, painting) = (wooded(engine, "v7"), noisy_painting(70, 70, 5));
+    // A spring in a cave may reach the rim at any later time.
+    world.set("mg_flags", "nocaves");
     let expected = Expected::new(&painting, Options { at: (40, 40), sealevel: -120, ..DEFAULTS });
     world.add_picture("noisy.png", &painting);
     let mut server = world.start();

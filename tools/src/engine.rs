@@ -33,7 +33,7 @@ impl Engine {
                 command.arg(root.join("usr/libexec/luanti/luantiserver"));
                 // It brings its own minetest_game, but no devtest.
                 command.env(
-                    "LUANTI_GAME_PATH",
+                    "MINETEST_GAME_PATH",
                     format!("{}/usr/share/luanti/games:/usr/share/games/minetest/games", root.display()),
                 );
                 command

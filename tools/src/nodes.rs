@@ -56,7 +56,8 @@ pub struct Nodes {
 }
 
 impl Nodes {
-    pub(crate) fn parse(area: Area, dump: &str) -> Nodes {
+    /// Reads what the driver's `dump` gives.
+    pub fn parse(area: Area, dump: &str) -> Nodes {
         let (mut names, mut nodes) = (Vec::<String>::new(), Vec::new());
         for line in dump.lines() {
             let [count, name, light, param2] = line.split(' ').collect::<Vec<_>>()[..] else {

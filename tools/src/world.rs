@@ -40,6 +40,8 @@ impl World {
             ("bind_address", "127.0.0.1"),
             ("ipv6_server", "false"),
             ("server_announce", "false"),
+            // Debian builds Luanti with metrics, and two servers cannot share their port.
+            ("prometheus_listener_address", "127.0.0.1:0"),
             ("secure.enable_security", "true"),
             ("secure.trusted_mods", "imagemap"),
             ("dedicated_server_step", "0.02"),

@@ -30,6 +30,10 @@ impl Plan {
         self.owners.iter().find(|owner| owner.0 == id).map_or(Mask::EMPTY, |owner| owner.1)
     }
 
+    pub fn is_solid(&self) -> bool {
+        self.owned - self.roles[Role::Air as usize] - self.roles[Role::Water as usize] == Mask::FULL
+    }
+
     /// The nodes that have another owner or another role in the other plan.
     pub fn differences(&self, other: &Plan) -> Mask {
         let owners = self

@@ -58,7 +58,7 @@ pub struct Header {
     decoder: Box<dyn ImageDecoder>,
     format: ImageFormat,
     orientation: Orientation,
-    name: String,
+    source: Source,
 }
 
 impl Header {
@@ -84,7 +84,7 @@ impl Header {
         }
         // A picture with broken EXIF data is still a picture, and viewers show it unturned.
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        Ok(Header { decoder: Box::new(decoder), format, orientation, name })
+        Ok(Header { decoder: Box::new(decoder), format, orientation, source: source.clone() })
     }
 
     fn is_on_its_side(&self) -> bool {
@@ -105,15 +105,36 @@ impl Header {
         if std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(needed).is_err() {
             return Err(message!(
                 "@1 needs @2 MB of memory, which this server does not have. Save a smaller picture.",
-                self.name,
+                self.source.name,
                 needed >> 20
             ));
         }
-        let mut image =
-            DynamicImage::from_decoder(self.decoder).map_err(|error| undecodable(&self.name, error))?;
+        if self.format == ImageFormat::Jpeg
+            && !std::fs::read(&self.source.path).is_ok_and(|bytes| is_whole_jpeg(&bytes))
+        {
+            return Err(message!(
+                "@1 is damaged or incomplete (its end is missing). Save or copy it again.",
+                self.source.name
+            ));
+        }
+        let mut image = DynamicImage::from_decoder(self.decoder)
+            .map_err(|error| undecodable(&self.source.name, error))?;
         image.apply_orientation(self.orientation);
         Ok(Pixels::new(image, matches!(self.format, ImageFormat::Jpeg | ImageFormat::WebP)))
     }
+}
+
+/// The decoder would fill the missing part of a JPEG with grey, and say nothing.
+fn is_whole_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    // A thumbnail among the headers has an end marker of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }
 
 fn format_of(start: &[u8], name: &str) -> Result<ImageFormat> {

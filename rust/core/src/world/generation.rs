@@ -45,10 +45,7 @@ struct Records {
 impl World {
     /// The first step for a chunk that has just been generated. `blank` is whether it is plain air.
     pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
-        self.try_newborn(self.grid.chunk_at(corner), blank).inspect_err(|_| self.knows_every_chunk = false)
-    }
-
-    fn try_newborn(&mut self, chunk: Area, blank: bool) -> Result<Newborn> {
+        let chunk = self.grid.chunk_at(corner);
         let shell = if self.setup.singlenode { 0 } else { BLOCK };
         let Some(reached) = self.reached(chunk.grown(shell)) else {
             self.record(chunk, Records::default())?;
@@ -78,6 +75,11 @@ impl World {
         })
     }
 
+    /// After a failure, when a chunk may exist that is not on record. The next load will look for it.
+    pub fn doubt_chunks(&mut self) {
+        self.knows_every_chunk = false;
+    }
+
     fn record(&self, chunk: Area, records: Records) -> Result<()> {
         self.database.transaction(Outlasts::Crash, || {
             records.underlays.iter().try_for_each(|(block, revision, nodes)| {
@@ -91,12 +93,7 @@ impl World {
     /// The second step: builds the chunk, and repairs what its generation did to built neighbours.
     /// `intrusions` are the nodes that other mods set meanwhile.
     pub fn generated(&mut self, corner: Pos, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
-        self.try_generated(self.grid.chunk_at(corner), survey, intrusions)
-            .inspect_err(|_| self.knows_every_chunk = false)
-    }
-
-    fn try_generated(&mut self, chunk: Area, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
-        let findings = survey.unpack()?;
+        let (chunk, findings) = (self.grid.chunk_at(corner), survey.unpack()?);
         let is_new = self.database.birth(chunk.min)?.is_none();
         let (mut changes, mut records, mut sky) = (Vec::new(), Records::default(), None);
         let mut parts: Vec<_> =
@@ -166,9 +163,14 @@ impl World {
         let (scene, is_regrown) = (self.scene(Some(revision), slice), chunk.contains(slice.min));
         for block in slice.blocks() {
             let (plan, Some(found)) = (scene.plan(block), findings.generated_block(block)) else { continue };
-            // Singlenode leaves alone the blocks that were still there.
-            if plan == Plan::default() || (self.setup.singlenode && found.with_role(Role::Air) != Mask::FULL)
-            {
+            if plan == Plan::default() {
+                continue;
+            }
+            if is_regrown {
+                draft.include(Area::of_block(block));
+            }
+            // Of the blocks that were still there, singlenode changes only the light.
+            if self.setup.singlenode && found.with_role(Role::Air) != Mask::FULL {
                 continue;
             }
             let (mut underlay, mut edits) =

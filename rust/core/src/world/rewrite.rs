@@ -42,6 +42,8 @@ pub struct Rewrite {
     /// The slice that Lua is working on, with each block's old and new plan.
     current: Option<(Slice, Vec<(Pos, Plan, Plan)>)>,
     written: Vec<Pos>,
+    /// The blocks that the latest change wrote.
+    relit: Option<Area>,
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +94,7 @@ impl World {
             slices: Vec::new(),
             current: None,
             written: Vec::new(),
+            relit: None,
         }
     }
 
@@ -188,7 +191,7 @@ impl World {
     /// Puts what the slice will lose safely on disk, and then says what to write.
     pub fn rewrite_slice(&mut self, survey: Survey) -> Result<Change> {
         let unasked = || message!("A slice was read that nobody asked for. This is a bug in imagemap.");
-        let Some(Rewrite { revision, current: Some((slice, plans)), .. }) = &self.rewrite else {
+        let Some(Rewrite { revision, current: Some((slice, plans)), relit, .. }) = &self.rewrite else {
             return Err(unasked());
         };
         let (revision, key, findings) = (*revision, self.slice_at(slice.area.min), survey.unpack()?);
@@ -210,6 +213,12 @@ impl World {
             let work = step.work(before, plugs);
             overwritten.push((*block, work.clear));
             draft.add(*block, work, &found);
+            // The engine carries a change of sunlight down only through blocks that are in memory.
+            let is_under_change =
+                relit.is_some_and(|above| above.contains(Pos { y: block.y + BLOCK, ..*block }));
+            if (is_under_change || is_replay) && !to.is_solid() {
+                draft.include(Area::of_block(*block));
+            }
         }
         let change = draft.finish();
         self.database.transaction(
@@ -222,6 +231,7 @@ impl World {
                 self.database.set_taken(key, revision, false)
             },
         )?;
+        self.rewrite.iter_mut().for_each(|rewrite| rewrite.relit = change.area);
         Ok(change)
     }
 
