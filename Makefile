@@ -33,14 +33,14 @@ demo: mod
 	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
 test: package
-	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip
+	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so
 	$(CARGO) test --release --locked --workspace --no-fail-fast $(TESTS)
 
 bench: mod
-	@tools/need $(ENGINE)
+	@tools/need $(ENGINE) gdal-bin=gdalwarp
 	$(RUN) bench
 
 lint:

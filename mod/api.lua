@@ -24,11 +24,14 @@ function api.status()
 end
 
 ---A value as it would be typed. A position is rounded to its column.
+---@param key any
 ---@param value any
 ---@return string
-local function as_typed(value)
+local function as_typed(key, value)
 	if type(value) ~= "table" then
 		return tostring(value)
+	elseif key ~= "at" then
+		return table.concat(value.lat and { value.lat, value.lon } or value, ";")
 	end
 	local x, z = value.x or value[1], value.z or not value[3] and value[2]
 	if type(x) ~= "number" or type(z) ~= "number" then
@@ -51,7 +54,7 @@ local function start(file, options, callback)
 		end
 		local typed = {}
 		for key, value in pairs(options or {}) do
-			typed[#typed + 1] = { tostring(key), as_typed(value) }
+			typed[#typed + 1] = { tostring(key), as_typed(key, value) }
 		end
 		return world:load_pairs(file, typed)
 	end, callback)
@@ -64,6 +67,39 @@ end
 ---@return string? refusal
 function api.load(file, options, callback)
 	return failure.attempt(start, file, options, callback)
+end
+
+---@param ... any
+---@return boolean
+local function are_coordinates(...)
+	for place = 1, select("#", ...) do
+		local value = select(place, ...)
+		if type(value) ~= "number" or value ~= value or math.abs(value) > 1e9 then
+			return false
+		end
+	end
+	return true
+end
+
+---@param pos imagemap.Pos
+---@param name string?
+---@return number? latitude
+---@return number? longitude
+function api.to_latlon(pos, name)
+	if session.world and type(pos) == "table" and are_coordinates(pos.x, pos.z) then
+		local point = session.world:to_latlon({ x = math.round(pos.x), y = 0, z = math.round(pos.z) }, name)
+		return point and point.lat, point and point.lon
+	end
+	return nil
+end
+
+---@param lat number
+---@param lon number
+---@param name string?
+---@return imagemap.Pos?
+function api.from_latlon(lat, lon, name)
+	local ground = session.world and are_coordinates(lat, lon) and session.world:ground_at(lat, lon, name)
+	return ground and vector.copy(ground) or nil
 end
 
 return api

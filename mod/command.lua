@@ -10,14 +10,18 @@ local report = import("report") ---@type imagemap.report
 local session = import("session") ---@type imagemap.session
 
 local HELP = [[
-Put your picture in this folder:
+Put your picture, or elevation data, in this folder:
 %s
 Blue becomes water, bright green grass, and the rest stone. A picture of greys is a heightmap.
 /imagemap load FILE [options] - turn a picture into land. Try: /imagemap load map.png
   at=X,Z|here  name=NAME  size=N  height=N  peaks=bright|dark  maxdepth=N  sealevel=Y  rules=paint|heightmap
+/imagemap load ELEVATION [cover=FILE] [options] - build a real place
+  scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N
+  legend=nlcd|nlcd1992|worldcover|corine  interpolation=cubic|bilinear|nearest|idw  sea=false
+/imagemap where - the latitude, longitude, elevation and land cover where you stand
 /imagemap list - the maps in this world
 /imagemap info [NAME] - a map's details
-/imagemap goto NAME - go to a map
+/imagemap goto NAME or LAT,LON - go to a map, or to a place on one
 /imagemap build NAME - generate all of a map now
 /imagemap status - what is being done]]
 
@@ -37,7 +41,7 @@ local function every_map(describe)
 	return #lines > 0 and table.concat(lines, "\n") or "This world has no maps yet. Try: /imagemap load map.png"
 end
 
-local NAMES = { "load", "list", "info", "goto", "build", "status", "help" }
+local NAMES = { "load", "list", "info", "goto", "where", "build", "status", "help" }
 
 ---Each returns its reply, or raises a failure.
 ---@type table<string, fun(caller: string, rest: string): string>
@@ -60,13 +64,19 @@ function subcommands.info(_, rest)
 end
 
 subcommands["goto"] = function(caller, rest)
-	local map = map_named(rest)
+	local destination = failure.check(session.require_world():destination(rest))
 	if not core.get_player_by_name(caller) then
 		failure.raise("Only a player who is in the world can go to a map. Visitors arrive at "
-			.. core.pos_to_string(map.arrival) .. ".")
+			.. core.pos_to_string(destination.feet) .. ".")
 	end
-	players.send(caller, map)
-	return "Welcome to " .. report.line(map) .. "."
+	players.send(caller, destination.feet)
+	return "Welcome to " .. report.line(destination.map) .. "."
+end
+
+function subcommands.where(caller)
+	local player = failure.check(core.get_player_by_name(caller), "Only a player who is in the world is anywhere.")
+	---@cast player core.Player
+	return failure.check(session.require_world():describe_position(vector.round(player:get_pos())))
 end
 
 function subcommands.build(caller, rest)
@@ -101,8 +111,9 @@ core.register_privilege("imagemap", {
 })
 
 core.register_chatcommand("imagemap", {
-	params = "load <file> [options] | list | info [<name>] | goto <name> | build <name> | status | help",
-	description = "Turn a picture into land",
+	params = "load <file> [options] | list | info [<name>] | goto <name or lat,lon> | where | build <name> "
+		.. "| status | help",
+	description = "Turn a picture or a real place into land",
 	privs = { imagemap = true },
 	func = function(caller, line)
 		return failure.attempt(run, caller, line)

@@ -5,7 +5,7 @@
 
 ---@alias imagemap.Pos {x: number, y: number, z: number}
 ---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
----@alias imagemap.Role "air"|"grass"|"dirt"|"sand"|"stone"|"water"
+---@alias imagemap.Role "air"|"grass"|"dirt"|"sand"|"stone"|"water"|"river_water"|"lip"|"forest_floor"|"dry_grass"|"snow"|"marsh"|"paving"|"gravel"
 
 ---@class imagemap.Setup
 ---@field singlenode boolean
@@ -24,12 +24,13 @@
 ---@field arrival imagemap.Pos
 ---@field has_land boolean
 ---@field stored_bytes integer
+---@field place table? Set for a real place.
 
 ---@class imagemap.Loading
 ---@field fraction number
 ---@field map imagemap.Map? Set once the map is stored.
 ---@field replaced boolean
----@field advice string?
+---@field notes string[]
 
 ---@class imagemap.Kind
 ---@field name string
@@ -89,6 +90,10 @@
 ---@field map_named fun(self, name: string): imagemap.Map, string?
 ---@field chunks_of fun(self, name: string, first: integer, count: integer): [imagemap.Pos[], integer], string?
 ---@field take_warnings fun(self): string[], string?
+---@field to_latlon fun(self, node: imagemap.Pos, name: string?): {lat: number, lon: number}?, string?
+---@field ground_at fun(self, lat: number, lon: number, name: string?): imagemap.Pos?, string?
+---@field destination fun(self, typed: string): {map: imagemap.Map, feet: imagemap.Pos}, string?
+---@field describe_position fun(self, node: imagemap.Pos): string, string?
 ---@field load_line fun(self, line: string, here: imagemap.Pos?): nil, string?
 ---@field load_options fun(self, file: string, options: string): nil, string?
 ---@field load_pairs fun(self, file: string, pairs: [string, string][]): nil, string?

@@ -26,7 +26,7 @@ local function run(job)
 	if job.caller and core.get_player_by_name(job.caller) then
 		job.label, job.fraction = "Finding a place to stand", 1
 		emerge.await(job, vector.offset(map.arrival, 0, -1, 0), vector.offset(map.arrival, 0, 1, 0))
-		players.send(job.caller, map)
+		players.send(job.caller, map.arrival)
 	end
 	return report.loaded(map, loading)
 end
@@ -39,7 +39,7 @@ function load.start(caller, begin, callback)
 	local world = session.require_world()
 	jobs.require_idle()
 	failure.check(begin(world))
-	jobs.start(caller, "Reading the picture", run, callback)
+	jobs.start(caller, "Reading the file", run, callback)
 end
 
 return load

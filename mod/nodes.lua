@@ -9,7 +9,10 @@ local natural = import("natural") ---@type imagemap.natural
 ---@field by_role table<imagemap.Role, string>
 ---@field flowing string[]
 local nodes = {
-	ROLES = { "air", "grass", "dirt", "sand", "stone", "water" },
+	ROLES = {
+		"air", "grass", "dirt", "sand", "stone", "water", "river_water", "lip",
+		"forest_floor", "dry_grass", "snow", "marsh", "paving", "gravel",
+	},
 	by_role = {},
 	flowing = {},
 }
@@ -23,7 +26,24 @@ local CANDIDATES = {
 	sand = { "mapgen_sand", "default:sand", "basenodes:sand", "mapgen_dirt" },
 	stone = { "mapgen_stone", "default:stone", "basenodes:stone" },
 	water = { "mapgen_water_source", "default:water_source", "basenodes:water_source", "mapgen_river_water_source" },
+	river_water = { "mapgen_river_water_source", "default:river_water_source", "basenodes:river_water_source" },
+	lip = {},
+	forest_floor = { "default:dirt_with_coniferous_litter" },
+	dry_grass = { "default:dirt_with_dry_grass" },
+	snow = { "mapgen_snowblock", "default:snowblock", "basenodes:snowblock" },
+	marsh = { "default:dirt_with_rainforest_litter" },
+	paving = { "default:stone_block", "mapgen_cobble" },
+	gravel = { "mapgen_gravel", "default:gravel", "basenodes:gravel" },
 }
+
+---For a role that the game has no node for. Any other becomes stone.
+---@type table<imagemap.Role, imagemap.Role>
+local STAND_INS = {
+	river_water = "water", forest_floor = "grass", dry_grass = "grass", marsh = "grass", gravel = "sand",
+}
+
+-- Banks are built to hold a spill of this many nodes.
+local HELD_RANGE = 2
 
 ---@type table<string, true>
 local natural_names = {}
@@ -49,8 +69,13 @@ function nodes.choose(singlenode)
 		failure.raise("This game does not say which of its nodes are stone and water. It needs the aliases "
 			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game.")
 	end
-	for role, names in pairs(CANDIDATES) do
-		nodes.by_role[role] = first_registered(names) or stone
+	for _, role in ipairs(nodes.ROLES) do
+		nodes.by_role[role] = first_registered(CANDIDATES[role]) or nodes.by_role[STAND_INS[role]] or stone
+	end
+	local river = core.registered_nodes[nodes.by_role.river_water] or {}
+	local flow = core.registered_nodes[river.liquid_alternative_flowing or ""] or river
+	if river.liquid_renewable == false and flow.liquid_renewable == false and (flow.liquid_range or 8) <= HELD_RANGE then
+		nodes.by_role.lip = river.name
 	end
 	for name, definition in pairs(core.registered_nodes) do
 		if definition.liquidtype == "flowing" then

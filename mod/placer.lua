@@ -9,6 +9,7 @@ local nodes = import("nodes") ---@type imagemap.nodes
 local placer = { is_writing = false }
 
 local SHAPES = 5 * 16
+local LIP = table.indexof(nodes.ROLES, "lip") - 1
 
 ---Schematic handles, by `role * SHAPES + shape`.
 ---@type table<integer, integer>
@@ -43,6 +44,10 @@ local function stamp(manip, batch)
 			local role, shape, x, y, z = boxes:byte(start, start + 4)
 			corner.x, corner.y, corner.z = origin.x + x, origin.y + y, origin.z + z
 			place(manip, corner, stamps[role * SHAPES + shape])
+			-- Water that was placed waits to be told to flow. Once one node does, it wakes its neighbours.
+			if role == LIP then
+				core.transforming_liquid_add(corner)
+			end
 		end
 	end
 end

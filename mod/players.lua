@@ -4,6 +4,7 @@ local import = ... ---@type imagemap.Import
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
 local session = import("session") ---@type imagemap.session
+local teleport = import("teleport") ---@type imagemap.teleport
 
 ---@class imagemap.players
 local players = {}
@@ -11,10 +12,6 @@ local players = {}
 local HARMLESS_DROP = 3
 local LONGEST_DROP = 1000
 local WORLD_TOP = 30900
-local SOFT_LANDING_MICROSECONDS = 3000000
-
----@type table<string, number>
-local lands_softly_until = {}
 
 ---The latest search for each player. An earlier one that is still waiting for land gives way.
 ---@type table<string, table>
@@ -24,19 +21,6 @@ local searches = {}
 ---@return imagemap.Pos
 local function feet_of(player)
 	return vector.round(vector.offset(player:get_pos(), 0, 0.25, 0))
-end
-
----@param player core.Player
----@param feet imagemap.Pos
-local function put(player, feet)
-	-- The client keeps its speed through a teleport, and the server learns of that speed late.
-	-- So a fall is stopped only once: a second time would throw the player upward.
-	local name, now = player:get_player_name(), core.get_us_time()
-	if now > (lands_softly_until[name] or 0) then
-		player:add_velocity(vector.multiply(player:get_velocity(), -1))
-	end
-	lands_softly_until[name] = now + SOFT_LANDING_MICROSECONDS
-	player:set_pos(vector.offset(feet, 0, -0.5, 0))
 end
 
 ---@param pos imagemap.Pos
@@ -88,7 +72,7 @@ local function move_by(name, search)
 		local now = player:get_pos()
 		-- Something else may have sent them far away meanwhile.
 		if target and math.abs(now.x - feet.x) + math.abs(now.z - feet.z) < 16 then
-			put(player, target)
+			teleport.to(player, target)
 		end
 	end
 	searches[name] = token
@@ -156,14 +140,14 @@ players.settle = failure.logged(function(name)
 	end)
 end)
 
----Puts a player on a map's arrival point, or on top of whatever has been built over it.
+---Puts a player at a place on a map, or on top of whatever has been built over it.
 ---@param name string
----@param map imagemap.Map
-function players.send(name, map)
+---@param feet imagemap.Pos
+function players.send(name, feet)
 	local player = core.get_player_by_name(name)
 	if player then
 		player:set_detach()
-		put(player, map.arrival)
+		teleport.to(player, feet)
 		players.settle(name)
 	end
 end
@@ -183,14 +167,8 @@ function players.within(area)
 	return names
 end
 
-core.register_on_player_hpchange(function(player, change, reason)
-	local is_soft = core.get_us_time() < (lands_softly_until[player:get_player_name()] or 0)
-	return is_soft and reason.type == "fall" and 0 or change
-end, true)
-
 core.register_on_leaveplayer(function(player)
-	local name = player:get_player_name()
-	lands_softly_until[name], searches[name] = nil, nil
+	searches[player:get_player_name()] = nil
 end)
 
 return players

@@ -41,9 +41,12 @@ end
 function report.loaded(map, loading)
 	local lines = { ("%s %s."):format(loading.replaced and "Replaced" or "Loaded", report.line(map)) }
 	if not map.has_land then
-		lines[#lines + 1] = "All of it is water. Blue paint is water, and so is black in a heightmap."
+		lines[#lines + 1] = "All of it is water."
+			.. (map.place and "" or " Blue paint is water, and so is black in a heightmap.")
 	end
-	lines[#lines + 1] = loading.advice
+	for _, note in ipairs(loading.notes) do
+		lines[#lines + 1] = note
+	end
 	return table.concat(lines, "\n")
 end
 

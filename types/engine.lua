@@ -33,8 +33,6 @@
 ---@field get_meta fun(self): core.Meta
 ---@field get_pos fun(self): imagemap.Pos
 ---@field set_pos fun(self, pos: imagemap.Pos)
----@field get_velocity fun(self): imagemap.Pos
----@field add_velocity fun(self, velocity: imagemap.Pos)
 ---@field get_attach fun(self): table?
 ---@field set_detach fun(self)
 ---@field hud_add fun(self, element: table): integer
@@ -114,7 +112,7 @@ core = {}
 ---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
 ---@field add fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
----@field multiply fun(pos: imagemap.Pos, factor: number): imagemap.Pos
+---@field distance fun(from: imagemap.Pos, to: imagemap.Pos): number
 vector = {}
 
 ---@class VoxelArea

@@ -1,7 +1,7 @@
 //! An open world as a Lua object.
 
 use crate::guard::{Failure, guarded};
-use imagemap_core::{Edit, Pos, Request, World};
+use imagemap_core::{Edit, LatLon, Pos, Request, World};
 use mlua::prelude::*;
 use serde::Serialize;
 
@@ -49,6 +49,19 @@ impl LuaUserData for Handle {
         });
         method(methods, "take_warnings", |_, world, ()| {
             Ok(world.take_warnings().iter().map(ToString::to_string).collect::<Vec<_>>())
+        });
+
+        method(methods, "to_latlon", |lua, world, (node, name): (LuaValue, Option<LuaString>)| {
+            Ok(world.to_latlon(lua.from_value(node)?, name.map(|name| name.to_string_lossy()).as_deref()))
+        });
+        method(methods, "ground_at", |_, world, (lat, lon, name): (f64, f64, Option<LuaString>)| {
+            Ok(world.ground_at(LatLon { lat, lon }, name.map(|name| name.to_string_lossy()).as_deref()))
+        });
+        method(methods, "destination", |_, world, typed: LuaString| {
+            Ok(world.destination(&typed.to_string_lossy())?)
+        });
+        method(methods, "describe_position", |lua, world, node| {
+            Ok(world.describe_position(lua.from_value(node)?)?)
         });
 
         method(methods, "load_line", |lua, world, (line, here): (LuaString, LuaValue)| {

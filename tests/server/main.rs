@@ -14,15 +14,20 @@ macro_rules! on_both_engines {
 
 mod checks;
 mod client;
+mod gdal;
 mod oracle;
 mod support;
+mod surface;
 
 mod commands;
 mod games;
 mod neighbours;
 mod pictures;
+mod places;
 mod players;
+mod rasters;
 mod recovery;
 mod replacing;
+mod rivers;
 mod setup;
 mod terrain;

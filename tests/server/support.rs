@@ -1,7 +1,7 @@
 //! Engines, inputs and worlds for the tests.
 
 use image::{Rgba, RgbaImage};
-use imagemap_tools::{Engine, World, project};
+use imagemap_tools::{Engine, World, copy_folder, project};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -31,6 +31,20 @@ pub fn current_luanti() -> Option<Engine> {
 pub fn real_input(name: &str) -> Option<PathBuf> {
     let path = project("../shared/data").join(name);
     needed(path.exists().then_some(path), &format!("../shared/data/{name}"))
+}
+
+/// Singlenode, where blocks stay in memory, so that water goes on flowing with no player near.
+pub fn flowing_world(engine: &Engine) -> World {
+    let mut world = World::new(engine, "singlenode");
+    world.set("server_unload_unused_data_timeout", 600);
+    world
+}
+
+/// With one folder of the real inputs in it.
+pub fn real_place(engine: &Engine, folder: &str) -> Option<World> {
+    let (folder, world) = (real_input(folder)?, flowing_world(engine));
+    copy_folder(&folder, &world.path("imagemap"));
+    Some(world)
 }
 
 /// Around 0,0 this seed has forest, sea and caves.

@@ -2,8 +2,10 @@
 
 mod engine;
 mod nodes;
+pub mod noise;
 mod render;
 mod server;
+pub mod valley;
 mod world;
 
 pub use engine::Engine;

@@ -43,6 +43,15 @@ impl<'a> Server<'a> {
         String::from_utf8_lossy(&fs::read(self.world.home.path().join("log.txt")).unwrap()).into()
     }
 
+    /// The most memory that it has had resident so far.
+    pub fn peak_megabytes(&self) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let kilobytes = status
+            .split_once("VmHWM:")
+            .and_then(|parts| parts.1.split_whitespace().next()?.parse::<f64>().ok());
+        kilobytes.unwrap() / 1024.0
+    }
+
     fn request(&mut self, script: &str) -> Result<Value, String> {
         self.world.write("driver/next.lua", script);
         fs::rename(self.world.path("driver/next.lua"), self.world.path("driver/request.lua")).unwrap();

@@ -5,7 +5,7 @@ use crate::names::{bare, caseless, nearest};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A regular file inside one of the folders.
+/// A regular file, or a folder, inside one of the folders.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
@@ -15,7 +15,12 @@ pub struct Source {
 
 impl Source {
     pub fn stem(&self) -> &str {
-        stem(&self.name)
+        if self.path.is_dir() { &self.name } else { stem(&self.name) }
+    }
+
+    /// In lower case, and empty if there is none.
+    pub fn extension(&self) -> String {
+        self.name[self.stem().len()..].trim_start_matches('.').to_lowercase()
     }
 }
 
@@ -44,7 +49,7 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
         if !path.starts_with(folder.canonicalize().map_err(unreadable)?) {
             return Err(outside());
         }
-        if !path.is_file() {
+        if !path.is_file() && !path.is_dir() {
             return Err(message!("@1 is not a file. Give the name of a picture.", source.name));
         }
         return Ok(Source { path, ..source });
@@ -81,6 +86,16 @@ fn entries(folder: &Path) -> Vec<Source> {
     entries
         .map(|entry| Source { name: entry.file_name().to_string_lossy().into(), path: entry.path() })
         .collect()
+}
+
+/// The files and folders in a folder, without any link that leads out of `allowed`.
+pub fn confined_entries(folder: &Path, allowed: &[PathBuf]) -> Vec<Source> {
+    let allowed: Vec<_> = allowed.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    let confined = |entry: Source| {
+        let path = entry.path.canonicalize().ok().filter(|path| path.is_file() || path.is_dir())?;
+        allowed.iter().any(|folder| path.starts_with(folder)).then_some(Source { path, ..entry })
+    };
+    entries(folder).into_iter().filter_map(confined).collect()
 }
 
 /// The entry that matches by the strictest test that any of them passes.

@@ -1,17 +1,18 @@
 //! Turns a source file into a stored map, away from the server's thread.
 
-use crate::files::Source;
+use crate::files::{self, Source};
 use crate::geometry::{Area, pos};
-use crate::map::Map;
+use crate::map::{Map, Place};
 use crate::message::{Message, Result, message, plain};
-use crate::picture;
+use crate::progress::Progress;
+use crate::relief::Relief;
 use crate::request::Request;
 use crate::store::terrain_file::{self, Writer};
-use crate::terrain::{Column, Cover, TerrainSource, Window, tiles_along};
+use crate::terrain::{TerrainSource, Window, tiles_along};
+use crate::{picture, place, raster};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use tempfile::NamedTempFile;
 
@@ -22,20 +23,39 @@ const TILES_AT_ONCE: usize = 64;
 pub struct Site {
     pub edges: Area,
     pub water_level: i32,
+    /// Where files are looked for, in order.
+    pub folders: Vec<PathBuf>,
     pub scratch: PathBuf,
+}
+
+impl Site {
+    /// The most columns that a map with this centre can have, each way.
+    pub fn room_around(&self, (x, z): (i32, i32)) -> (i32, i32) {
+        let Area { min, max } = self.edges;
+        (2 * (x - min.x).min(max.x - x).max(1), 2 * (z - min.z).min(max.z - z).max(1))
+    }
+}
+
+/// A source that is ready to import.
+pub struct Reading {
+    pub terrain: Box<dyn TerrainSource>,
+    /// How it was read, in the words of the options.
+    pub options: String,
+    /// What the user should know.
+    pub notes: Vec<Message>,
+    pub place: Option<Place>,
+}
+
+enum Input {
+    Picture,
+    Place { cover: Option<Source> },
 }
 
 pub struct Imported {
     /// Its id is not chosen yet.
     pub map: Map,
     pub file: NamedTempFile,
-    pub advice: Option<Message>,
-}
-
-#[derive(Default)]
-struct Progress {
-    thousandths: AtomicU32,
-    abandoned: AtomicBool,
+    pub notes: Vec<Message>,
 }
 
 /// An import under way. Dropping it stops it.
@@ -45,23 +65,29 @@ pub struct Import {
 }
 
 impl Import {
-    /// Refuses at once whatever the file's header shows to be wrong.
-    pub fn start(source: Source, request: Request, site: Site) -> Result<Import> {
-        check_footprint(Map::footprint(picture::measure(&source, &request)?, request.centre), site.edges)?;
+    /// Refuses at once what can be seen to be wrong without reading much.
+    pub fn start(request: Request, site: Site) -> Result<Import> {
+        let source = files::find(&request.file, &site.folders)?;
+        let is_place = request.rules.is_none() && raster::is_raster(&source, &site.folders)?;
+        let size = if is_place { (1, 1) } else { picture::measure(&source, &request)? };
+        request.check_suits(&source.name, is_place)?;
+        check_footprint(Map::footprint(size, request.centre), site.edges)?;
+        let cover = request.cover.as_ref().map(|name| files::find(name, &site.folders)).transpose()?;
+        let input = if is_place { Input::Place { cover } } else { Input::Picture };
         let sealevel = request.sealevel.unwrap_or(site.water_level);
         check_heights(sealevel, sealevel, site.edges)?;
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         let thread = thread::Builder::new()
             .name("imagemap".into())
-            .spawn(move || run(&source, &request, &site, &shared));
+            .spawn(move || run(&source, input, &request, &site, &shared));
         let thread =
             thread.map_err(|error| message!("The server cannot start another thread: @1.", error))?;
         Ok(Import { thread: Some(thread), progress })
     }
 
     pub fn fraction(&self) -> f64 {
-        f64::from(self.progress.thousandths.load(Relaxed)) / 1000.0
+        self.progress.fraction()
     }
 
     /// The result, once, when it is ready.
@@ -69,7 +95,7 @@ impl Import {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;
         let crashed = |_| {
             Err(message!(
-                "Reading the file failed because of a bug in imagemap. Nothing was changed. Try saving the picture as PNG."
+                "Reading the file failed because of a bug in imagemap. Nothing was changed. Try saving it again, as PNG or GeoTIFF."
             ))
         };
         Some(thread.join().unwrap_or_else(crashed))
@@ -78,7 +104,7 @@ impl Import {
 
 impl Drop for Import {
     fn drop(&mut self) {
-        self.progress.abandoned.store(true, Relaxed);
+        self.progress.abandon();
     }
 }
 
@@ -116,8 +142,17 @@ fn check_heights(lowest: i32, highest: i32, edges: Area) -> Result<()> {
     Ok(())
 }
 
-fn run(source: &Source, request: &Request, site: &Site, progress: &Progress) -> Result<Imported> {
-    let reading = picture::read(source, request)?;
+fn run(
+    source: &Source,
+    input: Input,
+    request: &Request,
+    site: &Site,
+    progress: &Progress,
+) -> Result<Imported> {
+    let reading = match input {
+        Input::Picture => picture::read(source, request)?,
+        Input::Place { cover } => place::read(source, cover.as_ref(), request, site, progress)?,
+    };
     // The file may have been saved again since its header was read.
     let footprint = Map::footprint(reading.terrain.size(), request.centre);
     check_footprint(footprint, site.edges)?;
@@ -146,8 +181,9 @@ fn run(source: &Source, request: &Request, site: &Site, progress: &Progress) -> 
         ),
         has_land: !landing.wet,
         stored_bytes,
+        place: reading.place,
     };
-    Ok(Imported { map, file, advice: reading.advice })
+    Ok(Imported { map, file, notes: reading.notes })
 }
 
 fn store(
@@ -163,77 +199,18 @@ fn store(
     let mut writer = Writer::create(folder, tiles).map_err(unwritable)?;
     let mut whole: Option<Relief> = None;
     for first in (0..tiles).step_by(TILES_AT_ONCE) {
-        if progress.abandoned.load(Relaxed) {
-            return Err(message!("The load was stopped."));
-        }
+        progress.report(f64::from(first) / f64::from(tiles))?;
         let last = tiles.min(first + TILES_AT_ONCE as u32);
         let make_tile = |number| {
             let window = Window::of_tile(number, size.0);
-            let columns = terrain.columns(window);
-            (terrain_file::encode(number, &columns), Relief::of(&columns, window, size))
+            let columns = terrain.columns(window)?;
+            Ok((terrain_file::encode(number, &columns), Relief::of(&columns, window, size)))
         };
-        for (bytes, relief) in (first..last).into_par_iter().map(make_tile).collect::<Vec<_>>() {
+        for (bytes, relief) in (first..last).into_par_iter().map(make_tile).collect::<Result<Vec<_>>>()? {
             bytes.and_then(|bytes| writer.append(&bytes)).map_err(unwritable)?;
             whole = whole.into_iter().chain(relief).reduce(Relief::joined);
         }
-        progress.thousandths.store(last * 1000 / tiles, Relaxed);
     }
     let (file, bytes) = writer.finish().map_err(unwritable)?;
     Ok((file, bytes, whole))
-}
-
-/// A place to arrive. The fields are in order of importance, and the least is the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Landing {
-    wet: bool,
-    /// A pit cannot be climbed out of, and a pinnacle is a fall.
-    awkward: bool,
-    squared_distance_to_centre: i64,
-    column: i32,
-    row: i32,
-    top: i32,
-}
-
-#[derive(Clone, Copy)]
-struct Relief {
-    lowest: i32,
-    highest: i32,
-    landing: Landing,
-}
-
-impl Relief {
-    fn of(columns: &[Column], window: Window, size: (i32, i32)) -> Option<Relief> {
-        let present = window.cells().zip(columns).filter(|(_, column)| column.cover != Cover::Absent);
-        let relief = |((column, row), here): ((i32, i32), &Column)| {
-            let is_walkable = |(x, y): (i32, i32)| {
-                let next = window.has(x, y).then(|| columns[window.index(x, y)]);
-                next.is_none_or(|next| {
-                    next.cover != Cover::Absent && next.depth == 0 && (next.top() - here.top()).abs() <= 1
-                })
-            };
-            let wet = here.depth > 0;
-            let landing = Landing {
-                wet,
-                awkward: wet
-                    || ![(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
-                        .into_iter()
-                        .all(is_walkable),
-                squared_distance_to_centre: i64::from(column - size.0 / 2).pow(2)
-                    + i64::from(row - (size.1 - 1) / 2).pow(2),
-                column,
-                row,
-                top: here.top(),
-            };
-            Relief { lowest: here.ground.into(), highest: here.top(), landing }
-        };
-        present.map(relief).reduce(Relief::joined)
-    }
-
-    fn joined(self, other: Relief) -> Relief {
-        Relief {
-            lowest: self.lowest.min(other.lowest),
-            highest: self.highest.max(other.highest),
-            landing: self.landing.min(other.landing),
-        }
-    }
 }

@@ -1,4 +1,4 @@
-//! The logic of imagemap: turns pictures into terrain, and plans how a world takes it.
+//! The logic of imagemap: turns pictures and real places into terrain, and plans how a world takes it.
 //!
 //! A host opens a [`World`], tells it what the engine does, and writes the [`Change`]s
 //! that it answers with. `docs/architecture.md` follows the data through the modules.
@@ -6,6 +6,7 @@
 #![deny(missing_docs, unsafe_code)]
 
 mod batch;
+mod earth;
 mod files;
 mod geometry;
 mod import;
@@ -15,17 +16,23 @@ mod mask;
 mod message;
 mod names;
 mod picture;
+mod place;
 mod plan;
+mod progress;
+mod raster;
+mod relief;
 mod request;
 mod store;
 mod terrain;
+mod water;
 mod world;
 
+pub use earth::LatLon;
 pub use geometry::{Area, Pos};
 pub use map::Map;
 pub use message::{Message, Result};
 pub use request::{Request, subcommand};
-pub use world::{Change, Edit, Generated, Loading, Newborn, Setup, Survey, Task, World};
+pub use world::{Change, Destination, Edit, Generated, Loading, Newborn, Setup, Survey, Task, World};
 
 /// The same cases on every run.
 #[cfg(test)]

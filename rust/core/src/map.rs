@@ -1,5 +1,6 @@
 //! A stored map: where it lies, and what space it owns. It never changes.
 
+use crate::earth::Frame;
 use crate::geometry::{Area, Pos, pos};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,20 @@ pub struct Map {
     pub(crate) arrival: Pos,
     pub(crate) has_land: bool,
     pub(crate) stored_bytes: u64,
+    /// `None` for a picture.
+    pub(crate) place: Option<Place>,
+}
+
+/// How a map stands for real ground.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub frame: Frame,
+    /// Metres of height in a node.
+    pub vscale: f64,
+    /// The elevation at sea level.
+    pub trim: f64,
+    /// The names of its columns' classes, from number 1.
+    pub classes: Vec<String>,
 }
 
 impl Map {

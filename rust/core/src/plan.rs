@@ -1,7 +1,7 @@
 //! What a list of maps wants in a mapblock. It depends on nothing but the list and the position.
 
 use crate::geometry::{Area, BLOCK, Pos};
-use crate::landscape::{ROLES, Role, strata};
+use crate::landscape::{LIQUIDS, ROLES, Role, Soil, strata};
 use crate::map::Map;
 use crate::mask::Mask;
 use crate::store::atlas::{Atlas, Sheet};
@@ -31,7 +31,7 @@ impl Plan {
     }
 
     pub fn is_solid(&self) -> bool {
-        self.owned - self.roles[Role::Air as usize] - self.roles[Role::Water as usize] == Mask::FULL
+        self.owned - self.roles[Role::Air as usize] - liquid(&self.roles) == Mask::FULL
     }
 
     /// The nodes that have another owner or another role in the other plan.
@@ -46,6 +46,10 @@ impl Plan {
     }
 }
 
+fn liquid(roles: &[Mask; ROLES.len()]) -> Mask {
+    LIQUIDS.iter().fold(Mask::EMPTY, |all, &role| all | roles[role as usize])
+}
+
 /// The columns of a list of maps over an area, from which each of its blocks can be planned.
 pub struct Scene {
     /// The latest map first.
@@ -56,6 +60,7 @@ pub struct Scene {
 struct Layer {
     id: i64,
     sealevel: i32,
+    soil: Soil,
     owned: Area,
     sheet: Sheet,
 }
@@ -83,6 +88,7 @@ impl Scene {
         let layer = |map: &Map| Layer {
             id: map.id,
             sealevel: map.sealevel,
+            soil: if map.place.is_some() { Soil::Thin } else { Soil::Painted },
             owned: map.owned(),
             sheet: atlas.sheet(map, area.grown(1)),
         };
@@ -115,14 +121,15 @@ impl Scene {
             let (roles, unknown) = layer.claim(block, &mut covered, &mut foundation);
             let mut mine = roles.each_ref().map(|nodes| inside(|z, x| nodes[z][x]));
             // The rim of a later map may lie in this one.
-            let plugs =
-                mine[Role::Water as usize] & plan.beside_air | mine[Role::Air as usize] & plan.beside_water;
+            let plugs = liquid(&mine) & plan.beside_air | mine[Role::Air as usize] & plan.beside_water;
             mine = mine.map(|nodes| nodes - plugs);
             mine[Role::Stone as usize] |= plugs;
             plan.add(layer.id, mine, inside(|z, x| unknown[z][x]));
 
-            let (water, air) = (&roles[Role::Water as usize], &roles[Role::Air as usize]);
-            plan.beside_water |= inside(|z, x| beside(water, z, x));
+            for water in LIQUIDS.map(|role| &roles[role as usize]) {
+                plan.beside_water |= inside(|z, x| beside(water, z, x));
+            }
+            let air = &roles[Role::Air as usize];
             plan.beside_air |= inside(|z, x| beside(air, z, x) | air[z][x] << 1);
         }
         if self.founded {
@@ -171,7 +178,7 @@ impl Layer {
                 match self.sheet.at(block.x - 1 + x as i32, block.z - 1 + z as i32) {
                     Some(column) if column.cover == Cover::Absent => continue,
                     Some(column) => {
-                        for (role, lowest) in strata(column) {
+                        for (role, lowest) in strata(column, self.soil) {
                             let stratum = left & from(self.sealevel + lowest, base);
                             roles[role as usize][z][x] |= stratum;
                             left &= !stratum;

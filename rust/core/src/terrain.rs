@@ -1,5 +1,7 @@
 //! Terrain: the columns that every kind of source becomes.
 
+use crate::message::Result;
+
 /// Columns along the side of a tile.
 pub const TILE: i32 = 128;
 
@@ -15,11 +17,38 @@ pub enum Cover {
     Stone = 3,
     /// Stone all the way down, so that a steep face shows no soil.
     Cliff = 4,
+    ForestFloor = 5,
+    DryGrass = 6,
+    Snow = 7,
+    Marsh = 8,
+    Paving = 9,
+    Gravel = 10,
 }
 
 impl Cover {
     pub fn from_code(code: u8) -> Option<Cover> {
-        [Cover::Absent, Cover::Grass, Cover::Sand, Cover::Stone, Cover::Cliff].get(usize::from(code)).copied()
+        use Cover::*;
+        [Absent, Grass, Sand, Stone, Cliff, ForestFloor, DryGrass, Snow, Marsh, Paving, Gravel]
+            .get(usize::from(code))
+            .copied()
+    }
+}
+
+/// What stands on a column's ground. The numbers are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Water {
+    #[default]
+    None = 0,
+    Sea = 1,
+    Lake = 2,
+    River = 3,
+    /// River that spills onto lower water beside it.
+    Lip = 4,
+}
+
+impl Water {
+    pub fn from_code(code: u8) -> Option<Water> {
+        [Water::None, Water::Sea, Water::Lake, Water::River, Water::Lip].get(usize::from(code)).copied()
     }
 }
 
@@ -30,6 +59,9 @@ pub struct Column {
     /// Nodes of water that stand on the ground.
     pub depth: u16,
     pub cover: Cover,
+    pub water: Water,
+    /// Its class of land cover, from 1, or 0 for none.
+    pub class: u8,
 }
 
 impl Column {
@@ -64,6 +96,31 @@ impl Window {
         }
     }
 
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn overlap(self, other: Window) -> Option<Window> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let width = (self.left + self.width).min(other.left + other.width) - left;
+        let height = (self.top + self.height).min(other.top + other.height) - top;
+        (width > 0 && height > 0).then_some(Window { left, top, width, height })
+    }
+
+    pub fn joined(self, other: Window) -> Window {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        let width = (self.left + self.width).max(other.left + other.width) - left;
+        Window { left, top, width, height: (self.top + self.height).max(other.top + other.height) - top }
+    }
+
+    /// Cut into squares, row by row. Those at the right and bottom may be smaller.
+    pub fn parts(self, side: i32) -> impl Iterator<Item = Window> {
+        let starts = move |first: i32, length: i32| (first..first + length).step_by(side as usize);
+        let corners = starts(self.top, self.height)
+            .flat_map(move |top| starts(self.left, self.width).map(move |left| (left, top)));
+        corners.filter_map(move |(left, top)| self.overlap(Window { left, top, width: side, height: side }))
+    }
+
     /// Each `(column, row)`, row by row.
     pub fn cells(self) -> impl Iterator<Item = (i32, i32)> {
         (self.top..self.top + self.height)
@@ -90,5 +147,5 @@ pub trait TerrainSource: Sync {
     fn size(&self) -> (i32, i32);
 
     /// The window's columns, row by row. Those beyond the map are absent.
-    fn columns(&self, window: Window) -> Vec<Column>;
+    fn columns(&self, window: Window) -> Result<Vec<Column>>;
 }

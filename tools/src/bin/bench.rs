@@ -1,6 +1,9 @@
 //! `make bench`: times the mod beside the engine's own work, in one run, and prints the ratios.
 
+use imagemap_tools::valley::{self, Valley};
 use imagemap_tools::{Area, Engine, Server, World};
+use std::process::Command;
+use std::time::Instant;
 
 const TRIES: usize = 3;
 
@@ -65,6 +68,68 @@ fn print_row(work: &str, baseline: &str, [ours, theirs]: [f64; 2]) {
     println!("| {work} | {ours:.0} ms | {baseline} | {theirs:.0} ms | {:.2}× |", ours / theirs);
 }
 
+/// Elevation of 10 m cells in degrees, as tiled LZW floats, with cover: 6,000² cells for 100 million columns.
+fn write_large_place(world: &World) {
+    let valley = Valley::new(0);
+    let mirrored = |metres: f64, length: f64| (metres % (2.0 * length) - length).abs();
+    let at = |x: f64, y: f64| (mirrored(x, valley::WIDTH), mirrored(y, valley::LENGTH));
+    let write = |name: &str, cell: f64, value: &dyn Fn((f64, f64)) -> f64, options: &[&str]| {
+        let (side, period) = (
+            (60_000.0 / cell) as usize,
+            [valley::WIDTH, valley::LENGTH].map(|length| (2.0 * length / cell) as usize),
+        );
+        let centre = |index: usize| (index as f64 + 0.5) * cell;
+        let row = |row| {
+            (0..period[0])
+                .flat_map(|column| (value(at(centre(column), centre(row))) as f32).to_le_bytes())
+                .collect::<Vec<_>>()
+        };
+        let rows: Vec<Vec<u8>> =
+            (0..period[1]).map(|number| row(number).into_iter().cycle().take(4 * side).collect()).collect();
+        world.write("large.flt", rows.iter().cycle().take(side).flatten().copied().collect::<Vec<_>>());
+        let degrees = cell / 111_000.0;
+        world.write("large.hdr", format!("ncols {side}\nnrows {side}\nxllcorner 0\nyllcorner 0\ncellsize {degrees}\nbyteorder LSBFIRST\n"));
+        let mut command = Command::new("gdal_translate");
+        command.args(["-q", "-a_srs", "EPSG:4326", "-co", "TILED=YES", "-co", "COMPRESS=LZW"]).args(options);
+        assert!(command.arg(world.path("large.flt")).arg(world.path(name)).status().unwrap().success());
+    };
+    std::fs::create_dir_all(world.path("imagemap")).unwrap();
+    write("imagemap/elevation.tif", 10.0, &|(x, y)| valley.elevation(x, y), &[]);
+    write("imagemap/cover.tif", 30.0, &|(x, y)| valley.cover(x, y), &["-ot", "Byte"]);
+}
+
+fn timed(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1e3
+}
+
+/// The import's time, GDAL's time for the same grid, the import's extra memory in MB, and its bytes a column.
+fn import_large_place(world: &World) -> [f64; 4] {
+    let mut server = world.start();
+    let (memory, ours) =
+        (server.peak_megabytes(), timed(|| drop(server.load("elevation.tif cover=cover.tif"))));
+    let [width, _, length] = server.bounds().size();
+    let warp = |(name, method): (&str, &str)| {
+        let mut command = Command::new("gdalwarp");
+        command
+            .args(
+                "-q -overwrite -multi -wo NUM_THREADS=2 -co TILED=YES -co COMPRESS=ZSTD -tr 6 6 -r"
+                    .split(' '),
+            )
+            .arg(method);
+        command.args(["-t_srs", "+proj=tmerc +lat_0=0.27 +lon_0=0.27 +datum=WGS84"]);
+        assert!(command.arg(world.path(name)).arg(world.path("warped.tif")).status().unwrap().success());
+    };
+    let theirs = timed(|| {
+        [("imagemap/elevation.tif", "cubic"), ("imagemap/cover.tif", "near")].into_iter().for_each(warp)
+    });
+    let stored = std::fs::read_dir(world.path("imagemap_store/maps"))
+        .unwrap()
+        .map(|file| file.unwrap().metadata().unwrap().len());
+    [ours, theirs, server.peak_megabytes() - memory, stored.max().unwrap() as f64 / f64::from(width * length)]
+}
+
 fn main() {
     let engine = &Engine::system().expect("no Minetest or Luanti server is installed");
     println!("| work | time | baseline | time | ratio |\n| --- | --- | --- | --- | --- |");
@@ -87,5 +152,13 @@ fn main() {
         [load, without_the_mod(engine, "v7", OWNED.grown(1)), longest_step]
     });
     print_row("load 400² over generated v7 land", "v7 generating that land", [load, generation]);
-    println!("\nThe mod's longest server step in that load: {longest_step:.0} ms");
+
+    let large = world(engine, "singlenode");
+    write_large_place(&large);
+    let [import, warp, megabytes, bytes] = medians(|| import_large_place(&large));
+    print_row("import 100 million columns", "gdalwarp to the same grid", [import, warp]);
+    println!(
+        "\nThat import's extra peak memory: {megabytes:.0} MB. Its stored size: {bytes:.2} bytes a column."
+    );
+    println!("The mod's longest server step in the load over v7: {longest_step:.0} ms");
 }

@@ -9,17 +9,23 @@ fn main() {
     let engine = Engine::system().expect("no Minetest or Luanti server is installed");
     let world = World::new(&engine, "singlenode");
     let mut arguments: Vec<_> = std::env::args().skip(1).collect();
-    match arguments.first_mut() {
-        None => arguments.push("map.png".into()),
-        Some(picture) => {
-            let name =
-                Path::new(picture).file_name().expect("a picture's path").to_string_lossy().into_owned();
-            world.write(
-                &format!("imagemap/{name}"),
-                fs::read(&picture).unwrap_or_else(|error| panic!("{picture}: {error}")),
-            );
-            *picture = format!("\"{name}\"");
+    let brought_in = |path: &str| {
+        let name = Path::new(path).file_name().expect("a file's path").to_string_lossy().into_owned();
+        world.write(
+            &format!("imagemap/{name}"),
+            fs::read(path).unwrap_or_else(|error| panic!("{path}: {error}")),
+        );
+        format!("\"{name}\"")
+    };
+    for (place, argument) in arguments.iter_mut().enumerate() {
+        match argument.strip_prefix("cover=") {
+            Some(path) => *argument = format!("cover={}", brought_in(path)),
+            None if place == 0 => *argument = brought_in(argument),
+            None => {}
         }
+    }
+    if arguments.is_empty() {
+        arguments.push("map.png".into());
     }
 
     let mut server = world.start();

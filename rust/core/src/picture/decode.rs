@@ -32,6 +32,10 @@ impl Pixels {
         (self.image.width() as i32, self.image.height() as i32)
     }
 
+    pub fn is_bytes(&self) -> bool {
+        self.image.color().bytes_per_pixel() == self.image.color().channel_count()
+    }
+
     /// Reads in place: a copy in one common form would take up to eight times the memory.
     #[inline]
     pub fn at(&self, x: i32, y: i32) -> Colour {

@@ -8,21 +8,17 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+pub use decode::Pixels;
+pub use rules::is_opaque;
+
 use crate::files::Source;
-use crate::message::{Message, Result};
+use crate::import::Reading;
+use crate::message::Result;
 use crate::request::{Request, RulesName};
-use crate::terrain::{Column, Cover, TerrainSource, Window};
-use decode::{Header, Pixels};
+use crate::terrain::{Column, Cover, TerrainSource, Water, Window};
+use decode::Header;
 use resize::Voters;
 use rules::{Class, Heightmap, Paint, Rules, Sample};
-
-/// A picture that is ready to import.
-pub struct Reading {
-    pub terrain: Box<dyn TerrainSource>,
-    /// The rules that were applied, in the words of the options.
-    pub options: String,
-    pub advice: Option<Message>,
-}
 
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
@@ -31,6 +27,11 @@ pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
 
 pub fn read(source: &Source, request: &Request) -> Result<Reading> {
     Ok(interpret(Header::read(source)?.decode()?, request))
+}
+
+/// `None` if the picture is in colour.
+pub fn read_greys(source: &Source) -> Result<Option<Pixels>> {
+    Ok(Some(Header::read(source)?.decode()?).filter(Heightmap::suits))
 }
 
 fn interpret(pixels: Pixels, request: &Request) -> Reading {
@@ -45,12 +46,22 @@ fn interpret(pixels: Pixels, request: &Request) -> Reading {
     match name {
         RulesName::Paint => {
             let rules = Paint { height, peaks };
-            let advice = advice::about_stone(&pixels, &rules);
-            Reading { terrain: Box::new(Picture { pixels, rules, size, maxdepth }), options, advice }
+            let notes = Vec::from_iter(advice::about_stone(&pixels, &rules));
+            Reading {
+                terrain: Box::new(Picture { pixels, rules, size, maxdepth }),
+                options,
+                notes,
+                place: None,
+            }
         }
         RulesName::Heightmap => {
             let rules = Heightmap::fitted_to(&pixels, height, peaks);
-            Reading { terrain: Box::new(Picture { pixels, rules, size, maxdepth }), options, advice: None }
+            Reading {
+                terrain: Box::new(Picture { pixels, rules, size, maxdepth }),
+                options,
+                notes: Vec::new(),
+                place: None,
+            }
         }
     }
 }
@@ -108,7 +119,7 @@ impl<R: Rules> Picture<R> {
         } else {
             Cover::Stone
         };
-        Column { ground, depth: 0, cover }
+        Column { ground, cover, ..Column::default() }
     }
 }
 
@@ -117,7 +128,7 @@ impl<R: Rules> TerrainSource for Picture<R> {
         self.size
     }
 
-    fn columns(&self, window: Window) -> Vec<Column> {
+    fn columns(&self, window: Window) -> Result<Vec<Column>> {
         let around = window.grown(1);
         let samples = self.samples(around);
         let at = |column, row| samples[around.index(column, row)];
@@ -126,12 +137,12 @@ impl<R: Rules> TerrainSource for Picture<R> {
             Class::Absent => Column::default(),
             Class::Water => {
                 let depth = depths.get_or_insert_with(|| self.depths(window))[window.index(x, y)];
-                Column { ground: -(depth as i16), depth, cover: Cover::Sand }
+                Column { ground: -(depth as i16), depth, cover: Cover::Sand, water: Water::Sea, class: 0 }
             }
             Class::Grass | Class::Stone => {
                 self.land(at(x, y), [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)])
             }
         };
-        window.cells().map(column).collect()
+        Ok(window.cells().map(column).collect())
     }
 }

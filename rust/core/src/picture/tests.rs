@@ -15,7 +15,7 @@ fn reading(image: DynamicImage, options: &str) -> Reading {
 
 fn all_columns(reading: &Reading) -> Vec<Column> {
     let (width, height) = reading.terrain.size();
-    reading.terrain.columns(Window { left: 0, top: 0, width, height })
+    reading.terrain.columns(Window { left: 0, top: 0, width, height }).unwrap()
 }
 
 fn tops(image: DynamicImage, options: &str) -> Vec<(Cover, i16)> {
@@ -75,8 +75,9 @@ fn size_sets_the_longer_side() {
 
 #[test]
 fn mostly_stone_is_explained() {
-    let advice =
-        |colour| reading(painting(3, &[colour, colour, BLUE]), "").advice.map(|advice| advice.to_string());
+    let advice = |colour| {
+        reading(painting(3, &[colour, colour, BLUE]), "").notes.first().map(|advice| advice.to_string())
+    };
     assert!(
         advice([20, 110, 30, 255])
             .unwrap()
@@ -158,6 +159,6 @@ proptest! {
         let reading = reading(painting(6, &colours), "size=30 maxdepth=7");
         let (whole, part) = (all_columns(&reading), Window { left, top, width: 10, height: 10 });
         let expected: Vec<_> = part.cells().map(|(x, y)| whole[(y * 30 + x) as usize]).collect();
-        prop_assert_eq!(reading.terrain.columns(part), expected);
+        prop_assert_eq!(reading.terrain.columns(part).unwrap(), expected);
     }
 }

@@ -1,15 +1,50 @@
 //! What a user asks to load. Chat and the Lua API are both judged here.
 
+mod values;
 mod words;
 
+use crate::earth::LatLon;
 use crate::geometry::Pos;
-use crate::message::{Result, message};
+use crate::message::{Result, message, plain};
 use crate::names::meant;
-use std::ops::RangeInclusive;
+use crate::place::LEGENDS;
+use crate::raster::FOOT;
+use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
-const KEYS: [&str; 8] = ["at", "name", "sealevel", "rules", "size", "height", "peaks", "maxdepth"];
-const COORDINATES: RangeInclusive<i32> = -31000..=31000;
-const LONGEST_NAME: usize = 100;
+const SHARED_KEYS: [&str; 5] = ["at", "name", "sealevel", "size", "maxdepth"];
+const PICTURE_KEYS: [&str; 3] = ["rules", "height", "peaks"];
+const PLACE_KEYS: [&str; 13] = [
+    "cover",
+    "legend",
+    "scale",
+    "vscale",
+    "trim",
+    "bbox",
+    "around",
+    "km",
+    "crs",
+    "units",
+    "interpolation",
+    "streams",
+    "sea",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    #[default]
+    Cubic,
+    Bilinear,
+    Nearest,
+    Idw,
+}
+
+#[derive(Clone, Copy)]
+pub enum Crop {
+    /// West, south, east, north.
+    Box([f64; 4]),
+    /// A square with sides of so many kilometres.
+    Around(LatLon, f64),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RulesName {
@@ -36,6 +71,23 @@ pub struct Request {
     pub(crate) height: Option<i32>,
     pub(crate) peaks: Peaks,
     pub(crate) maxdepth: Option<i32>,
+    pub(crate) cover: Option<String>,
+    /// Its place in `LEGENDS`.
+    pub(crate) legend: Option<usize>,
+    pub(crate) scale: Option<f64>,
+    pub(crate) vscale: Option<f64>,
+    pub(crate) trim: Option<f64>,
+    bbox: Option<[f64; 4]>,
+    around: Option<LatLon>,
+    km: Option<f64>,
+    pub(crate) crs: Option<u32>,
+    /// Metres in one.
+    pub(crate) units: Option<f64>,
+    pub(crate) interpolation: Interpolation,
+    pub(crate) streams: Option<f64>,
+    pub(crate) has_no_sea: bool,
+    /// Each key that was given, with its value.
+    pub(crate) typed: Vec<(String, String)>,
 }
 
 impl Request {
@@ -60,16 +112,53 @@ impl Request {
             return Err(message!("Name a picture, as in: /imagemap load map.png"));
         }
         let mut request = Request { file: file.into(), ..Request::default() };
-        let mut seen = Vec::new();
         for (key, value) in pairs {
             let key = key.to_lowercase();
-            if seen.contains(&key) {
+            if request.typed.iter().any(|pair| pair.0 == key) {
                 return Err(message!("@1 is given twice. Keep one of them.", key));
             }
             request.set(&key, value.trim(), here)?;
-            seen.push(key);
+            request.typed.push((key, plain(value.trim())));
+        }
+        request.crop()?;
+        if request.size.is_some() && request.scale.is_some() {
+            return Err(message!("size and scale both set how large the map is. Keep one of them."));
+        }
+        if request.legend.is_some() && request.cover.is_none() {
+            return Err(message!(
+                "legend says what the codes of a land cover file mean. Name that file with cover=."
+            ));
         }
         Ok(request)
+    }
+
+    pub(crate) fn crop(&self) -> Result<Option<Crop>> {
+        match (self.bbox, self.around, self.km) {
+            (bbox, None, None) => Ok(bbox.map(Crop::Box)),
+            (None, Some(centre), Some(km)) => Ok(Some(Crop::Around(centre, km))),
+            (None, ..) => Err(message!("around and km go together, as in: around=41.17,-71.58 km=5")),
+            _ => Err(message!("Crop either with bbox, or with around and km, but not with both.")),
+        }
+    }
+
+    /// Refuses an option that would do nothing for this kind of file.
+    pub(crate) fn check_suits(&self, file: &str, is_place: bool) -> Result<()> {
+        let given = |keys: &[&str]| {
+            self.typed.iter().map(|pair| pair.0.clone()).find(|key| keys.contains(&key.as_str()))
+        };
+        match (is_place, given(&PICTURE_KEYS), given(&PLACE_KEYS)) {
+            (true, Some(key), _) => Err(message!(
+                "@1 is for pictures, and @2 is elevation data. Its heights are set by vscale=.",
+                key,
+                file
+            )),
+            (false, _, Some(key)) => Err(message!(
+                "@1 is for elevation data, and @2 is read as a picture or photo, with no place on the ground. Give a file of heights (a DEM), or put a world file beside a grey picture. A picture takes size= and height=.",
+                key,
+                file
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn set(&mut self, key: &str, value: &str, here: Option<Pos>) -> Result<()> {
@@ -88,10 +177,43 @@ impl Request {
             "height" => self.height = Some(number(key, value, 1..=10000)?),
             "peaks" => self.peaks = choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])?,
             "maxdepth" => self.maxdepth = Some(number(key, value, 1..=256)?),
+            "cover" if value.is_empty() => {
+                return Err(message!("cover must name a file, as in cover=landcover.tif"));
+            }
+            "cover" => self.cover = Some(value.into()),
+            "legend" => {
+                let names: Vec<_> = LEGENDS.iter().map(|legend| legend.name.as_str()).zip(0..).collect();
+                self.legend = Some(choice(key, value, &names)?)
+            }
+            "scale" => self.scale = Some(decimal(key, value, 0.01..=1e6)?),
+            "vscale" => self.vscale = Some(decimal(key, value, 0.01..=1e4)?),
+            "trim" => self.trim = Some(decimal(key, value, -12000.0..=12000.0)?),
+            "bbox" => self.bbox = Some(values::bbox(value)?),
+            "around" => self.around = Some(values::around(value)?),
+            "km" => self.km = Some(decimal(key, value, 0.001..=20000.0)?),
+            "crs" => self.crs = Some(values::epsg_code(value)?),
+            "units" => {
+                let spellings = [("m", 1.0), ("meters", 1.0), ("ft", FOOT)];
+                self.units = Some(
+                    choice(key, value, &spellings)
+                        .or_else(|_| choice(key, value, &[("metres", 1.0), ("feet", FOOT)]))?,
+                )
+            }
+            "interpolation" => {
+                use Interpolation::*;
+                self.interpolation = choice(
+                    key,
+                    value,
+                    &[("cubic", Cubic), ("bilinear", Bilinear), ("nearest", Nearest), ("idw", Idw)],
+                )?
+            }
+            "streams" => self.streams = Some(decimal(key, value, 0.001..=1e7)?),
+            "sea" => self.has_no_sea = choice(key, value, &[("true", false), ("false", true)])?,
             _ => {
-                return Err(match meant(key, &KEYS) {
+                let keys = [&SHARED_KEYS[..], &PICTURE_KEYS, &PLACE_KEYS].concat();
+                return Err(match meant(key, &keys) {
                     Some(known) => message!("There is no option \"@1\". Did you mean @2?", key, known),
-                    None => message!("There is no option \"@1\". The options are: @2.", key, KEYS.join(", ")),
+                    None => message!("There is no option \"@1\". The options are: @2.", key, keys.join(", ")),
                 });
             }
         }
@@ -120,67 +242,6 @@ pub(crate) fn unquoted(line: &str) -> String {
         .map_or(line.trim().into(), |words| words.subject)
 }
 
-fn whole(text: &str, range: &RangeInclusive<i32>) -> Option<i32> {
-    let text = text.trim().replace('−', "-");
-    // "30.0" is thirty, but "1.000" may be a thousand.
-    let digits = text.strip_suffix(".0").unwrap_or(&text);
-    digits.parse().ok().filter(|number| range.contains(number))
-}
-
-fn number(key: &str, value: &str, range: RangeInclusive<i32>) -> Result<i32> {
-    whole(value, &range).ok_or_else(|| {
-        message!(
-            "@1 must be a whole number from @2 to @3, not \"@4\".",
-            key,
-            range.start(),
-            range.end(),
-            value
-        )
-    })
-}
-
-fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
-    let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
-    chosen.map(|choice| choice.1).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        message!("@1 must be @2, not \"@3\".", key, names.join(" or "), value)
-    })
-}
-
-fn centre(value: &str, here: Option<Pos>) -> Result<(i32, i32)> {
-    if value.eq_ignore_ascii_case("here") {
-        let nowhere = || message!("at=here needs a player who is in the world. Give the place as at=X,Z.");
-        return here.map(|here| (here.x, here.z)).ok_or_else(nowhere);
-    }
-    let numbers = value.trim_matches(['(', ')']).split([',', ';']).map(|part| whole(part, &COORDINATES));
-    match numbers.collect::<Vec<_>>()[..] {
-        [Some(x), Some(z)] => Ok((x, z)),
-        [Some(x), Some(y), Some(z)] => Err(message!(
-            "at takes X,Z with no height. Write at=@1,@2, and sealevel=@3 if the sea is to be at that height.",
-            x,
-            z,
-            y
-        )),
-        _ => Err(message!(
-            "at must be here, or X,Z with whole numbers from @1 to @2, not \"@3\".",
-            COORDINATES.start(),
-            COORDINATES.end(),
-            value
-        )),
-    }
-}
-
-fn map_name(value: &str) -> Result<String> {
-    if value.is_empty() || value.chars().count() > LONGEST_NAME || value.contains(char::is_control) {
-        return Err(message!(
-            "name must be from 1 to @1 visible characters, not \"@2\".",
-            LONGEST_NAME,
-            value
-        ));
-    }
-    Ok(value.into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -200,8 +261,16 @@ mod tests {
             height: Some(30),
             peaks: Peaks::Dark,
             maxdepth: Some(1),
+            ..Request::default()
         };
-        assert_eq!(Request::from_line(line, None).unwrap(), expected);
+        assert_eq!(Request { typed: Vec::new(), ..Request::from_line(line, None).unwrap() }, expected);
+        let place = Request::from_line(
+            "a scale=1/2 vscale=0,25 trim=−3.5 crs=epsg:26910 bbox=170, -1,-170,1.5",
+            None,
+        )
+        .unwrap();
+        assert_eq!((place.scale, place.vscale, place.trim), (Some(0.5), Some(0.25), Some(-3.5)));
+        assert_eq!((place.crs, place.bbox), (Some(26910), Some([170.0, -1.0, -170.0, 1.5])));
         assert_eq!(Request::from_line("a at=here", Some(pos(4, 5, 6))).unwrap().centre, (4, 6));
     }
 
@@ -221,6 +290,18 @@ mod tests {
             ("at=here", "needs a player"),
             ("name=", "name must be"),
             ("size=3 SIZE=4", "twice"),
+            ("scale=0", "scale must be a number from 0.01"),
+            ("scale=1,000", "scale must be"),
+            ("vscale=inf", "vscale must be"),
+            ("trim=NaN", "trim must be"),
+            ("streams=1/0", "streams must be"),
+            ("bbox=1,2,3", "west,south,east,north"),
+            ("bbox=1,4,3,2", "west,south,east,north"),
+            ("around=91,0 km=1", "latitude"),
+            ("around=1,2", "go together"),
+            ("crs=EPSG:1", "EPSG code"),
+            ("cover=c legend=usgs", "nlcd or worldcover"),
+            ("units=yards", "metres or feet"),
             ("dark", "is not an option"),
         ] {
             let text = Request::from_options("a.png", options, None).unwrap_err().to_string();

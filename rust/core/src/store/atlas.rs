@@ -11,7 +11,7 @@ use std::fs;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-/// About 6 MB.
+/// About 8 MB.
 const CACHED_TILES: NonZero<usize> = NonZero::new(64).unwrap();
 
 pub struct Atlas {

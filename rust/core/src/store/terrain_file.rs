@@ -1,6 +1,6 @@
 //! One map's columns on disk: a header, an index of fixed size, and compressed tiles.
 
-use crate::terrain::{Column, Cover, TILE};
+use crate::terrain::{Column, Cover, TILE, Water};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 /// The last byte is the format's version.
 const MAGIC: &[u8; 16] = b"imagemap-tiles\0\x01";
 const COLUMNS: usize = (TILE * TILE) as usize;
-const PLANES: usize = 5;
+const PLANES: usize = 7;
 const TILE_BYTES: usize = 4 + PLANES * COLUMNS;
 
 /// Heights are stored as steps from the column before, a byte plane at a time, which compresses well.
@@ -20,8 +20,17 @@ pub fn encode(number: u32, columns: &[Column]) -> io::Result<Vec<u8>> {
     for (index, &column) in columns.iter().enumerate() {
         let [ground_low, ground_high] = zigzag(column.ground.wrapping_sub(before.ground));
         let [depth_low, depth_high] = zigzag(column.depth.wrapping_sub(before.depth) as i16);
-        for (plane, byte) in
-            [ground_low, ground_high, depth_low, depth_high, column.cover as u8].into_iter().enumerate()
+        for (plane, byte) in [
+            ground_low,
+            ground_high,
+            depth_low,
+            depth_high,
+            column.cover as u8,
+            column.water as u8,
+            column.class,
+        ]
+        .into_iter()
+        .enumerate()
         {
             bytes[4 + plane * COLUMNS + index] = byte;
         }
@@ -42,6 +51,8 @@ fn decode(number: u32, compressed: &[u8]) -> io::Result<Vec<Column>> {
             ground: before.ground.wrapping_add(unzigzag([plane(0), plane(1)])),
             depth: before.depth.wrapping_add_signed(unzigzag([plane(2), plane(3)])),
             cover: Cover::from_code(plane(4)).ok_or_else(damaged)?,
+            water: Water::from_code(plane(5)).ok_or_else(damaged)?,
+            class: plane(6),
         };
         Ok(before)
     };
@@ -121,11 +132,16 @@ mod tests {
     }
 
     fn tile() -> impl Strategy<Value = Vec<Column>> {
-        let column = (any::<i16>(), any::<u16>(), 0..5u8).prop_map(|(ground, depth, code)| Column {
-            ground,
-            depth,
-            cover: Cover::from_code(code).unwrap(),
-        });
+        let column =
+            (any::<i16>(), any::<u16>(), 0..11u8, any::<u8>()).prop_map(|(ground, depth, code, class)| {
+                Column {
+                    ground,
+                    depth,
+                    cover: Cover::from_code(code).unwrap(),
+                    water: Water::from_code(code % 5).unwrap(),
+                    class,
+                }
+            });
         prop::collection::vec(column, 1..20)
             .prop_map(|pattern| pattern.into_iter().cycle().take(COLUMNS).collect())
     }

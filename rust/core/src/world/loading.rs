@@ -1,7 +1,6 @@
 //! From a request to a new list of maps.
 
 use super::World;
-use crate::files;
 use crate::import::{Import, Imported, Site};
 use crate::map::Map;
 use crate::message::{Result, message};
@@ -17,19 +16,19 @@ pub struct Loading {
     /// Set once the map is stored and on the list.
     map: Option<Map>,
     replaced: bool,
-    advice: Option<String>,
+    notes: Vec<String>,
 }
 
 impl World {
     /// Starts to read a file in the background. `poll_load` follows it.
     pub fn begin_load(&mut self, request: Request) -> Result<()> {
-        let source = files::find(&request.file, &self.folders)?;
         let site = Site {
             edges: self.grid.edges,
             water_level: self.setup.water_level,
+            folders: self.folders.to_vec(),
             scratch: self.scratch.clone(),
         };
-        self.import = Some(Import::start(source, request, site)?);
+        self.import = Some(Import::start(request, site)?);
         Ok(())
     }
 
@@ -64,7 +63,7 @@ impl World {
             fraction: 1.0,
             map: Some(map),
             replaced,
-            advice: imported.advice.map(|advice| advice.to_string()),
+            notes: imported.notes.iter().map(ToString::to_string).collect(),
         })
     }
 

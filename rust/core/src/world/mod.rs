@@ -5,6 +5,7 @@ mod change;
 mod edits;
 mod generation;
 mod loading;
+mod locating;
 mod rewrite;
 mod survey;
 
@@ -12,9 +13,11 @@ pub use change::Change;
 pub use edits::Edit;
 pub use generation::{Generated, Newborn};
 pub use loading::Loading;
+pub use locating::Destination;
 pub use rewrite::Task;
 pub use survey::Survey;
 
+use crate::earth::Bearings;
 use crate::geometry::{Area, Grid, Pos};
 use crate::import::Import;
 use crate::map::Map;
@@ -25,6 +28,7 @@ use crate::request::unquoted;
 use crate::store::atlas::Atlas;
 use crate::store::database::{Database, Outlasts, Revision};
 use serde::Deserialize;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -54,6 +58,8 @@ pub struct World {
     scratch: PathBuf,
     database: Database,
     atlas: Atlas,
+    /// By map.
+    bearings: HashMap<i64, Bearings>,
     /// Never empty. The saved world shows the first, and the last is wanted.
     revisions: Vec<Revision>,
     /// The latest revision that the running world shows.
@@ -103,6 +109,7 @@ impl World {
             scratch,
             database,
             atlas: Atlas::new(maps),
+            bearings: HashMap::new(),
             finished: revisions[0].number,
             revisions,
             knows_every_chunk,

@@ -28,6 +28,9 @@ pub struct Task {
     sky: Option<Pos>,
 }
 
+/// Each block with its old and its new plan.
+type Plans = Vec<(Pos, Plan, Plan)>;
+
 /// Progress through one revision.
 pub struct Rewrite {
     revision: i64,
@@ -39,8 +42,8 @@ pub struct Rewrite {
     chunks: Option<Vec<Pos>>,
     chunk_count: usize,
     slices: Vec<Slice>,
-    /// The slice that Lua is working on, with each block's old and new plan.
-    current: Option<(Slice, Vec<(Pos, Plan, Plan)>)>,
+    /// The slice that Lua is working on.
+    current: Option<(Slice, Plans)>,
     written: Vec<Pos>,
     /// The blocks that the latest change wrote.
     relit: Option<Area>,
@@ -178,7 +181,7 @@ impl World {
     }
 
     /// `None` if there is nothing to do there.
-    fn plans(&mut self, slice: Slice, revision: i64) -> Result<Option<Vec<(Pos, Plan, Plan)>>> {
+    fn plans(&mut self, slice: Slice, revision: i64) -> Result<Option<Plans>> {
         if self.database.taken(self.slice_at(slice.area.min), revision)? == Some(true) {
             return Ok(None);
         }

@@ -1,0 +1,58 @@
+-- Moves a player so that they arrive, and arrive unhurt.
+
+---@class imagemap.teleport
+local teleport = {}
+
+-- The client keeps its speed through a teleport. The server knows that speed too late to cancel it.
+local SOFT_LANDING_MICROSECONDS = 5000000
+
+local CHECK_SECONDS = 0.5
+local CHECKS = 6
+
+---@class imagemap.Trip
+---@field from imagemap.Pos
+---@field to imagemap.Pos
+---@field lands_softly_until number
+
+---The latest of each player.
+---@type table<string, imagemap.Trip>
+local trips = {}
+
+---A position that the client sent just before can undo a teleport: the engine then takes the way up for a cheat.
+---@param name string
+---@param trip imagemap.Trip
+---@param checks integer
+local function confirm(name, trip, checks)
+	local player = core.get_player_by_name(name)
+	if not player or trips[name] ~= trip then
+		return
+	end
+	local now = player:get_pos()
+	local is_where_it_began = math.abs(now.x - trip.from.x) + math.abs(now.z - trip.from.z) < 4
+	if is_where_it_began and vector.distance(now, trip.to) > math.max(4, vector.distance(now, trip.from)) then
+		player:set_pos(trip.to)
+	end
+	if checks > 1 then
+		core.after(CHECK_SECONDS, confirm, name, trip, checks - 1)
+	end
+end
+
+---@param player core.Player
+---@param feet imagemap.Pos
+function teleport.to(player, feet)
+	local name, to = player:get_player_name(), vector.offset(feet, 0, -0.5, 0)
+	trips[name] = { from = player:get_pos(), to = to, lands_softly_until = core.get_us_time() + SOFT_LANDING_MICROSECONDS }
+	player:set_pos(to)
+	core.after(CHECK_SECONDS, confirm, name, trips[name], CHECKS)
+end
+
+core.register_on_player_hpchange(function(player, change, reason)
+	local trip = trips[player:get_player_name()]
+	return trip and core.get_us_time() < trip.lands_softly_until and reason.type == "fall" and 0 or change
+end, true)
+
+core.register_on_leaveplayer(function(player)
+	trips[player:get_player_name()] = nil
+end)
+
+return teleport

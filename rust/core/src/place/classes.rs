@@ -1,0 +1,98 @@
+//! Land cover between and across cells, by vote.
+
+use super::legend::{Legend, NO_CLASS};
+use super::warp::{Spot, Warp, cells_under, floor};
+use crate::raster::Patch;
+use crate::terrain::Window;
+use std::collections::BTreeSet;
+
+/// Cells by which a border may wander, so that it does not run dead straight along the grid.
+const WANDER: f64 = 0.2;
+
+/// A patch with its codes looked up.
+pub struct Ballots {
+    window: Window,
+    classes: Vec<u8>,
+}
+
+/// From 0 to 1, and always the same for one position.
+fn coin(x: i32, y: i32, salt: u32) -> f32 {
+    let mut bits = (x as u32).wrapping_mul(0x9e37_79b1)
+        ^ (y as u32).wrapping_mul(0x85eb_ca77)
+        ^ salt.wrapping_mul(0xc2b2_ae3d);
+    bits = (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
+    bits = (bits ^ bits >> 12).wrapping_mul(0x297a_2d39);
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+/// The corners around a spot, each with its weight by nearness.
+fn corners([x, y]: Spot) -> [(i32, i32, f32); 4] {
+    let (column, row) = (floor(x), floor(y));
+    let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
+    [
+        (column, row, (1.0 - right) * (1.0 - down)),
+        (column + 1, row, right * (1.0 - down)),
+        (column, row + 1, (1.0 - right) * down),
+        (column + 1, row + 1, right * down),
+    ]
+}
+
+impl Ballots {
+    /// An unknown code counts as no cover, and is added to `unknown`.
+    pub fn new(patch: &Patch, legend: &Legend, unknown: &mut BTreeSet<i32>) -> Ballots {
+        let mut classes = Vec::with_capacity(patch.values.len());
+        for run in patch.values.chunk_by(|one, other| one.to_bits() == other.to_bits()) {
+            let class = if run[0].is_nan() { Some(NO_CLASS) } else { legend.class_of(run[0] as i32) };
+            unknown.extend(class.is_none().then_some(run[0] as i32));
+            classes.resize(classes.len() + run.len(), class.unwrap_or(NO_CLASS));
+        }
+        Ballots { window: patch.window, classes }
+    }
+
+    fn class(&self, column: i32, row: i32) -> u8 {
+        self.classes[self.window.index(column, row)]
+    }
+
+    #[inline]
+    pub fn elect(&self, spot: Spot, warp: &Warp) -> u8 {
+        if warp.is_coarse() {
+            let rows = cells_under(spot[1], warp.span[1]);
+            let cells = rows.flat_map(|(row, down)| {
+                cells_under(spot[0], warp.span[0]).map(move |(column, across)| (column, row, across * down))
+            });
+            return self.winner(cells, spot);
+        }
+        let (first, width) = (self.window.index(floor(spot[0]), floor(spot[1])), self.window.width as usize);
+        let class = self.classes[first];
+        if [1, width, width + 1].iter().all(|offset| self.classes[first + offset] == class) {
+            return class;
+        }
+        let drift = |salt| {
+            corners(spot).iter().map(|&(x, y, weight)| weight * (2.0 * coin(x, y, salt) - 1.0)).sum::<f32>()
+        };
+        let moved = [0, 1].map(|axis| spot[axis] + WANDER * f64::from(drift(axis as u32)));
+        self.winner(corners(moved).into_iter(), spot)
+    }
+
+    fn winner(&self, voters: impl Iterator<Item = (i32, i32, f32)>, [x, y]: Spot) -> u8 {
+        // A wide column seldom has more classes than this, and one that comes so late will not win.
+        let (mut votes, mut count) = ([(NO_CLASS, 0.0); 16], 0);
+        for (column, row, weight) in voters {
+            let class = self.class(column, row);
+            let place = votes[..count].iter().position(|vote| vote.0 == class).unwrap_or(count);
+            if let Some(vote) = votes.get_mut(place) {
+                (*vote, count) = ((class, vote.1 + weight), count.max(place + 1));
+            }
+        }
+        // No-data wins only where it has nearly all, so that the file's own edge and corners are covered.
+        let score = |&(class, weight): &(u8, f32)| match class {
+            NO_CLASS => weight / 4.0,
+            _ => weight + 1e-3 * coin(floor(x * 64.0), floor(y * 64.0), class.into()),
+        };
+        votes[..count]
+            .iter()
+            .map(|vote| (score(vote), vote.0))
+            .fold((-1.0, NO_CLASS), |best, next| if next.0 > best.0 { next } else { best })
+            .1
+    }
+}

@@ -1,0 +1,44 @@
+//! What the top node of dry land is.
+
+use super::legend::Ground;
+use crate::terrain::{Cover, Water};
+
+/// Rise over run, at which soil no longer holds: about 40°.
+const STEEP: f32 = 0.85;
+/// Bare land that is gentler than this is sand.
+const GENTLE: f32 = 0.3;
+/// Metres under the snow line at which plants end.
+const ALPINE_BELT: f32 = 500.0;
+
+pub struct Site {
+    pub ground: Option<Ground>,
+    pub metres: f32,
+    pub slope: f32,
+    /// The water that it is the shore of.
+    pub shore: Water,
+}
+
+/// A rough one, in metres, for land that has no cover.
+pub fn snow_line(latitude: Option<f64>) -> f32 {
+    (5500.0 - (latitude.unwrap_or(40.0).abs() - 25.0) * 115.0).clamp(900.0, 5500.0) as f32
+}
+
+pub fn cover(site: Site, snow_line: f32) -> Cover {
+    let is_high = site.metres > snow_line - ALPINE_BELT;
+    match site.ground {
+        _ if site.slope >= STEEP => Cover::Cliff,
+        Some(Ground::Snow) => Cover::Snow,
+        _ if site.shore != Water::None => Cover::Sand,
+        Some(Ground::Grass) => Cover::Grass,
+        Some(Ground::ForestFloor) => Cover::ForestFloor,
+        Some(Ground::DryGrass) => Cover::DryGrass,
+        Some(Ground::Barren) if site.slope < GENTLE && !is_high => Cover::Sand,
+        Some(Ground::Sand | Ground::Water | Ground::Sea) => Cover::Sand,
+        Some(Ground::Rock | Ground::Barren) => Cover::Cliff,
+        Some(Ground::Marsh) => Cover::Marsh,
+        Some(Ground::Paving) => Cover::Paving,
+        None if site.metres > snow_line => Cover::Snow,
+        None if is_high => Cover::Cliff,
+        None => Cover::Grass,
+    }
+}

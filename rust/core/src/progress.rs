@@ -1,0 +1,43 @@
+//! How far an import has come, shared between its threads and the server's.
+
+use crate::message::{Result, message};
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub struct Progress {
+    /// The part of the whole that the present step is, and how much of the whole is done.
+    state: Mutex<(Range<f64>, f64)>,
+    abandoned: AtomicBool,
+}
+
+impl Default for Progress {
+    fn default() -> Progress {
+        Progress { state: Mutex::new((0.0..1.0, 0.0)), abandoned: AtomicBool::new(false) }
+    }
+}
+
+impl Progress {
+    pub fn begin(&self, step: Range<f64>) {
+        *self.state.lock().expect("no holder panics") = (step.clone(), step.start);
+    }
+
+    /// Takes the share of the present step that is done, and fails if nobody wants the result any more.
+    pub fn report(&self, share: f64) -> Result<()> {
+        let (step, done) = &mut *self.state.lock().expect("no holder panics");
+        *done = step.start + share * (step.end - step.start);
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.abandoned.load(Relaxed) { Err(message!("The load was stopped.")) } else { Ok(()) }
+    }
+
+    pub fn fraction(&self) -> f64 {
+        self.state.lock().expect("no holder panics").1
+    }
+
+    pub fn abandon(&self) {
+        self.abandoned.store(true, Relaxed);
+    }
+}

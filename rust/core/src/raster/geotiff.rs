@@ -1,0 +1,161 @@
+//! GeoTIFF, and plain TIFF with a world file.
+
+use super::bundle::Member;
+use super::raw::Sample;
+use super::{Cells, Grid, damaged, geokeys, in_colour, sidecar};
+use crate::message::{Result, message};
+use crate::terrain::Window;
+use geotiff_core::crs::RasterType;
+use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory};
+use geotiff_core::tags::*;
+use geotiff_core::transform::GeoTransform;
+use lru::LruCache;
+use std::io;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use tiff_reader::{Ifd, OpenOptions, TiffFile};
+
+const TAG_GDAL_METADATA: u16 = 42112;
+
+/// Decoded strips and tiles that each open file keeps.
+const CACHED_BYTES: usize = 48 << 20;
+const LARGEST_BLOCK: usize = 512 << 20;
+
+/// The files that were read last. A folder may have more tiles than there are file handles, or memory for.
+pub struct OpenFiles(Mutex<LruCache<PathBuf, Arc<TiffFile>>>);
+
+impl Default for OpenFiles {
+    fn default() -> OpenFiles {
+        OpenFiles(Mutex::new(LruCache::new(NonZero::new(6).unwrap())))
+    }
+}
+
+struct TiffCells {
+    path: PathBuf,
+    sample: Sample,
+    options: OpenOptions,
+    open_files: Arc<OpenFiles>,
+}
+
+impl Cells for TiffCells {
+    fn read(&self, window: Window) -> io::Result<Vec<f32>> {
+        let open = || TiffFile::open_with_options(&self.path, self.options).map(Arc::new);
+        let file = self
+            .open_files
+            .0
+            .lock()
+            .expect("no holder panics")
+            .try_get_or_insert_ref(&self.path, open)
+            .cloned();
+        let [left, top, width, height] =
+            [window.left, window.top, window.width, window.height].map(|n| n as usize);
+        let bytes = file.and_then(|file| file.read_band_window_bytes(0, 0, top, left, height, width));
+        let mut values = Vec::with_capacity(width * height);
+        self.sample.decode(&bytes.map_err(io::Error::other)?, cfg!(target_endian = "big"), &mut values);
+        Ok(values)
+    }
+}
+
+fn numbers(image: &Ifd, tag: u16) -> Option<Vec<f64>> {
+    image.tag(tag)?.value.as_f64_vec()
+}
+
+fn text(image: &Ifd, tag: u16) -> Option<&str> {
+    image.tag(tag)?.value.as_str()
+}
+
+fn keys(image: &Ifd) -> Option<GeoKeyDirectory> {
+    let directory = image.tag(TAG_GEO_KEY_DIRECTORY)?.value.as_u16_slice()?;
+    let doubles = numbers(image, TAG_GEO_DOUBLE_PARAMS).unwrap_or_default();
+    GeoKeyDirectory::parse(directory, &doubles, text(image, TAG_GEO_ASCII_PARAMS).unwrap_or_default())
+}
+
+fn placement(image: &Ifd) -> Option<GeoTransform> {
+    let anchor =
+        RasterType::from_code(keys(image).and_then(|keys| keys.get_short(GT_RASTER_TYPE)).unwrap_or(1));
+    if let Some(matrix) = numbers(image, TAG_MODEL_TRANSFORMATION) {
+        return Some(GeoTransform::from_transformation_matrix_with_raster_type(
+            matrix.first_chunk()?,
+            anchor,
+        ));
+    }
+    let (tiepoints, scale) = (numbers(image, TAG_MODEL_TIEPOINT)?, numbers(image, TAG_MODEL_PIXEL_SCALE)?);
+    let [x, y] = *scale.first_chunk()?;
+    Some(GeoTransform::from_tiepoint_and_scale_with_raster_type(
+        tiepoints.first_chunk()?,
+        &[x, y, 0.0],
+        anchor,
+    ))
+}
+
+/// A TIFF that cannot be opened counts too, so that a damaged tile is never passed over.
+pub fn is_georeferenced(path: &Path) -> bool {
+    TiffFile::open(path).map_or(true, |file| file.ifds().first().and_then(placement).is_some())
+}
+
+/// The inner error is for a sound file that is not a grid.
+pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>> {
+    let name = &member.source.name;
+    let broken = |error| damaged(name, error);
+    let file = TiffFile::open(&member.source.path).map_err(broken)?;
+    let image = file.ifd(0).map_err(broken)?;
+    let layout = image.raster_layout().map_err(broken)?;
+    if layout.samples_per_pixel >= 3 && image.photometric_interpretation() != Some(1)
+        || layout.samples_per_pixel >= 3 && layout.bytes_per_sample == 1
+    {
+        return Ok(Err(in_colour(name)));
+    }
+    let block_width = image.tile_width().unwrap_or(image.width());
+    let block_height = image.tile_height().unwrap_or(image.rows_per_strip().min(image.height()));
+    let block_bytes = (block_width as usize * block_height as usize)
+        .saturating_mul(layout.bytes_per_sample * layout.samples_per_pixel);
+    let sample = Sample::of(layout.bytes_per_sample, layout.sample_format == 2, layout.sample_format == 3);
+    let sample = sample.filter(|_| layout.sample_format <= 4 && block_bytes <= LARGEST_BLOCK).ok_or_else(|| {
+        message!(
+            "@1 is a kind of TIFF that imagemap cannot read. Convert it with GDAL: gdal_translate -ot Float32 -co TILED=YES",
+            name
+        )
+    })?;
+    let options = OpenOptions {
+        block_cache_bytes: CACHED_BYTES.max(2 * block_bytes),
+        block_cache_slots: 16384,
+        ..OpenOptions::default()
+    };
+    let cells =
+        TiffCells { path: member.source.path.clone(), sample, options, open_files: open_files.clone() };
+    let placement = match (placement(image), sidecar::world_file(member)) {
+        (Some(placement), _) => placement,
+        (None, Some(world_file)) => sidecar::read_world_file(world_file)?,
+        (None, None) => return Err(damaged(name, "it has no position")),
+    };
+    let mut grid =
+        Grid::new(name, (image.width().into(), image.height().into()), placement, Box::new(cells))?;
+    grid.is_bytes = layout.bytes_per_sample == 1;
+    grid.palette = image.color_map().ok().flatten().map(|map| {
+        let colours = map.red().iter().zip(map.green()).zip(map.blue());
+        colours.map(|((red, green), blue)| [red, green, blue].map(|channel| (channel >> 8) as u8)).collect()
+    });
+    grid.coding.nodata =
+        text(image, TAG_GDAL_NODATA).and_then(|text| text.trim_matches(['\0', ' ']).parse().ok());
+    if let Some(keys) = keys(image) {
+        (grid.crs, grid.unit) = (geokeys::crs(&keys), geokeys::unit_of_height(&keys));
+        if geokeys::has_vertical_system(&keys) {
+            read_vertical_scale(image, &mut grid);
+        }
+    }
+    if let Some(metadata) = text(image, TAG_GDAL_METADATA) {
+        sidecar::apply_gdal_metadata(metadata, &mut grid);
+    }
+    Ok(Ok(grid))
+}
+
+/// Without a vertical system, programs leave any number in these places.
+fn read_vertical_scale(image: &Ifd, grid: &mut Grid) {
+    let scale = numbers(image, TAG_MODEL_PIXEL_SCALE).and_then(|scale| scale.get(2).copied());
+    if let (Some(scale), Some(&[_, _, stored, _, _, height, ..])) =
+        (scale.filter(|scale| scale.is_normal()), numbers(image, TAG_MODEL_TIEPOINT).as_deref())
+    {
+        (grid.coding.scale, grid.coding.offset) = (Some(scale), Some(height - stored * scale));
+    }
+}

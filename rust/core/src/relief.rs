@@ -1,0 +1,59 @@
+//! The lowest and highest points of a map, and the best place to arrive on it.
+
+use crate::terrain::{Column, Cover, Window};
+
+/// A place to arrive. The fields are in order of importance, and the least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Landing {
+    pub wet: bool,
+    /// A pit cannot be climbed out of, and a pinnacle is a fall.
+    awkward: bool,
+    squared_distance_to_centre: i64,
+    pub column: i32,
+    pub row: i32,
+    pub top: i32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Relief {
+    pub lowest: i32,
+    pub highest: i32,
+    pub landing: Landing,
+}
+
+impl Relief {
+    pub fn of(columns: &[Column], window: Window, size: (i32, i32)) -> Option<Relief> {
+        let present = window.cells().zip(columns).filter(|(_, column)| column.cover != Cover::Absent);
+        let relief = |((column, row), here): ((i32, i32), &Column)| {
+            let is_walkable = |(x, y): (i32, i32)| {
+                let next = window.has(x, y).then(|| columns[window.index(x, y)]);
+                next.is_none_or(|next| {
+                    next.cover != Cover::Absent && next.depth == 0 && (next.top() - here.top()).abs() <= 1
+                })
+            };
+            let wet = here.depth > 0;
+            let landing = Landing {
+                wet,
+                awkward: wet
+                    || ![(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
+                        .into_iter()
+                        .all(is_walkable),
+                squared_distance_to_centre: i64::from(column - size.0 / 2).pow(2)
+                    + i64::from(row - (size.1 - 1) / 2).pow(2),
+                column,
+                row,
+                top: here.top(),
+            };
+            Relief { lowest: here.ground.into(), highest: here.top(), landing }
+        };
+        present.map(relief).reduce(Relief::joined)
+    }
+
+    pub fn joined(self, other: Relief) -> Relief {
+        Relief {
+            lowest: self.lowest.min(other.lowest),
+            highest: self.highest.max(other.highest),
+            landing: self.landing.min(other.landing),
+        }
+    }
+}

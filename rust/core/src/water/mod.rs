@@ -1,0 +1,127 @@
+//! Decides, once for a whole map, what water there is and how high it stands.
+//!
+//! Cover and elevation never quite line up, so no single cell is trusted: every level is a typical value
+//! of many. Lengths are counted in units of the cover's resolution, because its errors are.
+
+mod bodies;
+mod channels;
+mod courses;
+mod drainage;
+mod lakes;
+mod lattice;
+mod rivers;
+mod sea;
+mod sketch;
+mod voids;
+
+pub use lattice::Lattice;
+pub use sketch::{Sign, Sketch};
+
+use crate::terrain::Water;
+use lattice::{Ruler, STRAIGHT};
+
+/// The finest unit, in metres: that of NLCD.
+const FINEST_UNIT: f64 = 30.0;
+
+pub struct Wishes {
+    /// Metres in a cell of the cover, and of the elevation.
+    pub cover_cell: f64,
+    pub elevation_cell: f64,
+    /// The elevation that the sea's surface stands for. `None` if there is to be no sea.
+    pub sea: Option<f32>,
+    /// Square kilometres that a stream must drain to be added.
+    pub streams: Option<f64>,
+}
+
+/// One cell of a sketch.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wet {
+    pub kind: Water,
+    /// Whether it is water whatever the cover says.
+    pub is_channel: bool,
+    /// Whether the elevation here is that of the bed.
+    pub has_bed: bool,
+    /// Cells to the shore.
+    pub offshore: u8,
+    /// Of the surface, in metres.
+    pub level: f32,
+}
+
+/// What each step of the work reads and adds to.
+struct Solver<'a> {
+    sketch: &'a Sketch,
+    lattice: Lattice,
+    /// Cells in a unit.
+    unit: f32,
+    /// Cells that cover and elevation may be apart at a coast.
+    slack: f32,
+    /// The lowest elevation nearby: where the water would be if it lay on the bank by mistake.
+    floor: Vec<f32>,
+    cells: Vec<Wet>,
+    ruler: Ruler,
+}
+
+impl Solver<'_> {
+    /// So many units, as the lattice measures distance.
+    fn units(&self, count: f32) -> u32 {
+        (count * self.unit * STRAIGHT as f32).round() as u32
+    }
+
+    /// Whether the cover has water here that is of no kind yet.
+    fn is_undecided(&self, cell: usize) -> bool {
+        self.cells[cell].kind == Water::None && self.sketch.is_water(cell)
+    }
+
+    fn is_at_edge(&self, cell: usize) -> bool {
+        self.lattice.around(cell).iter().any(|&next| !self.sketch.is_present(next))
+    }
+}
+
+/// Also fills the sketch's holes, and marks its margin.
+pub fn solve(sketch: &mut Sketch, wishes: &Wishes) -> Vec<Wet> {
+    voids::settle(sketch, wishes.sea.is_some());
+    let (sketch, lattice) = (&*sketch, sketch.lattice);
+    let unit = (FINEST_UNIT.max(wishes.cover_cell) / sketch.cell_metres).max(1.0) as f32;
+    let mut solver = Solver {
+        sketch,
+        lattice,
+        unit,
+        slack: (5.0 * unit).max((2.0 * wishes.elevation_cell / sketch.cell_metres) as f32),
+        floor: Vec::new(),
+        cells: vec![Wet::default(); lattice.cells()],
+        ruler: Ruler::new(lattice),
+    };
+    if let Some(level) = wishes.sea {
+        solver.find_sea(level);
+    }
+    if wishes.streams.is_some() || lattice.inner().any(|cell| solver.is_undecided(cell)) {
+        solver.floor = lattice.lowest_within(&sketch.lowest, (1.5 * unit) as usize);
+        let mut bodies = solver.find_bodies(wishes.cover_cell);
+        let drainage = solver.drain(&bodies);
+        solver.find_courses(&mut bodies, &drainage);
+        solver.level_lakes(&bodies);
+        solver.open_inlets();
+        if let Some(square_kilometres) = wishes.streams {
+            solver.add_streams(&drainage, square_kilometres);
+        }
+        drop((bodies, drainage));
+        solver.level_rivers();
+    }
+    let mut cells = solver.cells;
+    let is_shore = |cell: usize| {
+        let is_partly_dry = sketch.has(cell, Sign::Land) && !cells[cell].is_channel;
+        sketch.is_present(cell) && (cells[cell].kind == Water::None || is_partly_dry)
+    };
+    let distances = lattice.distances(is_shore);
+    for (cell, distance) in cells.iter_mut().zip(distances) {
+        cell.offshore = (distance / STRAIGHT).min(255) as u8;
+    }
+    cells
+}
+
+/// The value that `share` of them are below.
+fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<_> = values.into_iter().filter(|value| !value.is_nan()).collect();
+    let place = (values.len().checked_sub(1)? as f32 * share) as usize;
+    Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
+}

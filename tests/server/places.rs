@@ -1,0 +1,182 @@
+//! Real places, judged by GDAL.
+
+use crate::checks::*;
+use crate::client::Client;
+use crate::gdal::{self, Reference};
+use crate::oracle::WATER;
+use crate::support::{real_place, system_engine};
+use crate::surface::{RIVER, Surface, let_water_flow};
+use imagemap_tools::{Engine, Server};
+use std::collections::HashSet;
+
+on_both_engines!(gardiner_has_one_river_that_runs_downhill, a_visitor_finds_the_way);
+
+/// The share of the dry columns away from water that are within a node of the file's value.
+pub fn share_on_height(
+    server: &mut Server,
+    surface: &Surface,
+    heights: impl Fn(i32, i32) -> Option<f64>,
+) -> f64 {
+    let details = server.chat("/imagemap info");
+    let option =
+        |key: &str| details.rsplit_once(key).unwrap().1.split(' ').next().unwrap().parse::<f64>().unwrap();
+    let (trim, vscale) = (option(" trim="), option(" vscale="));
+    let errors: Vec<_> = surface
+        .away_from_water()
+        .filter_map(|((x, z), top)| Some(f64::from(top.y - 1) - (heights(x, z)? - trim) / vscale))
+        .collect();
+    assert!(errors.len() > 2000, "only {} columns", errors.len());
+    errors.iter().filter(|error| error.abs() <= 1.0).count() as f64 / errors.len() as f64
+}
+
+/// By the formulas for the length of a degree, between the middles of the map's edges.
+fn assert_true_to_scale(server: &mut Server, scale: f64) {
+    let bounds = server.bounds();
+    let mut degrees = |x: i32, z: i32| {
+        server.lua::<[f64; 2]>(&format!("return {{imagemap.to_latlon(vector.new({x}, 0, {z}))}}"))
+    };
+    for (from, to, bearing) in
+        [((0, bounds.min[2]), (0, bounds.max[2]), 0.0), ((bounds.min[0], 0), (bounds.max[0], 0), 90.0)]
+    {
+        let (start, end) = (degrees(from.0, from.1), degrees(to.0, to.1));
+        let lat = ((start[0] + end[0]) / 2.0).to_radians();
+        let north = (end[0] - start[0]) * (111132.92 - 559.82 * (2.0 * lat).cos());
+        let east = (end[1] - start[1]) * (111412.84 * lat.cos() - 93.5 * (3.0 * lat).cos());
+        let stretch = east.hypot(north) / f64::from(to.0 - from.0 + to.1 - from.1) / scale;
+        let turn = east.atan2(north).to_degrees() - bearing;
+        println!("scale is off by {:.4}%, and north by {turn:.4}°", (stretch - 1.0) * 100.0);
+        assert!((stretch - 1.0).abs() < 0.005 && turn.abs() < 0.5);
+    }
+}
+
+#[test]
+fn block_island_has_one_sea_and_level_ponds() {
+    let Some(world) = real_place(&system_engine(), "block-island").filter(|_| gdal::is_installed()) else {
+        return;
+    };
+    let mut server = world.start();
+    assert_says(&server.load("elevation.tif cover=landcover.tif"), &["read as NLCD"]);
+    assert_true_to_scale(&mut server, 6.0);
+    let bounds = server.bounds();
+    let surface = Surface::read(&mut server, bounds, -2);
+    let heights = Reference::new(&mut server, &world.path("imagemap/elevation.tif"), 6.0, "-r cubic");
+    let share = share_on_height(&mut server, &surface, |x, z| heights.at(x, z));
+    println!("{share} of the dry land is on height");
+    assert!(share >= 0.99);
+
+    let bodies = surface.bodies_of_water();
+    assert!(bodies.len() > 20);
+    for body in &bodies {
+        let waters: HashSet<_> =
+            body.iter().map(|column| (surface.tops[column].y, surface.tops[column].name.as_str())).collect();
+        assert_eq!(waters.len(), 1, "{waters:?} at {:?}", body.iter().next());
+        let mut metres: Vec<_> = body.iter().filter_map(|&(x, z)| heights.at(x, z)).collect();
+        metres.sort_by(f64::total_cmp);
+        let &(y, name) = waters.iter().next().unwrap();
+        assert!(
+            name == WATER && (f64::from(y - 1) - metres[metres.len() / 2] / 6.0).abs() <= 1.0,
+            "{name} at {y}"
+        );
+    }
+    assert_eq!((surface.tops[&(bounds.min[0], 0)].y, surface.is_water((bounds.min[0], 0))), (1, true));
+    let_water_flow(&mut server, &[bounds.with_y(-2, 15)], 60);
+    Surface::read(&mut server, bounds, -2).assert_held(&surface);
+    assert_clean_log(&server.stop());
+}
+
+#[test]
+fn block_island_loads_from_its_zips() {
+    let Some(world) = real_place(&system_engine(), "block-island").filter(|_| gdal::is_installed()) else {
+        return;
+    };
+    let mut server = world.start();
+    server.load("NED_06017111.zip cover=13793074.zip scale=15 vscale=2");
+    let bounds = server.bounds();
+    let surface = Surface::read(&mut server, bounds, -2);
+    let inside = format!(
+        "/vsizip/{}/NED_06017111/NED_06017111.tif",
+        world.path("imagemap/NED_06017111.zip").display()
+    );
+    let heights = Reference::new(&mut server, inside.as_ref(), 15.0, "-r cubic");
+    assert!(share_on_height(&mut server, &surface, |x, z| heights.at(x, z)) >= 0.99);
+    assert!(surface.tops.values().filter(|top| top.name.ends_with("litter")).count() > 10_000);
+    assert_eq!(std::fs::read_dir(world.path("imagemap_store/scratch")).unwrap().count(), 0);
+}
+
+fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
+    let Some(world) = real_place(engine, "gardiner").filter(|_| gdal::is_installed()) else { return };
+    let mut server = world.start();
+    server.load("elevation.tif cover=landcover.tif vscale=2 trim=1570");
+    assert_true_to_scale(&mut server, 6.0);
+    let bounds = server.bounds();
+    let surface = Surface::read(&mut server, bounds, 0);
+    let heights = Reference::new(&mut server, &world.path("imagemap/elevation.tif"), 6.0, "-r cubic");
+    let share = share_on_height(&mut server, &surface, |x, z| heights.at(x, z));
+
+    // All of the water is river that comes from the east edge, and none of it can be reached by climbing back.
+    assert_eq!(surface.course_from_the_east().len(), surface.water().count());
+    assert!(surface.water().all(|entry| entry.1.name == RIVER));
+    let is_on_floor = |((x, z), y): ((i32, i32), i32)| {
+        let near =
+            (0..441).map(|n| (n % 21 - 10, n / 21 - 10)).filter(|(right, up)| right * right + up * up <= 100);
+        let lowest = near.filter_map(|(right, up)| heights.at(x + right, z + up)).fold(f64::MAX, f64::min);
+        (f64::from(y - 1) - (lowest - 1570.0) / 2.0).abs() <= 2.0
+    };
+    let on_floor = surface.water().filter(|(column, top)| is_on_floor((*column, top.y))).count() as f64
+        / surface.water().count() as f64;
+    println!("{share} of the dry land is on height, and {on_floor} of the river on the valley floor");
+    assert!(share >= 0.99 && on_floor >= 0.95);
+
+    let_water_flow(&mut server, &[bounds.with_y(0, 20)], 60);
+    let after = Surface::read(&mut server, bounds, 0);
+    after.assert_held(&surface);
+    assert!(after.tops.values().any(|top| top.is_overflowed), "nothing has flowed");
+    assert_clean_log(&server.stop());
+}
+
+fn a_visitor_finds_the_way(engine: &Engine) {
+    let Some(mut world) = real_place(engine, "gardiner") else { return };
+    world.set("default_privs", "interact, imagemap");
+    let mut server = world.start();
+    server.run("assert(imagemap.to_latlon(vector.zero()) == nil and imagemap.from_latlon(45, -110) == nil)");
+    server.load("elevation.tif cover=landcover.tif name=town at=500,-200 sealevel=20");
+    server.load("map.png size=20 at=500,-200");
+    server.stop();
+
+    let mut server = world.start();
+    server.run(
+        "local ground = imagemap.from_latlon(45.04, -110.72)
+        local lat, lon = imagemap.to_latlon(ground)
+        assert(math.abs(lat - 45.04) < 3e-5 and math.abs(lon + 110.72) < 4e-5)
+        emerge(ground, vector.offset(ground, 0, 1, 0))
+        assert(core.get_node(ground).name ~= 'air' and core.get_node(vector.offset(ground, 0, 1, 0)).name == 'air')
+        assert(vector.equals(imagemap.from_latlon(lat, lon, 'TOWN'), ground))
+        for _, pos in ipairs({vector.new(500, 0, -200), vector.new(5000, 0, 0)}) do
+            assert(imagemap.to_latlon(pos) == nil and imagemap.to_latlon(pos, 'town') > 45)
+        end
+        assert(not imagemap.from_latlon(46, -110.72) and not imagemap.from_latlon(45.04, -110.72, 'map'))
+        assert(not imagemap.to_latlon(ground, 'nowhere') and not imagemap.to_latlon({}) and not imagemap.from_latlon(0 / 0, 'x'))",
+    );
+    let Some(_client) = Client::join(&mut server, "pupil") else { return };
+    let mut chat = |line: &str| {
+        server.lua::<String>(&format!(
+            "local reply = chat([[/imagemap {line}]], 'pupil') sleep(2) return reply"
+        ))
+    };
+    assert_says(&chat("where"), &["made from a picture"]);
+    for place in ["45.04, -110.72", "45°02'24.0\"N 110°43'12.0\"W"] {
+        assert_says(&chat(&format!("goto {place}")), &["Welcome to \"town\""]);
+        let reply = chat("where");
+        let numbers: Vec<f64> = reply.split([' ', ',', ';']).filter_map(|word| word.parse().ok()).collect();
+        assert!(
+            (numbers[0] - 45.04).abs() + (numbers[1] + 110.72).abs() < 1e-4
+                && (numbers[2] - 1724.0).abs() <= 3.5,
+            "{reply}"
+        );
+        assert_says(&reply, &["Grassland"]);
+        chat("goto map");
+    }
+    assert_says(&chat("goto 46, -110"), &["No map has that place", "45.03"]);
+    assert_says(&chat("goto 95, -110"), &["not a latitude"]);
+    assert_clean_log(&server.stop());
+}
