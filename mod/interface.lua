@@ -108,6 +108,7 @@
 ---@field newborn fun(self, corner: imagemap.Pos, blank: boolean): imagemap.Newborn, string?
 ---@field generated fun(self, corner: imagemap.Pos, survey: imagemap.Survey, intrusions: imagemap.Pos[]): imagemap.Generated, string?
 ---@field doubt_chunks fun(self): nil, string?
+---@field vouch_until fun(self, game_time: integer): nil, string?
 ---@field note_edits fun(self, edits: imagemap.Edit[]): nil, string?
 ---@field blocks_at_risk fun(self, area: imagemap.Area): imagemap.Area[], string?
 ---@field note_survey fun(self, survey: imagemap.Survey): nil, string?

@@ -17,6 +17,7 @@ local session = {
 	maps = {},
 }
 
+local VOUCH_SECONDS = 2
 local WORLD_PATH = core.get_worldpath()
 local SAMPLES = core.get_modpath("imagemap") .. "/maps"
 
@@ -112,6 +113,13 @@ local function give_up(problem)
 	core.log("error", "[imagemap] " .. problem)
 end
 
+local function vouch()
+	core.after(VOUCH_SECONDS, failure.logged(vouch))
+	if session.world then
+		failure.check(session.world:vouch_until(core.get_gametime() + 2 * VOUCH_SECONDS))
+	end
+end
+
 ---@param library imagemap.Library
 local function open(library)
 	local setup = describe_world()
@@ -150,6 +158,7 @@ function session.start(library, problem)
 			return give_up(message)
 		end
 		core.register_on_shutdown(failure.logged(close))
+		core.after(0, failure.logged(vouch))
 	end)
 end
 

@@ -105,10 +105,8 @@ impl LuaUserData for Handle {
             )?)
         });
 
-        method(methods, "doubt_chunks", |_, world, ()| {
-            world.doubt_chunks();
-            Ok(())
-        });
+        method(methods, "doubt_chunks", |_, world, ()| Ok(world.doubt_chunks()?));
+        method(methods, "vouch_until", |_, world, game_time| Ok(world.vouch_until(game_time)?));
 
         method(methods, "note_edits", |lua, world, edits| {
             Ok(world.note_edits(&lua.from_value::<Vec<Edit>>(edits)?)?)

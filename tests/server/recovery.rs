@@ -12,6 +12,7 @@ on_both_engines!(
     an_interrupted_load_finishes_at_the_next_start,
     a_damaged_map_is_reported_and_can_be_loaded_again,
     a_newer_store_is_refused_untouched,
+    a_crash_does_not_make_a_load_search_for_land,
 );
 
 fn land_from_before_the_mod_is_found(engine: &Engine) {
@@ -100,4 +101,24 @@ fn a_newer_store_is_refused_untouched(engine: &Engine) {
     fs::write(&path, &bytes).unwrap();
     assert_says(&world.try_start().err().unwrap(), &["newer imagemap", "format 99"]);
     assert!(fs::read(&path).unwrap() == bytes);
+}
+
+fn a_crash_does_not_make_a_load_search_for_land(engine: &Engine) {
+    let (mut world, painting) = (World::new(engine, "singlenode"), noisy_painting(60, 60, 20));
+    world.set("server_map_save_interval", 0.3);
+    world.add_picture("noisy.png", &painting);
+    world.start().run("emerge(vector.zero(), vector.zero()) sleep(6)");
+
+    let mut server = world.start();
+    server.run(
+        "local find = core.find_nodes_with_meta
+        probes = 0
+        core.find_nodes_with_meta = function(min, max)
+            probes = probes + (vector.equals(min, max) and 1 or 0)
+            return find(min, max)
+        end",
+    );
+    server.load("noisy.png");
+    assert_eq!(server.lua::<i32>("return probes"), 0);
+    assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
 }

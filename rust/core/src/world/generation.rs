@@ -76,8 +76,9 @@ impl World {
     }
 
     /// After a failure, when a chunk may exist that is not on record. The next load will look for it.
-    pub fn doubt_chunks(&mut self) {
+    pub fn doubt_chunks(&mut self) -> Result<()> {
         self.knows_every_chunk = false;
+        self.vouch_until(0)
     }
 
     fn record(&self, chunk: Area, records: Records) -> Result<()> {

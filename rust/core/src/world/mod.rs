@@ -32,8 +32,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Set by a clean shutdown, if every generated chunk is on record: the game time at that moment.
-const COMPLETE_AT: &str = "chunks_complete_at";
+/// The game time up to which every generated chunk is on record, if there is one.
+const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
 /// What the engine says about a world.
 #[derive(Debug, Deserialize)]
@@ -97,10 +97,13 @@ impl World {
         let _ = fs::remove_dir_all(&scratch);
         [&pictures, &maps, &scratch].into_iter().try_for_each(fs::create_dir_all).map_err(uncreatable)?;
 
-        // If the clock has moved since, the world has run without the mod.
+        // If the clock has gone further, the world has run without the mod.
+        let now = setup.game_time.unwrap_or(0);
         let knows_every_chunk =
-            setup.is_new || database.fact(COMPLETE_AT)?.is_some_and(|time| Some(time) == setup.game_time);
-        database.transaction(Outlasts::PowerCut, || database.set_fact(COMPLETE_AT, None))?;
+            setup.is_new || database.fact(COMPLETE_UNTIL)?.is_some_and(|time| now <= time);
+        database.transaction(Outlasts::PowerCut, || {
+            database.set_fact(COMPLETE_UNTIL, knows_every_chunk.then_some(now))
+        })?;
         let revisions = database.revisions()?;
         Ok(World {
             grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
@@ -118,12 +121,19 @@ impl World {
         })
     }
 
+    /// Says that the mod is running until this game time, so that a crash is not taken for a run without it.
+    pub fn vouch_until(&self, game_time: i64) -> Result<()> {
+        self.database.transaction(Outlasts::Crash, || {
+            self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
+        })
+    }
+
     /// Records a clean shutdown, at which the engine saves all that has been written.
     pub fn close(mut self, game_time: i64) -> Result<()> {
         self.retire(self.finished)?;
         self.database.transaction(Outlasts::PowerCut, || {
             self.record_progress()?;
-            self.database.set_fact(COMPLETE_AT, self.knows_every_chunk.then_some(game_time))
+            self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
         })
     }
 

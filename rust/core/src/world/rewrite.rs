@@ -13,6 +13,8 @@ use serde::Serialize;
 
 /// Few enough to fit in a server step.
 const PROBES_AT_ONCE: usize = 32;
+/// A few seconds' worth.
+const MOST_PROBES_BELOW: usize = 100_000;
 
 /// The next thing for Lua to do. With no `probe` and no `slice`, that is to ask again.
 #[derive(Debug, Default, Serialize)]
@@ -85,8 +87,10 @@ impl World {
             .iter()
             .filter(|map| missing_from(new, map))
             .chain(new.iter().filter(|map| missing_from(old, map)));
-        let regions: Vec<_> = differing.map(|map| map.reach(self.setup.singlenode)).collect();
-        let (grid, doubtful) = (self.grid, if self.knows_every_chunk { Vec::new() } else { regions.clone() });
+        let regions: Vec<_> = differing.clone().map(|map| map.reach(self.setup.singlenode)).collect();
+        let grid = self.grid;
+        let doubtful: Vec<_> =
+            differing.filter(|_| !self.knows_every_chunk).map(|map| self.worth_probing(map)).collect();
         Rewrite {
             revision,
             regions,
@@ -99,6 +103,14 @@ impl World {
             written: Vec::new(),
             relit: None,
         }
+    }
+
+    /// The stone under a singlenode map goes down so far that a large map cannot look at all of it.
+    fn worth_probing(&self, map: &Map) -> Area {
+        let (own, whole) = (map.reach(false), map.reach(self.setup.singlenode));
+        let layers = MOST_PROBES_BELOW / self.grid.count_chunks(own.with_y(own.min.y, own.min.y)).max(1);
+        let depth = layers as i32 * self.grid.chunk_at(own.min).size().y;
+        whole.with_y(whole.min.y.max(own.min.y - depth), whole.max.y)
     }
 
     fn advance(&mut self, rewrite: &mut Rewrite) -> Result<Option<Task>> {

@@ -70,7 +70,8 @@ proptest! {
         for (x, y) in PONDS.into_iter().chain(valley.has_lake.then(|| valley.lake_centre())) {
             let lake = built.near((x, y));
             prop_assert_eq!(lake.water, Water::Lake);
-            prop_assert!((f64::from(lake.top()) * vscale - valley.elevation(x, y)).abs() <= vscale / 2.0 + if cells < 1e6 { 8.0 } else { 4.0 });
+            let off = f64::from(lake.top()) * vscale - valley.elevation(x, y);
+            prop_assert!(off.abs() <= vscale / 2.0 + if cells < 1e6 { 8.0 } else { 4.0 }, "the lake at {x},{y} is off by {off} m");
         }
         // The sea takes the first stretch, in case that is only water on a cliff.
         for (x, y) in built.window.cells().filter(|&(x, y)| built.at(x, y).water == Water::River && (x > 100 || !valley.has_sea)) {
