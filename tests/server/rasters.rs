@@ -139,6 +139,14 @@ fn every_form_and_system_gives_gdals_values() {
             |value| value,
         );
     }
+    let padded =
+        "-srcwin -100 -100 250 210 -co SPARSE_OK=TRUE -co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=32";
+    gdal::run("gdal_translate", padded, &path("hill.tif"), &path("sparse.tif"));
+    let sparse =
+        assert_as_gdal(&mut server, "sparse.tif vscale=2", 6.0, (&path("sparse.tif"), "-r cubic"), |value| {
+            value
+        });
+    assert!(sparse.tops.len() < 190 * 195 && sparse.water().count() == 0);
     let lambert = "+proj=lcc_+lat_1=44_+lat_2=47_+lat_0=43_+lon_0=-100_+x_0=600000_+datum=NAD83_+units=us-ft";
     let old_mercator = "+proj=tmerc_+lon_0=-112_+k=0.9999_+x_0=1000_+datum=NAD27";
     for (number, system) in

@@ -15,7 +15,7 @@ pub fn needed<T>(thing: Option<T>, what: &str) -> Option<T> {
         assert!(std::env::var_os("CI").is_none(), "{what} is missing");
         // Not eprintln, which the test runner would hide.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: {what} is missing").unwrap();
+        std::io::stderr().write_all(format!("SKIPPED {test}: {what} is missing\n").as_bytes()).unwrap();
     }
     thing
 }

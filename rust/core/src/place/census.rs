@@ -1,6 +1,6 @@
 //! Looks at some of a file's values, to tell land cover from elevation.
 
-use super::legend::{Census, LEGENDS};
+use super::legend::{Census, LEGENDS, Legend};
 use crate::message::Result;
 use crate::raster::Grid;
 use crate::terrain::Window;
@@ -61,6 +61,15 @@ impl Tally {
         !self.is_measure
             && !self.codes.is_empty()
             && LEGENDS.iter().any(|legend| legend.fit(&self.codes) > 0.99)
+    }
+
+    /// Percentages, such as of tree canopy, have most numbers up to 100, and so many of a legend's.
+    pub fn is_mostly_classes(&self) -> bool {
+        let knows_most = |legend: &Legend| {
+            self.codes.keys().filter(|&&code| legend.class_of(code).is_some()).count() * 4
+                >= self.codes.len() * 3
+        };
+        self.may_be_cover() && LEGENDS.iter().any(knows_most)
     }
 
     pub fn may_be_cover(&self) -> bool {

@@ -100,14 +100,16 @@ impl Land {
     }
 }
 
-/// The water that a dry column is the shore of.
-fn shore(columns: &[Column], index: usize, width: usize) -> Water {
+/// If a dry column is a shore, the nodes that it stands above the water.
+fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
     let at = |steps: usize| {
         [index - steps, index + steps, index - steps * width, index + steps * width].map(|next| columns[next])
     };
     let is_beach = |next: &Column| next.water == Water::Sea && columns[index].ground <= 1;
     let beside = at(1).into_iter().find(|next| next.depth > 0);
-    beside.or_else(|| at(BEACH as usize).into_iter().find(is_beach)).map_or(Water::None, |next| next.water)
+    beside
+        .or_else(|| at(BEACH as usize).into_iter().find(is_beach))
+        .map(|next| columns[index].top() - next.top())
 }
 
 /// Rise over run, from whichever neighbours there are.
@@ -151,7 +153,7 @@ impl TerrainSource for Land {
                 ground: self.sampler.ground(column.class),
                 metres: samples.metres[index],
                 slope: slope(&samples.metres, index, width, self.scale as f32),
-                shore: if has_water { shore(&columns, index, width) } else { Water::None },
+                shore: if has_water { shore(&columns, index, width) } else { None },
             };
             let latitude = self.latitudes.map(|(first, step)| first + step * f64::from(y));
             Column { cover: ground::cover(site, ground::snow_line(latitude)), ..column }

@@ -1,12 +1,14 @@
 //! What the top node of dry land is.
 
 use super::legend::Ground;
-use crate::terrain::{Cover, Water};
+use crate::terrain::Cover;
 
 /// Rise over run, at which soil no longer holds: about 40°.
 const STEEP: f32 = 0.85;
 /// Bare land that is gentler than this is sand.
 const GENTLE: f32 = 0.3;
+/// In nodes. A higher shore is a rock face.
+const HIGHEST_BEACH: i32 = 2;
 /// Metres under the snow line at which plants end.
 const ALPINE_BELT: f32 = 500.0;
 
@@ -14,8 +16,8 @@ pub struct Site {
     pub ground: Option<Ground>,
     pub metres: f32,
     pub slope: f32,
-    /// The water that it is the shore of.
-    pub shore: Water,
+    /// Nodes above the water beside it.
+    pub shore: Option<i32>,
 }
 
 /// A rough one, in metres, for land that has no cover.
@@ -26,9 +28,9 @@ pub fn snow_line(latitude: Option<f64>) -> f32 {
 pub fn cover(site: Site, snow_line: f32) -> Cover {
     let is_high = site.metres > snow_line - ALPINE_BELT;
     match site.ground {
-        _ if site.slope >= STEEP => Cover::Cliff,
+        _ if site.slope >= STEEP || site.shore > Some(HIGHEST_BEACH) => Cover::Cliff,
         Some(Ground::Snow) => Cover::Snow,
-        _ if site.shore != Water::None => Cover::Sand,
+        _ if site.shore.is_some() => Cover::Sand,
         Some(Ground::Grass) => Cover::Grass,
         Some(Ground::ForestFloor) => Cover::ForestFloor,
         Some(Ground::DryGrass) => Cover::DryGrass,

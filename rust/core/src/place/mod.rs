@@ -9,6 +9,7 @@ mod heights;
 mod layout;
 mod legend;
 mod overview;
+mod rivals;
 mod sampler;
 mod sources;
 #[cfg(test)]
@@ -220,6 +221,14 @@ fn notes_on_frame(frame: Frame, overview: &Overview, waters: &[Wet]) -> Vec<Mess
         ));
     }
     let sketch = &overview.sketch;
+    let count = |range: std::ops::RangeInclusive<f32>| {
+        sketch.lowest.iter().filter(|metres| range.contains(metres)).count()
+    };
+    let zeros = count(0.0..=0.0);
+    // A real coast has lowland behind it.
+    if zeros * 200 > sketch.lowest.len() && (count(-1e5..=200.0) - zeros) * 20 < count(200.0..=1e5) {
+        notes.push(message!("Part of the file is at exactly 0 m, far below the rest. If that is an empty margin, add nodata=0."));
+    }
     if sketch
         .lattice
         .inner()
@@ -249,7 +258,7 @@ fn fit_heights(overview: &Overview, waters: &[Wet], request: &Request, site: &Si
         .max((trim - lowest) / f64::from(room_below));
     if vscale < least {
         return Err(message!(
-            "The land goes from @1 to @2 m, which does not fit in this world's height. Use vscale=@3 or more.",
+            "The land goes from @1 to @2 m, which does not fit in this world's height. Use vscale=@3 or more, with any trim= near those heights.",
             lowest.round(),
             overview.highest.round(),
             rounded_up(least)

@@ -1,6 +1,7 @@
 //! Opens the elevation and the land cover, and finds out where each lies.
 
 use super::census::Tally;
+use super::rivals;
 use crate::earth::{Crs, Projection};
 use crate::files::Source;
 use crate::message::{Message, Result, message};
@@ -47,7 +48,7 @@ impl Located {
 }
 
 fn fits_degrees(grid: &Grid) -> bool {
-    let [west, south, east, north] = grid.placement.bounds(grid.size.0 as u32, grid.size.1 as u32);
+    let [west, south, east, north] = grid.bounds();
     // A model of a few whole metres has such numbers too, but no survey has cells of 30 km, unless of the globe.
     let is_fine = grid.placement.pixel_height.hypot(grid.placement.skew_y) < 0.25 || east - west >= 350.0;
     is_fine && west >= -181.0 && east <= 361.0 && south >= -91.0 && north <= 91.0
@@ -93,13 +94,17 @@ impl Sources {
             if request.file.contains(' ') { format!("\"{}\"", request.file) } else { request.file.clone() }
         };
         let is_elevation = |grid: &Grid| Ok(!grid.is_bytes || !Tally::of(grid)?.is_surely_cover(grid));
-        let (mut heights, has_elevation) = sift(bundle.open(elevation)?, is_elevation)?;
+        let (heights, has_elevation) = sift(bundle.open(elevation)?, is_elevation)?;
+        let mut heights =
+            if has_elevation { rivals::choose_elevation(heights, &elevation.name)? } else { heights };
+        let mut notes = Vec::new();
         let mut classes = Vec::new();
         let mut tally = Tally::default();
         if let Some(cover) = cover {
             let grids = bundle.open(cover)?;
-            let is_mixed = grids.iter().any(|grid| grid.is_bytes);
-            classes = grids.into_iter().filter(|grid| grid.is_bytes || !is_mixed).collect();
+            let is_alone = grids.len() == 1;
+            let is_cover = |grid: &Grid| Ok(is_alone || Tally::of(grid)?.is_mostly_classes());
+            classes = rivals::choose_cover(sift(grids, is_cover)?.0, &mut notes);
             for grid in classes.iter().take(MOST_TALLIES) {
                 tally.join(Tally::of(grid)?);
             }
@@ -126,9 +131,19 @@ impl Sources {
             ));
         }
 
-        let mut notes = Vec::new();
         let given = request.crs.map(Crs::epsg);
+        if given.is_some()
+            && heights
+                .iter()
+                .any(|grid| grid.crs.as_ref().is_some_and(Crs::is_understood) && grid.crs != given)
+        {
+            notes.push(message!(
+                "@1 names a coordinate system of its own, and crs= has overruled it.",
+                elevation.name
+            ));
+        }
         for grid in &mut heights {
+            grid.extra_nodata = request.nodata.map(|value| value as f32);
             grid.crs = given.clone().or(grid.crs.take());
             grid.unit = request.units.or(grid.unit);
         }

@@ -17,6 +17,7 @@ use std::sync::{Arc, Mutex};
 use tiff_reader::{Ifd, OpenOptions, TiffFile};
 
 const TAG_GDAL_METADATA: u16 = 42112;
+const GREYSCALE: u16 = 1;
 
 /// Decoded strips and tiles that each open file keeps.
 const CACHED_BYTES: usize = 48 << 20;
@@ -35,6 +36,8 @@ struct TiffCells {
     path: PathBuf,
     sample: Sample,
     options: OpenOptions,
+    /// The strips or tiles that a sparse file leaves out.
+    gaps: Vec<Window>,
     open_files: Arc<OpenFiles>,
 }
 
@@ -53,6 +56,9 @@ impl Cells for TiffCells {
         let bytes = file.and_then(|file| file.read_band_window_bytes(0, 0, top, left, height, width));
         let mut values = Vec::with_capacity(width * height);
         self.sample.decode(&bytes.map_err(io::Error::other)?, cfg!(target_endian = "big"), &mut values);
+        for gap in self.gaps.iter().filter_map(|gap| gap.overlap(window)) {
+            gap.cells().for_each(|(column, row)| values[window.index(column, row)] = f32::NAN);
+        }
         Ok(values)
     }
 }
@@ -89,6 +95,23 @@ fn placement(image: &Ifd) -> Option<GeoTransform> {
     ))
 }
 
+/// They read as zeros, which they are only in a file that has no no-data.
+fn gaps(image: &Ifd, (width, height): (u32, u32)) -> Vec<Window> {
+    let lengths = image
+        .tile_byte_counts()
+        .or(image.strip_byte_counts())
+        .filter(|_| image.tag(TAG_GDAL_NODATA).is_some());
+    let across = image.width().div_ceil(width.max(1)).max(1);
+    let blocks =
+        (0..across.saturating_mul(image.height().div_ceil(height.max(1)))).zip(lengths.unwrap_or_default());
+    let window = |number: u32| {
+        let [left, top, width, height] = [number % across * width, number / across * height, width, height]
+            .map(|cells| cells.min(1 << 29) as i32);
+        Window { left, top, width, height }
+    };
+    blocks.filter(|block| block.1 == 0).map(|block| window(block.0)).collect()
+}
+
 /// A TIFF that cannot be opened counts too, so that a damaged tile is never passed over.
 pub fn is_georeferenced(path: &Path) -> bool {
     TiffFile::open(path).map_or(true, |file| file.ifds().first().and_then(placement).is_some())
@@ -101,9 +124,8 @@ pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>
     let file = TiffFile::open(&member.source.path).map_err(broken)?;
     let image = file.ifd(0).map_err(broken)?;
     let layout = image.raster_layout().map_err(broken)?;
-    if layout.samples_per_pixel >= 3 && image.photometric_interpretation() != Some(1)
-        || layout.samples_per_pixel >= 3 && layout.bytes_per_sample == 1
-    {
+    let is_measures = layout.bytes_per_sample > 1 && image.photometric_interpretation() == Some(GREYSCALE);
+    if layout.samples_per_pixel >= 3 && !is_measures {
         return Ok(Err(in_colour(name)));
     }
     let block_width = image.tile_width().unwrap_or(image.width());
@@ -122,8 +144,13 @@ pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>
         block_cache_slots: 16384,
         ..OpenOptions::default()
     };
-    let cells =
-        TiffCells { path: member.source.path.clone(), sample, options, open_files: open_files.clone() };
+    let cells = TiffCells {
+        path: member.source.path.clone(),
+        sample,
+        options,
+        gaps: gaps(image, (block_width, block_height)),
+        open_files: open_files.clone(),
+    };
     let placement = match (placement(image), sidecar::world_file(member)) {
         (Some(placement), _) => placement,
         (None, Some(world_file)) => sidecar::read_world_file(world_file)?,

@@ -46,6 +46,8 @@ pub struct Grid {
     pub crs: Option<Crs>,
     /// Metres in one unit of height, if the file says.
     pub unit: Option<f64>,
+    /// What the user says is no-data, besides what the file does.
+    pub extra_nodata: Option<f32>,
     pub is_bytes: bool,
     pub palette: Option<Vec<[u8; 3]>>,
     coding: Coding,
@@ -90,6 +92,7 @@ impl Grid {
             placement,
             crs: None,
             unit: None,
+            extra_nodata: None,
             is_bytes: false,
             palette: None,
             coding,
@@ -110,6 +113,11 @@ impl Grid {
         Ok((width as i32, height as i32))
     }
 
+    /// West, south, east and north, in its own coordinates.
+    pub fn bounds(&self) -> [f64; 4] {
+        self.placement.bounds(self.size.0 as u32, self.size.1 as u32)
+    }
+
     pub fn whole(&self) -> Window {
         Window { left: 0, top: 0, width: self.size.0, height: self.size.1 }
     }
@@ -125,7 +133,9 @@ impl Grid {
         let (nodata, undeclared) = (self.coding.nodata.unwrap_or(f32::NAN), &UNDECLARED[undeclared]);
         for stored in &mut values {
             let value = *stored * scale + offset;
-            let is_missing = *stored == nodata || (stored.abs() >= 9999.0 && undeclared.contains(stored));
+            let is_missing = *stored == nodata
+                || Some(*stored) == self.extra_nodata
+                || (stored.abs() >= 9999.0 && undeclared.contains(stored));
             *stored = if is_missing || !POSSIBLE.contains(&value) { f32::NAN } else { value };
         }
         Ok(values)

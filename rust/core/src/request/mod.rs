@@ -13,7 +13,7 @@ use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
 const SHARED_KEYS: [&str; 5] = ["at", "name", "sealevel", "size", "maxdepth"];
 const PICTURE_KEYS: [&str; 3] = ["rules", "height", "peaks"];
-const PLACE_KEYS: [&str; 13] = [
+const PLACE_KEYS: [&str; 14] = [
     "cover",
     "legend",
     "scale",
@@ -27,6 +27,7 @@ const PLACE_KEYS: [&str; 13] = [
     "interpolation",
     "streams",
     "sea",
+    "nodata",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,6 +87,7 @@ pub struct Request {
     pub(crate) interpolation: Interpolation,
     pub(crate) streams: Option<f64>,
     pub(crate) has_no_sea: bool,
+    pub(crate) nodata: Option<f64>,
     /// Each key that was given, with its value.
     pub(crate) typed: Vec<(String, String)>,
 }
@@ -208,6 +210,7 @@ impl Request {
                 )?
             }
             "streams" => self.streams = Some(decimal(key, value, 0.001..=1e7)?),
+            "nodata" => self.nodata = Some(decimal(key, value, -1e6..=1e6)?),
             "sea" => self.has_no_sea = choice(key, value, &[("true", false), ("false", true)])?,
             _ => {
                 let keys = [&SHARED_KEYS[..], &PICTURE_KEYS, &PLACE_KEYS].concat();

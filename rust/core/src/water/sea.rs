@@ -6,8 +6,8 @@ use crate::terrain::Water;
 
 /// In metres. Surveys catch the sea at any tide.
 const HIGHEST_TIDE: f32 = 2.0;
-/// A shore below this belongs to a sunken lake, such as the Dead Sea.
-const LOWEST_SHORE: f32 = -5.0;
+/// Water that is below this, with a shore that is too, is a sunken lake: the Dead Sea, or a polder's ditch.
+const SUNKEN: f32 = -1.0;
 /// No dry land is lower.
 const LOWEST_LAND: f32 = -450.0;
 /// A sea that is a quarter below this has a real bed.
@@ -71,7 +71,8 @@ impl Solver<'_> {
                 .iter()
                 .flat_map(|&cell| self.lattice.around(cell))
                 .filter(|&next| sketch.has(next, Sign::Land));
-            quantile(shore.map(|next| sketch.lowest[next]), 0.75).is_some_and(|shore| shore < LOWEST_SHORE)
+            quantile(shore.map(|next| sketch.lowest[next]), 0.75).is_some_and(|shore| shore < SUNKEN)
+                && quantile(group.iter().map(|&cell| sketch.mean[cell]), 0.75) < Some(SUNKEN)
         };
         group.iter().any(is_surely_sea) || group.iter().any(|&cell| self.is_at_edge(cell)) && !is_sunken()
     }

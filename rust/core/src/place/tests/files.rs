@@ -121,7 +121,7 @@ fn tiles_in_a_folder_or_a_zip_are_one_map() {
             ]),
         ),
         ("tiles/east.zip", zipped(&[("east.asc", &east)])),
-        ("tiles/west.asc", west),
+        ("tiles/west slope.asc", west),
         ("tiles/readme.txt", b"hello".into()),
     ];
     let whole = build(&files, "whole.asc vscale=1").columns;
@@ -172,4 +172,24 @@ fn files_of_the_wrong_kind_name_the_cause() {
     ] {
         assert_refused(&files, line, cause);
     }
+}
+
+#[test]
+fn other_layers_of_the_same_ground_are_never_taken_for_the_map() {
+    let flat = |value: f64| square(30.0, |_, _| value);
+    let files = [
+        ("a/aspect.asc", flat(359.0)),
+        ("a/auxfiles/x_dem_hem.asc", flat(1.5)),
+        ("a/b.asc", flat(7.0)),
+        ("a/x_dem.asc", flat(600.0)),
+        ("b/one.asc", flat(600.0)),
+        ("b/two.asc", flat(7.0)),
+        ("c/cover_2001.asc", flat(42.0)),
+        ("c/cover_2021.asc", flat(24.0)),
+        ("c/tree_canopy.asc", square(30.0, |x, y| ((x + y) / 30.0).round())),
+    ];
+    let built = build(&files, "a trim=0 cover=c");
+    assert_eq!((built.at(9, 9).ground, built.at(9, 9).cover), (100, crate::terrain::Cover::Paving));
+    assert!(built.notes.contains("cover_2021.asc, and not cover_2001.asc"), "{}", built.notes);
+    assert_refused(&files, "b", "such as one.asc and two.asc");
 }

@@ -98,3 +98,12 @@ fn borders_of_cover_do_not_follow_its_cells() {
         built.columns.iter().filter(|column| column.cover == Cover::ForestFloor).count() as f64 * 36.0;
     assert!((forest / (std::f64::consts::PI * 400.0 * 400.0) - 1.0).abs() < 0.02);
 }
+
+#[test]
+fn a_margin_of_zeros_gets_a_hint_that_works() {
+    let files = [("a.asc", square(10.0, |x, y| if x + y < 400.0 { 0.0 } else { 1600.0 }))];
+    assert!(build(&files, "a.asc").notes.contains("nodata=0"));
+    let built = build(&files, "a.asc nodata=0");
+    assert_eq!(built.near((10.0, 10.0)).cover, Cover::Absent);
+    assert!(built.grounds().iter().all(|&ground| ground == 0) && !built.notes.contains("nodata"));
+}

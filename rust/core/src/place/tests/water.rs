@@ -131,6 +131,8 @@ fn a_sunken_lake_is_not_the_sea() {
     let built = build(&files, "a.asc cover=c.asc");
     assert_eq!((built.near((100.0, 600.0)).water, built.near((100.0, 600.0)).top()), (Water::Lake, 0));
     assert!(built.options.contains("trim=-420"));
+    let polder = [("a.asc", square(10.0, |x, _| if x < 400.0 { -5.0 } else { -4.0 })), files[1].clone()];
+    assert_eq!(build(&polder, "a.asc cover=c.asc vscale=1 trim=0").near((100.0, 600.0)).top(), -5);
     assert!(build(&files, "a.asc").notes.contains("sea=false"));
     assert!(build(&files, "a.asc sea=false").columns.iter().all(|column| column.depth == 0));
 }
