@@ -4,10 +4,15 @@ local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local jobs = import("jobs") ---@type imagemap.jobs
 local load = import("load") ---@type imagemap.load
+local registry = import("registry") ---@type imagemap.registry
 local session = import("session") ---@type imagemap.session
 
 ---@class imagemap.api
-local api = {}
+local api = {
+	register_shape = registry.register_function("shapes"),
+	register_class = registry.register_function("classes"),
+	register_legend = registry.register_function("legends"),
+}
 
 ---@class imagemap.Status
 ---@field busy boolean

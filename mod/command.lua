@@ -15,9 +15,11 @@ Put your picture, or elevation data, in this folder:
 Blue becomes water, bright green grass, and the rest stone. A picture of greys is a heightmap.
 /imagemap load FILE [options] - turn a picture into land. Try: /imagemap load map.png
   at=X,Z|here  name=NAME  size=N  height=N  peaks=bright|dark  maxdepth=N  sealevel=Y  rules=paint|heightmap
+  cover=PICTURE (dark green is forest, yellow crops, red a town)  decorate=true  seed=N  legend=FILE.json
 /imagemap load ELEVATION [cover=FILE] [options] - build a real place
   scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N
-  legend=nlcd|nlcd1992|worldcover|corine  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false
+  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N
+  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false
 /imagemap where - the latitude, longitude, elevation and land cover where you stand
 /imagemap list - the maps in this world
 /imagemap info [NAME] - a map's details

@@ -37,11 +37,13 @@ local function build_chunk(minp, maxp)
 		return
 	end
 	local is_near = session.map_around(minp, maxp.x - minp.x + maxp.z - minp.z) ~= nil
-	local blank = session.singlenode and is_near and not intrusions.any and seems_blank(minp, maxp)
+	local is_filled = is_near or minp.y <= session.sea_top
+	local blank = session.singlenode and is_filled and not intrusions.any and seems_blank(minp, maxp)
 	local newborn = failure.check(world:newborn(minp, blank))
 	if newborn.change then
-		placer.write_blank_chunk(minp, newborn.change.batch, newborn.spread_light)
-	elseif newborn.survey then
+		placer.write_new_chunk(minp, newborn.change, newborn.light, newborn.shaded)
+	end
+	if newborn.survey then
 		edits.flush()
 		local generated = failure.check(world:generated(minp, survey.take(newborn.survey), intrusions.nodes))
 		for _, change in ipairs(generated.changes) do

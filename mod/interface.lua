@@ -5,7 +5,7 @@
 
 ---@alias imagemap.Pos {x: number, y: number, z: number}
 ---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
----@alias imagemap.Role "air"|"grass"|"dirt"|"sand"|"stone"|"water"|"river_water"|"lip"|"forest_floor"|"dry_grass"|"snow"|"marsh"|"paving"|"gravel"
+---@alias imagemap.Light "keep"|"spread"|"cast"|"update"
 
 ---@class imagemap.Setup
 ---@field singlenode boolean
@@ -14,6 +14,16 @@
 ---@field mapgen_limit integer
 ---@field is_new boolean Whether no land has ever been generated.
 ---@field game_time integer? As it was last saved.
+---@field surround_sea boolean
+---@field deep_ores boolean
+---@field nodes table<string, string> Each name and alias, with the node that it means.
+
+---@class imagemap.Registration
+---@field file string Where it was called from.
+---@field line integer
+---@field name string? Set for a whole legend.
+---@field json string As a legend's file would have it.
+---@field schematics table<string, string> The bytes of the files that it names.
 
 ---@class imagemap.Map
 ---@field name string
@@ -36,7 +46,8 @@
 ---@field name string
 ---@field wetness "tight"|"floodable"|"sea"|"liquid"
 ---@field natural boolean Whether a map generator may have put it there.
----@field roles imagemap.Role[]
+---@field roles string[]
+---@field is_ore boolean
 
 ---@class imagemap.Extra
 ---@field pos imagemap.Pos
@@ -50,13 +61,20 @@
 ---@field param2 number[] Runs.
 ---@field extras imagemap.Extra[]
 
+---@class imagemap.Material
+---@field name string A role or a node.
+---@field param2 integer
+---@field turns integer Quarter turns clockwise.
+
 ---@class imagemap.BlockBatch
 ---@field origin imagemap.Pos
----@field boxes string Five bytes a box: role, log2(width) * 16 + height - 1, x, y, z.
+---@field boxes string Six bytes a box: place in `materials` from 0, low byte first, log2(width) * 16 + height - 1, x, y, z.
+---@field rock string? Where ores may go: bit (z * 16 + x) * 16 + y, lowest first.
 
 ---@class imagemap.Change
 ---@field area imagemap.Area? The mapblocks to write.
 ---@field batch imagemap.BlockBatch[]
+---@field materials imagemap.Material[]
 ---@field patch integer[] Four numbers a run: index in `area`, length, place in `names`, param2.
 ---@field names string[]
 ---@field clear imagemap.Pos[] Nodes whose metadata and timers go.
@@ -71,9 +89,10 @@
 ---@field sky imagemap.Pos? Generate this first.
 
 ---@class imagemap.Newborn
+---@field change imagemap.Change? Write this first, and only into air.
+---@field light imagemap.Light What that needs.
+---@field shaded imagemap.Area? Where to cast sunlight again.
 ---@field survey imagemap.Area? Survey this for `generated`.
----@field change imagemap.Change? For the generator's own VoxelManip.
----@field spread_light boolean
 
 ---@class imagemap.Generated
 ---@field changes imagemap.Change[]
@@ -86,6 +105,7 @@
 
 ---@class imagemap.World
 ---@field picture_folder fun(self): string, string?
+---@field register fun(self, registration: imagemap.Registration): nil, string?
 ---@field maps fun(self): imagemap.Map[], string?
 ---@field map_named fun(self, name: string): imagemap.Map, string?
 ---@field chunks_of fun(self, name: string, first: integer, count: integer): [imagemap.Pos[], integer], string?

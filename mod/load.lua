@@ -28,6 +28,10 @@ local function run(job)
 		emerge.await(job, vector.offset(map.arrival, 0, -1, 0), vector.offset(map.arrival, 0, 1, 0))
 		players.send(job.caller, map.arrival)
 	end
+	if session.has_game_generator() then
+		table.insert(loading.notes, "Mineclonia's own map generator will add rocks and plants to the map. To avoid that, "
+			.. "set mcl_singlenode_mapgen = false, and create a new world.")
+	end
 	return report.loaded(map, loading)
 end
 

@@ -3,47 +3,20 @@
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local natural = import("natural") ---@type imagemap.natural
+local ores = import("ores") ---@type imagemap.ores
+local palette = import("palette") ---@type imagemap.palette
 
 ---@class imagemap.nodes
----@field ROLES imagemap.Role[] In the order of their numbers in a batch.
----@field by_role table<imagemap.Role, string>
+---@field by_role table<string, string>
 ---@field flowing string[]
-local nodes = {
-	ROLES = {
-		"air", "grass", "dirt", "sand", "stone", "water", "river_water", "lip",
-		"forest_floor", "dry_grass", "snow", "marsh", "paving", "gravel",
-	},
-	by_role = {},
-	flowing = {},
-}
-
----The first name that the game has is used. Games owe only the aliases for stone and water.
----@type table<imagemap.Role, string[]>
-local CANDIDATES = {
-	air = { "air" },
-	grass = { "mapgen_dirt_with_grass", "default:dirt_with_grass", "basenodes:dirt_with_grass", "mapgen_dirt" },
-	dirt = { "mapgen_dirt", "default:dirt", "basenodes:dirt" },
-	sand = { "mapgen_sand", "default:sand", "basenodes:sand", "mapgen_dirt" },
-	stone = { "mapgen_stone", "default:stone", "basenodes:stone" },
-	water = { "mapgen_water_source", "default:water_source", "basenodes:water_source", "mapgen_river_water_source" },
-	river_water = { "mapgen_river_water_source", "default:river_water_source", "basenodes:river_water_source" },
-	lip = {},
-	forest_floor = { "default:dirt_with_coniferous_litter" },
-	dry_grass = { "default:dirt_with_dry_grass" },
-	snow = { "mapgen_snowblock", "default:snowblock", "basenodes:snowblock" },
-	marsh = { "default:dirt_with_rainforest_litter" },
-	paving = { "default:stone_block", "mapgen_cobble" },
-	gravel = { "mapgen_gravel", "default:gravel", "basenodes:gravel" },
-}
-
----For a role that the game has no node for. Any other becomes stone.
----@type table<imagemap.Role, imagemap.Role>
-local STAND_INS = {
-	river_water = "water", forest_floor = "grass", dry_grass = "grass", marsh = "grass", gravel = "sand",
-}
+local nodes = { by_role = {}, flowing = {} }
 
 -- Banks are built to hold a spill of this many nodes.
 local HELD_RANGE = 2
+
+---What to log when a role or a node is first placed.
+---@type table<string, string>
+local shortfalls = {}
 
 ---@type table<string, true>
 local natural_names = {}
@@ -51,10 +24,10 @@ local natural_names = {}
 ---@type table<string, imagemap.Kind>
 local kinds = {}
 
----@param names string[]
+---@param role string
 ---@return string?
-local function first_registered(names)
-	for _, name in ipairs(names) do
+local function own_node(role)
+	for name in palette.CANDIDATES[role]:gmatch("%S+") do
 		local definition = core.registered_nodes[name]
 		if definition then
 			return definition.name
@@ -62,27 +35,67 @@ local function first_registered(names)
 	end
 end
 
+---@param role string
+---@return string
+local function nearest_node(role)
+	return own_node(role) or nearest_node(palette.stand_in(role))
+end
+
+---River water where it can be trusted to spill only a little, and otherwise a sill of stone.
+---@return string
+local function lip()
+	local river = core.registered_nodes[nodes.by_role.river_water] or {}
+	local flow = core.registered_nodes[river.liquid_alternative_flowing or ""] or river
+	local is_tame = river.liquid_renewable == false and flow.liquid_renewable == false
+	return is_tame and (flow.liquid_range or 8) <= HELD_RANGE and river.name or nodes.by_role.stone
+end
+
 ---@param singlenode boolean
 function nodes.choose(singlenode)
-	local stone = first_registered(CANDIDATES.stone)
-	if not stone or not first_registered(CANDIDATES.water) then
+	if not own_node("stone") or not own_node("water") then
 		failure.raise("This game does not say which of its nodes are stone and water. It needs the aliases "
 			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game.")
 	end
-	for _, role in ipairs(nodes.ROLES) do
-		nodes.by_role[role] = first_registered(CANDIDATES[role]) or nodes.by_role[STAND_INS[role]] or stone
+	for role in pairs(palette.CANDIDATES) do
+		nodes.by_role[role] = nearest_node(role)
+		if not own_node(role) then
+			shortfalls[role] = ("This game has no node for %s, so %s is used."):format(role, nodes.by_role[role])
+		end
 	end
-	local river = core.registered_nodes[nodes.by_role.river_water] or {}
-	local flow = core.registered_nodes[river.liquid_alternative_flowing or ""] or river
-	if river.liquid_renewable == false and flow.liquid_renewable == false and (flow.liquid_range or 8) <= HELD_RANGE then
-		nodes.by_role.lip = river.name
-	end
+	nodes.by_role.lip = lip()
 	for name, definition in pairs(core.registered_nodes) do
 		if definition.liquidtype == "flowing" then
 			table.insert(nodes.flowing, name)
 		end
 	end
 	natural_names = singlenode and {} or natural.list()
+end
+
+---Each name and alias, with the node that it means.
+---@return table<string, string>
+function nodes.names()
+	local names = {}
+	for _, known in ipairs({ core.registered_nodes, core.registered_aliases }) do
+		for name in pairs(known) do
+			names[name] = (core.registered_nodes[name] or {}).name
+		end
+	end
+	return names
+end
+
+---The node to place for a role or a node's name. A stand-in is logged once.
+---@param name string
+---@return string
+function nodes.resolve(name)
+	local node = nodes.by_role[name] or (core.registered_nodes[name] or {}).name
+	if not node and not shortfalls[name] then
+		shortfalls[name] = name .. " is no longer in this game, so air is put in its place."
+	end
+	if (shortfalls[name] or "") ~= "" then
+		core.log("warning", "[imagemap] " .. shortfalls[name])
+		shortfalls[name] = ""
+	end
+	return node or "air"
 end
 
 ---@param name string
@@ -102,6 +115,7 @@ local function describe(name)
 			or definition.floodable and "floodable" or "tight",
 		natural = name == "air" or is_liquid or natural_names[name] or false,
 		roles = roles,
+		is_ore = ores.includes(nodes.by_role.stone, name),
 	}
 end
 

@@ -1,66 +1,72 @@
 -- Writes changes into the world. It is the only module that does.
 
 local import = ... ---@type imagemap.Import
+local brushes = import("brushes") ---@type imagemap.brushes
 local extras = import("extras") ---@type imagemap.extras
 local nodes = import("nodes") ---@type imagemap.nodes
+local ores = import("ores") ---@type imagemap.ores
 
 ---@class imagemap.placer
 ---@field is_writing boolean Tells the mod's own writes from those of players and other mods.
 local placer = { is_writing = false }
 
-local SHAPES = 5 * 16
-local LIP = table.indexof(nodes.ROLES, "lip") - 1
-
----Schematic handles, by `role * SHAPES + shape`.
----@type table<integer, integer>
-local stamps = {}
+local DARK = { day = 0, night = 0 }
 
 ---@type integer[], integer[]
 local content_buffer, param2_buffer = {}, {}
 
----Stamping a box takes one call, and its nodes never pass through Lua.
----The engine takes new schematics only until all mods have loaded.
-function placer.register_stamps()
-	for number, role in ipairs(nodes.ROLES) do
-		local node = { name = nodes.by_role[role] }
-		for shape = 0, SHAPES - 1 do
-			local width, height, data = 2 ^ math.floor(shape / 16), shape % 16 + 1, {}
-			for index = 1, width * width * height do
-				data[index] = node
+---For a box that has no stamp.
+---@param manip core.VoxelManip
+---@param corner imagemap.Pos It is moved.
+---@param shape integer
+---@param node {name: string, param2: integer}
+local function set_box(manip, corner, shape, node)
+	local left, bottom, front, width = corner.x, corner.y, corner.z, 2 ^ math.floor(shape / 16)
+	for z = front, front + width - 1 do
+		for y = bottom, bottom + shape % 16 do
+			for x = left, left + width - 1 do
+				corner.x, corner.y, corner.z = x, y, z
+				manip:set_node_at(corner, node)
 			end
-			local size = { x = width, y = height, z = width }
-			stamps[(number - 1) * SHAPES + shape] = core.register_schematic({ size = size, data = data })
 		end
 	end
 end
 
 ---@param manip core.VoxelManip
----@param batch imagemap.BlockBatch[]
-local function stamp(manip, batch)
-	local place, corner = core.place_schematic_on_vmanip, vector.new(0, 0, 0)
-	for _, block in ipairs(batch) do
+---@param change imagemap.Change
+---@param replaces boolean Whether stamps replace more than air.
+local function stamp(manip, change, replaces)
+	local place, corner, by_slot = core.place_schematic_on_vmanip, vector.new(0, 0, 0), {}
+	for slot, material in ipairs(change.materials) do
+		by_slot[slot - 1] = brushes.of(material)
+	end
+	for _, block in ipairs(change.batch) do
 		local boxes, origin = block.boxes, block.origin
-		for start = 1, #boxes, 5 do
-			local role, shape, x, y, z = boxes:byte(start, start + 4)
+		for start = 1, #boxes, 6 do
+			local low, high, shape, x, y, z = boxes:byte(start, start + 5)
+			local brush = by_slot[high * 256 + low]
 			corner.x, corner.y, corner.z = origin.x + x, origin.y + y, origin.z + z
-			place(manip, corner, stamps[role * SHAPES + shape])
+			if brush.stamps[shape] then
+				place(manip, corner, brush.stamps[shape], nil, nil, replaces)
+			else
+				set_box(manip, corner, shape, brush.node)
+			end
 			-- Water that was placed waits to be told to flow. Once one node does, it wakes its neighbours.
-			if role == LIP then
+			if brush.wakes then
 				core.transforming_liquid_add(corner)
 			end
+		end
+		if block.rock then
+			ores.scatter(manip, nodes.by_role.stone, origin, block.rock)
 		end
 	end
 end
 
----@param name string
+---@param name string A node's, or "role" and a role's.
 ---@return integer
 local function content_id(name)
 	local known, id = pcall(core.get_content_id, name)
-	if known then
-		return id
-	end
-	core.log("warning", "[imagemap] " .. name .. " is no longer in this game, so air is put back in its place.")
-	return core.CONTENT_AIR
+	return known and id or core.get_content_id(nodes.resolve(name:match("^role (.*)") or name))
 end
 
 ---@param manip core.VoxelManip
@@ -100,7 +106,8 @@ end
 
 ---Writes into land that exists, and has the engine correct the light, also around and below it.
 ---@param change imagemap.Change
-function placer.write(change)
+---@param only_into_air boolean?
+function placer.write(change, only_into_air)
 	for _, pos in ipairs(change.clear) do
 		extras.clear(pos)
 	end
@@ -109,7 +116,7 @@ function placer.write(change)
 		if #change.patch > 0 then
 			patch(manip, change)
 		end
-		stamp(manip, change.batch)
+		stamp(manip, change, not only_into_air)
 		commit(manip)
 		if manip.close then
 			manip:close()
@@ -123,14 +130,21 @@ function placer.write(change)
 	end
 end
 
----Writes into the chunk of sunlit air that singlenode has just made.
+---Writes into the chunk that singlenode has just made.
 ---@param corner imagemap.Pos
----@param batch imagemap.BlockBatch[]
----@param spread_light boolean
-function placer.write_blank_chunk(corner, batch, spread_light)
+---@param change imagemap.Change
+---@param light imagemap.Light
+---@param shaded imagemap.Area?
+function placer.write_new_chunk(corner, change, light, shaded)
+	if light == "update" then
+		return placer.write(change, true)
+	end
 	local manip = core.get_mapgen_object("voxelmanip")
-	stamp(manip, batch)
-	if spread_light then
+	stamp(manip, change, true)
+	if light == "cast" and shaded then
+		manip:set_lighting(DARK, shaded.min, shaded.max)
+		manip:calc_lighting(shaded.min, shaded.max)
+	elseif light == "spread" then
 		-- The bounds limit only the casting of sunlight, which the air has already. Light spreads everywhere.
 		manip:calc_lighting(corner, corner)
 	end

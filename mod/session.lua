@@ -1,23 +1,26 @@
 -- The open world, or the reason why there is none.
 
 local import = ... ---@type imagemap.Import
+local brushes = import("brushes") ---@type imagemap.brushes
 local failure = import("failure") ---@type imagemap.failure
 local nodes = import("nodes") ---@type imagemap.nodes
-local placer = import("placer") ---@type imagemap.placer
 
 ---@class imagemap.session
 ---@field library imagemap.Library?
 ---@field world imagemap.World? Set from when all mods have loaded until shutdown.
 ---@field problem string Why there is no world.
 ---@field singlenode boolean
+---@field sea_top number Y of the surface of the sea around the maps.
 ---@field maps imagemap.Map[]
 local session = {
 	problem = "imagemap is not ready until all mods have loaded. Call it from core.after(0, ...).",
 	singlenode = false,
+	sea_top = -math.huge,
 	maps = {},
 }
 
 local VOUCH_SECONDS = 2
+local EMPTY_MAP_BYTES = 12288
 local WORLD_PATH = core.get_worldpath()
 local SAMPLES = core.get_modpath("imagemap") .. "/maps"
 
@@ -80,12 +83,34 @@ local function saved_game_time()
 	return tonumber(text:match("game_time = (%d+)"))
 end
 
+---Mineclonia fills singlenode's chunks with land of its own, unless it is told not to.
+---@return boolean
+function session.has_game_generator()
+	return (rawget(_G, "mcl_vars") or {}).enable_mcl_levelgen == true
+end
+
+---@return boolean
+local function wants_sea()
+	local surround = (core.settings:get("imagemap_surround") or ""):trim():lower()
+	if surround ~= "sea" and surround ~= "none" and surround ~= "" then
+		core.log("warning", ("[imagemap] imagemap_surround must be sea or none, not \"%s\"."):format(surround))
+	end
+	return surround == "sea"
+end
+
+---Current engines make an empty map.sqlite before mods load.
+---@return boolean
+local function is_new_world()
+	local names, file = core.get_dir_list(WORLD_PATH), io.open(WORLD_PATH .. "/map.sqlite", "rb")
+	local bytes = file and file:seek("end") or 0
+	if file then
+		file:close()
+	end
+	return bytes <= EMPTY_MAP_BYTES and table.indexof(names, "env_meta.txt") < 0 and table.indexof(names, "map.db") < 0
+end
+
 ---@return imagemap.Setup
 local function describe_world()
-	local is_new = true
-	for _, name in ipairs(core.get_dir_list(WORLD_PATH)) do
-		is_new = is_new and name ~= "env_meta.txt" and name ~= "map.sqlite" and name ~= "map.db"
-	end
 	---@param name string
 	---@return integer
 	local function number(name)
@@ -94,12 +119,15 @@ local function describe_world()
 	local side = math.max(1, math.min(10, number("chunksize")))
 	local size = core.get_mapgen_chunksize and core.get_mapgen_chunksize() or { x = side, y = side, z = side }
 	return {
-		singlenode = core.get_mapgen_setting("mg_name") == "singlenode",
+		singlenode = core.get_mapgen_setting("mg_name") == "singlenode" and not session.has_game_generator(),
 		water_level = number("water_level"),
 		chunk_size = { x = size.x, y = size.y, z = size.z },
 		mapgen_limit = number("mapgen_limit"),
-		is_new = is_new,
+		is_new = is_new_world(),
 		game_time = saved_game_time(),
+		surround_sea = wants_sea(),
+		deep_ores = core.settings:get_bool("imagemap_deep_ores", false),
+		nodes = nodes.names(),
 	}
 end
 
@@ -124,8 +152,9 @@ end
 local function open(library)
 	local setup = describe_world()
 	nodes.choose(setup.singlenode)
-	placer.register_stamps()
+	brushes.register_stamps()
 	session.singlenode = setup.singlenode
+	session.sea_top = setup.surround_sea and setup.water_level or -math.huge
 	session.world = failure.check(library.open(WORLD_PATH, SAMPLES, setup))
 	session.refresh_maps()
 	for _, callback in ipairs(on_open) do

@@ -10,6 +10,8 @@
 ---@field set_param2_data fun(self, data: integer[])
 ---@field get_light_data fun(self): integer[]
 ---@field get_emerged_area fun(self): imagemap.Pos, imagemap.Pos
+---@field set_node_at fun(self, pos: imagemap.Pos, node: {name: string, param2: integer})
+---@field set_lighting fun(self, light: {day: integer, night: integer}, min: imagemap.Pos, max: imagemap.Pos)
 ---@field calc_lighting fun(self, min: imagemap.Pos, max: imagemap.Pos)
 ---@field write_to_map fun(self, light: boolean?)
 ---@field close fun(self)? From 5.13.
@@ -39,13 +41,17 @@
 ---@field hud_change fun(self, id: integer, field: string, value: any)
 ---@field hud_remove fun(self, id: integer)
 
+---@class core.Settings
+---@field get fun(self, name: string): string?
+---@field get_bool fun(self, name: string, default: boolean): boolean
+
 ---@class core
 ---@field CONTENT_AIR integer
 ---@field CONTENT_IGNORE integer
 ---@field EMERGE_CANCELLED integer
 ---@field EMERGE_ERRORED integer
 ---@field features table<string, boolean>
----@field settings {get: fun(self, name: string): string?}
+---@field settings core.Settings
 ---@field registered_aliases table<string, string>
 ---@field registered_biomes table<any, table>
 ---@field registered_decorations table<any, table>
@@ -65,6 +71,7 @@
 ---@field get_content_id fun(name: string): integer
 ---@field get_dir_list fun(path: string, folders: boolean?): string[]
 ---@field get_gametime fun(): integer
+---@field get_item_group fun(name: string, group: string): integer
 ---@field get_mapgen_chunksize (fun(): imagemap.Pos)? From 5.15.
 ---@field get_mapgen_object fun(name: "voxelmanip"): core.VoxelManip
 ---@field get_mapgen_setting fun(name: string): string?
@@ -74,15 +81,17 @@
 ---@field get_node fun(pos: imagemap.Pos): core.Node
 ---@field get_node_or_nil fun(pos: imagemap.Pos): core.Node?
 ---@field get_node_timer fun(pos: imagemap.Pos): core.Timer
+---@field get_perlin fun(parameters: table): table
 ---@field get_player_by_name fun(name: string): core.Player?
 ---@field get_us_time fun(): number
+---@field get_value_noise (fun(parameters: table): table)? From 5.12.
 ---@field get_voxel_manip fun(min: imagemap.Pos?, max: imagemap.Pos?): core.VoxelManip
 ---@field get_worldpath fun(): string
 ---@field hash_node_position fun(pos: imagemap.Pos): number
 ---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
 ---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
 ---@field mkdir fun(path: string): boolean
----@field place_schematic_on_vmanip fun(manip: core.VoxelManip, pos: imagemap.Pos, schematic: integer|string)
+---@field place_schematic_on_vmanip fun(manip: core.VoxelManip, pos: imagemap.Pos, schematic: integer?, ...)
 ---@field pos_to_string fun(pos: imagemap.Pos): string
 ---@field read_schematic fun(schematic: any, options: table): table?
 ---@field register_chatcommand fun(name: string, definition: table)
@@ -129,6 +138,11 @@ function math.round(number) end
 ---@param text string
 ---@return string
 function string.trim(text) end
+
+---@param text string
+---@param separator string
+---@return string[]
+function string.split(text, separator) end
 
 ---@param list any[]
 ---@param value any

@@ -40,6 +40,9 @@ fn method<A: FromLuaMulti, R: Serialize>(
 impl LuaUserData for Handle {
     fn add_methods<M: LuaUserDataMethods<Self>>(methods: &mut M) {
         method(methods, "picture_folder", |_, world, ()| Ok(world.picture_folder().display().to_string()));
+        method(methods, "register", |lua, world, registration| {
+            Ok(world.register(lua.from_value(registration)?)?)
+        });
         method(methods, "maps", |_, world, ()| Ok(world.maps().to_vec()));
         method(methods, "map_named", |_, world, name: LuaString| {
             Ok(world.map_named(&name.to_string_lossy())?.clone())

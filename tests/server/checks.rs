@@ -45,6 +45,17 @@ pub fn assert_nodes(nodes: &Nodes, expected: impl Fn(Pos) -> Option<&'static str
     assert!(compared > 0, "nothing of the map was read");
 }
 
+/// Names and `param2`, in all that the first has.
+#[track_caller]
+pub fn assert_same_nodes(one: &Nodes, other: &Nodes) {
+    let fault = |pos| {
+        let (one, other) = (one.at(pos), other.at(pos));
+        ((one.name, one.param2) != (other.name, other.param2))
+            .then(|| format!("{pos:?} is {one:?} and {other:?}"))
+    };
+    assert_none("nodes that differ", one.area.positions().filter_map(fault));
+}
+
 /// Of the map's own water.
 #[track_caller]
 pub fn assert_water_is_held(nodes: &Nodes, expected: &Expected) {

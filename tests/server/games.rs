@@ -2,13 +2,14 @@
 
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, WATER};
-use crate::support::noisy_painting;
-use imagemap_tools::{Engine, World};
+use crate::support::{current_luanti, noisy_painting, with_countryside};
+use imagemap_tools::{Engine, World, copy_folder};
 
 on_both_engines!(
     devtest_has_its_own_nodes,
     any_game_works_through_its_aliases,
-    a_game_without_stone_is_told_so
+    a_game_without_stone_is_told_so,
+    a_missing_role_falls_back_and_is_logged_once,
 );
 
 fn assert_built_of(world: &World, translate: impl Fn(&'static str) -> &'static str) {
@@ -55,6 +56,45 @@ fn any_game_works_through_its_aliases(engine: &Engine) {
         "default:sand" => "tiny:grit",
         _ => "tiny:rock",
     });
+}
+
+/// Gives the log.
+fn build_every_class(world: World, wanted: &[&str]) -> String {
+    let world = with_countryside(world, 240);
+    let mut server = world.start();
+    server.load("hill.png cover=patchwork.png height=8");
+    let bounds = server.bounds();
+    let nodes = server.read(bounds);
+    for part in wanted {
+        assert!(nodes.count(bounds, |name| name.contains(part)) > 0, "there is no {part}");
+    }
+    server.stop()
+}
+
+fn a_missing_role_falls_back_and_is_logged_once(engine: &Engine) {
+    let world = World::new(engine, "singlenode");
+    world.use_game("devtest");
+    let log = build_every_class(world, &["basenodes:tree", "basenodes:cobble"]);
+    for line in
+        ["birch_trunk, so basenodes:tree is", "brick, so basenodes:cobble is", "red_flower, so air is"]
+    {
+        assert_eq!(log.matches(&format!("no node for {line}")).count(), 1, "{line}\n{log}");
+    }
+    assert!(!log.contains("ERROR") && !log.contains("for stone,"), "{log}");
+}
+
+/// minetest_game, and the games in the folders that `IMAGEMAP_GAMES` names.
+#[test]
+fn this_and_other_games_have_every_role() {
+    let Some(engine) = current_luanti() else { return };
+    let others = std::env::var_os("IMAGEMAP_GAMES");
+    for game in [None].into_iter().chain(others.iter().flat_map(std::env::split_paths).map(Some)) {
+        let mut world = World::new(&engine, "singlenode");
+        world.set("mcl_singlenode_mapgen", false);
+        game.iter().for_each(|game| copy_folder(game, &world.path("game")));
+        let log = build_every_class(world, &["leaves", "door", "glass", "stair", "wheat", "stone_with_coal"]);
+        assert!(!log.contains("[imagemap] This game has no") && !log.contains("ERROR"), "{game:?}\n{log}");
+    }
 }
 
 fn a_game_without_stone_is_told_so(engine: &Engine) {

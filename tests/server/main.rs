@@ -21,7 +21,10 @@ mod surface;
 
 mod commands;
 mod games;
+mod landscape;
+mod legends;
 mod neighbours;
+mod ores;
 mod pictures;
 mod places;
 mod players;
@@ -29,5 +32,6 @@ mod rasters;
 mod recovery;
 mod replacing;
 mod rivers;
+mod sea;
 mod setup;
 mod terrain;

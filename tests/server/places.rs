@@ -55,7 +55,7 @@ fn block_island_has_one_sea_and_level_ponds() {
         return;
     };
     let mut server = world.start();
-    assert_says(&server.load("elevation.tif cover=landcover.tif"), &["read as NLCD"]);
+    assert_says(&server.load("elevation.tif cover=landcover.tif decorate=false"), &["read as NLCD"]);
     assert_true_to_scale(&mut server, 6.0);
     let bounds = server.bounds();
     let surface = Surface::read(&mut server, bounds, -2);
@@ -90,7 +90,7 @@ fn block_island_loads_from_its_zips() {
         return;
     };
     let mut server = world.start();
-    server.load("NED_06017111.zip cover=13793074.zip scale=15 vscale=2");
+    server.load("NED_06017111.zip cover=13793074.zip scale=15 vscale=2 decorate=false");
     let bounds = server.bounds();
     let surface = Surface::read(&mut server, bounds, -2);
     let inside = format!(
@@ -106,7 +106,7 @@ fn block_island_loads_from_its_zips() {
 fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
     let Some(world) = real_place(engine, "gardiner").filter(|_| gdal::is_installed()) else { return };
     let mut server = world.start();
-    server.load("elevation.tif cover=landcover.tif vscale=2 trim=1570");
+    server.load("elevation.tif cover=landcover.tif vscale=2 trim=1570 decorate=false");
     assert_true_to_scale(&mut server, 6.0);
     let bounds = server.bounds();
     let surface = Surface::read(&mut server, bounds, 0);
@@ -139,7 +139,7 @@ fn a_visitor_finds_the_way(engine: &Engine) {
     world.set("default_privs", "interact, imagemap");
     let mut server = world.start();
     server.run("assert(imagemap.to_latlon(vector.zero()) == nil and imagemap.from_latlon(45, -110) == nil)");
-    server.load("elevation.tif cover=landcover.tif name=town at=500,-200 sealevel=20");
+    server.load("elevation.tif cover=landcover.tif name=town at=500,-200 sealevel=20 decorate=false");
     server.load("map.png size=20 at=500,-200");
     server.stop();
 

@@ -214,7 +214,7 @@ fn every_cover_file_gives_gdals_classes() {
             "imagemap/flat.asc",
             format!("ncols 2\nnrows 2\nxllcorner {lon}\nyllcorner {lat}\ncellsize 0.015\n50 50 50 50"),
         );
-        assert_says(&server.load(&format!("flat.asc cover={name} scale=8")), &[legend]);
+        assert_says(&server.load(&format!("flat.asc cover={name} scale=8 decorate=false")), &[legend]);
         let bounds = server.bounds();
         let (surface, codes) = (
             Surface::read(&mut server, bounds, 0),
@@ -244,7 +244,7 @@ fn sao_miguel_has_crater_lakes_in_a_sea_of_no_data() {
     let Some(world) = real_place(&system_engine(), "sao-miguel") else { return };
     let mut server = world.start();
     assert_says(
-        &server.load("elevation.tif cover=landcover.tif scale=100 vscale=20 maxdepth=2"),
+        &server.load("elevation.tif cover=landcover.tif scale=100 vscale=20 maxdepth=2 decorate=false"),
         &["CORINE"],
     );
     let bounds = server.bounds();

@@ -15,7 +15,7 @@ fn load_valleys(world: &World, server: &mut Server, seeds: std::ops::Range<i64>)
             world.write(&format!("imagemap/{name}"), text);
         }
         let (streams, vscale) = (if seed % 3 == 0 { "streams=0.03" } else { "" }, 1 + seed % 5);
-        server.load(&format!("heights.asc cover=cover.asc name={seed} at=0,{} sealevel=43 maxdepth=6 vscale={vscale} {streams}", seed * 170));
+        server.load(&format!("heights.asc cover=cover.asc name={seed} at=0,{} sealevel=43 maxdepth=6 decorate=false vscale={vscale} {streams}", seed * 170));
         let bounds = server.bounds();
         Surface::read(server, bounds, bounds.min[1])
     };

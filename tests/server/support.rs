@@ -58,6 +58,34 @@ pub fn plain(width: u32, height: u32, colour: Rgba<u8>) -> RgbaImage {
     RgbaImage::from_pixel(width, height, colour)
 }
 
+/// A heightmap of one hill in a sea.
+pub fn hill(side: u32) -> RgbaImage {
+    RgbaImage::from_fn(side, side, |x, y| {
+        let middle = f64::from(side) / 2.0;
+        let away = (f64::from(x) - middle).hypot(f64::from(y) - middle) / middle;
+        let grey = (255.0 * (1.0 - away / 1.25)) as u8;
+        Rgba([grey, grey, grey, 255])
+    })
+}
+
+/// A cover with a square of each of the sixteen most different classes.
+pub fn patchwork(side: u32) -> RgbaImage {
+    let colours: [u32; 16] = [
+        0x008000, 0x004020, 0xff8000, 0xa06020, 0xffff00, 0x508030, 0xff0000, 0x008080, //
+        0x00ff00, 0x800000, 0x004020, 0x00ffff, 0xffb0c0, 0xf0dca0, 0x808080, 0xc0c0ff,
+    ];
+    RgbaImage::from_fn(side, side, |x, y| {
+        Rgba((colours[(y * 4 / side * 4 + x * 4 / side) as usize] << 8 | 255).to_be_bytes())
+    })
+}
+
+/// With `hill.png` and `patchwork.png`.
+pub fn with_countryside(world: World, side: u32) -> World {
+    world.add_picture("hill.png", &hill(side));
+    world.add_picture("patchwork.png", &patchwork(side));
+    world
+}
+
 /// Seas and land with speckled coasts, a band of every colour, values on each threshold, and holes.
 pub fn noisy_painting(width: u32, height: u32, seed: u64) -> RgbaImage {
     let mut state = seed;

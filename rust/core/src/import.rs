@@ -2,10 +2,12 @@
 
 use crate::files::{self, Source};
 use crate::geometry::{Area, pos};
+use crate::landscape::{Landscape, Soil};
+use crate::legend::{Legend, Shelf, Stack};
 use crate::map::{Map, Place};
 use crate::message::{Message, Result, message, plain};
 use crate::progress::Progress;
-use crate::relief::Relief;
+use crate::relief::{self, Relief, TileRelief};
 use crate::request::Request;
 use crate::store::terrain_file::{self, Writer};
 use crate::terrain::{TerrainSource, Window, tiles_along};
@@ -26,6 +28,7 @@ pub struct Site {
     /// Where files are looked for, in order.
     pub folders: Vec<PathBuf>,
     pub scratch: PathBuf,
+    pub shelf: Shelf,
 }
 
 impl Site {
@@ -44,11 +47,24 @@ pub struct Reading {
     /// What the user should know.
     pub notes: Vec<Message>,
     pub place: Option<Place>,
+    pub legend: Arc<Legend>,
 }
 
-enum Input {
-    Picture,
-    Place { cover: Option<Source> },
+/// What a request names, once it has been found.
+pub struct Input {
+    pub source: Source,
+    pub cover: Option<Source>,
+    pub legends: Stack,
+}
+
+impl Input {
+    pub fn find(request: &Request, site: &Site) -> Result<Input> {
+        Ok(Input {
+            source: files::find(&request.file, &site.folders)?,
+            cover: request.cover.as_ref().map(|name| files::find(name, &site.folders)).transpose()?,
+            legends: site.shelf.open(request.legend.as_deref())?,
+        })
+    }
 }
 
 pub struct Imported {
@@ -67,20 +83,28 @@ pub struct Import {
 impl Import {
     /// Refuses at once what can be seen to be wrong without reading much.
     pub fn start(request: Request, site: Site) -> Result<Import> {
-        let source = files::find(&request.file, &site.folders)?;
-        let is_place = request.rules.is_none() && raster::is_raster(&source, &site.folders)?;
-        let size = if is_place { (1, 1) } else { picture::measure(&source, &request)? };
+        let input = Input::find(&request, &site)?;
+        let source = &input.source;
+        let is_place = request.rules.is_none() && raster::is_raster(source, &site.folders)?;
+        let size = if is_place { (1, 1) } else { picture::measure(source, &request)? };
         request.check_suits(&source.name, is_place)?;
         check_footprint(Map::footprint(size, request.centre), site.edges)?;
-        let cover = request.cover.as_ref().map(|name| files::find(name, &site.folders)).transpose()?;
-        let input = if is_place { Input::Place { cover } } else { Input::Picture };
+        if let Some(cover) = input.cover.as_ref().filter(|_| !is_place && request.rules.is_none())
+            && raster::is_raster(cover, &site.folders)?
+        {
+            return Err(message!(
+                "@1 is map data, and @2 is read as a picture or photo, with no place on the ground. Give a file of heights (a DEM) first, or a painted picture as the cover.",
+                cover.name,
+                source.name
+            ));
+        }
         let sealevel = request.sealevel.unwrap_or(site.water_level);
         check_heights(sealevel, sealevel, site.edges)?;
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         let thread = thread::Builder::new()
             .name("imagemap".into())
-            .spawn(move || run(&source, input, &request, &site, &shared));
+            .spawn(move || run(&input, is_place, &request, &site, &shared));
         let thread =
             thread.map_err(|error| message!("The server cannot start another thread: @1.", error))?;
         Ok(Import { thread: Some(thread), progress })
@@ -143,35 +167,46 @@ fn check_heights(lowest: i32, highest: i32, edges: Area) -> Result<()> {
 }
 
 fn run(
-    source: &Source,
-    input: Input,
+    input: &Input,
+    is_place: bool,
     request: &Request,
     site: &Site,
     progress: &Progress,
 ) -> Result<Imported> {
-    let reading = match input {
-        Input::Picture => picture::read(source, request)?,
-        Input::Place { cover } => place::read(source, cover.as_ref(), request, site, progress)?,
+    let source = &input.source;
+    let (reading, soil) = match is_place {
+        true => (place::read(input, request, site, progress)?, Soil::Thin),
+        false => (picture::read(input, request)?, Soil::Painted),
     };
+    let (terrain, landscape) = (
+        reading.terrain.as_ref(),
+        Landscape::new(&reading.legend, soil, request.is_decorated(), request.seed),
+    );
     // The file may have been saved again since its header was read.
-    let footprint = Map::footprint(reading.terrain.size(), request.centre);
+    let footprint = Map::footprint(terrain.size(), request.centre);
     check_footprint(footprint, site.edges)?;
-    let (file, stored_bytes, relief) = store(reading.terrain.as_ref(), &site.scratch, progress)?;
-    let relief = relief.ok_or_else(|| {
+    let (file, stored_bytes, reliefs) = store(terrain, &landscape, &site.scratch, progress)?;
+    let relief = reliefs.iter().map(|tile| tile.1).reduce(Relief::joined).ok_or_else(|| {
         message!(
             "@1 is completely transparent, so there is nothing to build. Save it with a background.",
             source.name
         )
     })?;
     let sealevel = request.sealevel.unwrap_or(site.water_level);
-    let bounds = footprint.with_y(sealevel + relief.lowest, sealevel + relief.highest);
+    let bounds = footprint.with_y(
+        sealevel + relief.lowest,
+        sealevel + relief::summit(terrain, &landscape, reliefs, relief, progress)?,
+    );
     check_heights(bounds.min.y, bounds.max.y, site.edges)?;
     let landing = relief.landing;
     let map = Map {
         id: 0,
         name: request.name.clone().unwrap_or_else(|| plain(source.stem())),
         source: plain(&source.name),
-        options: reading.options,
+        options: match landscape.is_decorated {
+            true => format!("{} decorate=true seed={}", reading.options, request.seed),
+            false => format!("{} decorate=false", reading.options),
+        },
         bounds,
         sealevel,
         arrival: pos(
@@ -186,31 +221,36 @@ fn run(
     Ok(Imported { map, file, notes: reading.notes })
 }
 
+/// Also returns the file's size, and the relief of each tile that has any.
 fn store(
     terrain: &dyn TerrainSource,
+    landscape: &Landscape,
     folder: &Path,
     progress: &Progress,
-) -> Result<(NamedTempFile, u64, Option<Relief>)> {
+) -> Result<(NamedTempFile, u64, Vec<TileRelief>)> {
     let size = terrain.size();
     let tiles = (tiles_along(size.0) * tiles_along(size.1)) as u32;
     let unwritable = |error| {
         message!("The map cannot be stored in @1: @2. Check that the disk has room.", folder.display(), error)
     };
     let mut writer = Writer::create(folder, tiles).map_err(unwritable)?;
-    let mut whole: Option<Relief> = None;
+    let mut reliefs = Vec::new();
     for first in (0..tiles).step_by(TILES_AT_ONCE) {
         progress.report(f64::from(first) / f64::from(tiles))?;
         let last = tiles.min(first + TILES_AT_ONCE as u32);
         let make_tile = |number| {
             let window = Window::of_tile(number, size.0);
             let columns = terrain.columns(window)?;
-            Ok((terrain_file::encode(number, &columns), Relief::of(&columns, window, size)))
+            Ok((
+                terrain_file::encode(number, &columns),
+                Relief::of(&columns, window, size).map(|relief| (window, relief)),
+            ))
         };
         for (bytes, relief) in (first..last).into_par_iter().map(make_tile).collect::<Result<Vec<_>>>()? {
             bytes.and_then(|bytes| writer.append(&bytes)).map_err(unwritable)?;
-            whole = whole.into_iter().chain(relief).reduce(Relief::joined);
+            reliefs.extend(relief);
         }
     }
-    let (file, bytes) = writer.finish().map_err(unwritable)?;
-    Ok((file, bytes, whole))
+    let (file, bytes) = writer.finish(landscape).map_err(unwritable)?;
+    Ok((file, bytes, reliefs))
 }

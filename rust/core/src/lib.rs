@@ -6,13 +6,16 @@
 #![deny(missing_docs, unsafe_code)]
 
 mod batch;
+mod dice;
 mod earth;
 mod files;
 mod geometry;
 mod import;
 mod landscape;
+mod legend;
 mod map;
 mod mask;
+mod material;
 mod message;
 mod names;
 mod picture;
@@ -22,6 +25,7 @@ mod progress;
 mod raster;
 mod relief;
 mod request;
+mod shape;
 mod store;
 mod terrain;
 mod water;
@@ -29,6 +33,7 @@ mod world;
 
 pub use earth::LatLon;
 pub use geometry::{Area, Pos};
+pub use legend::Registration;
 pub use map::Map;
 pub use message::{Message, Result};
 pub use request::{Request, subcommand};

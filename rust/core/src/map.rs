@@ -37,8 +37,6 @@ pub struct Place {
     pub vscale: f64,
     /// The elevation at sea level.
     pub trim: f64,
-    /// The names of its columns' classes, from number 1.
-    pub classes: Vec<String>,
 }
 
 impl Map {
@@ -46,6 +44,11 @@ impl Map {
     pub(crate) fn footprint((width, height): (i32, i32), (x, z): (i32, i32)) -> Area {
         let min = pos(x - width / 2, 0, z - height / 2);
         Area { min, max: pos(min.x + width - 1, 0, min.z + height - 1) }
+    }
+
+    /// The column and row of a position.
+    pub(crate) fn cell_at(&self, node: Pos) -> (i32, i32) {
+        (node.x - self.bounds.min.x, self.bounds.max.z - node.z)
     }
 
     /// The box around what it owns. Transparent columns inside it are not owned.

@@ -1,5 +1,6 @@
 //! Sets of nodes within one mapblock.
 
+use crate::geometry::{Area, Pos};
 use serde::{Deserialize, Serialize};
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub};
 
@@ -23,6 +24,17 @@ impl Mask {
                     *column |= u16::from(test((z * 16 + y) * 16 + x)) << y;
                 }
             }
+        }
+        mask
+    }
+
+    /// The nodes of a mapblock that lie in an area.
+    pub fn of_area(block: Pos, area: Area) -> Mask {
+        let mut mask = Mask::EMPTY;
+        if let Some(shared) = area.overlap(Area::of_block(block)) {
+            let [min, max] = [shared.min, shared.max].map(|node| node.zip(block, |node, block| node - block));
+            let heights = u16::MAX << min.y & u16::MAX >> (15 - max.y);
+            (min.z..=max.z).for_each(|z| mask.0[z as usize][min.x as usize..=max.x as usize].fill(heights));
         }
         mask
     }

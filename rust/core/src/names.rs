@@ -12,6 +12,13 @@ pub fn bare(name: &str) -> String {
     name.to_lowercase().nfkd().filter(|&letter| !is_combining_mark(letter)).collect()
 }
 
+/// As `bare`, with one underscore for whatever stands between the words.
+pub fn slug(name: &str) -> String {
+    let bare = bare(name);
+    let words = bare.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
 /// Up to `count` of the known names, the most like `typed` first.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, count: usize) -> Vec<&'a str> {
     let typed: String = bare(typed).chars().take(255).collect();

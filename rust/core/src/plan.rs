@@ -1,27 +1,30 @@
 //! What a list of maps wants in a mapblock. It depends on nothing but the list and the position.
 
 use crate::geometry::{Area, BLOCK, Pos};
-use crate::landscape::{LIQUIDS, ROLES, Role, Soil, strata};
+use crate::landscape::{Landscape, TERRAIN};
 use crate::map::Map;
 use crate::mask::Mask;
+use crate::material::{Fill, Material};
 use crate::store::atlas::{Atlas, Sheet};
 use crate::terrain::Cover;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The owner of the stone that goes on down under maps in a singlenode world.
 const FOUNDATION: i64 = 0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
-    /// By `Role`. They do not overlap.
-    pub roles: [Mask; ROLES.len()],
+    pub fill: Fill,
     pub owned: Mask,
-    /// Counted as owned, but with no role, because the stored terrain is damaged.
+    /// Counted as owned, but with no material, because the stored terrain is damaged.
     pub unknown: Mask,
     /// Not owned, and a map's water would spill into it.
     pub beside_water: Mask,
     /// Not owned, and a liquid in it would flow into a map's air.
     pub beside_air: Mask,
+    /// Above the ground, whatever stands there.
+    open: Mask,
     owners: Vec<(i64, Mask)>,
 }
 
@@ -31,36 +34,53 @@ impl Plan {
     }
 
     pub fn is_solid(&self) -> bool {
-        self.owned - self.roles[Role::Air as usize] - liquid(&self.roles) == Mask::FULL
+        self.owned - self.open == Mask::FULL
     }
 
-    /// The nodes that have another owner or another role in the other plan.
+    /// The nodes that have another owner or another material in the other plan.
     pub fn differences(&self, other: &Plan) -> Mask {
         let owners = self
             .owners
             .iter()
             .chain(&other.owners)
             .map(|owner| self.owned_by(owner.0) ^ other.owned_by(owner.0));
-        let roles = self.roles.iter().zip(&other.roles).map(|(&mine, &theirs)| mine ^ theirs);
-        owners.chain(roles).fold(Mask::EMPTY, |all, more| all | more)
+        let entries = self.fill.entries().iter().chain(other.fill.entries());
+        let materials = entries.map(|(material, _)| self.fill.of(material) ^ other.fill.of(material));
+        owners.chain(materials).fold(Mask::EMPTY, |all, more| all | more)
+    }
+
+    fn add(&mut self, owner: i64, fill: &Fill, unknown: Mask) {
+        fill.entries().iter().for_each(|(material, nodes)| self.fill.add(material, *nodes));
+        let owned = fill.all() | unknown;
+        self.unknown |= unknown;
+        self.owned |= owned;
+        if !owned.is_empty() {
+            self.owners.push((owner, owned));
+        }
     }
 }
 
-fn liquid(roles: &[Mask; ROLES.len()]) -> Mask {
-    LIQUIDS.iter().fold(Mask::EMPTY, |all, &role| all | roles[role as usize])
+/// What goes on down under maps.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Foundation {
+    None,
+    Stone,
+    /// With ores under the maps that are decorated.
+    Mineral,
 }
 
 /// The columns of a list of maps over an area, from which each of its blocks can be planned.
 pub struct Scene {
     /// The latest map first.
     layers: Vec<Layer>,
-    founded: bool,
+    foundation: Foundation,
 }
 
 struct Layer {
     id: i64,
     sealevel: i32,
-    soil: Soil,
+    /// `None` if it is damaged.
+    landscape: Option<Arc<Landscape>>,
     owned: Area,
     sheet: Sheet,
 }
@@ -81,27 +101,56 @@ fn beside(nodes: &Surroundings, z: usize, x: usize) -> u32 {
     nodes[z - 1][x] | nodes[z + 1][x] | nodes[z][x - 1] | nodes[z][x + 1]
 }
 
+/// What one map takes of a block.
+#[derive(Default)]
+struct Claim {
+    fill: Fill,
+    air: Surroundings,
+    water: Surroundings,
+    /// What cannot be read.
+    unknown: Surroundings,
+    /// All that lies under the map's own space.
+    below: Surroundings,
+}
+
 impl Scene {
-    /// `founded` is whether stone goes on down under each map.
-    pub fn new(maps: &[Map], area: Area, founded: bool, atlas: &mut Atlas) -> Scene {
-        let near = maps.iter().rev().filter(|map| map.reach(founded).overlap(area).is_some());
+    pub fn new(maps: &[Map], area: Area, foundation: Foundation, atlas: &mut Atlas) -> Scene {
+        let near =
+            maps.iter().rev().filter(|map| map.reach(foundation != Foundation::None).overlap(area).is_some());
         let layer = |map: &Map| Layer {
             id: map.id,
             sealevel: map.sealevel,
-            soil: if map.place.is_some() { Soil::Thin } else { Soil::Painted },
+            landscape: atlas.landscape(map),
             owned: map.owned(),
             sheet: atlas.sheet(map, area.grown(1)),
         };
-        Scene { layers: near.map(layer).collect(), founded }
+        Scene { layers: near.map(layer).collect(), foundation }
+    }
+
+    /// For each column that can be read: the heights from just above its ground to its highest node.
+    fn growth(&self) -> impl Iterator<Item = Range<i32>> {
+        self.layers.iter().flat_map(|layer| {
+            layer.sheet.columns().map(|(column, stacks)| {
+                let top = stacks.iter().map(|stack| stack.high.into()).fold(column.top(), i32::max);
+                layer.sealevel + column.top() + 1..layer.sealevel + top + 1
+            })
+        })
     }
 
     /// Y of the highest node in the area that any map fills with something other than air.
     pub fn skyline(&self) -> i32 {
-        self.layers
-            .iter()
-            .flat_map(|layer| layer.sheet.columns().map(|column| layer.sealevel + column.top()))
-            .max()
-            .unwrap_or(i32::MIN)
+        self.growth().map(|heights| heights.end - 1).max().unwrap_or(i32::MIN)
+    }
+
+    /// The heights at which anything stands on the ground, or shades it.
+    pub fn shade(&self) -> Option<Range<i32>> {
+        let shaded = self.growth().filter(|heights| !heights.is_empty());
+        shaded.reduce(|all, more| all.start.min(more.start)..all.end.max(more.end))
+    }
+
+    /// Whether something at or above this height shades air below it.
+    pub fn shades_across(&self, y: i32) -> bool {
+        self.growth().any(|heights| heights.start < y && y < heights.end)
     }
 
     /// Whether the top node of any water is at one of these heights.
@@ -110,32 +159,33 @@ impl Scene {
             layer
                 .sheet
                 .columns()
-                .any(|column| column.depth > 0 && heights.contains(&(layer.sealevel + column.top())))
+                .any(|(column, _)| column.depth > 0 && heights.contains(&(layer.sealevel + column.top())))
         })
     }
 
     pub fn plan(&self, block: Pos) -> Plan {
-        let mut plan = Plan::default();
-        let (mut covered, mut foundation) = (Surroundings::default(), Surroundings::default());
+        let (mut plan, mut covered, mut foundation) =
+            (Plan::default(), Surroundings::default(), Fill::default());
         for layer in &self.layers {
-            let (roles, unknown) = layer.claim(block, &mut covered, &mut foundation);
-            let mut mine = roles.each_ref().map(|nodes| inside(|z, x| nodes[z][x]));
+            let claim = layer.claim(block, &mut covered);
+            let [air, water, unknown, below] = [&claim.air, &claim.water, &claim.unknown, &claim.below]
+                .map(|nodes| inside(|z, x| nodes[z][x]));
             // The rim of a later map may lie in this one.
-            let plugs = liquid(&mine) & plan.beside_air | mine[Role::Air as usize] & plan.beside_water;
-            mine = mine.map(|nodes| nodes - plugs);
-            mine[Role::Stone as usize] |= plugs;
-            plan.add(layer.id, mine, inside(|z, x| unknown[z][x]));
+            let plugs = water & plan.beside_air | air & plan.beside_water;
+            let mut fill = claim.fill.narrowed(|_, nodes| nodes - plugs);
+            fill.add(&Material::STONE, plugs);
+            plan.add(layer.id, &fill, unknown);
+            plan.open |= (air | water) - plugs;
+            plan.beside_water |= inside(|z, x| beside(&claim.water, z, x));
+            plan.beside_air |= inside(|z, x| beside(&claim.air, z, x) | claim.air[z][x] << 1);
 
-            for water in LIQUIDS.map(|role| &roles[role as usize]) {
-                plan.beside_water |= inside(|z, x| beside(water, z, x));
-            }
-            let air = &roles[Role::Air as usize];
-            plan.beside_air |= inside(|z, x| beside(air, z, x) | air[z][x] << 1);
+            let has_ores = self.foundation == Foundation::Mineral
+                && layer.landscape.as_ref().is_some_and(|own| own.is_decorated);
+            foundation
+                .add(&if has_ores { Material::ORE_STONE } else { Material::STONE }, below - foundation.all());
         }
-        if self.founded {
-            let mut roles = [Mask::EMPTY; ROLES.len()];
-            roles[Role::Stone as usize] = inside(|z, x| foundation[z][x] & !covered[z][x]);
-            plan.add(FOUNDATION, roles, Mask::EMPTY);
+        if self.foundation != Foundation::None {
+            plan.add(FOUNDATION, &foundation.narrowed(|_, nodes| nodes - plan.owned), Mask::EMPTY);
         }
         Plan {
             beside_water: plan.beside_water - plan.owned,
@@ -145,51 +195,60 @@ impl Scene {
     }
 }
 
-impl Plan {
-    fn add(&mut self, owner: i64, roles: [Mask; ROLES.len()], unknown: Mask) {
-        let mut owned = unknown;
-        for (all, more) in self.roles.iter_mut().zip(roles) {
-            *all |= more;
-            owned |= more;
-        }
-        self.unknown |= unknown;
-        self.owned |= owned;
-        if !owned.is_empty() {
-            self.owners.push((owner, owned));
-        }
-    }
-}
-
 impl Layer {
-    /// Takes what later maps have not `covered`. Returns it by role, and what cannot be read.
-    fn claim(
-        &self,
-        block: Pos,
-        covered: &mut Surroundings,
-        foundation: &mut Surroundings,
-    ) -> ([Surroundings; ROLES.len()], Surroundings) {
-        let (mut roles, mut unknown) = ([Surroundings::default(); ROLES.len()], Surroundings::default());
-        let base = block.y - 1;
-        let not_below = from(self.owned.min.y, base);
+    /// Takes what later maps have not `covered`.
+    fn claim(&self, block: Pos, covered: &mut Surroundings) -> Claim {
+        let own = self.landscape.as_ref().map_or(&[][..], |landscape| &landscape.materials.0);
+        // Few of a landscape's materials are in any one block, so each gets its mask when it is met.
+        let (mut places, mut masks) =
+            (vec![usize::MAX; TERRAIN.len() + own.len()], Vec::<(usize, Mask)>::new());
+        let (mut claim, base) = (Claim::default(), block.y - 1);
+        let (not_below, up_from) = (from(self.owned.min.y, base), |y: i32| from(self.sealevel + y, base));
         let span = not_below & !from(self.owned.max.y + 1, base);
-        for z in 0..BLOCK as usize + 2 {
-            for x in 0..BLOCK as usize + 2 {
-                let mut left = span & !covered[z][x];
-                match self.sheet.at(block.x - 1 + x as i32, block.z - 1 + z as i32) {
-                    Some(column) if column.cover == Cover::Absent => continue,
-                    Some(column) => {
-                        for (role, lowest) in strata(column, self.soil) {
-                            let stratum = left & from(self.sealevel + lowest, base);
-                            roles[role as usize][z][x] |= stratum;
-                            left &= !stratum;
-                        }
-                        foundation[z][x] |= !not_below;
-                    }
-                    None => unknown[z][x] = left,
-                }
-                covered[z][x] |= span;
+        for (z, x) in (0..BLOCK as usize + 2).flat_map(|z| (0..BLOCK as usize + 2).map(move |x| (z, x))) {
+            let cell =
+                (block.x - 1 + x as i32 - self.owned.min.x, self.owned.max.z - (block.z - 1 + z as i32));
+            let (column, mut left) = (self.sheet.at(cell.0, cell.1), span & !covered[z][x]);
+            if column.is_some_and(|column| column.cover == Cover::Absent) {
+                continue;
             }
+            covered[z][x] |= span;
+            let (Some(column), Some(landscape)) = (column, &self.landscape) else {
+                claim.unknown[z][x] = left;
+                continue;
+            };
+            claim.air[z][x] = left & up_from(column.top() + 1);
+            claim.water[z][x] = left & up_from(i32::from(column.ground) + 1) & !claim.air[z][x];
+            claim.below[z][x] = !not_below;
+            if !(1..=BLOCK as usize).contains(&z) || !(1..=BLOCK as usize).contains(&x) {
+                continue;
+            }
+            let mut take = |material: usize, heights: u32| {
+                let nodes = ((left & heights) >> 1) as u16;
+                if nodes != 0 {
+                    if places[material] == usize::MAX {
+                        places[material] = masks.len();
+                        masks.push((material, Mask::EMPTY));
+                    }
+                    masks[places[material]].1.0[z - 1][x - 1] |= nodes;
+                    left &= !heights;
+                }
+            };
+            for stack in self.sheet.stacks(cell.0, cell.1) {
+                take(
+                    TERRAIN.len() + usize::from(stack.material),
+                    up_from(stack.low.into()) & !up_from(i32::from(stack.high) + 1),
+                );
+            }
+            landscape
+                .strata(column)
+                .into_iter()
+                .for_each(|(material, lowest)| take(material, up_from(lowest)));
         }
-        (roles, unknown)
+        let terrain = &TERRAIN;
+        for (material, nodes) in masks {
+            claim.fill.add(terrain.get(material).unwrap_or_else(|| &own[material - TERRAIN.len()]), nodes);
+        }
+        claim
     }
 }

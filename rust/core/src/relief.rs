@@ -1,6 +1,13 @@
 //! The lowest and highest points of a map, and the best place to arrive on it.
 
-use crate::terrain::{Column, Cover, Window};
+use crate::landscape::{Landscape, Scenery};
+use crate::message::Result;
+use crate::progress::Progress;
+use crate::terrain::{Column, Cover, TerrainSource, Window};
+use rayon::prelude::*;
+
+/// Tiles whose scenery is worked out side by side.
+const AT_ONCE: usize = 4;
 
 /// A place to arrive. The fields are in order of importance, and the least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +26,31 @@ pub struct Relief {
     pub lowest: i32,
     pub highest: i32,
     pub landing: Landing,
+}
+
+pub type TileRelief = (Window, Relief);
+
+/// Y of the highest thing on a map. Only tiles that are high enough to hold it get their scenery worked out.
+pub fn summit(
+    terrain: &dyn TerrainSource,
+    landscape: &Landscape,
+    mut tiles: Vec<TileRelief>,
+    whole: Relief,
+    progress: &Progress,
+) -> Result<i32> {
+    let (mut summit, tallest, margin) = (whole.highest, landscape.tallest(), landscape.margin());
+    tiles.sort_by_key(|tile| -tile.1.highest);
+    for some in tiles.chunks(AT_ONCE) {
+        progress.check()?;
+        let highest = |&(window, _): &TileRelief| {
+            let columns = terrain.columns(window.grown(margin))?;
+            Ok(Scenery::new(landscape, window, &columns, (whole.landing.column, whole.landing.row)).highest())
+        };
+        let hopeful = some.par_iter().filter(|tile| tile.1.highest + tallest > summit);
+        summit =
+            hopeful.map(highest).collect::<Result<Vec<_>>>()?.into_iter().flatten().fold(summit, i32::max);
+    }
+    Ok(summit)
 }
 
 impl Relief {

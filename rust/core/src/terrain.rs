@@ -17,20 +17,16 @@ pub enum Cover {
     Stone = 3,
     /// Stone all the way down, so that a steep face shows no soil.
     Cliff = 4,
-    ForestFloor = 5,
-    DryGrass = 6,
-    Snow = 7,
-    Marsh = 8,
-    Paving = 9,
-    Gravel = 10,
+    Snow = 5,
+    Gravel = 6,
+    /// What the legend gives its class.
+    OfClass = 7,
 }
 
 impl Cover {
     pub fn from_code(code: u8) -> Option<Cover> {
         use Cover::*;
-        [Absent, Grass, Sand, Stone, Cliff, ForestFloor, DryGrass, Snow, Marsh, Paving, Gravel]
-            .get(usize::from(code))
-            .copied()
+        [Absent, Grass, Sand, Stone, Cliff, Snow, Gravel, OfClass].get(usize::from(code)).copied()
     }
 }
 
@@ -111,6 +107,18 @@ impl Window {
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));
         let width = (self.left + self.width).max(other.left + other.width) - left;
         Window { left, top, width, height: (self.top + self.height).max(other.top + other.height) - top }
+    }
+
+    /// The cells of a grid with this side that it touches.
+    pub fn coarsened(self, side: i32) -> Window {
+        let (left, top) = (self.left.div_euclid(side), self.top.div_euclid(side));
+        let count = |first: i32, end: i32| (end - 1).div_euclid(side) - first + 1;
+        Window {
+            left,
+            top,
+            width: count(left, self.left + self.width),
+            height: count(top, self.top + self.height),
+        }
     }
 
     /// Cut into squares, row by row. Those at the right and bottom may be smaller.

@@ -7,7 +7,8 @@ use std::path::Path;
 
 fn main() {
     let engine = Engine::system().expect("no Minetest or Luanti server is installed");
-    let world = World::new(&engine, "singlenode");
+    let mut world = World::new(&engine, "singlenode");
+    world.set("imagemap_surround", "sea");
     let mut arguments: Vec<_> = std::env::args().skip(1).collect();
     let brought_in = |path: &str| {
         let name = Path::new(path).file_name().expect("a file's path").to_string_lossy().into_owned();
@@ -18,10 +19,12 @@ fn main() {
         format!("\"{name}\"")
     };
     for (place, argument) in arguments.iter_mut().enumerate() {
-        match argument.strip_prefix("cover=") {
-            Some(path) => *argument = format!("cover={}", brought_in(path)),
-            None if place == 0 => *argument = brought_in(argument),
-            None => {}
+        match argument.split_once('=') {
+            _ if place == 0 => *argument = brought_in(argument),
+            Some((key @ ("cover" | "legend"), path)) if key == "cover" || Path::new(path).is_file() => {
+                *argument = format!("{key}={}", brought_in(path));
+            }
+            _ => {}
         }
     }
     if arguments.is_empty() {
@@ -46,7 +49,7 @@ fn main() {
     }
     copy_folder(&world.path(""), &kept);
     let settings = project("demo/minetest.conf");
-    fs::write(&settings, "secure.trusted_mods = imagemap\n").unwrap();
+    fs::write(&settings, "secure.trusted_mods = imagemap\nimagemap_surround = sea\n").unwrap();
     render(&kept, bounds, if bounds.size()[0] <= 600 { 2 } else { 1 }, &picture);
 
     println!("\nThe terrain, from above: {}", picture.display());

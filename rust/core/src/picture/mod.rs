@@ -1,6 +1,7 @@
 //! Pictures as terrain.
 
 mod advice;
+mod cover;
 mod decode;
 mod depth;
 mod resize;
@@ -12,21 +13,37 @@ pub use decode::Pixels;
 pub use rules::is_opaque;
 
 use crate::files::Source;
-use crate::import::Reading;
-use crate::message::Result;
+use crate::import::{Input, Reading};
+use crate::legend::{Legend, NO_CLASS};
+use crate::message::{Result, plain};
 use crate::request::{Request, RulesName};
 use crate::terrain::{Column, Cover, TerrainSource, Water, Window};
+use cover::PaintedCover;
 use decode::Header;
 use resize::Voters;
 use rules::{Class, Heightmap, Paint, Rules, Sample};
+use std::sync::Arc;
 
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
     Ok(resize::fitted(Header::read(source)?.size(), request.size))
 }
 
-pub fn read(source: &Source, request: &Request) -> Result<Reading> {
-    Ok(interpret(Header::read(source)?.decode()?, request))
+pub fn read(input: &Input, request: &Request) -> Result<Reading> {
+    let legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
+    let pixels = Header::read(&input.source)?.decode()?;
+    let cover = |cover: &Source| {
+        PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, &legend, pixels.size())
+    };
+    let cover = input.cover.as_ref().map(cover).transpose()?;
+    let mut reading = interpret(pixels, cover, legend, request);
+    if let Some(cover) = &input.cover {
+        reading.options += &format!(" cover=\"{}\"", plain(&cover.name));
+    }
+    if request.legend.is_some() {
+        reading.options += &format!(" legend={}", plain(&reading.legend.name));
+    }
+    Ok(reading)
 }
 
 /// `None` if the picture is in colour.
@@ -34,7 +51,7 @@ pub fn read_greys(source: &Source) -> Result<Option<Pixels>> {
     Ok(Some(Header::read(source)?.decode()?).filter(Heightmap::suits))
 }
 
-fn interpret(pixels: Pixels, request: &Request) -> Reading {
+fn interpret(pixels: Pixels, cover: Option<PaintedCover>, legend: Legend, request: &Request) -> Reading {
     let size = resize::fitted(pixels.size(), request.size);
     let (peaks, maxdepth) = (request.peaks, request.maxdepth.unwrap_or(32));
     let name = request
@@ -43,31 +60,24 @@ fn interpret(pixels: Pixels, request: &Request) -> Reading {
     let height = request.height.unwrap_or(if name == RulesName::Paint { 25 } else { 64 }) as u32;
     let options =
         format!("rules={name:?} height={height} peaks={peaks:?} maxdepth={maxdepth}").to_lowercase();
-    match name {
+    let mut notes = cover.as_ref().map_or(Vec::new(), |cover| cover.notes(&legend));
+    let terrain: Box<dyn TerrainSource> = match name {
         RulesName::Paint => {
             let rules = Paint { height, peaks };
-            let notes = Vec::from_iter(advice::about_stone(&pixels, &rules));
-            Reading {
-                terrain: Box::new(Picture { pixels, rules, size, maxdepth }),
-                options,
-                notes,
-                place: None,
-            }
+            notes.extend(advice::about_stone(&pixels, &rules).filter(|_| cover.is_none()));
+            Box::new(Picture { pixels, cover, rules, size, maxdepth })
         }
         RulesName::Heightmap => {
             let rules = Heightmap::fitted_to(&pixels, height, peaks);
-            Reading {
-                terrain: Box::new(Picture { pixels, rules, size, maxdepth }),
-                options,
-                notes: Vec::new(),
-                place: None,
-            }
+            Box::new(Picture { pixels, cover, rules, size, maxdepth })
         }
-    }
+    };
+    Reading { terrain, options, notes, place: None, legend: Arc::new(legend) }
 }
 
 struct Picture<R> {
     pixels: Pixels,
+    cover: Option<PaintedCover>,
     rules: R,
     size: (i32, i32),
     maxdepth: i32,
@@ -104,7 +114,8 @@ impl<R: Rules> Picture<R> {
         depth::from_shore(&land, window, self.maxdepth)
     }
 
-    fn land(&self, sample: Sample, neighbours: [Sample; 4]) -> Column {
+    fn land(&self, cell: (i32, i32), sample: Sample, neighbours: [Sample; 4]) -> Column {
+        let class = self.cover.as_ref().map_or(NO_CLASS, |cover| cover.class_at(cell, self.size));
         let ground = self.rules.ground(sample.level);
         let steps_by = |step| {
             let mut land = neighbours.iter().filter(|neighbour| neighbour.class.is_land());
@@ -114,12 +125,14 @@ impl<R: Rules> Picture<R> {
             Cover::Sand
         } else if self.rules.cliff_step().is_some_and(steps_by) {
             Cover::Cliff
+        } else if class != NO_CLASS {
+            Cover::OfClass
         } else if sample.class == Class::Grass {
             Cover::Grass
         } else {
             Cover::Stone
         };
-        Column { ground, cover, ..Column::default() }
+        Column { ground, cover, class, ..Column::default() }
     }
 }
 
@@ -140,7 +153,7 @@ impl<R: Rules> TerrainSource for Picture<R> {
                 Column { ground: -(depth as i16), depth, cover: Cover::Sand, water: Water::Sea, class: 0 }
             }
             Class::Grass | Class::Stone => {
-                self.land(at(x, y), [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)])
+                self.land((x, y), at(x, y), [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)])
             }
         };
         Ok(window.cells().map(column).collect())

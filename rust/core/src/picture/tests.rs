@@ -1,4 +1,5 @@
 use super::*;
+use crate::legend::Stack;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgba, RgbaImage};
 use proptest::prelude::*;
 
@@ -10,7 +11,8 @@ fn painting(width: u32, colours: &[[u8; 4]]) -> DynamicImage {
 }
 
 fn reading(image: DynamicImage, options: &str) -> Reading {
-    interpret(Pixels::new(image, false), &Request::from_options("a", options, None).unwrap())
+    let legend = Stack::default().over("paint").unwrap();
+    interpret(Pixels::new(image, false), None, legend, &Request::from_options("a", options, None).unwrap())
 }
 
 fn all_columns(reading: &Reading) -> Vec<Column> {
@@ -25,7 +27,8 @@ fn tops(image: DynamicImage, options: &str) -> Vec<(Cover, i16)> {
 fn read_bytes(bytes: &[u8]) -> Result<Reading> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    read(&Source { path: file.path().into(), name: "named.png".into() }, &Request::default())
+    let source = Source { path: file.path().into(), name: "named.png".into() };
+    read(&Input { source, cover: None, legends: Stack::default() }, &Request::default())
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Looks at some of a file's values, to tell land cover from elevation.
 
-use super::legend::{Census, LEGENDS, Legend};
+use crate::legend::{Census, LEGENDS, Legend};
 use crate::message::Result;
 use crate::raster::Grid;
 use crate::terrain::Window;

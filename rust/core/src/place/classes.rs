@@ -1,7 +1,7 @@
 //! Land cover between and across cells, by vote.
 
-use super::legend::{Legend, NO_CLASS};
 use super::warp::{Spot, Warp, cells_under, floor};
+use crate::legend::{Legend, NO_CLASS};
 use crate::raster::Patch;
 use crate::terrain::Window;
 use std::collections::BTreeSet;

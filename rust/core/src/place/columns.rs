@@ -2,8 +2,8 @@
 
 use super::banks;
 use super::ground::{self, Site};
-use super::legend::Ground;
 use super::sampler::Sampler;
+use crate::legend::Ground;
 use crate::message::Result;
 use crate::terrain::{Column, Cover, TerrainSource, Water, Window};
 use crate::water::{Sign, Sketch, Wet};

@@ -1,6 +1,6 @@
 //! What the top node of dry land is.
 
-use super::legend::Ground;
+use crate::legend::Ground;
 use crate::terrain::Cover;
 
 /// Rise over run, at which soil no longer holds: about 40°.
@@ -29,16 +29,11 @@ pub fn cover(site: Site, snow_line: f32) -> Cover {
     let is_high = site.metres > snow_line - ALPINE_BELT;
     match site.ground {
         _ if site.slope >= STEEP || site.shore > Some(HIGHEST_BEACH) => Cover::Cliff,
-        Some(Ground::Snow) => Cover::Snow,
+        Some(Ground::Snow) => Cover::OfClass,
         _ if site.shore.is_some() => Cover::Sand,
-        Some(Ground::Grass) => Cover::Grass,
-        Some(Ground::ForestFloor) => Cover::ForestFloor,
-        Some(Ground::DryGrass) => Cover::DryGrass,
-        Some(Ground::Barren) if site.slope < GENTLE && !is_high => Cover::Sand,
-        Some(Ground::Sand | Ground::Water | Ground::Sea) => Cover::Sand,
-        Some(Ground::Rock | Ground::Barren) => Cover::Cliff,
-        Some(Ground::Marsh) => Cover::Marsh,
-        Some(Ground::Paving) => Cover::Paving,
+        Some(Ground::Water | Ground::Sea) => Cover::Sand,
+        Some(Ground::Barren) if site.slope >= GENTLE || is_high => Cover::Cliff,
+        Some(Ground::Land | Ground::Barren) => Cover::OfClass,
         None if site.metres > snow_line => Cover::Snow,
         None if is_high => Cover::Cliff,
         None => Cover::Grass,

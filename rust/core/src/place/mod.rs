@@ -7,7 +7,6 @@ mod columns;
 mod ground;
 mod heights;
 mod layout;
-mod legend;
 mod overview;
 mod rivals;
 mod sampler;
@@ -16,13 +15,11 @@ mod sources;
 mod tests;
 mod warp;
 
-pub use legend::LEGENDS;
-
 use crate::earth::{Frame, LatLon, Plane};
-use crate::files::Source;
-use crate::import::{Reading, Site};
+use crate::import::{Input, Reading, Site};
+use crate::legend::{Census, Hints, LEGENDS, Legend, Stack};
 use crate::map::Place;
-use crate::message::{Message, Result, message};
+use crate::message::{Message, Result, message, plain};
 use crate::progress::Progress;
 use crate::raster::Bundle;
 use crate::request::Request;
@@ -30,7 +27,6 @@ use crate::terrain::{Water, Window};
 use crate::water::{self, Sign, Wet, Wishes};
 use columns::Land;
 use layout::{degrees_of, rounded_up};
-use legend::{Hints, Legend};
 use overview::Overview;
 use sampler::{Inputs, Sampler};
 use sources::{CoverFiles, Sources};
@@ -41,25 +37,20 @@ const DEFAULT_VSCALE: f64 = 6.0;
 /// Water is solved column by column on a map up to this size, and on coarser cells beyond it.
 const MOST_SKETCH_CELLS: f64 = 3e6;
 
-pub fn read(
-    source: &Source,
-    cover: Option<&Source>,
-    request: &Request,
-    site: &Site,
-    progress: &Progress,
-) -> Result<Reading> {
-    read_with_sketch_of(MOST_SKETCH_CELLS, (source, cover), request, site, progress)
+pub fn read(input: &Input, request: &Request, site: &Site, progress: &Progress) -> Result<Reading> {
+    read_with_sketch_of(MOST_SKETCH_CELLS, input, request, site, progress)
 }
 
 fn read_with_sketch_of(
     most_cells: f64,
-    (source, cover): (&Source, Option<&Source>),
+    Input { source, cover, legends }: &Input,
     request: &Request,
     site: &Site,
     progress: &Progress,
 ) -> Result<Reading> {
     let mut bundle = Bundle::new(&site.folders, &site.scratch, progress)?;
-    let Sources { elevation, cover, mut notes } = Sources::open(source, cover, request, &mut bundle)?;
+    let Sources { elevation, cover, mut notes } =
+        Sources::open(source, cover.as_ref(), request, &mut bundle)?;
     let (frame, size) = layout::lay_out(&elevation, request, site.room_around(request.centre), &source.name)?;
     let centre = match frame.plane {
         Plane::Unplaced => None,
@@ -81,7 +72,7 @@ fn read_with_sketch_of(
             warp.read(middle, false, &mut |_, _, patch| tally.add(&patch.values))?;
         }
         let hints = Hints { palette: palette.as_deref(), place: centre };
-        inputs.legend = Some(choose_legend(request, &name, &tally.codes, &hints)?);
+        inputs.legend = Some(Arc::new(choose_legend(legends, &name, tally.codes, &hints)?));
     }
     let sampler = Sampler::new(&inputs, frame, size);
     if let Some(refusal) = elsewhere.clone().filter(|_| sampler.cover.is_empty()) {
@@ -104,7 +95,7 @@ fn read_with_sketch_of(
         streams: request.streams,
     };
     let waters = water::solve(&mut overview.sketch, &wishes);
-    if let (Some(refusal), Some(legend)) = (elsewhere, inputs.legend) {
+    if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
         notes.extend(notes_on_cover(&overview, legend, &cover_name).ok_or(refusal)?);
     }
     notes.extend(notes_on_frame(frame, &overview, &waters));
@@ -115,10 +106,12 @@ fn read_with_sketch_of(
         request,
         frame.scale,
         (trim, vscale),
-        inputs.legend.map(|legend| (cover_name.as_str(), legend)),
+        inputs.legend.as_deref().map(|legend| (cover_name.as_str(), legend)),
     );
-    let classes =
-        inputs.legend.iter().flat_map(|legend| &legend.classes).map(|class| class.name.clone()).collect();
+    let legend = match inputs.legend {
+        Some(legend) => legend,
+        None => Arc::new(legends.over(legends.base.unwrap_or("paint"))?),
+    };
     let land = Land {
         sampler,
         sketch: overview.sketch,
@@ -138,7 +131,8 @@ fn read_with_sketch_of(
         terrain: Box::new(land),
         options,
         notes,
-        place: Some(Place { frame, vscale, trim, classes }),
+        place: Some(Place { frame, vscale, trim }),
+        legend,
     })
 }
 
@@ -160,26 +154,26 @@ fn lies_elsewhere(cover: &CoverFiles, centre: Option<LatLon>, elevation: &str) -
     }
 }
 
-fn choose_legend(
-    request: &Request,
-    name: &str,
-    codes: &legend::Census,
-    hints: &Hints,
-) -> Result<&'static Legend> {
-    if let Some(place) = request.legend {
-        return Ok(&LEGENDS[place]);
-    }
-    // A file with no codes at all is refused for that, once it has been read.
-    if codes.is_empty() {
-        return Ok(&LEGENDS[0]);
-    }
-    Legend::recognise(name, codes, hints)?.ok_or_else(|| {
-        message!(
-            "The codes in @1 (@2) are unknown: they are not those of NLCD, WorldCover or CORINE. Give one of those as cover=, or name the nearest with legend=.",
-            name,
-            listed(codes.keys().take(12))
-        )
-    })
+fn choose_legend(legends: &Stack, name: &str, mut codes: Census, hints: &Hints) -> Result<Legend> {
+    let own = legends.own_codes();
+    codes.retain(|code, _| !own.contains(code));
+    let base = match legends.base {
+        Some(base) => base,
+        // A file with no codes at all is refused for that, once it has been read.
+        None if codes.is_empty() => &LEGENDS[0].name,
+        None => match Legend::recognise(name, &codes, hints)? {
+            Some(known) => &known.name,
+            None if !own.is_empty() => "paint",
+            None => {
+                return Err(message!(
+                    "The codes in @1 (@2) are unknown: they are not those of NLCD, WorldCover or CORINE. Give one of those as cover=, or say what the codes mean with legend=.",
+                    name,
+                    listed(codes.keys().take(12))
+                ));
+            }
+        },
+    };
+    legends.over(base)
 }
 
 fn listed<'a>(codes: impl Iterator<Item = &'a i32>) -> String {
@@ -274,12 +268,12 @@ fn describe(
     cover: Option<(&str, &Legend)>,
 ) -> String {
     let short = |number: f64| (number * 1000.0).round() / 1000.0;
-    let mut words =
-        Vec::from_iter(cover.map(|(name, legend)| {
-            format!("cover=\"{}\" legend={}", crate::message::plain(name), legend.name)
-        }));
+    let mut words = Vec::from_iter(
+        cover.map(|(name, legend)| format!("cover=\"{}\" legend={}", plain(name), plain(&legend.name))),
+    );
     words.push(format!("scale={} vscale={} trim={}", short(scale), short(vscale), short(trim)));
-    let said = ["cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel"];
+    let said =
+        ["cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel", "decorate", "seed"];
     words.extend(
         request
             .typed

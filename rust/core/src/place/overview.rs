@@ -1,8 +1,8 @@
 //! The first pass over the files, which makes the sketch that water is solved on.
 
-use super::legend::Ground;
 use super::sampler::{Inputs, OUTSIDE, Sampler};
 use crate::earth::Frame;
+use crate::legend::Ground;
 use crate::message::Result;
 use crate::progress::Progress;
 use crate::terrain::Window;

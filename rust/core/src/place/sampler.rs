@@ -2,10 +2,10 @@
 
 use super::classes::Ballots;
 use super::heights;
-use super::legend::{Ground, Legend, NO_CLASS};
 use super::sources::Located;
 use super::warp::Warp;
 use crate::earth::Frame;
+use crate::legend::{Ground, Legend, NO_CLASS};
 use crate::message::Result;
 use crate::request::Interpolation;
 use crate::terrain::Window;
@@ -22,13 +22,13 @@ const MOST_UNKNOWN_CODES: usize = 20;
 pub struct Inputs {
     pub elevation: Vec<Arc<Located>>,
     pub cover: Vec<Arc<Located>>,
-    pub legend: Option<&'static Legend>,
+    pub legend: Option<Arc<Legend>>,
     pub interpolation: Interpolation,
 }
 
 pub struct Sampler {
     pub size: (i32, i32),
-    pub legend: Option<&'static Legend>,
+    pub legend: Option<Arc<Legend>>,
     interpolation: Interpolation,
     /// The finest first.
     pub elevation: Vec<Warp>,
@@ -53,7 +53,7 @@ impl Sampler {
         };
         Sampler {
             size,
-            legend: inputs.legend,
+            legend: inputs.legend.clone(),
             interpolation: inputs.interpolation,
             elevation: warps(&inputs.elevation),
             cover: warps(&inputs.cover),
@@ -63,7 +63,7 @@ impl Sampler {
 
     #[inline]
     pub fn ground(&self, class: u8) -> Option<Ground> {
-        self.legend?.ground(class)
+        self.legend.as_ref()?.ground(class)
     }
 
     pub fn sample(&self, window: Window) -> Result<Samples> {

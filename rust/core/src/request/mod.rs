@@ -7,15 +7,13 @@ use crate::earth::LatLon;
 use crate::geometry::Pos;
 use crate::message::{Result, message, plain};
 use crate::names::meant;
-use crate::place::LEGENDS;
 use crate::raster::FOOT;
 use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
-const SHARED_KEYS: [&str; 5] = ["at", "name", "sealevel", "size", "maxdepth"];
+const SHARED_KEYS: [&str; 9] =
+    ["at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed"];
 const PICTURE_KEYS: [&str; 3] = ["rules", "height", "peaks"];
-const PLACE_KEYS: [&str; 14] = [
-    "cover",
-    "legend",
+const PLACE_KEYS: [&str; 12] = [
     "scale",
     "vscale",
     "trim",
@@ -73,8 +71,9 @@ pub struct Request {
     pub(crate) peaks: Peaks,
     pub(crate) maxdepth: Option<i32>,
     pub(crate) cover: Option<String>,
-    /// Its place in `LEGENDS`.
-    pub(crate) legend: Option<usize>,
+    pub(crate) legend: Option<String>,
+    decorate: Option<bool>,
+    pub(crate) seed: u64,
     pub(crate) scale: Option<f64>,
     pub(crate) vscale: Option<f64>,
     pub(crate) trim: Option<f64>,
@@ -126,12 +125,16 @@ impl Request {
         if request.size.is_some() && request.scale.is_some() {
             return Err(message!("size and scale both set how large the map is. Keep one of them."));
         }
-        if request.legend.is_some() && request.cover.is_none() {
+        if request.legend.is_some() && request.cover.is_none() && !request.is_decorated() {
             return Err(message!(
-                "legend says what the codes of a land cover file mean. Name that file with cover=."
+                "legend says what land cover means and looks like. Name the cover with cover=, or add decorate=true."
             ));
         }
         Ok(request)
+    }
+
+    pub(crate) fn is_decorated(&self) -> bool {
+        self.decorate.unwrap_or(self.cover.is_some())
     }
 
     pub(crate) fn crop(&self) -> Result<Option<Crop>> {
@@ -183,10 +186,12 @@ impl Request {
                 return Err(message!("cover must name a file, as in cover=landcover.tif"));
             }
             "cover" => self.cover = Some(value.into()),
-            "legend" => {
-                let names: Vec<_> = LEGENDS.iter().map(|legend| legend.name.as_str()).zip(0..).collect();
-                self.legend = Some(choice(key, value, &names)?)
+            "legend" if value.is_empty() => {
+                return Err(message!("legend must name a legend or a file, as in legend=mine.json"));
             }
+            "legend" => self.legend = Some(value.into()),
+            "decorate" => self.decorate = Some(values::flag(key, value)?),
+            "seed" => self.seed = values::seed(value)?,
             "scale" => self.scale = Some(decimal(key, value, 0.01..=1e6)?),
             "vscale" => self.vscale = Some(decimal(key, value, 0.01..=1e4)?),
             "trim" => self.trim = Some(decimal(key, value, -12000.0..=12000.0)?),
@@ -211,7 +216,7 @@ impl Request {
             }
             "streams" => self.streams = Some(decimal(key, value, 0.001..=1e7)?),
             "nodata" => self.nodata = Some(decimal(key, value, -1e6..=1e6)?),
-            "sea" => self.has_no_sea = choice(key, value, &[("true", false), ("false", true)])?,
+            "sea" => self.has_no_sea = !values::flag(key, value)?,
             _ => {
                 let keys = [&SHARED_KEYS[..], &PICTURE_KEYS, &PLACE_KEYS].concat();
                 return Err(match meant(key, &keys) {
@@ -303,7 +308,9 @@ mod tests {
             ("around=91,0 km=1", "latitude"),
             ("around=1,2", "go together"),
             ("crs=EPSG:1", "EPSG code"),
-            ("cover=c legend=usgs", "nlcd or worldcover"),
+            ("legend=nlcd", "decorate=true"),
+            ("decorate=maybe", "true or false"),
+            ("seed=1.5", "whole number"),
             ("units=yards", "metres or feet"),
             ("dark", "is not an option"),
         ] {

@@ -35,6 +35,21 @@ pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<
     })
 }
 
+pub fn flag(key: &str, value: &str) -> Result<bool> {
+    choice(
+        key,
+        value,
+        &[("yes", true), ("on", true), ("1", true), ("no", false), ("off", false), ("0", false)],
+    )
+    .or_else(|_| choice(key, value, &[("true", true), ("false", false)]))
+}
+
+/// Wide enough for a world's seed, with or without a sign.
+pub fn seed(value: &str) -> Result<u64> {
+    (value.parse().or_else(|_| value.parse().map(i64::cast_unsigned)))
+        .map_err(|_| message!("seed must be a whole number of up to 19 digits, not \"@1\".", value))
+}
+
 pub fn centre(value: &str, here: Option<Pos>) -> Result<(i32, i32)> {
     if value.eq_ignore_ascii_case("here") {
         let nowhere = || message!("at=here needs a player who is in the world. Give the place as at=X,Z.");

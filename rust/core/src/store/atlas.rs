@@ -1,46 +1,83 @@
-//! The folder of terrain files, with the tiles that were used last kept in memory.
+//! The folder of terrain files, with what was used last kept in memory.
 
-use super::terrain_file::read_tile;
-use crate::geometry::Area;
+use super::terrain_file::{read_landscape, read_tile};
+use crate::geometry::{Area, Pos};
+use crate::landscape::{Landscape, Scenery};
 use crate::map::Map;
 use crate::message::{Message, message};
+use crate::shape::{DEEPEST, Stack};
 use crate::terrain::{Column, TILE, Window, tiles_along};
 use lru::LruCache;
 use std::collections::HashSet;
-use std::fs;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
-/// About 8 MB.
+/// About 8 MB of columns, and for forest twice that of scenery.
 const CACHED_TILES: NonZero<usize> = NonZero::new(64).unwrap();
+const CACHED_LANDSCAPES: NonZero<usize> = NonZero::new(16).unwrap();
 
 pub struct Atlas {
     pub folder: PathBuf,
-    cache: LruCache<(i64, u32), Option<Vec<Column>>>,
+    /// `None` for what is damaged.
+    tiles: LruCache<(i64, u32), Option<Vec<Column>>>,
+    landscapes: LruCache<i64, Option<Arc<Landscape>>>,
+    sceneries: LruCache<(i64, u32), Arc<Scenery>>,
     reported: HashSet<i64>,
     /// One for each map in which damage has been found.
     pub warnings: Vec<Message>,
 }
 
-/// One map's columns over an area of the world. A column in a damaged tile is `None`.
+/// A window of one map.
 pub struct Sheet {
-    area: Area,
+    pub window: Window,
+    /// A column in a damaged tile is `None`.
     columns: Vec<Option<Column>>,
+    sceneries: Vec<Arc<Scenery>>,
 }
 
 impl Sheet {
-    pub fn at(&self, x: i32, z: i32) -> Option<Column> {
-        self.columns[((z - self.area.min.z) * self.area.size().x + x - self.area.min.x) as usize]
+    #[inline]
+    pub fn at(&self, column: i32, row: i32) -> Option<Column> {
+        self.columns[self.window.index(column, row)]
     }
 
-    pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.columns.iter().flatten()
+    /// What stands on a column, with Y from sea level.
+    #[inline]
+    pub fn stacks(&self, column: i32, row: i32) -> &[Stack] {
+        let scenery = self.sceneries.iter().find(|scenery| scenery.window.has(column, row));
+        scenery.map_or(&[], |scenery| scenery.at(column, row))
     }
+
+    /// Those that can be read, each with what stands on it.
+    pub fn columns(&self) -> impl Iterator<Item = (Column, &[Stack])> {
+        self.window
+            .cells()
+            .filter_map(|(column, row)| Some((self.at(column, row)?, self.stacks(column, row))))
+    }
+}
+
+/// The numbers of the tiles that a window touches, each with the part of the map that they share.
+fn tiles_under(map: &Map, window: Window) -> impl Iterator<Item = (u32, Window)> + use<> {
+    let size = map.bounds.size();
+    let shared = window.overlap(Window { left: 0, top: 0, width: size.x, height: size.z });
+    shared.into_iter().flat_map(|shared| shared.coarsened(TILE).cells()).filter_map(move |(across, down)| {
+        let number = (down * tiles_along(size.x) + across) as u32;
+        Some((number, Window::of_tile(number, size.x).overlap(shared?)?))
+    })
 }
 
 impl Atlas {
     pub fn new(folder: PathBuf) -> Atlas {
-        Atlas { folder, cache: LruCache::new(CACHED_TILES), reported: HashSet::new(), warnings: Vec::new() }
+        Atlas {
+            folder,
+            tiles: LruCache::new(CACHED_TILES),
+            landscapes: LruCache::new(CACHED_LANDSCAPES),
+            sceneries: LruCache::new(CACHED_TILES),
+            reported: HashSet::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn path(&self, id: i64) -> PathBuf {
@@ -58,43 +95,84 @@ impl Atlas {
         }
     }
 
+    /// `None` if it is damaged, and then so is every column.
+    pub fn landscape(&mut self, map: &Map) -> Option<Arc<Landscape>> {
+        if !self.landscapes.contains(&map.id) {
+            let tiles = tiles_along(map.bounds.size().x) * tiles_along(map.bounds.size().z);
+            let landscape = self.read(map, |path| read_landscape(path, tiles as u32));
+            self.landscapes.put(map.id, landscape.map(Arc::new));
+        }
+        self.landscapes.get(&map.id)?.clone()
+    }
+
+    pub fn column(&mut self, map: &Map, (left, top): (i32, i32)) -> Option<Column> {
+        self.columns(map, Window { left, top, width: 1, height: 1 })[0]
+    }
+
+    /// It has scenery only if the area is at a height where there can be any.
     pub fn sheet(&mut self, map: &Map, area: Area) -> Sheet {
-        let (size, bounds) = (area.size(), map.bounds);
-        let mut columns = vec![Some(Column::default()); (size.x * size.z) as usize];
-        let Some(shared) = area.with_y(0, 0).overlap(bounds.with_y(0, 0)) else {
-            return Sheet { area, columns };
-        };
-        for z in shared.min.z..=shared.max.z {
-            let (row, mut x) = (bounds.max.z - z, shared.min.x);
-            while x <= shared.max.x {
-                let column = x - bounds.min.x;
-                let number = (row / TILE * tiles_along(bounds.size().x) + column / TILE) as u32;
-                let count = (TILE - column % TILE).min(shared.max.x - x + 1);
-                let wanted =
-                    &mut columns[((z - area.min.z) * size.x + x - area.min.x) as usize..][..count as usize];
-                let start = Window::of_tile(number, bounds.size().x).index(column, row);
-                match self.tile(map, number) {
-                    Some(tile) => {
-                        wanted.iter_mut().zip(&tile[start..]).for_each(|(slot, &column)| *slot = Some(column))
-                    }
+        let (left, top) = map.cell_at(Pos { z: area.max.z, ..area.min });
+        let window = Window { left, top, width: area.size().x, height: area.size().z };
+        let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
+        let landscape = self.landscape(map).filter(|landscape| landscape.is_decorated && is_near_ground);
+        let sceneries = landscape
+            .iter()
+            .flat_map(|landscape| tiles_under(map, window).map(move |tile| (landscape, tile.0)));
+        let sceneries = sceneries.map(|(landscape, number)| self.scenery(map, landscape, number)).collect();
+        Sheet { window, columns: self.columns(map, window), sceneries }
+    }
+
+    fn scenery(&mut self, map: &Map, landscape: &Landscape, number: u32) -> Arc<Scenery> {
+        if let Some(known) = self.sceneries.get(&(map.id, number)) {
+            return known.clone();
+        }
+        let window = Window::of_tile(number, map.bounds.size().x);
+        let columns = self.columns(map, window.grown(landscape.margin()));
+        let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
+        let scenery = Arc::new(Scenery::new(landscape, window, &columns, map.cell_at(map.arrival)));
+        self.sceneries.put((map.id, number), scenery.clone());
+        scenery
+    }
+
+    fn columns(&mut self, map: &Map, window: Window) -> Vec<Option<Column>> {
+        let mut columns = vec![Some(Column::default()); window.area()];
+        let is_whole = self.landscape(map).is_some();
+        for (number, part) in tiles_under(map, window) {
+            let (frame, tile) = (Window::of_tile(number, map.bounds.size().x), self.tile(map, number));
+            for row in part.top..part.top + part.height {
+                let wanted = &mut columns[window.index(part.left, row)..][..part.width as usize];
+                match tile.filter(|_| is_whole) {
+                    Some(tile) => wanted
+                        .iter_mut()
+                        .zip(&tile[frame.index(part.left, row)..])
+                        .for_each(|(slot, &column)| *slot = Some(column)),
                     None => wanted.fill(None),
                 }
-                x += count;
             }
         }
-        Sheet { area, columns }
+        columns
     }
 
     fn tile(&mut self, map: &Map, number: u32) -> Option<&Vec<Column>> {
-        if !self.cache.contains(&(map.id, number)) {
-            let path = self.path(map.id);
-            let tile = read_tile(&path, number).inspect_err(|error| {
-                if self.reported.insert(map.id) {
-                    self.warnings.push(message!("Part of the map \"@1\" cannot be built, because @2 is damaged (@3). Load the map again.", map.name, path.display(), error));
-                }
-            });
-            self.cache.put((map.id, number), tile.ok());
+        if !self.tiles.contains(&(map.id, number)) {
+            let tile = self.read(map, |path| read_tile(path, number));
+            self.tiles.put((map.id, number), tile);
         }
-        self.cache.get(&(map.id, number))?.as_ref()
+        self.tiles.get(&(map.id, number))?.as_ref()
+    }
+
+    fn read<T>(&mut self, map: &Map, read: impl FnOnce(&Path) -> io::Result<T>) -> Option<T> {
+        let path = self.path(map.id);
+        let report = |error: &io::Error| {
+            if self.reported.insert(map.id) {
+                self.warnings.push(message!(
+                    "Part of the map \"@1\" cannot be built, because @2 is damaged (@3). Load the map again.",
+                    map.name,
+                    path.display(),
+                    error
+                ));
+            }
+        };
+        read(&path).inspect_err(report).ok()
     }
 }

@@ -27,6 +27,7 @@ pub struct Revision {
 pub struct Birth {
     pub revision: i64,
     pub adopted: bool,
+    pub has_sea: bool,
 }
 
 pub struct Database {
@@ -156,10 +157,10 @@ impl Database {
     }
 
     pub fn birth(&self, chunk: Pos) -> Result<Option<Birth>> {
-        let sql = "SELECT born, adopted FROM chunks WHERE x = ? AND z = ? AND y = ?";
+        let sql = "SELECT born, adopted, sea FROM chunks WHERE x = ? AND z = ? AND y = ?";
         Ok(self
             .all(sql, [chunk.x, chunk.z, chunk.y], |row| {
-                Ok(Birth { revision: row.get(0)?, adopted: row.get(1)? })
+                Ok(Birth { revision: row.get(0)?, adopted: row.get(1)?, has_sea: row.get(2)? })
             })?
             .pop())
     }
@@ -167,8 +168,8 @@ impl Database {
     /// A chunk keeps its first record.
     pub fn add_chunk(&self, chunk: Pos, birth: Birth) -> Result<()> {
         self.run(
-            "INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?)",
-            params![chunk.x, chunk.z, chunk.y, birth.revision, birth.adopted],
+            "INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?, ?)",
+            params![chunk.x, chunk.z, chunk.y, birth.revision, birth.adopted, birth.has_sea],
         )
     }
 

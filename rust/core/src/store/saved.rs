@@ -1,6 +1,7 @@
 //! Some of one mapblock's nodes, kept by name: the underlay, or what players have changed.
 
 use crate::mask::{Mask, NODES};
+use crate::material::Material;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
@@ -24,6 +25,13 @@ pub enum Wetness {
 pub struct NodeType {
     pub name: String,
     pub wetness: Wetness,
+}
+
+impl NodeType {
+    /// For a node that was never read from the world. No game's node has such a name.
+    pub fn name_of_role(role: &Material) -> String {
+        format!("role {}", role.name)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

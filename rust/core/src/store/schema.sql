@@ -11,10 +11,12 @@ CREATE TABLE revisions (
 );
 
 -- Generated chunks. An adopted one was found by probing, and had no map before `born`.
+-- `sea` is whether the open sea surrounded the maps when it was generated.
 CREATE TABLE chunks (
     x INTEGER, z INTEGER, y INTEGER,
     born INTEGER NOT NULL,
     adopted INTEGER NOT NULL,
+    sea INTEGER NOT NULL,
     PRIMARY KEY (x, z, y)
 ) WITHOUT ROWID;
 

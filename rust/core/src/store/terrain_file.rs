@@ -1,5 +1,6 @@
-//! One map's columns on disk: a header, an index of fixed size, and compressed tiles.
+//! One map's columns on disk: a header, an index of fixed size, compressed tiles, and the landscape.
 
+use crate::landscape::Landscape;
 use crate::terrain::{Column, Cover, TILE, Water};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -9,6 +10,7 @@ use tempfile::NamedTempFile;
 /// The last byte is the format's version.
 const MAGIC: &[u8; 16] = b"imagemap-tiles\0\x01";
 const COLUMNS: usize = (TILE * TILE) as usize;
+const LONGEST_ENTRY: u64 = 64 << 20;
 const PLANES: usize = 7;
 const TILE_BYTES: usize = 4 + PLANES * COLUMNS;
 
@@ -72,8 +74,8 @@ fn damaged() -> io::Error {
     io::Error::new(ErrorKind::InvalidData, "its contents are not what was written")
 }
 
-/// Reads one tile, and only that tile's part of the index.
-pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
+/// Reads one entry, and only that entry's part of the index.
+fn read_entry(path: &Path, number: u32) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let (mut magic, mut start, mut end) = ([0; 16], [0; 8], [0; 8]);
     file.read_exact(&mut magic)?;
@@ -81,11 +83,20 @@ pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
     file.read_exact(&mut start)?;
     file.read_exact(&mut end)?;
     let (start, end) = (u64::from_le_bytes(start), u64::from_le_bytes(end));
-    let length = end.checked_sub(start).filter(|&length| magic == *MAGIC && length <= 2 * TILE_BYTES as u64);
+    let length = end.checked_sub(start).filter(|&length| magic == *MAGIC && length <= LONGEST_ENTRY);
     let mut compressed = vec![0; length.ok_or_else(damaged)? as usize];
     file.seek(SeekFrom::Start(start))?;
     file.read_exact(&mut compressed)?;
-    decode(number, &compressed)
+    Ok(compressed)
+}
+
+pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
+    decode(number, &read_entry(path, number)?)
+}
+
+/// It comes after the last of the map's `tiles`.
+pub fn read_landscape(path: &Path, tiles: u32) -> io::Result<Landscape> {
+    Ok(serde_json::from_slice(&zstd::decode_all(&read_entry(path, tiles)?[..])?)?)
 }
 
 /// Writes to a temporary file, which is removed unless it is kept.
@@ -99,7 +110,7 @@ impl Writer {
     pub fn create(folder: &Path, tiles: u32) -> io::Result<Writer> {
         // Unlike tempfile's own, these files get the usual permissions, so that backups can read them.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let end = file.seek(SeekFrom::Start(MAGIC.len() as u64 + 8 * (u64::from(tiles) + 1)))?;
+        let end = file.seek(SeekFrom::Start(MAGIC.len() as u64 + 8 * (u64::from(tiles) + 2)))?;
         Ok(Writer { file, header: [&MAGIC[..], &end.to_le_bytes()].concat(), end })
     }
 
@@ -110,7 +121,8 @@ impl Writer {
     }
 
     /// The whole file, safely on disk, and its size.
-    pub fn finish(mut self) -> io::Result<(NamedTempFile, u64)> {
+    pub fn finish(mut self, landscape: &Landscape) -> io::Result<(NamedTempFile, u64)> {
+        self.append(&super::compress(&serde_json::to_vec(landscape)?)?)?;
         self.file.rewind()?;
         self.file.as_file().write_all(&self.header)?;
         self.file.as_file().sync_all()?;
@@ -121,6 +133,8 @@ impl Writer {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::landscape::Soil;
+    use crate::legend::LEGENDS;
     use proptest::prelude::*;
 
     fn stored(tiles: &[Vec<Column>]) -> NamedTempFile {
@@ -128,12 +142,12 @@ mod tests {
         for (number, tile) in (0..).zip(tiles) {
             writer.append(&encode(number, tile).unwrap()).unwrap();
         }
-        writer.finish().unwrap().0
+        writer.finish(&Landscape::new(&LEGENDS[0], Soil::Thin, false, 0)).unwrap().0
     }
 
     fn tile() -> impl Strategy<Value = Vec<Column>> {
         let column =
-            (any::<i16>(), any::<u16>(), 0..11u8, any::<u8>()).prop_map(|(ground, depth, code, class)| {
+            (any::<i16>(), any::<u16>(), 0..8u8, any::<u8>()).prop_map(|(ground, depth, code, class)| {
                 Column {
                     ground,
                     depth,

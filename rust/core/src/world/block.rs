@@ -2,8 +2,8 @@
 
 use super::change::Work;
 use super::survey::Found;
-use crate::landscape::{ROLES, Role};
 use crate::mask::Mask;
+use crate::material::Material;
 use crate::plan::Plan;
 use crate::store::saved::{Saved, Wetness};
 
@@ -53,10 +53,9 @@ impl<'a> Move<'a> {
         // An unreadable column may have been transparent, and then its air was never ours.
         let held = (self.from.owned - (self.from.unknown - before.kept())) | before.plugs;
         let restore = held - (self.to.owned | plugs);
-        let mut stamps = self.to.roles.map(|nodes| nodes & self.changed);
-        stamps[Role::Stone as usize] |= plugs - before.plugs;
-        let clear = stamps.iter().fold(restore, |all, &more| all | more);
-        Work { stamps, restore, saved: before, clear }
+        let mut stamps = self.to.fill.clone().narrowed(|_, nodes| nodes & self.changed);
+        stamps.add(&Material::STONE, plugs - before.plugs);
+        Work { clear: restore | stamps.all(), stamps, restore, saved: before }
     }
 }
 
@@ -71,13 +70,11 @@ pub fn repair(plan: &Plan, underlay: &mut Saved, edits: Saved, found: &Found, in
     found.capture(opened, underlay);
     underlay.plugs |= opened;
 
-    let mut stamps = plan.roles;
-    stamps[Role::Stone as usize] |= underlay.plugs;
-    for (role, nodes) in ROLES.into_iter().zip(&mut stamps) {
-        *nodes = (*nodes & revertible) - found.with_role(role);
-    }
+    let mut stamps = plan.fill.clone();
+    stamps.add(&Material::STONE, underlay.plugs);
+    let stamps = stamps.narrowed(|material, nodes| (nodes & revertible) - found.made_of(material));
     // The overhang of a neighbour's tree belongs with its trunk when the map goes.
-    let overhang = (stamps[Role::Air as usize] - found.liquids()) - underlay.kept();
+    let overhang = (stamps.of(&Material::AIR) - found.liquids()) - underlay.kept();
     found.capture(overhang, underlay);
 
     let overwritten = |&index: &usize| {
@@ -90,12 +87,11 @@ pub fn repair(plan: &Plan, underlay: &mut Saved, edits: Saved, found: &Found, in
         .indices()
         .filter(overwritten)
         .collect();
-    let clear = stamps.iter().fold(Mask::EMPTY, |all, &more| all | more);
-    Work { stamps, restore, saved: edits, clear }
+    Work { clear: stamps.all(), stamps, restore, saved: edits }
 }
 
 /// The nodes in which a built block is not what its plan says.
 pub fn departures(plan: &Plan, plugs: Mask, found: &Found) -> Mask {
-    let wrong = ROLES.into_iter().zip(plan.roles).map(|(role, nodes)| nodes - found.with_role(role));
-    wrong.fold(plugs - found.with_role(Role::Stone), |all, more| all | more)
+    let wrong = plan.fill.entries().iter().map(|(material, nodes)| *nodes - found.made_of(material));
+    wrong.fold(plugs - found.with(&Material::STONE), |all, more| all | more)
 }

@@ -3,16 +3,15 @@
 use super::survey::{Extra, Found};
 use crate::batch::BlockBatch;
 use crate::geometry::{Area, Pos};
-use crate::landscape::{ROLES, Role};
 use crate::mask::{Mask, NODES};
+use crate::material::{Fill, Material, Palette};
 use crate::store::saved::Saved;
 use serde::Serialize;
 
 /// The work for one mapblock.
 #[derive(Default)]
 pub struct Work {
-    /// Nodes to fill, by role.
-    pub stamps: [Mask; ROLES.len()],
+    pub stamps: Fill,
     /// Nodes to put back from `saved`, or to fill with air where that has none.
     pub restore: Mask,
     pub saved: Saved,
@@ -26,6 +25,7 @@ pub struct Change {
     /// The mapblocks to write, or `None` if no node changes.
     pub(super) area: Option<Area>,
     batch: Vec<BlockBatch>,
+    materials: Palette,
     /// Nodes to put back, four numbers a run: index in `area` from 1, length, place in `names` from 1, param2.
     patch: Vec<usize>,
     names: Vec<String>,
@@ -43,33 +43,33 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn add(&mut self, block: Pos, mut work: Work, found: &Found) {
+    pub fn add(&mut self, block: Pos, work: Work, found: &Found) {
         let with_param2 = found.with_param2();
         let mut written = work.restore;
-        for (role, nodes) in ROLES.into_iter().zip(&mut work.stamps) {
-            let wrong = *nodes - (found.with_role(role) - with_param2);
+        let stamps = work.stamps.narrowed(|material, nodes| {
+            let is_plain = material.param2 == 0 && material.turns == 0;
+            let right = if is_plain { found.with(material) - with_param2 } else { Mask::EMPTY };
+            written |= nodes - right;
             // Leaving out single nodes that are already right would only make more boxes.
-            if wrong.is_empty() {
-                *nodes = Mask::EMPTY;
-            }
-            written |= wrong;
-        }
+            if (nodes - right).is_empty() { Mask::EMPTY } else { nodes }
+        });
         self.change.clear.extend((work.clear & found.with_extras()).indices().map(|index| block.node(index)));
         if written.is_empty() {
             return;
         }
         self.include(Area::of_block(block));
         self.change.drains |= !(written & found.liquids()).is_empty();
-        self.change.batch.extend(BlockBatch::new(block, &work.stamps));
+        self.change.batch.extend(BlockBatch::new(block, &stamps, &mut self.change.materials));
         if !work.restore.is_empty() {
             self.restores.push((block, work.restore, work.saved));
         }
     }
 
     /// For a block that is known to be plain air.
-    pub fn add_to_air(&mut self, block: Pos, mut stamps: [Mask; ROLES.len()]) {
-        stamps[Role::Air as usize] = Mask::EMPTY;
-        if let Some(batch) = BlockBatch::new(block, &stamps) {
+    pub fn add_to_air(&mut self, block: Pos, stamps: Fill) {
+        let stamps =
+            stamps.narrowed(|material, nodes| if *material == Material::AIR { Mask::EMPTY } else { nodes });
+        if let Some(batch) = BlockBatch::new(block, &stamps, &mut self.change.materials) {
             self.include(Area::of_block(block));
             self.change.batch.push(batch);
         }

@@ -3,10 +3,11 @@
 use super::World;
 use super::block::{self, Move};
 use super::change::{Change, Draft};
+use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
 use crate::geometry::{Area, BLOCK, Pos};
-use crate::landscape::Role;
 use crate::mask::Mask;
+use crate::material::{Fill, Material};
 use crate::message::Result;
 use crate::plan::Plan;
 use crate::store::database::{Birth, Outlasts};
@@ -16,15 +17,30 @@ use serde::Serialize;
 /// How far daylight gets into water.
 const LIGHT_REACH: i32 = 15;
 
-/// What a new chunk needs. With neither `survey` nor `change`, that is nothing.
+/// What a new chunk needs, in this order. With neither `change` nor `survey`, that is nothing.
 #[derive(Debug, Default, Serialize)]
 pub struct Newborn {
+    /// Write this, and only into air.
+    change: Option<Change>,
+    light: Light,
+    /// The part of the chunk that `Light::Cast` is for.
+    shaded: Option<Area>,
     /// Survey this, and write what `generated` answers.
     survey: Option<Area>,
-    /// Write this into the generator's own VoxelManip. Its air is already lit.
-    change: Option<Change>,
-    /// Whether daylight must then be spread into water.
-    spread_light: bool,
+}
+
+/// What a chunk of sunlit air needs once its change is written. Each takes longer than the one before.
+#[derive(Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Light {
+    #[default]
+    Keep,
+    /// Into water.
+    Spread,
+    /// Darken, cast sunlight again, and spread it.
+    Cast,
+    /// Let the engine work it out as for land that exists, since shadows may pass into other chunks.
+    Update,
 }
 
 /// What to write into a surveyed chunk and its shell.
@@ -47,32 +63,65 @@ impl World {
     pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
         let chunk = self.grid.chunk_at(corner);
         let shell = if self.setup.singlenode { 0 } else { BLOCK };
-        let Some(reached) = self.reached(chunk.grown(shell)) else {
-            self.record(chunk, Records::default())?;
-            return Ok(Newborn::default());
-        };
-        if !blank || !self.setup.singlenode || self.database.birth(chunk.min)?.is_some() {
-            return Ok(Newborn { survey: Some(reached), ..Newborn::default() });
+        let reached = self.reached(chunk.grown(shell));
+        let is_new = self.setup.singlenode && self.database.birth(chunk.min)?.is_none();
+        let sea = self.sea_in(chunk)?;
+        if reached.is_some() && !(blank && is_new) {
+            let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()).0);
+            return Ok(Newborn { change, light: Light::Update, shaded: None, survey: reached });
         }
-        let revision = self.wanted().number;
-        let scene = self.scene(Some(revision), reached);
-        let (mut draft, mut records) = (Draft::default(), Records::default());
-        let spread_light = scene.has_water_surface_in(chunk.min.y - 1..chunk.max.y + LIGHT_REACH);
-        let skyline = scene.skyline();
-        for block in reached.blocks().filter(|block| block.y <= skyline) {
-            let mut plan = scene.plan(block);
-            if !plan.beside_water.is_empty() {
-                plan.roles[Role::Stone as usize] |= plan.beside_water;
-                records.underlays.push((block, revision, Saved::of_plugs(plan.beside_water)));
-            }
-            draft.add_to_air(block, plan.roles);
+        let (mut newborn, mut records) = (Newborn::default(), Records::default());
+        if reached.is_some() || sea.is_some() {
+            let (change, light, shaded) = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
+            let change = Some(change).filter(|change| light != Light::Keep || !change.is_empty());
+            newborn =
+                Newborn { change, light: if blank { light } else { Light::Update }, shaded, survey: None };
         }
         self.record(chunk, records)?;
-        Ok(Newborn {
-            survey: None,
-            change: Some(draft.finish()).filter(|change| spread_light || !change.is_empty()),
-            spread_light,
-        })
+        Ok(newborn)
+    }
+
+    /// `reached` is the part of the chunk to build the maps in.
+    fn fill_blank(
+        &mut self,
+        chunk: Area,
+        reached: Option<Area>,
+        sea: Option<&Sea>,
+        records: &mut Records,
+    ) -> (Change, Light, Option<Area>) {
+        let revision = self.wanted().number;
+        let scene = self.scene(reached.map(|_| revision), reached.unwrap_or(chunk));
+        let (mut draft, skyline) =
+            (Draft::default(), scene.skyline().max(sea.map_or(i32::MIN, |sea| sea.top)));
+        for block in chunk.blocks().filter(|block| block.y <= skyline) {
+            let plan = if reached.is_some_and(|area| area.contains(block)) {
+                scene.plan(block)
+            } else {
+                Plan::default()
+            };
+            let (fill, underlay) = sea::cover(sea.map_or(Fill::default(), |sea| sea.fill(block)), plan);
+            if !underlay.is_empty() {
+                records.underlays.push((block, revision, underlay));
+            }
+            draft.add_to_air(block, fill);
+        }
+        let shaded =
+            scene.shade().and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
+        let has_lit_water = scene.has_water_surface_in(chunk.min.y - 1..chunk.max.y + LIGHT_REACH)
+            || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
+        let crosses = || [chunk.min.y, chunk.max.y + 1].into_iter().any(|y| scene.shades_across(y));
+        let light = match shaded {
+            // The generator casts no sunlight from an ungenerated chunk under the world's own sea level.
+            Some(area) if crosses() || area.max.y == chunk.max.y && area.max.y <= self.setup.water_level => {
+                let blocks = chunk.blocks_touching([area.grown(1)]).expect("it is in the chunk");
+                draft.include(blocks);
+                Light::Update
+            }
+            Some(_) => Light::Cast,
+            None if has_lit_water => Light::Spread,
+            None => Light::Keep,
+        };
+        (draft.finish(), light, shaded)
     }
 
     /// After a failure, when a chunk may exist that is not on record. The next load will look for it.
@@ -87,7 +136,10 @@ impl World {
                 self.database.set_underlay(*block, *revision, nodes)
             })?;
             records.edits.iter().try_for_each(|(block, nodes)| self.database.set_edits(*block, nodes))?;
-            self.database.add_chunk(chunk.min, Birth { revision: self.wanted().number, adopted: false })
+            self.database.add_chunk(
+                chunk.min,
+                Birth { revision: self.wanted().number, adopted: false, has_sea: self.setup.has_sea() },
+            )
         })
     }
 
@@ -133,7 +185,7 @@ impl World {
             if !underlay.is_empty() {
                 records.underlays.push((block, revision, underlay));
             }
-            if block.y + BLOCK > area.max.y && !plan.roles[Role::Air as usize].is_empty() {
+            if block.y + BLOCK > area.max.y && !plan.fill.of(&Material::AIR).is_empty() {
                 let above = findings.block(Pos { y: block.y + BLOCK, ..block });
                 is_open = true;
                 is_shaded |= above.is_some_and(|above| {
@@ -171,7 +223,7 @@ impl World {
                 draft.include(Area::of_block(block));
             }
             // Of the blocks that were still there, singlenode changes only the light.
-            if self.setup.singlenode && found.with_role(Role::Air) != Mask::FULL {
+            if self.setup.singlenode && found.with(&Material::AIR) != Mask::FULL {
                 continue;
             }
             let (mut underlay, mut edits) =

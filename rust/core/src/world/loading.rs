@@ -27,6 +27,7 @@ impl World {
             water_level: self.setup.water_level,
             folders: self.folders.to_vec(),
             scratch: self.scratch.clone(),
+            shelf: self.shelf.clone(),
         };
         self.import = Some(Import::start(request, site)?);
         Ok(())

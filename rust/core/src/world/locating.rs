@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::earth::{Bearings, LatLon};
-use crate::geometry::{Area, Pos, pos};
+use crate::geometry::{Pos, pos};
 use crate::map::{Map, Place};
 use crate::message::{Result, message};
 use crate::terrain::{Column, Cover, Water};
@@ -27,10 +27,7 @@ impl World {
 
     fn column_at(&mut self, map: &Map, node: Pos) -> Option<Column> {
         let node = Pos { y: map.bounds.min.y, ..node };
-        let column = map
-            .bounds
-            .contains(node)
-            .then(|| self.atlas.sheet(map, Area { min: node, max: node }).at(node.x, node.z))?;
+        let column = map.bounds.contains(node).then(|| self.atlas.column(map, map.cell_at(node)))?;
         column.filter(|column| column.cover != Cover::Absent)
     }
 
@@ -128,7 +125,15 @@ impl World {
         let (map, column) = self
             .map_at(node)
             .ok_or_else(|| message!("You are not on any map. /imagemap goto takes you to one."))?;
+        let class = self
+            .atlas
+            .landscape(&map)
+            .and_then(|landscape| Some(landscape.class_name(column.class)?.to_owned()));
         let Some(place) = &map.place else {
+            if let Some(class) = class {
+                return Ok(message!("You are on \"@1\", which was made from a picture: @2", map.name, class)
+                    .to_string());
+            }
             return Ok(message!(
                 "You are on \"@1\", which was made from a picture and is no real place.",
                 map.name
@@ -142,9 +147,7 @@ impl World {
             place.trim + f64::from(column.top()) * place.vscale
         };
         facts.push(message!("elevation about @1 m", metres.round() as i64).to_string());
-        facts.extend(
-            usize::from(column.class).checked_sub(1).and_then(|class| place.classes.get(class)).cloned(),
-        );
+        facts.extend(class);
         facts.extend(match column.water {
             Water::None => None,
             Water::Sea => Some("sea".into()),

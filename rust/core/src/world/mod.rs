@@ -7,6 +7,7 @@ mod generation;
 mod loading;
 mod locating;
 mod rewrite;
+mod sea;
 mod survey;
 
 pub use change::Change;
@@ -20,10 +21,11 @@ pub use survey::Survey;
 use crate::earth::Bearings;
 use crate::geometry::{Area, Grid, Pos};
 use crate::import::Import;
+use crate::legend::{Registration, Shelf};
 use crate::map::Map;
 use crate::message::{Message, Result, message};
 use crate::names::{bare, caseless, nearest};
-use crate::plan::Scene;
+use crate::plan::{Foundation, Scene};
 use crate::request::unquoted;
 use crate::store::atlas::Atlas;
 use crate::store::database::{Database, Outlasts, Revision};
@@ -47,6 +49,26 @@ pub struct Setup {
     is_new: bool,
     /// The game time that was last saved.
     game_time: Option<i64>,
+    /// Whether an open sea is wanted around the maps.
+    surround_sea: bool,
+    /// Whether the stone that goes on down under maps has ores.
+    deep_ores: bool,
+    /// Each name and alias of the game's nodes, with the node that it means.
+    nodes: HashMap<String, String>,
+}
+
+impl Setup {
+    fn has_sea(&self) -> bool {
+        self.singlenode && self.surround_sea
+    }
+
+    fn foundation(&self) -> Foundation {
+        match (self.singlenode, self.deep_ores) {
+            (false, _) => Foundation::None,
+            (true, false) => Foundation::Stone,
+            (true, true) => Foundation::Mineral,
+        }
+    }
 }
 
 /// An ordered list of maps over the land that was there before them.
@@ -58,6 +80,7 @@ pub struct World {
     scratch: PathBuf,
     database: Database,
     atlas: Atlas,
+    shelf: Shelf,
     /// By map.
     bearings: HashMap<i64, Bearings>,
     /// Never empty. The saved world shows the first, and the last is wanted.
@@ -66,13 +89,14 @@ pub struct World {
     finished: i64,
     /// Whether a chunk with no record is sure not to exist.
     knows_every_chunk: bool,
+    has_had_sea: bool,
     import: Option<Import>,
     rewrite: Option<rewrite::Rewrite>,
 }
 
 impl World {
     /// Opens the store in a world's folder, or starts one. `samples` is the mod's own folder of maps.
-    pub fn open(folder: &Path, samples: &Path, setup: Setup) -> Result<World> {
+    pub fn open(folder: &Path, samples: &Path, mut setup: Setup) -> Result<World> {
         let uncreatable = |error| {
             message!(
                 "The mod's folders cannot be made in @1: @2. Check that the server may write there.",
@@ -101,14 +125,18 @@ impl World {
         let now = setup.game_time.unwrap_or(0);
         let knows_every_chunk =
             setup.is_new || database.fact(COMPLETE_UNTIL)?.is_some_and(|time| now <= time);
+        let has_had_sea = setup.has_sea() || database.fact(sea::HAS_HAD_SEA)?.is_some();
         database.transaction(Outlasts::PowerCut, || {
+            database.set_fact(sea::HAS_HAD_SEA, has_had_sea.then_some(1))?;
             database.set_fact(COMPLETE_UNTIL, knows_every_chunk.then_some(now))
         })?;
         let revisions = database.revisions()?;
+        let folders = [pictures, samples.canonicalize().unwrap_or(samples.into())];
         Ok(World {
+            shelf: Shelf::new(std::mem::take(&mut setup.nodes), &folders),
             grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
             setup,
-            folders: [pictures, samples.canonicalize().unwrap_or(samples.into())],
+            folders,
             scratch,
             database,
             atlas: Atlas::new(maps),
@@ -116,6 +144,7 @@ impl World {
             finished: revisions[0].number,
             revisions,
             knows_every_chunk,
+            has_had_sea,
             import: None,
             rewrite: None,
         })
@@ -135,6 +164,11 @@ impl World {
             self.record_progress()?;
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
         })
+    }
+
+    /// Takes another mod's shapes, classes or legend, for the loads from now on.
+    pub fn register(&mut self, registration: Registration) -> Result<()> {
+        self.shelf.register(registration)
     }
 
     /// Where users put their pictures.
@@ -196,7 +230,7 @@ impl World {
     fn scene(&mut self, revision: Option<i64>, area: Area) -> Scene {
         let first = self.revisions[0].number;
         let maps = revision.map_or(&[][..], |revision| &self.revisions[(revision - first) as usize].maps);
-        Scene::new(maps, area, self.setup.singlenode, &mut self.atlas)
+        Scene::new(maps, area, self.setup.foundation(), &mut self.atlas)
     }
 
     /// The blocks of an area that a map of any revision can have changed.

@@ -158,7 +158,7 @@ impl World {
 
     /// Records chunks that were generated without the mod, from a node in each.
     pub fn adopt(&mut self, found: &[Pos]) -> Result<()> {
-        let birth = Birth { revision: self.finished + 1, adopted: true };
+        let birth = Birth { revision: self.finished + 1, adopted: true, has_sea: false };
         let record = || {
             found.iter().try_for_each(|&node| self.database.add_chunk(self.grid.chunk_at(node).min, birth))
         };

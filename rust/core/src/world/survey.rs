@@ -1,8 +1,8 @@
 //! What Lua found in an area of the world.
 
 use crate::geometry::{Area, Pos};
-use crate::landscape::Role;
 use crate::mask::{Mask, NODES};
+use crate::material::Material;
 use crate::message::{Result, message};
 use crate::store::saved::{NodeType, Saved, Wetness};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,9 @@ pub struct Kind {
     /// Whether a map generator may have put it there.
     pub natural: bool,
     /// The roles that this game fills with it.
-    pub roles: Vec<Role>,
+    pub roles: Vec<String>,
+    /// Whether the placer may have scattered it in stone.
+    pub is_ore: bool,
 }
 
 impl Kind {
@@ -132,8 +134,19 @@ impl Found<'_> {
         &self.kinds[usize::from(self.nodes[index])]
     }
 
-    pub fn with_role(&self, role: Role) -> Mask {
-        self.matching(|kind| kind.roles.contains(&role))
+    /// The nodes that need no writing. Stone that is to have ores always does.
+    pub fn with(&self, material: &Material) -> Mask {
+        self.matching(|kind| {
+            kind.name == material.name || kind.roles.iter().any(|role| *role == material.name)
+        })
+    }
+
+    /// The nodes that can be what writing the material has left.
+    pub fn made_of(&self, material: &Material) -> Mask {
+        match *material == Material::ORE_STONE {
+            true => self.with(&Material::STONE) | self.matching(|kind| kind.is_ore),
+            false => self.with(material),
+        }
     }
 
     pub fn liquids(&self) -> Mask {
@@ -160,7 +173,7 @@ impl Found<'_> {
         if nodes.is_empty() {
             return;
         }
-        let plain_air = self.with_role(Role::Air) - self.with_param2();
+        let plain_air = self.with(&Material::AIR) - self.with_param2();
         self.copy((nodes & self.matching(Kind::is_generated)) - plain_air, into);
         for extra in self.extras.iter().filter(|extra| nodes.has(extra.pos.index_in_block())) {
             into.extras.insert(extra.pos.index_in_block() as u16, extra.data.clone());

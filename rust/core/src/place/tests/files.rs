@@ -189,7 +189,7 @@ fn other_layers_of_the_same_ground_are_never_taken_for_the_map() {
         ("c/tree_canopy.asc", square(30.0, |x, y| ((x + y) / 30.0).round())),
     ];
     let built = build(&files, "a trim=0 cover=c");
-    assert_eq!((built.at(9, 9).ground, built.at(9, 9).cover), (100, crate::terrain::Cover::Paving));
+    assert_eq!((built.at(9, 9).ground, built.surface(built.at(9, 9))), (100, Some("paving")));
     assert!(built.notes.contains("cover_2021.asc, and not cover_2001.asc"), "{}", built.notes);
     assert_refused(&files, "b", "such as one.asc and two.asc");
 }

@@ -72,14 +72,14 @@ fn a_margin_that_the_cover_calls_water_is_sea_only_beside_low_land() {
 
 #[test]
 fn each_class_has_its_ground_and_an_unknown_code_is_reported() {
-    let codes = [81, 42, 71, 31, 12, 95, 24, 77];
+    let codes = [81, 42, 52, 31, 12, 95, 24, 77];
     let cover = square(30.0, |x, _| codes[(x / 150.0) as usize].into());
     let heights = square(10.0, |_, y| 200.0 + (y - 1000.0).max(0.0));
     let built = build(&[("a.asc", heights), ("c.asc", cover)], "a.asc cover=c.asc");
-    let covers = (0..8).map(|strip| built.near((f64::from(strip) * 150.0 + 75.0, 300.0)).cover);
-    use Cover::*;
-    assert_eq!(covers.collect::<Vec<_>>(), [Grass, ForestFloor, DryGrass, Sand, Snow, Marsh, Paving, Grass]);
-    assert_eq!(built.near((75.0, 1100.0)).cover, Cliff);
+    let columns: Vec<_> = (0..8).map(|strip| built.near((f64::from(strip) * 150.0 + 75.0, 300.0))).collect();
+    let surfaces: Vec<_> = columns.iter().filter_map(|&column| built.surface(column)).collect();
+    assert_eq!(surfaces, ["grass", "forest_floor", "dry_grass", "sand", "snow", "marsh", "paving"]);
+    assert_eq!((columns[7].cover, built.near((75.0, 1100.0)).cover), (Cover::Grass, Cover::Cliff));
     assert!(built.notes.contains("not in that legend: 77."), "{}", built.notes);
 }
 
@@ -94,8 +94,9 @@ fn borders_of_cover_do_not_follow_its_cells() {
         .collect();
     let on_cell_edges = borders.iter().filter(|border| border.0 % 5 == 0).count();
     assert!(on_cell_edges * 10 < borders.len() * 6, "{on_cell_edges} of {}", borders.len());
-    let forest =
-        built.columns.iter().filter(|column| column.cover == Cover::ForestFloor).count() as f64 * 36.0;
+    let forest = built.columns.iter().filter(|&&column| built.surface(column) == Some("forest_floor")).count()
+        as f64
+        * 36.0;
     assert!((forest / (std::f64::consts::PI * 400.0 * 400.0) - 1.0).abs() < 0.02);
 }
 

@@ -4,11 +4,11 @@ mod files;
 mod heights;
 mod water;
 
-use crate::files::find;
 use crate::geometry::{Grid, pos};
-use crate::import::Site;
+use crate::import::{Input, Site};
+use crate::legend::{Legend, Shelf};
 use crate::request::Request;
-use crate::terrain::{Column, Window};
+use crate::terrain::{Column, Cover, Window};
 use imagemap_tools::valley::ascii_grid;
 
 struct Built {
@@ -17,6 +17,7 @@ struct Built {
     options: String,
     notes: String,
     scale: f64,
+    legend: std::sync::Arc<Legend>,
 }
 
 impl Built {
@@ -27,6 +28,13 @@ impl Built {
     /// By metres from the south-west corner.
     fn near(&self, (x, y): (f64, f64)) -> Column {
         self.at((x / self.scale) as i32, self.window.height - 1 - (y / self.scale) as i32)
+    }
+
+    /// The role of the top node of a column that has its class's ground.
+    fn surface(&self, column: Column) -> Option<&str> {
+        let look = &self.legend.classes[usize::from(column.class.checked_sub(1)?)].look;
+        Some(&*self.legend.materials.0[usize::from(look.ground)].name)
+            .filter(|_| column.cover == Cover::OfClass)
     }
 
     fn grounds(&self) -> Vec<i16> {
@@ -47,15 +55,18 @@ fn build_with(
         std::fs::write(folder.path().join(name), contents).unwrap();
     }
     let edges = Grid::new(pos(5, 5, 5), 31007).edges;
-    let site =
-        Site { edges, water_level: 1, folders: vec![folder.path().into()], scratch: scratch.path().into() };
+    let site = Site {
+        edges,
+        water_level: 1,
+        folders: vec![folder.path().into()],
+        scratch: scratch.path().into(),
+        shelf: Shelf::new(Default::default(), &[folder.path().into()]),
+    };
     let build = || {
         let request = Request::from_line(line, None)?;
-        let source = find(&request.file, &site.folders)?;
-        let cover = request.cover.as_ref().map(|name| find(name, &site.folders)).transpose()?;
         let reading = super::read_with_sketch_of(
             cells,
-            (&source, cover.as_ref()),
+            &Input::find(&request, &site)?,
             &request,
             &site,
             &Default::default(),
@@ -74,6 +85,7 @@ fn build_with(
             columns,
             options: reading.options,
             notes,
+            legend: reading.legend,
             scale: reading.place.unwrap().frame.scale,
         })
     };

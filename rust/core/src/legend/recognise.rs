@@ -1,63 +1,9 @@
-//! What the codes of a land cover file mean, and which legend a file uses.
+//! Which built-in legend a file of land cover uses.
 
+use super::{Class, LEGENDS, Legend, NO_CLASS};
 use crate::earth::LatLon;
 use crate::message::{Result, message};
-use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-/// A class's number in a column is 1 + its place in the legend.
-pub const NO_CLASS: u8 = 0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ground {
-    Water,
-    Sea,
-    Grass,
-    ForestFloor,
-    DryGrass,
-    Sand,
-    Rock,
-    /// Sand where it is gentle and low, and rock elsewhere.
-    Barren,
-    Snow,
-    Marsh,
-    Paving,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Class {
-    codes: Vec<i32>,
-    pub name: String,
-    pub ground: Ground,
-    /// In the producer's palette. Given only where it tells two legends apart.
-    colour: Option<[u8; 3]>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Legend {
-    pub name: String,
-    pub title: String,
-    /// West, south, east and north of what the product covers.
-    region: [f64; 4],
-    /// Codes for "no data".
-    blank: Vec<i32>,
-    pub classes: Vec<Class>,
-}
-
-/// Among legends that fit a file equally well, the first is taken.
-pub static LEGENDS: LazyLock<Vec<Legend>> = LazyLock::new(|| {
-    let texts = [
-        include_str!("legends/nlcd.json"),
-        include_str!("legends/worldcover.json"),
-        include_str!("legends/nlcd1992.json"),
-        include_str!("legends/corine.json"),
-    ];
-    texts.iter().map(|text| serde_json::from_str(text).expect("a test reads them")).collect()
-});
 
 /// How often each code occurs.
 pub type Census = BTreeMap<i32, usize>;
@@ -70,16 +16,6 @@ pub struct Hints<'a> {
 }
 
 impl Legend {
-    /// `None` for a code that it does not know.
-    pub fn class_of(&self, code: i32) -> Option<u8> {
-        let place = self.classes.iter().position(|class| class.codes.contains(&code));
-        place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
-    }
-
-    pub fn ground(&self, class: u8) -> Option<Ground> {
-        Some(self.classes[usize::from(class.checked_sub(1)?)].ground)
-    }
-
     /// The share of the cells whose codes it knows.
     pub fn fit(&self, census: &Census) -> f64 {
         let known: usize =
@@ -89,7 +25,7 @@ impl Legend {
 
     fn has_palette(&self, palette: &[[u8; 3]]) -> bool {
         let is_like = |class: &Class| {
-            let colours = class.colour.zip(palette.get(class.codes[0] as usize));
+            let colours = class.colour.zip(class.codes.first().and_then(|&code| palette.get(code as usize)));
             colours.is_some_and(|(own, other)| {
                 own.iter().zip(other).all(|(own, other)| own.abs_diff(*other) < 24)
             })

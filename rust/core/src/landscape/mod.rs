@@ -1,0 +1,120 @@
+//! What a map's columns look like. It depends only on the map and the position within it.
+
+mod fields;
+mod figure;
+mod scatter;
+mod scenery;
+mod site;
+mod strata;
+#[cfg(test)]
+mod tests;
+mod town;
+
+pub use scenery::Scenery;
+pub use strata::{Soil, TERRAIN};
+
+use crate::dice::{Dice, Mix, Purpose};
+use crate::legend::Legend;
+use crate::material::{Material, Palette, Slot};
+use crate::shape::Shape;
+use crate::terrain::{Column, Cover};
+use scatter::Stage;
+use serde::{Deserialize, Serialize};
+
+/// How one class looks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Look {
+    pub name: String,
+    pub ground: Slot,
+    pub soil: Slot,
+    /// Materials, by share of the columns.
+    pub patches: Mix,
+    /// Shapes of one column, by share of the columns.
+    pub plants: Mix,
+    /// Shapes, by share of the columns in which one tries to grow.
+    pub trees: Mix,
+    /// Shapes of one column, by share of the fields.
+    pub crops: Mix,
+    pub street: Option<Slot>,
+    /// Shapes, by share of the lots.
+    pub buildings: Mix,
+}
+
+/// A legend as one map keeps it, with every shape fixed by the map's seed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Landscape {
+    seed: u64,
+    /// Whether it has plants, buildings and ores.
+    pub is_decorated: bool,
+    soil: Soil,
+    /// By class. The first is for grass that has none.
+    looks: Vec<Look>,
+    pub materials: Palette,
+    /// The variants of each shape. One that no class has, has none.
+    shapes: Vec<Vec<Shape>>,
+    foundation: Slot,
+    farmland: Slot,
+    furrow: Slot,
+}
+
+impl Landscape {
+    pub fn new(legend: &Legend, soil: Soil, is_decorated: bool, seed: u64) -> Landscape {
+        let classes = legend.classes.iter().map(|class| &class.look);
+        let looks: Vec<_> = [&legend.countryside].into_iter().chain(classes).cloned().collect();
+        let (mut materials, mut shapes) = (legend.materials.clone(), vec![Vec::new(); legend.recipes.len()]);
+        let mixes = looks.iter().flat_map(|look| [&look.plants, &look.trees, &look.crops, &look.buildings]);
+        for shape in mixes.flat_map(Mix::choices).filter(|_| is_decorated) {
+            if shapes[shape].is_empty() {
+                let dice = Dice::at(seed, Purpose::Shape, (shape as i32, 0));
+                shapes[shape] = legend.recipes[shape].shapes(dice, &mut materials);
+            }
+        }
+        let [foundation, farmland, furrow] =
+            ["cobble", "farmland", "furrow"].map(|role| materials.slot(&Material::role(role)));
+        Landscape { seed, is_decorated, soil, looks, materials, shapes, foundation, farmland, furrow }
+    }
+
+    pub fn class_name(&self, class: u8) -> Option<&str> {
+        self.looks.get(usize::from(class)).filter(|_| class > 0).map(|look| look.name.as_str())
+    }
+
+    /// Beaches, cliffs and beds have none, whatever their class.
+    fn look(&self, column: Column) -> Option<&Look> {
+        match column.cover {
+            Cover::OfClass => self.looks.get(usize::from(column.class)),
+            Cover::Grass => self.looks.first(),
+            _ => None,
+        }
+    }
+
+    fn dice(&self, purpose: Purpose, cell: (i32, i32)) -> Dice {
+        Dice::at(self.seed, purpose, cell)
+    }
+
+    fn variant(&self, shape: u16, dice: &mut Dice) -> &Shape {
+        let variants = &self.shapes[usize::from(shape)];
+        &variants[dice.below(variants.len())]
+    }
+
+    /// Every variant that any class has in one of its mixes.
+    fn shapes_among(&self, mix: fn(&Look) -> &Mix) -> impl Iterator<Item = &Shape> {
+        let mut used = vec![false; self.shapes.len()];
+        self.looks.iter().flat_map(|look| mix(look).choices()).for_each(|shape| used[shape] = true);
+        self.shapes.iter().zip(used).filter(|entry| entry.1).flat_map(|entry| entry.0)
+    }
+
+    /// How far around a window the columns are needed for its scenery.
+    pub fn margin(&self) -> i32 {
+        town::reach(self) + Stage::both(self).iter().map(Stage::reach).sum::<i32>()
+    }
+
+    /// Nothing stands higher than this above the highest ground near it.
+    pub fn tallest(&self) -> i32 {
+        self.shapes
+            .iter()
+            .flatten()
+            .map(|shape| shape.top() + 1)
+            .max()
+            .map_or(0, |height| height + figure::MOST_LIFT)
+    }
+}

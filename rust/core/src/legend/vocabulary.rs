@@ -1,0 +1,78 @@
+//! The names that a legend may use for nodes and for files.
+
+use super::document::Item;
+use crate::files;
+use crate::material::{Material, roles};
+use crate::message::{Result, message};
+use crate::names::slug;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Of a legend or a schematic. Both are a few kB as a rule.
+const MOST_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    /// Each name and alias of the game's nodes, with the node that it means.
+    pub nodes: Arc<HashMap<String, String>>,
+    /// Where files are looked for, in order.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Vocabulary {
+    pub fn node(&self, name: &str) -> Option<Material> {
+        let node = self.nodes.get(name).or_else(|| self.nodes.get(&name.to_lowercase()));
+        node.filter(|node| *node != "ignore").map(|node| Material::named(node))
+    }
+
+    /// A role, or else a node.
+    pub fn find(&self, name: &str) -> Option<Material> {
+        let role = roles().find(|role| !name.contains(':') && *role == slug(name));
+        role.map(Material::role).or_else(|| self.node(name))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.nodes
+            .values()
+            .map(String::as_str)
+            .filter(|name| *name != "ignore")
+            .chain(roles().map(|role| -> &str { role }))
+    }
+
+    pub fn material(&self, name: &str, at: &Item) -> Result<Material> {
+        self.find(name).ok_or_else(|| at.unknown(name, "node or role", self.names()))
+    }
+
+    pub fn material_in(&self, table: &Item, key: &str) -> Result<Option<Material>> {
+        table.get(key).map(|item| self.material(item.text()?, item)).transpose()
+    }
+
+    /// Returns the file's name as it is spelt on disk, too.
+    pub fn read(&self, typed: &str) -> Result<(String, Vec<u8>)> {
+        let (source, mut bytes) = (files::find(typed, &self.folders)?, Vec::new());
+        File::open(&source.path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| message!("@1 cannot be read: @2.", source.name, error))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(message!(
+                "@1 is over 1 MB, which is too large for a legend or a schematic.",
+                source.name
+            ));
+        }
+        let folder = &typed[..typed.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        Ok((format!("{folder}{}", source.name), bytes))
+    }
+
+    /// A file that a legend names is looked for beside that legend first.
+    pub fn read_for(&self, typed: &str, at: &Item) -> Result<(String, Vec<u8>)> {
+        if let Some(bytes) = at.origin.schematics.get(typed) {
+            return Ok((typed.into(), bytes.to_vec()));
+        }
+        let beside = at.origin.file.rsplit_once(['/', '\\']).map(|(folder, _)| format!("{folder}/{typed}"));
+        let beside = beside.filter(|path| files::find(path, &self.folders).is_ok());
+        self.read(beside.as_deref().unwrap_or(typed)).map_err(|problem| at.fault(problem))
+    }
+}
