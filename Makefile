@@ -8,6 +8,7 @@ export LUANTI_ROOT ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/imagemap/luanti
 ENGINE := minetest-server=minetestserver,luantiserver
 MAPPER := minetestmapper=minetestmapper
 CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa-dri
+PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
 .PHONY: package mod install demo test bench lint sample clean
@@ -33,7 +34,7 @@ demo: mod
 	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
 test: package
-	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp
+	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp $(PROTECTOR)
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so

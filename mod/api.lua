@@ -3,7 +3,7 @@
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local jobs = import("jobs") ---@type imagemap.jobs
-local load = import("load") ---@type imagemap.load
+local orders = import("orders") ---@type imagemap.orders
 local registry = import("registry") ---@type imagemap.registry
 local session = import("session") ---@type imagemap.session
 
@@ -53,7 +53,7 @@ local function start(file, options, callback)
 	if type(file) ~= "string" or not has_options or (callback ~= nil and type(callback) ~= "function") then
 		failure.raise("imagemap.load takes a file's name, a table of options or nil, and a function or nil.")
 	end
-	load.start(nil, function(world)
+	orders.give(function(world)
 		if type(options) == "string" then
 			return world:load_options(file, options)
 		end

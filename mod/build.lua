@@ -3,7 +3,6 @@
 local import = ... ---@type imagemap.Import
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
-local jobs = import("jobs") ---@type imagemap.jobs
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
 
@@ -14,10 +13,11 @@ local build = {}
 local CHUNKS_AT_ONCE = 8
 
 ---@param job imagemap.Job
----@param map imagemap.Map
+---@param name string
 ---@return string
-local function run(job, map)
-	rewrite.run(job)
+local function run(job, name)
+	rewrite.catch_up(job)
+	local map = failure.check(session.require_world():map_named(name))
 	job.label = ("Building \"%s\""):format(map.name)
 	local asked, built, total, failed = 0, 0, 1, nil ---@type integer, integer, integer, imagemap.Pos?
 
@@ -30,7 +30,7 @@ local function run(job, map)
 			asked = asked + 1
 			emerge.area(pos, pos, function(ok)
 				built, failed = built + 1, failed or not ok and pos or nil
-				if session.world then
+				if session.world and not job.stopped_by then
 					ask_for_next()
 				end
 			end)
@@ -47,15 +47,24 @@ local function run(job, map)
 	if failed then
 		emerge.raise_failure(failed)
 	end
+	failure.check(session.require_world():end_build())
+	rewrite.retire_when_saved()
 	return ("Built all of \"%s\": %d chunks."):format(map.name, total)
 end
 
----@param caller string
----@param map imagemap.Map
-function build.start(caller, map)
-	jobs.start(caller, "Building", function(job)
-		return run(job, map)
-	end)
+---@param order imagemap.Order
+---@return imagemap.Work
+function build.work(order)
+	return {
+		label = "Building",
+		run = function(job)
+			return run(job, order.action.name or "")
+		end,
+		recover = function(job)
+			rewrite.roll_back(job)
+			return "The rest of the map appears as players come near."
+		end,
+	}
 end
 
 return build

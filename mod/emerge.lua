@@ -38,6 +38,13 @@ function emerge.area(min, max, done)
 	request(min, max, done, 1)
 end
 
+---Of the calls that read mapblocks from disk, only this one does not create them where there are none.
+---@param min imagemap.Pos
+---@param max imagemap.Pos
+function emerge.load_existing(min, max)
+	core.find_nodes_with_meta(min, max)
+end
+
 ---@param pos imagemap.Pos
 function emerge.raise_failure(pos)
 	failure.raise("The engine could not load or generate the land at " .. core.pos_to_string(pos)

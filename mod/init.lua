@@ -2,7 +2,8 @@
 
 local VERSION = "0.1.0"
 
--- The engine answers this only at the top level of init.lua. It must not leave this file.
+-- The engine answers this only at the top level of init.lua. Neither it nor the library may leave this file:
+-- an earlier mod can have replaced any global function, and would see whatever that is given.
 local insecure = core.request_insecure_environment()
 
 local MOD_PATH = core.get_modpath("imagemap")
@@ -29,7 +30,32 @@ local function fits_this_mod(library)
 	return library.version == VERSION and library.interface == interface
 end
 
----@return imagemap.Library? library
+---The library, as the rest of the mod gets it. It works in this world's folder and no other.
+---@class imagemap.Gate
+---@field open fun(setup: imagemap.Setup): imagemap.World?, string?
+---@field subcommand fun(line: string, known: string[]): string?, string
+
+---@param library imagemap.Library
+---@param world_path string
+---@param samples string
+---@return imagemap.Gate
+local function gate_to(library, world_path, samples)
+	local function open(setup)
+		local world, problem = library.open(world_path, samples, setup)
+		if not world then
+			return nil, problem
+		end
+		local function method(_, name)
+			return function(_, ...)
+				return world[name](world, ...)
+			end
+		end
+		return setmetatable({}, { __index = method })
+	end
+	return { open = open, subcommand = function(line, known) return library.subcommand(line, known) end }
+end
+
+---@return imagemap.Gate? library
 ---@return string? problem
 local function load_library()
 	if not insecure then
@@ -58,7 +84,11 @@ local function load_library()
 	if insecure.type(library) ~= "table" or not fits_this_mod(library) then
 		return nil, "imagemap's library, " .. path .. ", is from another version of the mod. " .. REINSTALL
 	end
-	return library
+	local get_world_path = core.get_worldpath
+	if insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
+		return nil, "Another mod has replaced core.get_worldpath, so imagemap cannot tell where it may write."
+	end
+	return gate_to(library, get_world_path(), folder .. "maps")
 end
 
 ---@type table<string, any>

@@ -16,6 +16,7 @@
 ---@field game_time integer? As it was last saved.
 ---@field surround_sea boolean
 ---@field deep_ores boolean
+---@field history_steps integer
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
 
 ---@class imagemap.Registration
@@ -36,11 +37,38 @@
 ---@field stored_bytes integer
 ---@field place table? Set for a real place.
 
----@class imagemap.Loading
+---@class imagemap.Caller
+---@field name string? Not set for another mod.
+---@field here imagemap.Pos?
+---@field may_force boolean
+
+---@class imagemap.Order
+---@field action {verb: "load"|"undo"|"redo"|"remove"|"build", name: string?}
+---@field manner {force: boolean, check: boolean}
+---@field caller imagemap.Caller
+
+---One of the two is set, to a map's name.
+---@alias imagemap.Deed {load: string?, removal: string?}
+
+---@class imagemap.Preparing
 ---@field fraction number
----@field map imagemap.Map? Set once the map is stored.
----@field replaced boolean
+---@field deed imagemap.Deed? Set once the new list is known.
+---@field map imagemap.Map? The map that is loaded.
+---@field replaces boolean
 ---@field notes string[]
+
+---@class imagemap.Extent
+---@field areas imagemap.Area[] The space of each map that comes or goes, with its rim.
+---@field nodes number
+---@field existing_nodes number
+---@field stretches integer
+---@field undo_bytes integer
+---@field free_bytes integer?
+
+---@class imagemap.History
+---@field undo imagemap.Deed[] The next is last.
+---@field redo imagemap.Deed[]
+---@field bytes integer
 
 ---@class imagemap.Kind
 ---@field name string
@@ -83,7 +111,6 @@
 
 ---@class imagemap.Task
 ---@field fraction number
----@field probe imagemap.Pos[]? Tell `adopt` which of these are generated.
 ---@field slice imagemap.Area? Survey this for `rewrite_slice`.
 ---@field neighbours imagemap.Pos[] The centres of the chunks whose shell the slice is in.
 ---@field sky imagemap.Pos? Generate this first.
@@ -114,13 +141,24 @@
 ---@field ground_at fun(self, lat: number, lon: number, name: string?): imagemap.Pos?, string?
 ---@field destination fun(self, typed: string): {map: imagemap.Map, feet: imagemap.Pos}, string?
 ---@field describe_position fun(self, node: imagemap.Pos): string, string?
----@field load_line fun(self, line: string, here: imagemap.Pos?): nil, string?
----@field load_options fun(self, file: string, options: string): nil, string?
----@field load_pairs fun(self, file: string, pairs: [string, string][]): nil, string?
----@field poll_load fun(self): imagemap.Loading, string?
+---@field order fun(self, verb: string, line: string, caller: imagemap.Caller): imagemap.Order, string?
+---@field load_options fun(self, file: string, options: string): imagemap.Order, string?
+---@field load_pairs fun(self, file: string, pairs: [string, string][]): imagemap.Order, string?
+---@field resume fun(self): imagemap.Order?, string?
+---@field audit fun(self): boolean, string?
+---@field prepare fun(self): imagemap.Preparing, string?
+---@field next_probes fun(self): {fraction: number, nodes: imagemap.Pos[]}?, string?
+---@field found fun(self, nodes: imagemap.Pos[]): nil, string?
+---@field extent fun(self): imagemap.Extent, string?
+---@field stretch fun(self, number: integer): imagemap.Area?, string?
+---@field touched fun(self, node: imagemap.Pos): string, string?
+---@field commit fun(self): nil, string?
+---@field drop_order fun(self): nil, string?
+---@field end_build fun(self): nil, string?
+---@field roll_back fun(self): nil, string?
+---@field history fun(self): imagemap.History, string?
 ---@field is_unfinished fun(self): boolean, string?
 ---@field next_task fun(self): imagemap.Task?, string?
----@field adopt fun(self, found: imagemap.Pos[]): nil, string?
 ---@field rewrite_slice fun(self, survey: imagemap.Survey): imagemap.Change, string?
 ---@field slice_written fun(self): nil, string?
 ---@field finished_revision fun(self): integer, string?

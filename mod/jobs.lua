@@ -16,11 +16,19 @@ local MICROSECONDS_BEFORE_BAR = 400000
 ---@field caller string? A name, which need not be online.
 ---@field label string What is being done, for people.
 ---@field fraction number
----@field wait fun() Lets the server run until its next step.
----@field breathe fun() Waits if this step's time is used up.
+---@field wait fun() Lets the server run until its next step. A job that is cancelled never gets on from there.
+---@field breathe fun(): boolean Waits if this step's time is used up, and says whether it did.
+---@field is_final boolean? Set once there is nothing left to cancel.
+---@field stopped_by string? The failure or the cancellation.
+
+---@class imagemap.Work
+---@field label string
+---@field run fun(job: imagemap.Job): string Returns the message for success.
+---@field recover fun(job: imagemap.Job): string Runs if the job is stopped, and says how it leaves the world.
 
 ---@class imagemap.RunningJob
 ---@field job imagemap.Job
+---@field work imagemap.Work
 ---@field thread thread
 ---@field started number
 ---@field callback fun(ok: boolean, message: string)?
@@ -30,10 +38,13 @@ local running
 
 local deadline = 0
 
+---@return boolean
 local function breathe()
-	if core.get_us_time() > deadline then
-		coroutine.yield()
+	if core.get_us_time() <= deadline then
+		return false
 	end
+	coroutine.yield()
+	return true
 end
 
 ---What the running job is doing, or nil if there is none.
@@ -44,19 +55,40 @@ end
 
 function jobs.require_idle()
 	if running then
-		failure.raise("Another job is running (" .. jobs.activity() .. "). Try again when it is done.")
+		failure.raise("Another job is running (" .. jobs.activity() .. "). Wait for it, or use /imagemap cancel.")
 	end
 end
 
 ---@param caller string?
----@param label string
----@param work fun(job: imagemap.Job): string Returns the message for success.
+---@param work imagemap.Work
 ---@param callback fun(ok: boolean, message: string)?
-function jobs.start(caller, label, work, callback)
+function jobs.start(caller, work, callback)
 	jobs.require_idle()
-	local job = { caller = caller, label = label, fraction = 0, wait = coroutine.yield, breathe = breathe }
-	running = { job = job, thread = coroutine.create(work), started = core.get_us_time(), callback = callback }
+	running = {
+		job = { caller = caller, label = work.label, fraction = 0, wait = coroutine.yield, breathe = breathe },
+		work = work,
+		thread = coroutine.create(work.run),
+		started = core.get_us_time(),
+		callback = callback,
+	}
 	jobs.last_error = nil
+end
+
+---@param current imagemap.RunningJob
+---@param reason string
+local function stop(current, reason)
+	current.job.stopped_by, current.job.label, current.job.fraction = reason, "Rolling back", 0
+	current.thread = coroutine.create(current.work.recover)
+end
+
+---@param name string
+function jobs.cancel(name)
+	local current = failure.check(running, "Nothing is being done. /imagemap undo takes back the last change.")
+	---@cast current imagemap.RunningJob
+	if current.job.stopped_by or current.job.is_final then
+		failure.raise("It is too late to cancel (" .. jobs.activity() .. "). Wait for the job to end.")
+	end
+	stop(current, "Cancelled by " .. name .. ".")
 end
 
 ---@param ended imagemap.RunningJob
@@ -83,14 +115,19 @@ core.register_globalstep(failure.logged(function()
 	if not current then
 		return
 	end
+	local job = current.job
 	deadline = core.get_us_time() + MICROSECONDS_A_STEP
-	local ok, result = coroutine.resume(current.thread, current.job)
-	if not ok then
-		finish(current, false, failure.explain(result, current.thread))
+	local ok, result = coroutine.resume(current.thread, job)
+	if not ok and job.stopped_by then
+		finish(current, false, job.stopped_by .. "\nThe job could not be rolled back: "
+			.. failure.explain(result, current.thread)
+			.. "\nNothing is lost. The next job, or the next start of the server, takes it up again.")
+	elseif not ok then
+		stop(current, failure.explain(result, current.thread))
 	elseif coroutine.status(current.thread) == "dead" then
-		finish(current, true, result)
-	elseif current.job.caller and core.get_us_time() > current.started + MICROSECONDS_BEFORE_BAR then
-		progress_bar.show(current.job.caller, jobs.activity() or "", current.job.fraction)
+		finish(current, not job.stopped_by, job.stopped_by and job.stopped_by .. "\n" .. result or result)
+	elseif job.caller and core.get_us_time() > current.started + MICROSECONDS_BEFORE_BAR then
+		progress_bar.show(job.caller, jobs.activity() or "", job.fraction)
 	end
 end))
 

@@ -130,10 +130,10 @@ players.dig_out = failure.logged(function(name)
 end)
 
 ---Also lifts a player out of a map's water, and sets down one whose ground has gone.
----@type fun(name: string)
-players.settle = failure.logged(function(name)
+---@type fun(name: string, land_has_changed: boolean?)
+players.settle = failure.logged(function(name, land_has_changed)
 	move_by(name, function(feet, matter)
-		if session.map_around(feet, 0) and matter(feet.y + 1) == "liquid" then
+		if (land_has_changed or session.map_around(feet, 0)) and matter(feet.y + 1) == "liquid" then
 			return first_room_above(feet, matter)
 		end
 		return way_out(feet, matter) or way_down(feet, matter)

@@ -4,31 +4,20 @@ local import = ... ---@type imagemap.Import
 local edits = import("edits") ---@type imagemap.edits
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
-local jobs = import("jobs") ---@type imagemap.jobs
 local placer = import("placer") ---@type imagemap.placer
 local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local survey = import("survey") ---@type imagemap.survey
+local teleport = import("teleport") ---@type imagemap.teleport
 
 ---@class imagemap.rewrite
 local rewrite = {}
 
 local check = failure.check
 
----@param job imagemap.Job
----@param centres imagemap.Pos[]
-local function probe(job, centres)
-	local found = {}
-	for _, pos in ipairs(centres) do
-		-- Of the calls that read a mapblock from disk, only this one does not create it where there is none.
-		core.find_nodes_with_meta(pos, pos)
-		if core.get_node(pos).name ~= "ignore" then
-			found[#found + 1] = pos
-		end
-		job.breathe()
-	end
-	check(session.require_world():adopt(found))
-end
+---The players whose ground has changed. It outlives a job that is stopped.
+---@type table<string, true>
+local disturbed = {}
 
 ---A chunk that is being generated has copied its shell, and will write the old nodes back over ours.
 ---Its centre is then in memory, but still empty.
@@ -69,7 +58,7 @@ local function rewrite_slice(job, task, slice)
 end
 
 ---Lua cannot make the engine save, so the journal stays until it is sure to have.
-local function retire_when_saved()
+function rewrite.retire_when_saved()
 	local revision = check(session.require_world():finished_revision())
 	local interval = tonumber(core.settings:get("server_map_save_interval")) or 5.3
 	core.after(2 * interval + 1, failure.logged(function()
@@ -77,23 +66,20 @@ local function retire_when_saved()
 	end))
 end
 
+local function steady_players()
+	for name in pairs(disturbed) do
+		players.settle(name, true)
+	end
+	disturbed = {}
+end
+
 ---@param job imagemap.Job
 function rewrite.run(job)
 	session.refresh_maps()
-	local disturbed, column = {}, nil ---@type table<string, true>, imagemap.Pos?
-	local function steady_players()
-		for name in pairs(disturbed) do
-			players.settle(name)
-		end
-		disturbed = {}
-	end
+	local column ---@type imagemap.Pos?
 	for task in function() return check(session.require_world():next_task()) end do
-		job.fraction = task.fraction
-		if task.probe then
-			job.label = "Looking for land that exists"
-			probe(job, task.probe)
-		elseif task.slice then
-			job.label = "Rebuilding the land"
+		job.label, job.fraction = job.stopped_by and "Rolling back" or "Rebuilding the land", task.fraction
+		if task.slice then
 			-- Where a player's ground is can be seen only once the whole column is done.
 			if column and (column.x ~= task.slice.min.x or column.z ~= task.slice.min.z) then
 				steady_players()
@@ -103,21 +89,42 @@ function rewrite.run(job)
 			for _, name in ipairs(written and players.within(written) or {}) do
 				disturbed[name] = true
 			end
+			for name in pairs(disturbed) do
+				teleport.shield(name)
+			end
 		end
 		job.breathe()
 	end
 	steady_players()
 	session.report_warnings()
-	retire_when_saved()
+	rewrite.retire_when_saved()
 end
 
-session.on_open(function()
-	if check(session.require_world():is_unfinished()) then
-		jobs.start(nil, "Finishing an interrupted load", function(job)
-			rewrite.run(job)
-			return "Finished an interrupted load."
-		end)
+---What every job starts with: the records are checked, and any earlier job is finished.
+---@param job imagemap.Job
+function rewrite.catch_up(job)
+	while not check(session.require_world():audit()) do
+		job.wait()
 	end
-end)
+	session.refresh_maps()
+	session.report_warnings()
+	if check(session.require_world():is_unfinished()) then
+		rewrite.run(job)
+	end
+end
+
+---For a job that has been stopped.
+---@param job imagemap.Job
+---@return string
+function rewrite.roll_back(job)
+	local world = session.require_world()
+	check(world:drop_order())
+	if not check(world:is_unfinished()) then
+		return job.is_final and "The change itself is made." or "Nothing was changed."
+	end
+	check(world:roll_back())
+	rewrite.run(job)
+	return "The land is as it was before."
+end
 
 return rewrite

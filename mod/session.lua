@@ -6,9 +6,10 @@ local failure = import("failure") ---@type imagemap.failure
 local nodes = import("nodes") ---@type imagemap.nodes
 
 ---@class imagemap.session
----@field library imagemap.Library?
+---@field library imagemap.Gate?
 ---@field world imagemap.World? Set from when all mods have loaded until shutdown.
 ---@field problem string Why there is no world.
+---@field is_running boolean? Set from the first server step.
 ---@field singlenode boolean
 ---@field sea_top number Y of the surface of the sea around the maps.
 ---@field maps imagemap.Map[]
@@ -20,9 +21,9 @@ local session = {
 }
 
 local VOUCH_SECONDS = 2
+local HISTORY_STEPS, MOST_HISTORY_STEPS = 10, 1000
 local EMPTY_MAP_BYTES = 12288
 local WORLD_PATH = core.get_worldpath()
-local SAMPLES = core.get_modpath("imagemap") .. "/maps"
 
 ---@type fun()[], fun()[]
 local on_open, on_close = {}, {}
@@ -54,7 +55,7 @@ end
 function session.report_warnings()
 	for _, warning in ipairs(failure.check(session.require_world():take_warnings())) do
 		core.log("error", "[imagemap] " .. warning)
-		for _, player in ipairs(core.get_connected_players()) do
+		for _, player in ipairs(session.is_running and core.get_connected_players() or {}) do
 			if core.check_player_privs(player, "imagemap") then
 				core.chat_send_player(player:get_player_name(), warning)
 			end
@@ -109,6 +110,18 @@ local function is_new_world()
 	return bytes <= EMPTY_MAP_BYTES and table.indexof(names, "env_meta.txt") < 0 and table.indexof(names, "map.db") < 0
 end
 
+---@return integer
+local function history_steps()
+	local typed = core.settings:get("imagemap_history_steps") or tostring(HISTORY_STEPS)
+	local steps = tonumber(typed)
+	if steps and steps % 1 == 0 and steps >= 0 and steps <= MOST_HISTORY_STEPS then
+		return steps --[[@as integer]]
+	end
+	core.log("warning", ("[imagemap] imagemap_history_steps must be a whole number from 0 to %d, not \"%s\". %d are kept.")
+		:format(MOST_HISTORY_STEPS, typed, HISTORY_STEPS))
+	return HISTORY_STEPS
+end
+
 ---@return imagemap.Setup
 local function describe_world()
 	---@param name string
@@ -127,6 +140,7 @@ local function describe_world()
 		game_time = saved_game_time(),
 		surround_sea = wants_sea(),
 		deep_ores = core.settings:get_bool("imagemap_deep_ores", false),
+		history_steps = history_steps(),
 		nodes = nodes.names(),
 	}
 end
@@ -142,21 +156,23 @@ local function give_up(problem)
 end
 
 local function vouch()
+	session.is_running = true
 	core.after(VOUCH_SECONDS, failure.logged(vouch))
 	if session.world then
 		failure.check(session.world:vouch_until(core.get_gametime() + 2 * VOUCH_SECONDS))
 	end
 end
 
----@param library imagemap.Library
+---@param library imagemap.Gate
 local function open(library)
 	local setup = describe_world()
 	nodes.choose(setup.singlenode)
 	brushes.register_stamps()
 	session.singlenode = setup.singlenode
 	session.sea_top = setup.surround_sea and setup.water_level or -math.huge
-	session.world = failure.check(library.open(WORLD_PATH, SAMPLES, setup))
+	session.world = failure.check(library.open(setup))
 	session.refresh_maps()
+	session.report_warnings()
 	for _, callback in ipairs(on_open) do
 		callback()
 	end
@@ -171,7 +187,7 @@ local function close()
 	failure.check(world:close(core.get_gametime()))
 end
 
----@param library imagemap.Library?
+---@param library imagemap.Gate?
 ---@param problem string?
 function session.start(library, problem)
 	core.mkdir(WORLD_PATH .. "/imagemap")

@@ -39,8 +39,9 @@ table.insert(core.registered_on_respawnplayers, 1, table.remove(core.registered_
 
 ---@param player core.Player
 local function remember_revision(player)
-	if session.world and #session.maps > 0 then
-		player:get_meta():set_int(REVISION_SEEN, failure.check(session.world:finished_revision()))
+	local revision = session.world and failure.check(session.world:finished_revision()) or 0
+	if revision > 0 then
+		player:get_meta():set_int(REVISION_SEEN, revision)
 	end
 end
 

@@ -4,7 +4,8 @@
 local teleport = {}
 
 -- The client keeps its speed through a teleport. The server knows that speed too late to cancel it.
-local SOFT_LANDING_MICROSECONDS = 5000000
+local SHIELD_MICROSECONDS = 5000000
+local SHIELDED_FROM = { fall = true, drown = true, node_damage = true }
 
 local CHECK_SECONDS = 0.5
 local CHECKS = 6
@@ -12,11 +13,13 @@ local CHECKS = 6
 ---@class imagemap.Trip
 ---@field from imagemap.Pos
 ---@field to imagemap.Pos
----@field lands_softly_until number
 
 ---The latest of each player.
 ---@type table<string, imagemap.Trip>
 local trips = {}
+
+---@type table<string, number>
+local shielded_until = {}
 
 ---A position that the client sent just before can undo a teleport: the engine then takes the way up for a cheat.
 ---@param name string
@@ -37,22 +40,29 @@ local function confirm(name, trip, checks)
 	end
 end
 
+---Keeps the land from hurting a player for a few seconds.
+---@param name string
+function teleport.shield(name)
+	shielded_until[name] = core.get_us_time() + SHIELD_MICROSECONDS
+end
+
 ---@param player core.Player
 ---@param feet imagemap.Pos
 function teleport.to(player, feet)
 	local name, to = player:get_player_name(), vector.offset(feet, 0, -0.5, 0)
-	trips[name] = { from = player:get_pos(), to = to, lands_softly_until = core.get_us_time() + SOFT_LANDING_MICROSECONDS }
+	trips[name] = { from = player:get_pos(), to = to }
+	teleport.shield(name)
 	player:set_pos(to)
 	core.after(CHECK_SECONDS, confirm, name, trips[name], CHECKS)
 end
 
 core.register_on_player_hpchange(function(player, change, reason)
-	local trip = trips[player:get_player_name()]
-	return trip and core.get_us_time() < trip.lands_softly_until and reason.type == "fall" and 0 or change
+	local is_shielded = core.get_us_time() < (shielded_until[player:get_player_name()] or 0)
+	return is_shielded and SHIELDED_FROM[reason.type] and math.max(0, change) or change
 end, true)
 
 core.register_on_leaveplayer(function(player)
-	trips[player:get_player_name()] = nil
+	trips[player:get_player_name()], shielded_until[player:get_player_name()] = nil, nil
 end)
 
 return teleport

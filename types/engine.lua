@@ -17,6 +17,7 @@
 ---@field close fun(self)? From 5.13.
 
 ---@class core.Meta
+---@field get_string fun(self, key: string): string
 ---@field get_int fun(self, key: string): integer
 ---@field set_int fun(self, key: string, value: integer)
 ---@field to_table fun(self): table?
@@ -54,6 +55,7 @@
 ---@field settings core.Settings
 ---@field registered_aliases table<string, string>
 ---@field registered_biomes table<any, table>
+---@field registered_chatcommands table<string, table>
 ---@field registered_decorations table<any, table>
 ---@field registered_nodes table<string, table?>
 ---@field registered_ores table<any, table>
@@ -88,6 +90,7 @@
 ---@field get_voxel_manip fun(min: imagemap.Pos?, max: imagemap.Pos?): core.VoxelManip
 ---@field get_worldpath fun(): string
 ---@field hash_node_position fun(pos: imagemap.Pos): number
+---@field is_protected fun(pos: imagemap.Pos, name: string): boolean
 ---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
 ---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
 ---@field mkdir fun(path: string): boolean

@@ -1,7 +1,7 @@
 //! An open world as a Lua object.
 
 use crate::guard::{Failure, guarded};
-use imagemap_core::{Edit, LatLon, Pos, Request, World};
+use imagemap_core::{Caller, Edit, LatLon, Order, Pos, Request, World};
 use mlua::prelude::*;
 use serde::Serialize;
 
@@ -37,6 +37,16 @@ fn method<A: FromLuaMulti, R: Serialize>(
     });
 }
 
+fn accept(world: &mut World, order: Order) -> Result<Order, Failure> {
+    world.accept(order.clone())?;
+    Ok(order)
+}
+
+/// A mod can write anywhere by itself, so it may force.
+fn load_for_a_mod(world: &mut World, request: Request) -> Result<Order, Failure> {
+    accept(world, Order::to_load(request, Caller { may_force: true, ..Caller::default() }))
+}
+
 impl LuaUserData for Handle {
     fn add_methods<M: LuaUserDataMethods<Self>>(methods: &mut M) {
         method(methods, "picture_folder", |_, world, ()| Ok(world.picture_folder().display().to_string()));
@@ -67,26 +77,42 @@ impl LuaUserData for Handle {
             Ok(world.describe_position(lua.from_value(node)?)?)
         });
 
-        method(methods, "load_line", |lua, world, (line, here): (LuaString, LuaValue)| {
-            Ok(world.begin_load(Request::from_line(&line.to_string_lossy(), lua.from_value(here)?)?)?)
+        method(methods, "order", |lua, world, (verb, line, caller): (String, LuaString, LuaValue)| {
+            accept(world, Order::from_line(&verb, &line.to_string_lossy(), lua.from_value(caller)?)?)
         });
         method(methods, "load_options", |_, world, (file, options): (LuaString, LuaString)| {
-            Ok(world.begin_load(Request::from_options(
-                &file.to_string_lossy(),
-                &options.to_string_lossy(),
-                None,
-            )?)?)
+            load_for_a_mod(
+                world,
+                Request::from_options(&file.to_string_lossy(), &options.to_string_lossy(), None)?,
+            )
         });
         method(methods, "load_pairs", |_, world, (file, pairs): (LuaString, Vec<[LuaString; 2]>)| {
             let pairs: Vec<_> =
                 pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect();
-            Ok(world.begin_load(Request::from_pairs(&file.to_string_lossy(), &pairs, None)?)?)
+            load_for_a_mod(world, Request::from_pairs(&file.to_string_lossy(), &pairs, None)?)
         });
-        method(methods, "poll_load", |_, world, ()| Ok(world.poll_load()?));
+        method(methods, "resume", |_, world, ()| Ok(world.resume()?));
+        method(methods, "audit", |_, world, ()| Ok(world.audit()?));
+        method(methods, "prepare", |_, world, ()| Ok(world.prepare()?));
+        method(methods, "next_probes", |_, world, ()| Ok(world.next_probes()?));
+        method(methods, "found", |lua, world, nodes| Ok(world.found(&lua.from_value::<Vec<Pos>>(nodes)?)?));
+        method(methods, "extent", |_, world, ()| Ok(world.extent()?));
+        method(methods, "stretch", |_, world, number| Ok(world.stretch(number)?));
+        method(methods, "touched", |lua, world, node| Ok(world.touched(lua.from_value(node)?)?));
+        method(methods, "commit", |_, world, ()| Ok(world.commit()?));
+        method(methods, "drop_order", |_, world, ()| {
+            world.drop_order();
+            Ok(())
+        });
+        method(methods, "end_build", |_, world, ()| {
+            world.end_build();
+            Ok(())
+        });
+        method(methods, "roll_back", |_, world, ()| Ok(world.roll_back()?));
+        method(methods, "history", |_, world, ()| Ok(world.history()?));
 
         method(methods, "is_unfinished", |_, world, ()| Ok(world.is_unfinished()));
         method(methods, "next_task", |_, world, ()| Ok(world.next_task()?));
-        method(methods, "adopt", |lua, world, found| Ok(world.adopt(&lua.from_value::<Vec<Pos>>(found)?)?));
         method(methods, "rewrite_slice", |lua, world, survey| {
             Ok(world.rewrite_slice(lua.from_value(survey)?)?)
         });

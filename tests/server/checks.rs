@@ -56,6 +56,23 @@ pub fn assert_same_nodes(one: &Nodes, other: &Nodes) {
     assert_none("nodes that differ", one.area.positions().filter_map(fault));
 }
 
+/// The same nodes, and no new darkness, but for liquid that was still finding its way.
+#[track_caller]
+pub fn assert_same_land(before: &Nodes, after: &Nodes) {
+    let fault = |pos @ [x, y, z]: Pos| {
+        let (old, new) = (before.at(pos), after.at(pos));
+        let is_flow = old.name.ends_with("_flowing") || new.name.ends_with("_flowing");
+        // The generator leaves out the shade of a tree that reaches over from another chunk.
+        let above = after.at([x, after.area.max[1].min(y + 1), z]);
+        let is_in_the_sun = [new.name, above.name] == ["air"; 2] && above.daylight == 15;
+        let is_darker = is_in_the_sun && old.daylight == 15 && new.daylight < 15
+            || old.night_light == 13 && new.night_light < 13;
+        (!is_flow && ((old.name, old.param2) != (new.name, new.param2) || is_darker))
+            .then(|| format!("{pos:?} is {new:?}, not {old:?}"))
+    };
+    assert_none("differences", before.area.positions().filter_map(fault));
+}
+
 /// Of the map's own water.
 #[track_caller]
 pub fn assert_water_is_held(nodes: &Nodes, expected: &Expected) {

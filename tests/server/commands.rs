@@ -18,8 +18,7 @@ on_both_engines!(
 
 #[track_caller]
 fn refusal(server: &mut Server, line: &str) -> String {
-    let (accepted, message): (bool, String) = server
-        .lua(&format!("return {{core.registered_chatcommands.imagemap.func('console', [=[{line}]=])}}"));
+    let (accepted, message): (bool, String) = server.lua(&format!("return {{command([=[{line}]=])}}"));
     assert!(!accepted, "{line} was accepted: {message}");
     message
 }
@@ -70,13 +69,15 @@ fn mistakes_are_refused_at_once(engine: &Engine) {
         ("load map.png size=62000", "size=61824 or less"),
         ("load map.png sealevel=31000", "sealevel="),
         ("goto map", "Only a player"),
+        ("undo map", "remove NAME"),
+        ("redo", "nothing to redo"),
+        ("remove", "Name the map"),
+        ("remove map size=3", "check and force"),
         ("build mop", "nearest names are: map"),
     ] {
         assert_says(&refusal(&mut server, line), &[advice]);
     }
-    let escape: String = server.lua(
-        "return select(2, core.registered_chatcommands.imagemap.func('console', 'load \\27(c@red)\\255'))",
-    );
+    let escape: String = server.lua("return select(2, command('load \\27(c@red)\\255'))");
     assert!(!escape.contains('\u{1b}'));
     let status = server.status();
     assert_eq!((&status["busy"], &status["error"]), (&json!(false), &json!(null)));

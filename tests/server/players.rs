@@ -80,6 +80,10 @@ fn nobody_is_left_buried_or_falling(engine: &Engine) {
         server.load(&format!("lawn.png height={height}"));
         assert_eq!(assert_stands_at(&mut server, ground), place);
     }
+    for (command, ground) in [("undo", 14), ("undo", 102), ("redo", 14)] {
+        server.chat(&format!("/imagemap {command}"));
+        assert_eq!(assert_stands_at(&mut server, ground), place);
+    }
     server.run("core.kick_player('bystander') wait_for(function() return not core.get_player_by_name('bystander') end)");
     drop(client);
     server.load("lawn.png height=150");

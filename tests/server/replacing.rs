@@ -2,8 +2,9 @@
 
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
+use crate::scene::{AROUND_VILLAGE, Picture, VILLAGE};
 use crate::support::{BLUE, GREEN, noisy_painting, plain, wooded};
-use imagemap_tools::{Area, Engine, Nodes, Server, World};
+use imagemap_tools::{Area, Engine, Nodes, World};
 
 on_both_engines!(
     the_land_from_before_comes_back,
@@ -11,32 +12,6 @@ on_both_engines!(
     what_was_built_between_two_loads_comes_back,
     the_later_map_wins_and_then_gives_way,
 );
-
-pub const HOMESTEAD: &str = "
-    core.set_node(vector.new(40, 60, 40), {name = 'default:chest', param2 = 1})
-    local meta = core.get_meta(vector.new(40, 60, 40))
-    meta:get_inventory():set_stack('main', 32, ItemStack({name = 'default:pick_mese', wear = 77}))
-    meta:get_inventory():set_width('main', 8)
-    meta:set_string('note', 'ü \"\\n\\0\\255')
-    core.set_node(vector.new(41, 60, 40), {name = 'stairs:stair_wood', param2 = 22})
-    core.set_node(vector.new(42, 60, 40), {name = 'default:sapling'})
-    core.get_node_timer(vector.new(42, 60, 40)):set(9000, 12)
-    core.set_node(vector.new(43, 60, 40), {name = 'default:meselamp'})";
-
-#[track_caller]
-pub fn assert_homestead(server: &mut Server) {
-    server.run(
-        "emerge(vector.new(40, 60, 40), vector.new(40, 60, 40))
-        local meta, timer = core.get_meta(vector.new(40, 60, 40)), core.get_node_timer(vector.new(42, 60, 40))
-        local inventory = meta:get_inventory()
-        assert(inventory:get_stack('main', 32):to_string() == 'default:pick_mese 1 77')
-        assert(inventory:get_size('main') == 32 and inventory:get_width('main') == 8)
-        assert(meta:get_string('note') == 'ü \"\\n\\0\\255')
-        assert(core.get_node(vector.new(41, 60, 40)).param2 == 22)
-        assert(timer:get_timeout() == 9000 and timer:get_elapsed() >= 12)
-        assert(core.get_node_light(vector.new(43, 61, 40), 0) == 13)",
-    );
-}
 
 fn the_land_from_before_comes_back(engine: &Engine) {
     let (world, large, small) =
@@ -46,7 +21,8 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     world.add_picture("small.png", &small);
     let mut server = world.start();
     server.emerge(area);
-    server.run(&format!("{HOMESTEAD} sleep(8)"));
+    server.run(&format!("{VILLAGE} sleep(8)"));
+    let village = Picture::take(&mut server, AROUND_VILLAGE);
     let before = server.read(area);
     server.load("large.png name=Isle");
     assert!(Expected::new(&large, DEFAULTS).has_column(-41, -40));
@@ -58,7 +34,7 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     let expected = Expected::new(&small, DEFAULTS);
     assert_map(&mut server, &expected);
     assert_rest_unchanged(&before, &server.read(area), &expected);
-    assert_homestead(&mut server);
+    village.assert_shown(&mut server);
     assert!(
         server.lua::<bool>(
             "return core.get_meta(vector.new(-41, 80, -40)):get_inventory():get_size('main') == 0"
@@ -66,7 +42,6 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     );
     assert_eq!(server.status()["maps"].as_array().unwrap().len(), 1);
     assert_clean_log(&server.stop());
-    assert_eq!(std::fs::read_dir(world.path("imagemap_store/maps")).unwrap().count(), 1);
 }
 
 fn land_generated_under_a_map_comes_back(engine: &Engine) {
@@ -85,19 +60,7 @@ fn land_generated_under_a_map_comes_back(engine: &Engine) {
         ));
         let untouched = Nodes::parse(chunk, &generated);
         server.load("noisy.png at=5000,0");
-        let after = server.read(chunk);
-        let differs = |&pos: &[i32; 3]| {
-            let (old, new) = (untouched.at(pos), after.at(pos));
-            let is_flow = old.name.ends_with("_flowing") || new.name.ends_with("_flowing");
-            !is_flow
-                && ((old.name, old.param2) != (new.name, new.param2)
-                    || old.daylight == 15 && new.daylight < 15)
-        };
-        let faults = chunk.positions().filter(differs);
-        assert_none(
-            "differences",
-            faults.map(|pos| format!("{pos:?} is {:?}, not {:?}", after.at(pos), untouched.at(pos))),
-        );
+        assert_same_land(&untouched, &server.read(chunk));
         assert_clean_log(&server.stop());
     }
 }
@@ -109,11 +72,12 @@ fn what_was_built_between_two_loads_comes_back(engine: &Engine) {
     server.load("lawn.png");
     server.chat("/imagemap build");
     server.load("lawn.png size=10");
-    server.run(HOMESTEAD);
+    server.run(VILLAGE);
+    let village = Picture::take(&mut server, AROUND_VILLAGE);
     server.load("lawn.png");
     assert_eq!(server.lua::<String>("return core.get_node(vector.new(40, 60, 40)).name"), "air");
     server.load("lawn.png size=10");
-    assert_homestead(&mut server);
+    village.assert_shown(&mut server);
     assert_clean_log(&server.stop());
 }
 

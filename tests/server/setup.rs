@@ -84,9 +84,17 @@ fn a_panic_never_stops_the_server(engine: &Engine) {
     world.add_picture("noisy.png", &painting);
     let mut server = world.start();
     server.emerge(Area { min: [0; 3], max: [0; 3] });
-    for call in
-        ["subcommand", "load_line", "poll_load", "next_task", "rewrite_slice", "slice_written", "maps"]
-    {
+    for call in [
+        "subcommand",
+        "order",
+        "audit",
+        "prepare",
+        "commit",
+        "next_task",
+        "rewrite_slice",
+        "slice_written",
+        "maps",
+    ] {
         server.run(&format!("rawset(_G, 'imagemap_panics_in', '{call}')"));
         assert_says(&server.chat("/imagemap load noisy.png"), &["bug", call]);
     }

@@ -86,13 +86,18 @@ pub fn with_countryside(world: World, side: u32) -> World {
     world
 }
 
+/// Each call gives one below its argument.
+pub fn random_numbers(mut state: u64) -> impl FnMut(u64) -> u64 {
+    move |below| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) % below
+    }
+}
+
 /// Seas and land with speckled coasts, a band of every colour, values on each threshold, and holes.
 pub fn noisy_painting(width: u32, height: u32, seed: u64) -> RgbaImage {
-    let mut state = seed;
-    let mut random = move |below: u64| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        ((state >> 33) % below) as u8
-    };
+    let mut numbers = random_numbers(seed);
+    let mut random = move |below| numbers(below) as u8;
     RgbaImage::from_fn(width, height, |x, y| {
         let wave = (f64::from(x) / 23.0 + seed as f64).sin() + (f64::from(y) / 19.0).cos();
         let on_threshold = |pick: u8| [0, 99, 100, 101, 149, 150, 151, 255][usize::from(pick)];

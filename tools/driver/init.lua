@@ -59,6 +59,22 @@ function helpers.chat(line, name)
 	return table.concat(replies, "\n")
 end
 
+---Gives a subcommand as the console would, and does not wait for its job.
+---@param line string
+---@return boolean accepted
+---@return string reply
+function helpers.command(line)
+	return core.registered_chatcommands.imagemap.func("admin", line)
+end
+
+---@param percent integer
+function helpers.until_rebuilt(percent)
+	helpers.wait_for(function()
+		assert(imagemap.status().busy, "the job is over")
+		return tonumber(select(2, helpers.command("status")):match("Rebuilding.* (%d+)%%") or 0) >= percent
+	end)
+end
+
 ---@param min imagemap.Pos
 ---@param max imagemap.Pos
 ---@return number microseconds
@@ -104,6 +120,42 @@ function helpers.dump(min, max)
 	end_run()
 	return table.concat(lines, "\n")
 end
+
+---A line for each node with metadata, and each sapling, with its fields, inventory and timer.
+---@param min imagemap.Pos
+---@param max imagemap.Pos
+---@return string
+function helpers.dump_extras(min, max)
+	local lines, seen, places = {}, {}, core.find_nodes_with_meta(min, max)
+	for y = min.y, max.y, 16 do
+		local low, high = vector.new(min.x, y, min.z), vector.new(max.x, math.min(y + 15, max.y), max.z)
+		for _, pos in ipairs(core.find_nodes_in_area(low, high, { "group:sapling" })) do
+			places[#places + 1] = pos
+		end
+	end
+	for _, pos in ipairs(places) do
+		local meta, timer, parts = core.get_meta(pos), core.get_node_timer(pos), {}
+		local contents = meta:to_table() or {}
+		for key, value in pairs(contents.fields) do
+			parts[#parts + 1] = key .. "=" .. value:gsub("[^ -~]", string.byte)
+		end
+		for list, stacks in pairs(contents.inventory) do
+			for slot, stack in ipairs(stacks) do
+				parts[#parts + 1] = ("%s %d/%d %s"):format(list, slot, meta:get_inventory():get_width(list), stack:to_string())
+			end
+		end
+		parts[#parts + 1] = timer:is_started() and ("timer %g %g"):format(timer:get_timeout(), timer:get_elapsed()) or nil
+		table.sort(parts)
+		local line = core.pos_to_string(pos) .. " " .. table.concat(parts, "; ")
+		lines[#lines + 1], seen[line] = #parts > 0 and not seen[line] and line or nil, true
+	end
+	table.sort(lines)
+	return table.concat(lines, "\n")
+end
+
+core.after(0, function()
+	helpers.was_busy_at_start = rawget(_G, "imagemap") and imagemap.status().busy
+end)
 
 local script ---@type thread?
 

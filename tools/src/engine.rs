@@ -23,11 +23,14 @@ impl Engine {
     }
 
     pub(crate) fn command(&self) -> Command {
+        // A write past a limit on file size is to fail, as on a full disk, and not to end the server.
+        let mut command = Command::new("env");
+        command.arg("--ignore-signal=XFSZ");
         match self {
-            Engine::System(path) => Command::new(path),
+            Engine::System(path) => _ = command.arg(path),
             Engine::Unpacked(root) => {
-                let mut command = Command::new(root.join("usr/bin/loader"));
                 command
+                    .arg(root.join("usr/bin/loader"))
                     .arg("--library-path")
                     .arg(root.join(format!("usr/lib/{}-linux-gnu", std::env::consts::ARCH)));
                 command.arg(root.join("usr/libexec/luanti/luantiserver"));
@@ -36,8 +39,8 @@ impl Engine {
                     "MINETEST_GAME_PATH",
                     format!("{}/usr/share/luanti/games:/usr/share/games/minetest/games", root.display()),
                 );
-                command
             }
         }
+        command
     }
 }

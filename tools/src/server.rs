@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::fs::{self, File};
 use std::net::UdpSocket;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -50,6 +50,12 @@ impl<'a> Server<'a> {
             .split_once("VmHWM:")
             .and_then(|parts| parts.1.split_whitespace().next()?.parse::<f64>().ok());
         kilobytes.unwrap() / 1024.0
+    }
+
+    /// Takes an option of `prlimit`.
+    pub fn limit(&self, option: &str) {
+        let mut command = Command::new("prlimit");
+        assert!(command.args(["--pid", &self.process.id().to_string(), option]).status().unwrap().success());
     }
 
     fn request(&mut self, script: &str) -> Result<Value, String> {

@@ -1,6 +1,6 @@
 //! Finds the file that a user means, within the folders that the mod may read.
 
-use crate::message::{Result, message};
+use crate::message::{Message, Result, message};
 use crate::names::{bare, caseless, nearest};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,16 +43,11 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
         return Err(outside());
     }
     for folder in folders {
-        let Some(source) = walk(folder, &parts)? else { continue };
-        let unreadable = |error| message!("@1 cannot be read: @2.", source.name, error);
-        let path = source.path.canonicalize().map_err(unreadable)?;
-        if !path.starts_with(folder.canonicalize().map_err(unreadable)?) {
-            return Err(outside());
-        }
-        if !path.is_file() && !path.is_dir() {
+        let Some(source) = walk(folder, &parts, outside)? else { continue };
+        if !source.path.is_file() && !source.path.is_dir() {
             return Err(message!("@1 is not a file. Give the name of a picture.", source.name));
         }
-        return Ok(Source { path, ..source });
+        return Ok(source);
     }
     let searched: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
     let present: Vec<_> = folders.iter().flat_map(|folder| entries(folder)).collect();
@@ -70,13 +65,18 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
     })
 }
 
-fn walk(folder: &Path, parts: &[&str]) -> Result<Option<Source>> {
+/// Each step is confined, so that not even the names in another folder are looked at.
+fn walk(folder: &Path, parts: &[&str], outside: impl Fn() -> Message) -> Result<Option<Source>> {
     let mut found: Option<Source> = None;
     for part in parts.iter().filter(|part| !part.is_empty()) {
-        found = pick(part, entries(found.as_ref().map_or(folder, |parent| &parent.path)))?;
-        if found.is_none() {
-            break;
+        let parent = found.as_ref().map_or(folder, |parent| &parent.path);
+        let Some(source) = pick(part, entries(parent))? else { return Ok(None) };
+        let unreadable = |error| message!("@1 cannot be read: @2.", source.name, error);
+        let path = source.path.canonicalize().map_err(unreadable)?;
+        if !path.starts_with(folder.canonicalize().map_err(unreadable)?) {
+            return Err(outside());
         }
+        found = Some(Source { path, ..source });
     }
     Ok(found)
 }
@@ -181,7 +181,14 @@ mod tests {
         fs::write(&secret, "").unwrap();
         std::os::unix::fs::symlink(&secret, folders[0].join("link.png")).unwrap();
         std::os::unix::fs::symlink(root.path(), folders[0].join("up")).unwrap();
-        for typed in ["../secret.png", secret.to_str().unwrap(), "link.png", "up/secret.png", "C:\\a.png"] {
+        for typed in [
+            "../secret.png",
+            secret.to_str().unwrap(),
+            "link.png",
+            "up/secret.png",
+            "up/none.png",
+            "C:\\a.png",
+        ] {
             assert!(find(typed, &folders).unwrap_err().to_string().contains("outside"), "{typed}");
         }
     }

@@ -9,6 +9,8 @@ mod batch;
 mod dice;
 mod earth;
 mod files;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod geometry;
 mod import;
 mod landscape;
@@ -36,8 +38,11 @@ pub use geometry::{Area, Pos};
 pub use legend::Registration;
 pub use map::Map;
 pub use message::{Message, Result};
-pub use request::{Request, subcommand};
-pub use world::{Change, Destination, Edit, Generated, Loading, Newborn, Setup, Survey, Task, World};
+pub use request::{Caller, Order, Request, subcommand};
+pub use world::{
+    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Preparing, Probes, Setup, Survey,
+    Task, World,
+};
 
 /// The same cases on every run.
 #[cfg(test)]

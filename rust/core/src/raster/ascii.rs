@@ -1,12 +1,12 @@
 //! ESRI ASCII grids. Text cannot be read by windows, so it is first copied as bare numbers.
 
-use super::bundle::unwritable;
 use super::header::Header;
 use super::raw::{RawCells, Sample};
 use super::{Coding, Grid, damaged, sidecar};
 use crate::files::Source;
 use crate::message::{Result, message};
 use crate::progress::Progress;
+use crate::store::unwritable;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};

@@ -7,6 +7,7 @@ use crate::files::{self, Source};
 use crate::message::{Message, Result, message};
 use crate::names::caseless;
 use crate::progress::Progress;
+use crate::store::unwritable;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -218,8 +219,4 @@ impl<'a> Bundle<'a> {
         };
         wanted.into_iter().map(unpack).collect::<Result<Vec<_>>>().map(listing)
     }
-}
-
-pub(super) fn unwritable(path: &Path, error: io::Error) -> Message {
-    message!("@1 cannot be written: @2. Check that the disk has room.", path.display(), error)
 }

@@ -3,7 +3,7 @@
 mod ascii;
 mod bundle;
 mod format;
-mod geokeys;
+pub mod geokeys;
 mod geotiff;
 mod header;
 mod mosaic;

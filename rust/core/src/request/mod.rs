@@ -1,7 +1,10 @@
 //! What a user asks to load. Chat and the Lua API are both judged here.
 
+mod order;
 mod values;
 mod words;
+
+pub use order::{Action, Caller, Manner, Order};
 
 use crate::earth::LatLon;
 use crate::geometry::Pos;
@@ -10,8 +13,8 @@ use crate::names::meant;
 use crate::raster::FOOT;
 use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
-const SHARED_KEYS: [&str; 9] =
-    ["at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed"];
+const SHARED_KEYS: [&str; 11] =
+    ["at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "check", "force"];
 const PICTURE_KEYS: [&str; 3] = ["rules", "height", "peaks"];
 const PLACE_KEYS: [&str; 12] = [
     "scale",
@@ -74,6 +77,7 @@ pub struct Request {
     pub(crate) legend: Option<String>,
     decorate: Option<bool>,
     pub(crate) seed: u64,
+    manner: Manner,
     pub(crate) scale: Option<f64>,
     pub(crate) vscale: Option<f64>,
     pub(crate) trim: Option<f64>,
@@ -191,6 +195,8 @@ impl Request {
             }
             "legend" => self.legend = Some(value.into()),
             "decorate" => self.decorate = Some(values::flag(key, value)?),
+            "check" => self.manner.check = values::flag(key, value)?,
+            "force" => self.manner.force = values::flag(key, value)?,
             "seed" => self.seed = values::seed(value)?,
             "scale" => self.scale = Some(decimal(key, value, 0.01..=1e6)?),
             "vscale" => self.vscale = Some(decimal(key, value, 0.01..=1e4)?),

@@ -84,6 +84,14 @@ impl Atlas {
         self.folder.join(format!("{id}.terrain"))
     }
 
+    /// Before an id is given to another map.
+    pub fn forget(&mut self, id: i64) {
+        self.tiles.clear();
+        self.sceneries.clear();
+        self.landscapes.pop(&id);
+        self.reported.remove(&id);
+    }
+
     /// Removes the files of maps that are gone. One that cannot be removed only takes up room.
     pub fn keep_only(&self, ids: impl Iterator<Item = i64>) {
         let kept: HashSet<_> = ids.map(|id| self.path(id)).collect();

@@ -1,11 +1,13 @@
-//! The world's records, in SQLite: lists of maps, generated chunks, underlay and journal.
+//! The world's records, in SQLite: lists of maps, generated chunks, underlay, history and journal.
 
+use super::audit::is_damage;
+use super::revision::Revision;
 use super::saved::Saved;
 use crate::geometry::{Area, Pos, pos};
-use crate::map::Map;
 use crate::message::{Message, Result, message};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
+use std::cell::Cell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -18,11 +20,6 @@ pub enum Outlasts {
     PowerCut,
 }
 
-pub struct Revision {
-    pub number: i64,
-    pub maps: Vec<Map>,
-}
-
 #[derive(Clone, Copy)]
 pub struct Birth {
     pub revision: i64,
@@ -33,6 +30,10 @@ pub struct Birth {
 pub struct Database {
     connection: Connection,
     path: PathBuf,
+    /// Whether a call has failed because of what is in the file.
+    has_met_damage: Cell<bool>,
+    /// The latest mapblock whose saved nodes could not be read.
+    lost_block: Cell<Option<Pos>>,
 }
 
 fn failure(path: &Path, cause: impl Display) -> Message {
@@ -45,9 +46,32 @@ fn failure(path: &Path, cause: impl Display) -> Message {
 
 impl Database {
     pub fn open(path: PathBuf) -> Result<Database> {
-        let connection = Connection::open(&path).map_err(|error| failure(&path, error))?;
-        let database = Database { connection, path };
-        let version: i64 = database.one("PRAGMA user_version", [])?.unwrap_or(0);
+        let database = Database::connect(Connection::open(&path), path)?;
+        database.prepare()?;
+        Ok(database)
+    }
+
+    /// With the revisions. `None` if the file is damaged.
+    pub fn open_if_sound(path: PathBuf) -> Result<Option<(Database, Vec<Revision>)>> {
+        let database = Database::connect(Connection::open(&path), path)?;
+        match database.prepare().and_then(|()| database.fact("")).and_then(|_| database.revisions()) {
+            Err(_) if database.has_met_damage.get() => Ok(None),
+            revisions => Ok(Some((database, revisions?))),
+        }
+    }
+
+    /// Holds no file, and fails every call.
+    pub fn closed(path: PathBuf) -> Result<Database> {
+        Database::connect(Connection::open_in_memory(), path)
+    }
+
+    fn connect(connection: rusqlite::Result<Connection>, path: PathBuf) -> Result<Database> {
+        let connection = connection.map_err(|error| failure(&path, error))?;
+        Ok(Database { connection, path, has_met_damage: Cell::new(false), lost_block: Cell::new(None) })
+    }
+
+    fn prepare(&self) -> Result<()> {
+        let version: i64 = self.one("PRAGMA user_version", [])?.unwrap_or(0);
         if version > VERSION {
             return Err(message!(
                 "This world's maps were stored by a newer imagemap (format @1; this one reads up to @2). Update the mod.",
@@ -55,15 +79,39 @@ impl Database {
                 VERSION
             ));
         }
-        database.script("PRAGMA journal_mode = WAL")?;
+        self.script("PRAGMA journal_mode = WAL")?;
         if version == 0 {
-            database.transaction(Outlasts::PowerCut, || database.script(include_str!("schema.sql")))?;
+            self.transaction(Outlasts::PowerCut, || self.script(include_str!("schema.sql")))?;
         }
-        Ok(database)
+        Ok(())
     }
 
-    fn checked<T>(&self, result: std::result::Result<T, impl Display>) -> Result<T> {
+    /// Damage to saved nodes that has been met since the last call.
+    pub fn take_warning(&self) -> Option<Message> {
+        self.lost_block.take().map(|block| {
+            message!(
+                "@1 is damaged: some of the land that it kept is lost, such as around (@2,@3,@4), and cannot be put back. Restore the world from a backup to have it.",
+                self.path.display(),
+                block.x,
+                block.y,
+                block.z
+            )
+        })
+    }
+
+    pub fn bytes_used(&self) -> Result<u64> {
+        let sql = "SELECT (page_count - freelist_count) * page_size
+            FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+        Ok(self.one::<i64>(sql, [])?.unwrap_or(0) as u64)
+    }
+
+    fn checked<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
+        let result = result.inspect_err(|error| self.has_met_damage.set(is_damage(error)));
         result.map_err(|error| failure(&self.path, error))
+    }
+
+    fn coded<T>(&self, result: std::io::Result<T>) -> Result<T> {
+        result.inspect_err(|_| self.has_met_damage.set(true)).map_err(|error| failure(&self.path, error))
     }
 
     fn script(&self, sql: &str) -> Result<()> {
@@ -121,30 +169,23 @@ impl Database {
 
     /// Oldest first. Every world starts from revision 0, which has no maps.
     pub fn revisions(&self) -> Result<Vec<Revision>> {
-        let rows: Vec<(i64, Vec<u8>)> =
-            self.all("SELECT revision, maps FROM revisions ORDER BY revision", [], |row| row.try_into())?;
+        let rows: Vec<Vec<u8>> =
+            self.all("SELECT content FROM revisions ORDER BY revision", [], |row| row.get(0))?;
         if rows.is_empty() {
-            let first = Revision { number: 0, maps: Vec::new() };
-            self.add_revision(&first)?;
-            return Ok(vec![first]);
+            self.add_revision(&Revision::default())?;
+            return Ok(vec![Revision::default()]);
         }
-        let revision = |(number, bytes): (i64, Vec<u8>)| {
-            let json = self.checked(zstd::decode_all(&bytes[..]))?;
-            Ok(Revision { number, maps: self.checked(serde_json::from_slice(&json))? })
-        };
-        rows.into_iter().map(revision).collect()
+        rows.iter().map(|bytes| self.coded(super::unpack_json(bytes))).collect()
     }
 
     pub fn add_revision(&self, revision: &Revision) -> Result<()> {
-        let json = self.checked(serde_json::to_vec(&revision.maps))?;
-        self.run(
-            "INSERT INTO revisions VALUES (?, ?)",
-            params![revision.number, self.checked(super::compress(&json))?],
-        )
+        let content = self.coded(super::pack_json(revision))?;
+        self.run("INSERT INTO revisions VALUES (?, ?)", params![revision.number, content])
     }
 
     /// Drops all that only a replay of this revision, or an earlier one, would need.
-    pub fn retire(&self, revision: i64) -> Result<()> {
+    /// What the `needed` revisions replaced stays.
+    pub fn retire(&self, revision: i64, needed: &[i64]) -> Result<()> {
         self.run(
             "DELETE FROM underlay WHERE rowid IN (
                 SELECT old.rowid FROM underlay AS new JOIN underlay AS old USING (x, z, y)
@@ -152,6 +193,11 @@ impl Database {
                 AND (old.revision < new.revision OR old.revision = new.revision AND length(old.nodes) = 0))",
             [revision],
         )?;
+        let sql = "SELECT DISTINCT revision FROM replaced WHERE revision <= ?";
+        for kept in self.all(sql, [revision], |row| row.get(0))?.iter().filter(|kept| !needed.contains(kept))
+        {
+            self.run("DELETE FROM replaced WHERE revision = ?", [kept])?;
+        }
         self.run("DELETE FROM taken WHERE revision <= ?", [revision])?;
         self.run("DELETE FROM revisions WHERE revision < ?", [revision])
     }
@@ -168,7 +214,7 @@ impl Database {
     /// A chunk keeps its first record.
     pub fn add_chunk(&self, chunk: Pos, birth: Birth) -> Result<()> {
         self.run(
-            "INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO chunks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?1 + ?2 + ?3 + ?4 + ?5 + ?6)",
             params![chunk.x, chunk.z, chunk.y, birth.revision, birth.adopted, birth.has_sea],
         )
     }
@@ -208,18 +254,34 @@ impl Database {
 
     pub fn underlay(&self, block: Pos, revision: i64) -> Result<Saved> {
         let sql = "SELECT nodes FROM underlay WHERE x = ? AND z = ? AND y = ? AND revision <= ? ORDER BY revision DESC";
-        self.saved(sql, params![block.x, block.z, block.y, revision])
+        self.saved(block, sql, params![block.x, block.z, block.y, revision])
     }
 
     pub fn set_underlay(&self, block: Pos, revision: i64, nodes: &Saved) -> Result<()> {
         self.run(
             "REPLACE INTO underlay VALUES (?, ?, ?, ?, ?)",
-            params![block.x, block.z, block.y, revision, self.checked(nodes.encode())?],
+            params![block.x, block.z, block.y, revision, self.coded(nodes.encode())?],
+        )
+    }
+
+    pub fn replaced(&self, block: Pos, revision: i64) -> Result<Saved> {
+        let sql = "SELECT nodes FROM replaced WHERE revision = ? AND x = ? AND z = ? AND y = ?";
+        self.saved(block, sql, params![revision, block.x, block.z, block.y])
+    }
+
+    pub fn set_replaced(&self, block: Pos, revision: i64, nodes: &Saved) -> Result<()> {
+        self.run(
+            "REPLACE INTO replaced VALUES (?, ?, ?, ?, ?)",
+            params![revision, block.x, block.z, block.y, self.coded(nodes.encode())?],
         )
     }
 
     pub fn edits(&self, block: Pos) -> Result<Saved> {
-        self.saved("SELECT nodes FROM edits WHERE x = ? AND z = ? AND y = ?", [block.x, block.z, block.y])
+        self.saved(
+            block,
+            "SELECT nodes FROM edits WHERE x = ? AND z = ? AND y = ?",
+            [block.x, block.z, block.y],
+        )
     }
 
     pub fn set_edits(&self, block: Pos, nodes: &Saved) -> Result<()> {
@@ -229,11 +291,15 @@ impl Database {
         }
         self.run(
             "REPLACE INTO edits VALUES (?, ?, ?, ?)",
-            params![block.x, block.z, block.y, self.checked(nodes.encode())?],
+            params![block.x, block.z, block.y, self.coded(nodes.encode())?],
         )
     }
 
-    fn saved(&self, sql: &str, values: impl Params) -> Result<Saved> {
-        self.checked(Saved::decode(&self.one::<Vec<u8>>(sql, values)?.unwrap_or_default()))
+    /// One damaged block must not keep the others from being put back.
+    fn saved(&self, block: Pos, sql: &str, values: impl Params) -> Result<Saved> {
+        let bytes = self.one::<Vec<u8>>(sql, values)?.unwrap_or_default();
+        Ok(Saved::decode(&bytes)
+            .inspect_err(|_| self.lost_block.set(Some(block)))
+            .unwrap_or_else(|_| Saved::all_lost()))
     }
 }

@@ -1,15 +1,34 @@
 //! What the mod keeps in `<world>/imagemap_store/`. `docs/store.md` describes the format.
 
 pub mod atlas;
+pub mod audit;
 pub mod database;
+pub mod folder;
+pub mod revision;
 pub mod saved;
 pub mod terrain_file;
 
+use crate::message::{Message, message};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::io;
+use std::path::Path;
 
 /// One zstd frame, whose checksum is how damage is found.
 fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut compressor = zstd::bulk::Compressor::new(3)?;
     compressor.include_checksum(true)?;
     compressor.compress(bytes)
+}
+
+fn pack_json(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    compress(&serde_json::to_vec(value)?)
+}
+
+fn unpack_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    Ok(serde_json::from_slice(&zstd::decode_all(bytes)?)?)
+}
+
+pub fn unwritable(path: &Path, error: io::Error) -> Message {
+    message!("@1 cannot be written: @2. Check that the disk has room.", path.display(), error)
 }

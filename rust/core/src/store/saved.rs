@@ -44,12 +44,30 @@ pub struct Saved {
     pub extras: BTreeMap<u16, ByteBuf>,
     /// Nodes of the rim that have been stopped with stone.
     pub plugs: Mask,
+    /// Nodes whose record was damaged. They are left as they are found.
+    pub lost: Mask,
 }
 
 impl Saved {
     /// The underlay of a block that was plain air.
     pub fn of_plugs(plugs: Mask) -> Saved {
         Saved { plugs, ..Saved::default() }
+    }
+
+    pub fn all_lost() -> Saved {
+        Saved { lost: Mask::FULL, ..Saved::default() }
+    }
+
+    /// Takes these nodes from another, with their extras.
+    pub fn take_from(&mut self, other: &Saved, nodes: Mask) {
+        self.forget(nodes);
+        for (number, node) in (1..).zip(&other.types) {
+            self.set_all(nodes & Mask::of(|index| other.nodes[index] == number), node, |index| {
+                other.param2[index]
+            });
+        }
+        let extras = other.extras.iter().filter(|(index, _)| nodes.has((**index).into()));
+        self.extras.extend(extras.map(|(index, data)| (*index, data.clone())));
     }
 
     pub fn get(&self, index: usize) -> Option<(&NodeType, u8)> {
@@ -77,6 +95,7 @@ impl Saved {
             (self.nodes[index], self.param2[index]) = (0, 0);
         }
         self.extras.retain(|&index, _| !nodes.has(index.into()));
+        self.lost = self.lost - nodes;
     }
 
     pub fn kept(&self) -> Mask {
@@ -84,7 +103,9 @@ impl Saved {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.extras.is_empty() && self.plugs.is_empty() && self.nodes.iter().all(|&number| number == 0)
+        self.extras.is_empty()
+            && (self.plugs | self.lost).is_empty()
+            && self.nodes.iter().all(|&number| number == 0)
     }
 
     /// No bytes at all, when there is nothing to keep.
@@ -99,6 +120,15 @@ impl Saved {
         if bytes.is_empty() {
             return Ok(Saved::default());
         }
-        postcard::from_bytes(&zstd::decode_all(bytes)?).map_err(io::Error::other)
+        Saved::parse(&zstd::decode_all(bytes)?)
+    }
+
+    pub fn parse(bytes: &[u8]) -> io::Result<Saved> {
+        let saved: Saved = postcard::from_bytes(bytes).map_err(io::Error::other)?;
+        let length = if saved.types.is_empty() { 0 } else { NODES };
+        let is_whole = [saved.nodes.len(), saved.param2.len()] == [length; 2]
+            && saved.nodes.iter().all(|&number| usize::from(number) <= saved.types.len())
+            && saved.extras.keys().all(|&index| usize::from(index) < NODES);
+        if is_whole { Ok(saved) } else { Err(io::ErrorKind::InvalidData.into()) }
     }
 }

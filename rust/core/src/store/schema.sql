@@ -4,19 +4,20 @@ CREATE TABLE facts (
     value INTEGER NOT NULL
 );
 
--- Lists of maps. The first is what the saved world shows; the later ones are the journal.
+-- Lists of maps, each with its history. The first is what the saved world shows; the later ones are the journal.
 CREATE TABLE revisions (
     revision INTEGER PRIMARY KEY,
-    maps BLOB NOT NULL
+    content BLOB NOT NULL
 );
 
 -- Generated chunks. An adopted one was found by probing, and had no map before `born`.
--- `sea` is whether the open sea surrounded the maps when it was generated.
+-- `sea` is whether the open sea surrounded the maps when it was generated. `sum` shows damage to the row.
 CREATE TABLE chunks (
     x INTEGER, z INTEGER, y INTEGER,
     born INTEGER NOT NULL,
     adopted INTEGER NOT NULL,
     sea INTEGER NOT NULL,
+    sum INTEGER NOT NULL CHECK (sum = x + z + y + born + adopted + sea),
     PRIMARY KEY (x, z, y)
 ) WITHOUT ROWID;
 
@@ -28,6 +29,14 @@ CREATE TABLE underlay (
     PRIMARY KEY (x, z, y, revision)
 );
 CREATE INDEX underlay_by_revision ON underlay (revision);
+
+-- What a revision overwrote on earlier maps, wherever that was not as they were built.
+CREATE TABLE replaced (
+    revision INTEGER,
+    x INTEGER, z INTEGER, y INTEGER,
+    nodes BLOB NOT NULL,
+    PRIMARY KEY (revision, x, z, y)
+);
 
 -- Slices whose underlay has been taken for a revision that is still in the journal.
 CREATE TABLE taken (

@@ -96,7 +96,7 @@ pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
 
 /// It comes after the last of the map's `tiles`.
 pub fn read_landscape(path: &Path, tiles: u32) -> io::Result<Landscape> {
-    Ok(serde_json::from_slice(&zstd::decode_all(&read_entry(path, tiles)?[..])?)?)
+    super::unpack_json(&read_entry(path, tiles)?)
 }
 
 /// Writes to a temporary file, which is removed unless it is kept.
@@ -122,7 +122,7 @@ impl Writer {
 
     /// The whole file, safely on disk, and its size.
     pub fn finish(mut self, landscape: &Landscape) -> io::Result<(NamedTempFile, u64)> {
-        self.append(&super::compress(&serde_json::to_vec(landscape)?)?)?;
+        self.append(&super::pack_json(landscape)?)?;
         self.file.rewind()?;
         self.file.as_file().write_all(&self.header)?;
         self.file.as_file().sync_all()?;

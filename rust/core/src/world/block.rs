@@ -49,13 +49,29 @@ impl<'a> Move<'a> {
     }
 
     /// The same whatever the block holds, so that it is safe to repeat after a crash.
-    pub fn work(&self, before: Saved, plugs: Mask) -> Work {
+    /// `returning` is what was `replaced` when the block last left the plan that it moves to.
+    pub fn work(&self, mut before: Saved, plugs: Mask, returning: &Saved) -> Work {
         // An unreadable column may have been transparent, and then its air was never ours.
         let held = (self.from.owned - (self.from.unknown - before.kept())) | before.plugs;
-        let restore = held - (self.to.owned | plugs);
-        let mut stamps = self.to.fill.clone().narrowed(|_, nodes| nodes & self.changed);
-        stamps.add(&Material::STONE, plugs - before.plugs);
+        let new_plugs = plugs - before.plugs;
+        let returns = returning.kept() & ((self.changed & self.to.owned) | new_plugs);
+        let restore = (held - (self.to.owned | plugs | before.lost)) | returns;
+        let mut stamps = self.to.fill.clone().narrowed(|_, nodes| (nodes & self.changed) - returns);
+        stamps.add(&Material::STONE, new_plugs - returns);
+        before.take_from(returning, returns);
         Work { clear: restore | stamps.all(), stamps, restore, saved: before }
+    }
+
+    /// Of the earlier maps' nodes that are `overwritten`, those that building the maps again would not give back.
+    pub fn replaced(&self, overwritten: Mask, plugs_before: Mask, found: &Found) -> Saved {
+        let as_built =
+            self.from.fill.entries().iter().map(|(material, nodes)| *nodes & found.exactly(material));
+        let as_built = as_built.fold(plugs_before & found.exactly(&Material::STONE), |all, more| all | more);
+        let nodes = (overwritten & (self.from.owned | plugs_before)) - (as_built - found.with_extras());
+        let mut replaced = Saved::default();
+        found.copy(nodes, &mut replaced);
+        found.copy_extras(nodes, &mut replaced);
+        replaced
     }
 }
 
@@ -64,7 +80,7 @@ impl<'a> Move<'a> {
 pub fn repair(plan: &Plan, underlay: &mut Saved, edits: Saved, found: &Found, intrusions: Mask) -> Work {
     let (edited, with_extras) = (edits.kept(), found.with_extras());
     let natural = found.matching(|kind| kind.natural);
-    let revertible = ((natural - with_extras) | intrusions) - edited;
+    let revertible = ((natural - with_extras) | intrusions) - (edited | edits.lost);
 
     let opened = leaks(revertible - underlay.plugs, plan, |index| found.kind(index).wetness);
     found.capture(opened, underlay);

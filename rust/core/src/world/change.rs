@@ -44,11 +44,9 @@ pub struct Draft {
 
 impl Draft {
     pub fn add(&mut self, block: Pos, work: Work, found: &Found) {
-        let with_param2 = found.with_param2();
         let mut written = work.restore;
         let stamps = work.stamps.narrowed(|material, nodes| {
-            let is_plain = material.param2 == 0 && material.turns == 0;
-            let right = if is_plain { found.with(material) - with_param2 } else { Mask::EMPTY };
+            let right = found.exactly(material);
             written |= nodes - right;
             // Leaving out single nodes that are already right would only make more boxes.
             if (nodes - right).is_empty() { Mask::EMPTY } else { nodes }

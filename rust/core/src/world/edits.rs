@@ -67,12 +67,15 @@ impl World {
         self.database.transaction(Outlasts::Crash, || self.database.set_edits(block, &edits))
     }
 
-    pub(super) fn forget_edits(&self, block: Pos, nodes: Mask) -> Result<()> {
+    /// After a rewrite, in which only what is `returning` can be players' work.
+    pub(super) fn replace_edits(&self, block: Pos, overwritten: Mask, returning: &Saved) -> Result<()> {
         let mut edits = self.database.edits(block)?;
-        if edits.is_empty() {
+        let returns = !returning.is_empty() && !self.setup.singlenode && self.is_on_frontier(block, None)?;
+        if edits.is_empty() && !returns {
             return Ok(());
         }
-        edits.forget(nodes);
+        edits.take_from(returning, overwritten);
+        edits.extras.clear();
         self.database.set_edits(block, &edits)
     }
 

@@ -181,7 +181,7 @@ impl World {
             let found = findings.block(block).expect("the area is part of the survey");
             let step = Move::new(&nothing, &plan);
             let underlay = step.underlay(&Saved::default(), &found);
-            draft.add(block, step.work(Saved::default(), underlay.plugs), &found);
+            draft.add(block, step.work(Saved::default(), underlay.plugs, &Saved::default()), &found);
             if !underlay.is_empty() {
                 records.underlays.push((block, revision, underlay));
             }

@@ -4,23 +4,26 @@ mod block;
 mod change;
 mod edits;
 mod generation;
-mod loading;
+mod inspection;
 mod locating;
+mod orders;
 mod rewrite;
 mod sea;
 mod survey;
+mod upkeep;
 
 pub use change::Change;
 pub use edits::Edit;
 pub use generation::{Generated, Newborn};
-pub use loading::Loading;
+pub use inspection::{Extent, Probes};
 pub use locating::Destination;
+pub use orders::Preparing;
 pub use rewrite::Task;
 pub use survey::Survey;
+pub use upkeep::HistoryReport;
 
 use crate::earth::Bearings;
 use crate::geometry::{Area, Grid, Pos};
-use crate::import::Import;
 use crate::legend::{Registration, Shelf};
 use crate::map::Map;
 use crate::message::{Message, Result, message};
@@ -28,7 +31,10 @@ use crate::names::{bare, caseless, nearest};
 use crate::plan::{Foundation, Scene};
 use crate::request::unquoted;
 use crate::store::atlas::Atlas;
-use crate::store::database::{Database, Outlasts, Revision};
+use crate::store::audit::Audit;
+use crate::store::database::{Database, Outlasts};
+use crate::store::folder::Folder;
+use crate::store::revision::Revision;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::fs;
@@ -53,6 +59,8 @@ pub struct Setup {
     surround_sea: bool,
     /// Whether the stone that goes on down under maps has ores.
     deep_ores: bool,
+    /// How many changes can be undone.
+    history_steps: usize,
     /// Each name and alias of the game's nodes, with the node that it means.
     nodes: HashMap<String, String>,
 }
@@ -77,7 +85,7 @@ pub struct World {
     grid: Grid,
     /// Where pictures are looked for, in order.
     folders: [PathBuf; 2],
-    scratch: PathBuf,
+    folder: Folder,
     database: Database,
     atlas: Atlas,
     shelf: Shelf,
@@ -90,7 +98,8 @@ pub struct World {
     /// Whether a chunk with no record is sure not to exist.
     knows_every_chunk: bool,
     has_had_sea: bool,
-    import: Option<Import>,
+    audit: Option<Audit>,
+    job: Option<orders::Job>,
     rewrite: Option<rewrite::Rewrite>,
 }
 
@@ -105,21 +114,19 @@ impl World {
             )
         };
         let folder = folder.canonicalize().map_err(uncreatable)?;
-        let (pictures, store) = (folder.join("imagemap"), folder.join("imagemap_store"));
-        let (maps, scratch, records) =
-            (store.join("maps"), store.join("scratch"), store.join("world.sqlite"));
-        let lost_records = !fs::metadata(&records).is_ok_and(|file| file.len() > 0);
-        if lost_records && fs::read_dir(&maps).is_ok_and(|mut files| files.next().is_some()) {
-            return Err(message!(
-                "@1 is missing or empty, so this world's maps cannot be placed. Restore it from a backup.",
-                records.display()
-            ));
-        }
-        fs::create_dir_all(&store).map_err(uncreatable)?;
-        let database = Database::open(records)?;
-        // Whatever is in it was left by an import that was cut off.
-        let _ = fs::remove_dir_all(&scratch);
-        [&pictures, &maps, &scratch].into_iter().try_for_each(fs::create_dir_all).map_err(uncreatable)?;
+        let (pictures, folder) = (folder.join("imagemap"), Folder::create(&folder).map_err(uncreatable)?);
+        let mut atlas = Atlas::new(folder.maps());
+        let sound = if folder.has_lost_records() { None } else { Database::open_if_sound(folder.records())? };
+        let (database, revisions) = match sound {
+            Some(sound) => sound,
+            None => {
+                let (database, report) = folder.start_afresh()?;
+                atlas.warnings.push(report);
+                let revisions = database.revisions()?;
+                (database, revisions)
+            }
+        };
+        folder.empty_scratch().and_then(|()| fs::create_dir_all(&pictures)).map_err(uncreatable)?;
 
         // If the clock has gone further, the world has run without the mod.
         let now = setup.game_time.unwrap_or(0);
@@ -130,24 +137,27 @@ impl World {
             database.set_fact(sea::HAS_HAD_SEA, has_had_sea.then_some(1))?;
             database.set_fact(COMPLETE_UNTIL, knows_every_chunk.then_some(now))
         })?;
-        let revisions = database.revisions()?;
         let folders = [pictures, samples.canonicalize().unwrap_or(samples.into())];
-        Ok(World {
+        let world = World {
             shelf: Shelf::new(std::mem::take(&mut setup.nodes), &folders),
             grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
             setup,
             folders,
-            scratch,
+            folder,
             database,
-            atlas: Atlas::new(maps),
+            atlas,
             bearings: HashMap::new(),
             finished: revisions[0].number,
             revisions,
             knows_every_chunk,
             has_had_sea,
-            import: None,
+            audit: None,
+            job: None,
             rewrite: None,
-        })
+        };
+        world.folder.copy_list(world.maps());
+        world.remove_unused_files();
+        Ok(world)
     }
 
     /// Says that the mod is running until this game time, so that a crash is not taken for a run without it.
@@ -159,7 +169,8 @@ impl World {
 
     /// Records a clean shutdown, at which the engine saves all that has been written.
     pub fn close(mut self, game_time: i64) -> Result<()> {
-        self.retire(self.finished)?;
+        self.settle_job(true);
+        self.retire(self.shown())?;
         self.database.transaction(Outlasts::PowerCut, || {
             self.record_progress()?;
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
@@ -215,15 +226,24 @@ impl World {
 
     /// Trouble that was found along the way, each time only what is new.
     pub fn take_warnings(&mut self) -> Vec<Message> {
-        std::mem::take(&mut self.atlas.warnings)
+        self.atlas.warnings.drain(..).chain(self.database.take_warning()).collect()
     }
 
     fn wanted(&self) -> &Revision {
         self.revisions.last().expect("there is always a revision")
     }
 
-    fn list(&self, revision: i64) -> &[Map] {
-        &self.revisions[(revision - self.revisions[0].number) as usize].maps
+    fn revision(&self, number: i64) -> &Revision {
+        &self.revisions[(number - self.revisions[0].number) as usize]
+    }
+
+    fn is_rolled_back(&self, number: i64) -> bool {
+        number < self.wanted().number && self.revision(number + 1).is_rollback
+    }
+
+    /// The latest revision that has reached every chunk. One that is rolled back never does.
+    fn shown(&self) -> i64 {
+        self.finished - i64::from(self.is_rolled_back(self.finished))
     }
 
     /// An empty scene if there is no revision.
@@ -248,9 +268,9 @@ impl World {
     fn built_to(&self, node: Pos) -> Result<Option<i64>> {
         let Some(birth) = self.database.birth(self.grid.chunk_at(node).min)? else { return Ok(None) };
         let taken = self.database.last_taken(self.slice_at(node))?;
-        if birth.adopted && birth.revision > self.finished && taken.is_none() {
+        if birth.adopted && birth.revision > self.shown() && taken.is_none() {
             return Ok(None);
         }
-        Ok(Some(self.finished.max(birth.revision).max(taken.unwrap_or(0))))
+        Ok(Some(self.shown().max(birth.revision).max(taken.unwrap_or(0))))
     }
 }

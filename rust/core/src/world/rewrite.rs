@@ -5,23 +5,17 @@ use super::block::Move;
 use super::change::{Change, Draft};
 use super::survey::Survey;
 use crate::geometry::{Area, BLOCK, Pos};
-use crate::map::Map;
+use crate::mask::Mask;
 use crate::message::{Result, message};
 use crate::plan::Plan;
-use crate::store::database::{Birth, Outlasts};
+use crate::store::database::Outlasts;
+use crate::store::saved::Saved;
 use serde::Serialize;
 
-/// Few enough to fit in a server step.
-const PROBES_AT_ONCE: usize = 32;
-/// A few seconds' worth.
-const MOST_PROBES_BELOW: usize = 100_000;
-
-/// The next thing for Lua to do. With no `probe` and no `slice`, that is to ask again.
+/// The next thing for Lua to do. With no `slice`, that is to ask again.
 #[derive(Debug, Default, Serialize)]
 pub struct Task {
     fraction: f64,
-    /// Find out which of these nodes are in generated land, and tell `adopt`.
-    probe: Option<Vec<Pos>>,
     /// Survey this, and write what `rewrite_slice` answers.
     slice: Option<Area>,
     /// The centres of the other chunks whose shell the slice is in.
@@ -38,10 +32,8 @@ pub struct Rewrite {
     revision: i64,
     /// Where it differs from the one before.
     regions: Vec<Area>,
-    unprobed: Box<dyn Iterator<Item = Area> + Send>,
-    probes: (usize, usize),
-    /// Listed once probing is over. The next is last.
-    chunks: Option<Vec<Pos>>,
+    /// The next is last.
+    chunks: Vec<Pos>,
     chunk_count: usize,
     slices: Vec<Slice>,
     /// The slice that Lua is working on.
@@ -58,6 +50,22 @@ struct Slice {
     from: Option<i64>,
 }
 
+/// What must be on disk before a mapblock is written.
+struct Record {
+    block: Pos,
+    underlay: Option<Saved>,
+    replaced: Option<Saved>,
+    overwritten: Mask,
+    returning: Saved,
+}
+
+impl Rewrite {
+    /// Has the slice that Lua was given considered anew.
+    pub fn put_back_slice(&mut self) {
+        self.slices.extend(self.current.take().map(|current| current.0));
+    }
+}
+
 impl World {
     /// Whether a job was cut off, and `next_task` has its work to finish.
     pub fn is_unfinished(&self) -> bool {
@@ -70,7 +78,7 @@ impl World {
             return Ok(None);
         }
         // After a failure the revision starts over, which is safe.
-        let mut rewrite = self.rewrite.take().unwrap_or_else(|| self.start_rewrite());
+        let mut rewrite = self.rewrite.take().map_or_else(|| self.start_rewrite(), Ok)?;
         let Some(task) = self.advance(&mut rewrite)? else {
             self.finished = rewrite.revision;
             return Ok(Some(Task { fraction: 1.0, ..Task::default() }));
@@ -79,54 +87,29 @@ impl World {
         Ok(Some(task))
     }
 
-    fn start_rewrite(&self) -> Rewrite {
+    fn start_rewrite(&self) -> Result<Rewrite> {
         let revision = self.finished + 1;
-        let (old, new) = (self.list(self.finished), self.list(revision));
-        let missing_from = |list: &[Map], map: &Map| list.iter().all(|other| other.id != map.id);
-        let differing = old
-            .iter()
-            .filter(|map| missing_from(new, map))
-            .chain(new.iter().filter(|map| missing_from(old, map)));
-        let regions: Vec<_> = differing.clone().map(|map| map.reach(self.setup.singlenode)).collect();
-        let grid = self.grid;
-        let doubtful: Vec<_> =
-            differing.filter(|_| !self.knows_every_chunk).map(|map| self.worth_probing(map)).collect();
-        Rewrite {
+        let differing = self.revision(self.finished).differing(self.revision(revision));
+        let regions: Vec<_> = differing.map(|map| map.reach(self.setup.singlenode)).collect();
+        let chunks = self.existing_chunks(&regions)?;
+        Ok(Rewrite {
             revision,
             regions,
-            probes: (0, doubtful.iter().map(|&region| grid.count_chunks(region)).sum()),
-            unprobed: Box::new(doubtful.into_iter().flat_map(move |region| grid.chunks(region))),
-            chunks: None,
-            chunk_count: 0,
+            chunk_count: chunks.len(),
+            chunks,
             slices: Vec::new(),
             current: None,
             written: Vec::new(),
             relit: None,
-        }
-    }
-
-    /// The stone under a singlenode map goes down so far that a large map cannot look at all of it.
-    fn worth_probing(&self, map: &Map) -> Area {
-        let (own, whole) = (map.reach(false), map.reach(self.setup.singlenode));
-        let layers = MOST_PROBES_BELOW / self.grid.count_chunks(own.with_y(own.min.y, own.min.y)).max(1);
-        let depth = layers as i32 * self.grid.chunk_at(own.min).size().y;
-        whole.with_y(whole.min.y.max(own.min.y - depth), whole.max.y)
+        })
     }
 
     fn advance(&mut self, rewrite: &mut Rewrite) -> Result<Option<Task>> {
-        if rewrite.probes.0 < rewrite.probes.1 {
-            return self.probes(rewrite).map(Some);
-        }
-        let Some(chunks) = &mut rewrite.chunks else {
-            let chunks = self.existing_chunks(&rewrite.regions)?;
-            (rewrite.chunk_count, rewrite.chunks) = (chunks.len(), Some(chunks));
-            return self.advance(rewrite);
-        };
-        let fraction = 1.0 - chunks.len() as f64 / rewrite.chunk_count.max(1) as f64;
+        let fraction = 1.0 - rewrite.chunks.len() as f64 / rewrite.chunk_count.max(1) as f64;
         if rewrite.current.is_none() {
             if let Some(slice) = rewrite.slices.pop() {
                 rewrite.current = self.plans(slice, rewrite.revision)?.map(|plans| (slice, plans));
-            } else if let Some(chunk) = chunks.pop() {
+            } else if let Some(chunk) = rewrite.chunks.pop() {
                 rewrite.slices = self.slices(chunk, rewrite.revision, &rewrite.regions)?;
             } else {
                 return Ok(None);
@@ -138,34 +121,10 @@ impl World {
         let own = self.grid.chunk_at(area.min);
         let neighbours =
             self.grid.chunks(area.grown(BLOCK)).filter(|&chunk| chunk != own).map(Area::centre).collect();
-        Ok(Some(Task { fraction, probe: None, slice: Some(area), neighbours, sky: self.sky_needed_by(area) }))
+        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky: self.sky_needed_by(area) }))
     }
 
-    fn probes(&self, rewrite: &mut Rewrite) -> Result<Task> {
-        let mut unknown = Vec::new();
-        for chunk in rewrite.unprobed.by_ref().take(PROBES_AT_ONCE) {
-            rewrite.probes.0 += 1;
-            if self.database.birth(chunk.min)?.is_none() {
-                unknown.push(chunk.centre());
-            }
-        }
-        Ok(Task {
-            fraction: rewrite.probes.0 as f64 / rewrite.probes.1 as f64,
-            probe: Some(unknown),
-            ..Task::default()
-        })
-    }
-
-    /// Records chunks that were generated without the mod, from a node in each.
-    pub fn adopt(&mut self, found: &[Pos]) -> Result<()> {
-        let birth = Birth { revision: self.finished + 1, adopted: true, has_sea: false };
-        let record = || {
-            found.iter().try_for_each(|&node| self.database.add_chunk(self.grid.chunk_at(node).min, birth))
-        };
-        self.database.transaction(Outlasts::Crash, record).inspect_err(|_| self.rewrite = None)
-    }
-
-    fn existing_chunks(&self, regions: &[Area]) -> Result<Vec<Pos>> {
+    pub(super) fn existing_chunks(&self, regions: &[Area]) -> Result<Vec<Pos>> {
         let mut chunks = Vec::new();
         for region in regions {
             chunks.extend(self.database.chunks(Area { min: self.grid.chunk_at(region.min).min, ..*region })?);
@@ -179,22 +138,33 @@ impl World {
     /// The lowest first.
     fn slices(&self, corner: Pos, revision: i64, regions: &[Area]) -> Result<Vec<Slice>> {
         let chunk = self.grid.chunk_at(corner);
-        let (area, from) = match self.database.birth(corner)? {
-            Some(birth) if birth.revision < revision => {
-                (chunk.blocks_touching(regions.iter().copied()), Some(revision - 1))
-            }
-            Some(birth) if birth.revision == revision && birth.adopted => (self.reached(chunk), None),
-            _ => (None, None),
+        let Some(birth) = self.database.birth(corner)? else { return Ok(Vec::new()) };
+        let is_rollback = self.revision(revision).is_rollback;
+        // A rollback takes over the adoption that it cuts short.
+        let is_adopting = birth.adopted && birth.revision == revision - i64::from(is_rollback);
+        let area = match is_adopting {
+            true => self.reached(chunk),
+            false => chunk.blocks_touching(regions.iter().copied()).filter(|_| birth.revision < revision),
         };
-        let mut slices: Vec<_> =
-            area.into_iter().flat_map(Area::layers).map(|area| Slice { area, from }).collect();
+        let mut slices = Vec::new();
+        for area in area.into_iter().flat_map(Area::layers) {
+            let was_reached = is_rollback
+                && (birth.revision == revision - 1 && !birth.adopted
+                    || self.database.taken(self.slice_at(area.min), revision - 1)?.is_some());
+            if was_reached || !is_rollback && !is_adopting {
+                slices.push(Slice { area, from: Some(revision - 1) });
+            } else if is_adopting {
+                slices.push(Slice { area, from: None });
+            }
+        }
         slices.reverse();
         Ok(slices)
     }
 
     /// `None` if there is nothing to do there.
     fn plans(&mut self, slice: Slice, revision: i64) -> Result<Option<Plans>> {
-        if self.database.taken(self.slice_at(slice.area.min), revision)? == Some(true) {
+        let taken = self.database.taken(self.slice_at(slice.area.min), revision)?;
+        if taken == Some(true) || taken.is_none() && self.is_rolled_back(revision) {
             return Ok(None);
         }
         let (from, to) = (self.scene(slice.from, slice.area), self.scene(Some(revision), slice.area));
@@ -211,8 +181,12 @@ impl World {
         };
         let (revision, key, findings) = (*revision, self.slice_at(slice.area.min), survey.unpack()?);
         let is_replay = self.database.taken(key, revision)?.is_some();
+        let (restores, is_rollback) = (self.revision(revision).restores, self.revision(revision).is_rollback);
+        if !is_replay && !is_rollback {
+            self.folder.require_room(0)?;
+        }
 
-        let (mut draft, mut underlays, mut overwritten) = (Draft::default(), Vec::new(), Vec::new());
+        let (mut draft, mut records) = (Draft::default(), Vec::new());
         for (block, from, to) in plans {
             let (step, found) = (Move::new(from, to), findings.block(*block).ok_or_else(unasked)?);
             let before = self.database.underlay(*block, revision - 1)?;
@@ -221,12 +195,15 @@ impl World {
             } else {
                 step.underlay(&before, &found)
             };
-            let plugs = after.plugs;
-            if !is_replay && after != before {
-                underlays.push((*block, after));
-            }
-            let work = step.work(before, plugs);
-            overwritten.push((*block, work.clear));
+            let (plugs_before, plugs) = (before.plugs, after.plugs);
+            let underlay = Some(after).filter(|after| !is_replay && *after != before);
+            let returning =
+                restores.map_or(Ok(Saved::default()), |left| self.database.replaced(*block, left))?;
+            let work = step.work(before, plugs, &returning);
+            let replaced =
+                (!is_replay && !is_rollback).then(|| step.replaced(work.clear, plugs_before, &found));
+            let replaced = replaced.filter(|replaced| !replaced.is_empty());
+            records.push(Record { block: *block, underlay, replaced, overwritten: work.clear, returning });
             draft.add(*block, work, &found);
             // The engine carries a change of sunlight down only through blocks that are in memory.
             let is_under_change =
@@ -239,15 +216,19 @@ impl World {
         self.database.transaction(
             if change.is_empty() { Outlasts::Crash } else { Outlasts::PowerCut },
             || {
-                underlays
-                    .iter()
-                    .try_for_each(|(block, nodes)| self.database.set_underlay(*block, revision, nodes))?;
-                overwritten.iter().try_for_each(|&(block, nodes)| self.forget_edits(block, nodes))?;
+                records.iter().try_for_each(|record| self.keep(record, revision))?;
                 self.database.set_taken(key, revision, false)
             },
         )?;
         self.rewrite.iter_mut().for_each(|rewrite| rewrite.relit = change.area);
         Ok(change)
+    }
+
+    fn keep(&self, record: &Record, revision: i64) -> Result<()> {
+        let Record { block, underlay, replaced, overwritten, returning } = record;
+        underlay.iter().try_for_each(|nodes| self.database.set_underlay(*block, revision, nodes))?;
+        replaced.iter().try_for_each(|nodes| self.database.set_replaced(*block, revision, nodes))?;
+        self.replace_edits(*block, *overwritten, returning)
     }
 
     /// Moves on from a slice, once its change has been written.
@@ -268,15 +249,5 @@ impl World {
     /// The latest revision that the running world shows.
     pub fn finished_revision(&self) -> i64 {
         self.finished
-    }
-
-    /// Drops the journal up to a finished revision. The engine must have saved its last write.
-    pub fn retire(&mut self, revision: i64) -> Result<()> {
-        if (self.revisions[0].number + 1..=self.finished).contains(&revision) {
-            self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision))?;
-            self.revisions.retain(|kept| kept.number >= revision);
-            self.remove_unused_files();
-        }
-        Ok(())
     }
 }

@@ -96,6 +96,7 @@ impl Findings {
             kinds: &self.kinds,
             nodes: [0; NODES],
             param2: [0; NODES],
+            with_param2: Mask::EMPTY,
             present: Vec::new(),
             extras: Vec::new(),
         };
@@ -104,6 +105,7 @@ impl Findings {
             found.nodes[row..row + 16].copy_from_slice(&self.nodes[start..start + 16]);
             found.param2[row..row + 16].copy_from_slice(&self.param2[start..start + 16]);
         }
+        found.with_param2 = Mask::of(|index| found.param2[index] != 0);
         let mut seen = vec![false; self.kinds.len()];
         found.nodes.iter().for_each(|&kind| seen[usize::from(kind)] = true);
         let nodes_of = |kind: usize| (kind, Mask::of(|index| usize::from(found.nodes[index]) == kind));
@@ -118,6 +120,7 @@ pub struct Found<'a> {
     kinds: &'a [Kind],
     nodes: [u16; NODES],
     param2: [u16; NODES],
+    with_param2: Mask,
     present: Vec<(usize, Mask)>,
     extras: Vec<&'a Extra>,
 }
@@ -153,10 +156,6 @@ impl Found<'_> {
         self.matching(|kind| matches!(kind.wetness, Wetness::Sea | Wetness::Liquid))
     }
 
-    pub fn with_param2(&self) -> Mask {
-        Mask::of(|index| self.param2[index] != 0)
-    }
-
     pub fn with_extras(&self) -> Mask {
         self.extras.iter().map(|extra| extra.pos.index_in_block()).collect()
     }
@@ -173,10 +172,21 @@ impl Found<'_> {
         if nodes.is_empty() {
             return;
         }
-        let plain_air = self.with(&Material::AIR) - self.with_param2();
+        let plain_air = self.exactly(&Material::AIR);
+        into.lost = into.lost - nodes;
         self.copy((nodes & self.matching(Kind::is_generated)) - plain_air, into);
+        self.copy_extras(nodes, into);
+    }
+
+    pub fn copy_extras(&self, nodes: Mask, into: &mut Saved) {
         for extra in self.extras.iter().filter(|extra| nodes.has(extra.pos.index_in_block())) {
             into.extras.insert(extra.pos.index_in_block() as u16, extra.data.clone());
         }
+    }
+
+    /// The nodes that are exactly what writing the material would make them, extras aside.
+    pub fn exactly(&self, material: &Material) -> Mask {
+        let is_plain = material.param2 == 0 && material.turns == 0;
+        if is_plain { self.with(material) - self.with_param2 } else { Mask::EMPTY }
     }
 }

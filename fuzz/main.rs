@@ -1,0 +1,9 @@
+//! `fuzz/run` builds this, and names the parser in `PARSER`.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is not set"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imagemap_core::fuzzing::feed(&PARSER, bytes));

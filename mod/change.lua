@@ -1,0 +1,103 @@
+-- The job that loads, removes, undoes or redoes: it looks first, and only then commits and builds.
+
+local import = ... ---@type imagemap.Import
+local emerge = import("emerge") ---@type imagemap.emerge
+local failure = import("failure") ---@type imagemap.failure
+local players = import("players") ---@type imagemap.players
+local protection = import("protection") ---@type imagemap.protection
+local report = import("report") ---@type imagemap.report
+local rewrite = import("rewrite") ---@type imagemap.rewrite
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.change
+local change = {}
+
+local check = failure.check
+
+local CLAIMS_IN_A_CHECK = 5
+
+---@param job imagemap.Job
+---@return imagemap.Preparing
+local function prepare(job)
+	job.label = "Reading the file"
+	local preparing = check(session.require_world():prepare())
+	while not preparing.deed do
+		job.fraction = preparing.fraction
+		job.wait()
+		preparing = check(session.require_world():prepare())
+	end
+	return preparing
+end
+
+---@param job imagemap.Job
+local function probe(job)
+	for probes in function() return check(session.require_world():next_probes()) end do
+		job.label, job.fraction = "Looking for land that exists", probes.fraction
+		local found = {}
+		for _, pos in ipairs(probes.nodes) do
+			emerge.load_existing(pos, pos)
+			if core.get_node(pos).name ~= "ignore" then
+				found[#found + 1] = pos
+			end
+			job.breathe()
+		end
+		check(session.require_world():found(found))
+		job.breathe()
+	end
+end
+
+---@param job imagemap.Job
+---@param map imagemap.Map
+local function bring_caller(job, map)
+	if job.caller and core.get_player_by_name(job.caller) then
+		job.label, job.fraction = "Finding a place to stand", 1
+		emerge.await(job, vector.offset(map.arrival, 0, -1, 0), vector.offset(map.arrival, 0, 1, 0))
+		players.send(job.caller, map.arrival)
+	end
+end
+
+---@param job imagemap.Job
+---@param order imagemap.Order
+---@return string
+local function run(job, order)
+	rewrite.catch_up(job)
+	local preparing = prepare(job)
+	probe(job)
+	local world, manner = session.require_world(), order.manner
+	local extent = check(world:extent())
+	local most_claims = manner.check and CLAIMS_IN_A_CHECK or manner.force and 0 or 1
+	local claims = protection.find_claims(job, extent, most_claims)
+	if manner.check then
+		check(world:drop_order())
+		return report.checked(order, preparing, extent, claims)
+	elseif claims[1] then
+		failure.raise(report.refused(claims[1]))
+	end
+
+	check(world:commit())
+	core.log("action", "[imagemap] " .. report.for_the_log(order, preparing, extent))
+	rewrite.run(job)
+	job.is_final = true
+	if preparing.map then
+		bring_caller(job, preparing.map)
+		if session.has_game_generator() then
+			table.insert(preparing.notes, "Mineclonia's own map generator will add rocks and plants to the map. "
+				.. "To avoid that, set mcl_singlenode_mapgen = false, and create a new world.")
+		end
+	end
+	return report.done(order, preparing)
+end
+
+---@param order imagemap.Order
+---@return imagemap.Work
+function change.work(order)
+	return {
+		label = "Starting",
+		run = function(job)
+			return run(job, order)
+		end,
+		recover = rewrite.roll_back,
+	}
+end
+
+return change

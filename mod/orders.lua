@@ -1,0 +1,50 @@
+-- Starts the job for an order: a new one, or the one that the server was stopped in.
+
+local import = ... ---@type imagemap.Import
+local build = import("build") ---@type imagemap.build
+local change = import("change") ---@type imagemap.change
+local failure = import("failure") ---@type imagemap.failure
+local jobs = import("jobs") ---@type imagemap.jobs
+local rewrite = import("rewrite") ---@type imagemap.rewrite
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.orders
+local orders = {}
+
+---@param order imagemap.Order
+---@param callback fun(ok: boolean, message: string)?
+local function start(order, callback)
+	jobs.start(order.caller.name, (order.action.verb == "build" and build or change).work(order), callback)
+end
+
+---Raises whatever can be refused at once.
+---@param hand_over fun(world: imagemap.World): imagemap.Order, string?
+---@param callback fun(ok: boolean, message: string)?
+function orders.give(hand_over, callback)
+	local world = session.require_world()
+	jobs.require_idle()
+	start(failure.check(hand_over(world)), callback)
+end
+
+session.on_open(function()
+	local world = session.require_world()
+	local order, problem = world:resume()
+	if problem then
+		core.log("warning", "[imagemap] An interrupted job cannot go on: " .. problem)
+		jobs.last_error = problem
+	end
+	if order then
+		start(order)
+	elseif failure.check(world:is_unfinished()) then
+		jobs.start(nil, {
+			label = "Finishing an interrupted job",
+			run = function(job)
+				rewrite.catch_up(job)
+				return "Finished an interrupted job."
+			end,
+			recover = rewrite.roll_back,
+		})
+	end
+end)
+
+return orders

@@ -1,0 +1,220 @@
+-- Finds other people's claims in the space that a change would touch. docs/safety.md says which can be missed.
+
+local import = ... ---@type imagemap.Import
+local emerge = import("emerge") ---@type imagemap.emerge
+local failure = import("failure") ---@type imagemap.failure
+local lattice = import("lattice") ---@type imagemap.lattice
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.protection
+local protection = {}
+
+---@class imagemap.Claim
+---@field pos imagemap.Pos A protected node that would be touched.
+---@field owner string?
+
+-- Both as in the library's inspection.rs.
+local CLAIM_REACH, MARGIN = 24, 2
+
+local MICROSECONDS_FOR_EXISTING, MICROSECONDS_FOR_THE_REST = 5e6, 2e6
+local COARSEST_FOR_EXISTING = MARGIN + 1
+local OWN_CLAIMS_APART = 64
+
+---@class imagemap.Search
+---@field job imagemap.Job
+---@field name string
+---@field claims imagemap.Claim[]
+---@field most integer
+---@field settled table<number, true> The mapblocks that need no more asking.
+---@field around imagemap.Area? What must be in memory.
+
+---@param pos imagemap.Pos
+---@return number
+local function block_key(pos)
+	return (math.floor(pos.z / 16) * 8192 + math.floor(pos.y / 16)) * 8192 + math.floor(pos.x / 16)
+end
+
+---The engine has no call for this, so it is what the common mods keep.
+---@param pos imagemap.Pos
+---@param asker string
+---@return string?
+local function owner_at(pos, asker)
+	local areas = rawget(_G, "areas")
+	local owner = type(areas) == "table" and areas.getNodeOwners and areas:getNodeOwners(pos)[1] or nil
+	local nearest = owner and 0 or math.huge
+	for _, marker in ipairs(core.find_nodes_with_meta(vector.subtract(pos, CLAIM_REACH), vector.add(pos, CLAIM_REACH))) do
+		local name = core.get_meta(marker):get_string("owner")
+		-- A locked chest has an owner too, who may only be a guest there.
+		local distance = vector.distance(pos, marker) + (core.get_node(marker).name:find("protect") and 0 or 100)
+		if name ~= "" and name ~= asker and distance < nearest then
+			owner, nearest = name, distance
+		end
+	end
+	return owner and (tostring(owner):gsub("%c", "?")) or nil
+end
+
+---The engine may unload blocks at any step, and a claim that is not in memory protects nothing.
+---@param search imagemap.Search
+local function breathe(search)
+	if search.job.breathe() and search.around then
+		emerge.load_existing(search.around.min, search.around.max)
+	end
+end
+
+---@param search imagemap.Search
+---@param pos imagemap.Pos
+local function add_claim(search, pos)
+	local owner = owner_at(pos, search.name)
+	for _, known in ipairs(search.claims) do
+		if known.owner == owner and vector.distance(known.pos, pos) < OWN_CLAIMS_APART then
+			return
+		end
+	end
+	table.insert(search.claims, { pos = pos, owner = owner })
+end
+
+---Asks about every touched node of a mapblock.
+---@param search imagemap.Search
+---@param node imagemap.Pos
+local function settle_block(search, node)
+	if search.settled[block_key(node)] or #search.claims >= search.most then
+		return
+	end
+	search.settled[block_key(node)] = true
+	local corner = vector.new(node.x - node.x % 16, node.y - node.y % 16, node.z - node.z % 16)
+	for place in failure.check(session.require_world():touched(node)):gmatch("()1") do
+		local index = place - 1
+		local pos = vector.offset(corner, index % 16, math.floor(index / 16) % 16, math.floor(index / 256))
+		if core.is_protected(vector.copy(pos), search.name) then
+			return add_claim(search, pos)
+		end
+		breathe(search)
+	end
+	breathe(search)
+end
+
+---A protected node may be one that is not touched, of a claim that has others that are.
+---@param search imagemap.Search
+---@param x number
+---@param y number
+---@param z number
+local function ask(search, x, y, z)
+	local pos = vector.new(x, y, z)
+	if not search.settled[block_key(pos)] and core.is_protected(pos, search.name) then
+		settle_block(search, vector.new(x, y, z))
+		for way = 0, 26 do
+			local east, up, north = way % 3 - 1, math.floor(way / 3) % 3 - 1, math.floor(way / 9) - 1
+			settle_block(search, vector.new(x + 16 * east, y + 16 * up, z + 16 * north))
+		end
+	end
+end
+
+---@param search imagemap.Search
+---@param area imagemap.Area
+---@param side integer
+local function sample(search, area, side)
+	local count = 0
+	for x, y, z in lattice.nodes(area, side) do
+		if #search.claims >= search.most then
+			return
+		end
+		ask(search, x, y, z)
+		count = count + 1
+		if count % 32 == 0 then
+			breathe(search)
+		end
+	end
+end
+
+---Mods differ a hundredfold in how long they take to answer.
+---@param search imagemap.Search
+---@param corner imagemap.Pos
+---@return number
+local function microseconds_a_question(search, corner)
+	local least = math.huge
+	for y = corner.y, corner.y + 7 do
+		local before = core.get_us_time()
+		for place = 0, 63 do
+			ask(search, corner.x + place % 8, y, corner.z + math.floor(place / 8))
+		end
+		least = math.min(least, (core.get_us_time() - before + 1) / 64)
+		breathe(search)
+	end
+	return least
+end
+
+---@param search imagemap.Search
+---@param stretch imagemap.Area
+---@param side integer
+local function search_existing(search, stretch, side)
+	for bottom = stretch.min.y, stretch.max.y, 16 do
+		local min = vector.new(stretch.min.x, bottom, stretch.min.z)
+		local max = vector.new(stretch.max.x, math.min(bottom + 15, stretch.max.y), stretch.max.z)
+		local around = { min = vector.subtract(min, CLAIM_REACH), max = vector.add(max, CLAIM_REACH) }
+		for y = around.min.y, around.max.y, 16 do
+			emerge.load_existing(vector.new(around.min.x, y, around.min.z), vector.new(around.max.x, y, around.max.z))
+			search.job.breathe()
+		end
+		emerge.load_existing(around.min, around.max)
+		search.around = around
+		for _, marker in ipairs(core.find_nodes_with_meta(min, max)) do
+			ask(search, marker.x, marker.y, marker.z)
+			breathe(search)
+		end
+		sample(search, { min = min, max = max }, side)
+		search.around = nil
+	end
+end
+
+---The areas mod can list its claims, so none of them is too small to be found.
+---@param search imagemap.Search
+---@param area imagemap.Area
+local function search_listed(search, area)
+	local areas = rawget(_G, "areas")
+	if type(areas) ~= "table" or not areas.getAreasIntersectingArea then
+		return
+	end
+	for _, claim in pairs(areas:getAreasIntersectingArea(vector.copy(area.min), vector.copy(area.max))) do
+		for _, corner in ipairs({ claim.pos1, claim.pos2 }) do
+			local function inside(axis)
+				return math.max(area.min[axis], math.min(area.max[axis], corner[axis]))
+			end
+			ask(search, inside("x"), inside("y"), inside("z"))
+			breathe(search)
+		end
+	end
+end
+
+---For the list that is proposed.
+---@param job imagemap.Job
+---@param extent imagemap.Extent
+---@param most integer
+---@return imagemap.Claim[]
+function protection.find_claims(job, extent, most)
+	---@type imagemap.Search
+	local search = { job = job, name = job.caller or "", claims = {}, most = most, settled = {} }
+	local is_the_engines = debug.getinfo(core.is_protected, "S").source:find("builtin[/\\]+game[/\\]+misc%.lua$")
+	if most == 0 or is_the_engines or #extent.areas == 0 then
+		return search.claims
+	end
+	job.label, job.fraction = "Looking for protected land", 0
+	local cost = microseconds_a_question(search, extent.areas[1].min)
+	local side = lattice.side_for(extent.existing_nodes, MICROSECONDS_FOR_EXISTING / cost)
+	for number = 0, extent.stretches - 1 do
+		local stretch = #search.claims < most and failure.check(session.require_world():stretch(number))
+		if stretch then
+			job.fraction = number / extent.stretches
+			search_existing(search, stretch, math.min(side, COARSEST_FOR_EXISTING))
+		end
+	end
+	for _, area in ipairs(extent.areas) do
+		search_listed(search, area)
+		if extent.existing_nodes < extent.nodes then
+			local wide = { min = vector.subtract(area.min, MARGIN), max = vector.add(area.max, MARGIN) }
+			sample(search, wide, lattice.side_for(extent.nodes, MICROSECONDS_FOR_THE_REST / cost))
+		end
+	end
+	return search.claims
+end
+
+return protection

@@ -1,0 +1,83 @@
+//! A job as it was asked for.
+
+use super::{Request, values, words};
+use crate::geometry::Pos;
+use crate::message::{Result, message};
+use serde::{Deserialize, Serialize};
+
+/// Who asks.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Caller {
+    /// `None` for another mod.
+    pub name: Option<String>,
+    /// Where they stand, if anywhere.
+    pub here: Option<Pos>,
+    /// Whether they may ignore protection.
+    pub may_force: bool,
+}
+
+/// The options that every change takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manner {
+    pub force: bool,
+    pub check: bool,
+}
+
+/// It is stored, so that a job that is cut off can start again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "verb", rename_all = "snake_case")]
+pub enum Action {
+    Load { file: String, options: Vec<(String, String)> },
+    Undo,
+    Redo,
+    Remove { name: String },
+    Build { name: String },
+}
+
+/// What to do, how, and for whom.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub(crate) action: Action,
+    pub(crate) manner: Manner,
+    pub(crate) caller: Caller,
+}
+
+impl Order {
+    /// To load what a request names.
+    pub fn to_load(request: Request, caller: Caller) -> Order {
+        let Request { file, typed: options, manner, .. } = request;
+        Order { action: Action::Load { file, options }, manner, caller }
+    }
+
+    /// Reads what follows `load`, `undo`, `redo`, `remove` or `build`.
+    pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
+        let mut manner = Manner::default();
+        if verb == "load" {
+            return Ok(Order::to_load(Request::from_line(line, caller.here)?, caller));
+        } else if verb == "build" {
+            return Ok(Order { action: Action::Build { name: line.into() }, manner, caller });
+        }
+        let words = words::split(line)?;
+        for (key, value) in &words.pairs {
+            match key.to_lowercase().as_str() {
+                "force" => manner.force = values::flag("force", value)?,
+                "check" => manner.check = values::flag("check", value)?,
+                _ => return Err(message!("@1 has no option \"@2\". It takes check and force.", verb, key)),
+            }
+        }
+        let action = match (verb, words.subject.is_empty()) {
+            ("undo", true) => Action::Undo,
+            ("redo", true) => Action::Redo,
+            ("remove", false) => Action::Remove { name: words.subject },
+            ("remove", true) => return Err(message!("Name the map to remove. /imagemap list shows them.")),
+            _ => {
+                return Err(message!(
+                    "@1 goes one step at a time, and takes no \"@2\". To take one map away, use /imagemap remove NAME.",
+                    verb,
+                    words.subject
+                ));
+            }
+        };
+        Ok(Order { action, manner, caller })
+    }
+}

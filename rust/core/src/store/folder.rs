@@ -1,0 +1,130 @@
+//! The store's folder, and the small files in it.
+
+use super::database::{Database, Outlasts};
+use super::revision::Revision;
+use crate::map::Map;
+use crate::message::{Message, Result, message};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// A copy of the latest list of maps, for when the records are lost.
+const LIST: &str = "list.json.zst";
+/// A job that has been accepted, and is not in the journal.
+pub const JOB: &str = "job.json.zst";
+const RECORDS: &str = "world.sqlite";
+
+/// Left free, so that a job can be rolled back and the engine can go on saving.
+const RESERVE_BYTES: u64 = 16 << 20;
+
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn create(world: &Path) -> io::Result<Folder> {
+        let folder = Folder(world.join("imagemap_store"));
+        fs::create_dir_all(folder.maps())?;
+        Ok(folder)
+    }
+
+    pub fn maps(&self) -> PathBuf {
+        self.0.join("maps")
+    }
+
+    pub fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
+
+    pub fn records(&self) -> PathBuf {
+        self.0.join(RECORDS)
+    }
+
+    /// Whatever is in it was left by an import that was cut off.
+    pub fn empty_scratch(&self) -> io::Result<()> {
+        let _ = fs::remove_dir_all(self.scratch());
+        fs::create_dir_all(self.scratch())
+    }
+
+    pub fn has_lost_records(&self) -> bool {
+        !fs::metadata(self.records()).is_ok_and(|file| file.len() > 0)
+            && fs::read_dir(self.maps()).is_ok_and(|mut files| files.next().is_some())
+    }
+
+    /// `None` if it is missing or damaged.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        super::unpack_json(&fs::read(self.0.join(name)).ok()?).ok()
+    }
+
+    /// Whole, or not at all.
+    pub fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.0.join(name);
+        let write = || -> io::Result<()> {
+            let mut file = tempfile::Builder::new().make_in(self.scratch(), |path| File::create_new(path))?;
+            file.write_all(&super::pack_json(value)?)?;
+            file.persist(&path).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(|error| super::unwritable(&path, error))
+    }
+
+    pub fn remove(&self, name: &str) {
+        let _ = fs::remove_file(self.0.join(name));
+    }
+
+    /// It is only a spare, so a failure stops nothing.
+    pub fn copy_list(&self, maps: &[Map]) {
+        let _ = self.write(LIST, &maps);
+    }
+
+    /// Makes the names of new terrain files outlast a power cut, where the system can.
+    pub fn sync_maps(&self) {
+        let _ = File::open(self.maps()).and_then(|folder| folder.sync_all());
+    }
+
+    /// `None` where the system does not say.
+    pub fn free_bytes(&self) -> Option<u64> {
+        fs4::available_space(&self.0).ok()
+    }
+
+    pub fn require_room(&self, bytes: u64) -> Result<()> {
+        match self.free_bytes() {
+            Some(free) if free < bytes + RESERVE_BYTES => Err(message!(
+                "The disk of @1 is too full: it has @2 MB free, and this needs @3 MB. Make room, and try again.",
+                self.0.display(),
+                free / 1_000_000,
+                (bytes + RESERVE_BYTES).div_ceil(1_000_000)
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets damaged records aside, and starts new ones from the copy of the list. Also says so.
+    pub fn start_afresh(&self) -> Result<(Database, Message)> {
+        let maps: Option<Vec<Map>> = self.read(LIST);
+        let aside = self
+            .0
+            .join(format!("damaged-{}", SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis())));
+        let set_aside = || -> io::Result<()> {
+            fs::create_dir(&aside)?;
+            let records = ["-wal", "-shm", ""].map(|ending| format!("{RECORDS}{ending}"));
+            for name in records.iter().map(String::as_str).chain(maps.is_none().then_some("maps")) {
+                if self.0.join(name).exists() {
+                    fs::rename(self.0.join(name), aside.join(name))?;
+                }
+            }
+            fs::create_dir_all(self.maps())
+        };
+        set_aside().map_err(|error| super::unwritable(&aside, error))?;
+        let (database, maps) = (Database::open(self.records())?, maps.unwrap_or_default());
+        let number = maps.iter().map(|map| map.id).max().unwrap_or(0);
+        let first = Revision { number, maps, ..Revision::default() };
+        database.transaction(Outlasts::PowerCut, || database.add_revision(&first))?;
+        let report = message!(
+            "@1 was damaged or missing. What is left of it is in @2. The land stays as it is, but no earlier change can be undone. Restore the world from a backup, or go on and load the maps again.",
+            self.records().display(),
+            aside.display()
+        );
+        Ok((database, report))
+    }
+}

@@ -1,0 +1,98 @@
+//! A list of maps, with the steps that lead away from it by undo and redo.
+
+use crate::map::Map;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Revision {
+    pub number: i64,
+    pub maps: Vec<Map>,
+    pub history: History,
+    /// The revision whose replaced nodes this one puts back.
+    pub restores: Option<i64>,
+    /// Whether it takes back the revision before, which then goes no further than it has come.
+    pub is_rollback: bool,
+}
+
+/// The next step each way is the last.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    pub undo: Vec<Step>,
+    pub redo: Vec<Step>,
+}
+
+/// A way back to another list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub deed: Deed,
+    pub maps: Vec<Map>,
+    /// The revision that left that list, and kept what players had made of it.
+    pub left_in: i64,
+}
+
+/// What a step undoes or redoes, with the map's name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    Load(String),
+    Removal(String),
+}
+
+impl Revision {
+    /// After a load or a removal, from which nothing can be redone.
+    pub fn followed_by(&self, deed: Deed, maps: Vec<Map>, most_steps: usize) -> Revision {
+        let mut undo = self.history.undo.clone();
+        undo.push(self.way_back(deed));
+        undo.drain(..undo.len().saturating_sub(most_steps));
+        self.next(maps, History { undo, redo: Vec::new() }, None)
+    }
+
+    pub fn undone(&self) -> Option<(Revision, Deed)> {
+        let mut history = self.history.clone();
+        let step = history.undo.pop()?;
+        history.redo.push(self.way_back(step.deed.clone()));
+        Some((self.next(step.maps, history, Some(step.left_in)), step.deed))
+    }
+
+    pub fn redone(&self) -> Option<(Revision, Deed)> {
+        let mut history = self.history.clone();
+        let step = history.redo.pop()?;
+        history.undo.push(self.way_back(step.deed.clone()));
+        Some((self.next(step.maps, history, Some(step.left_in)), step.deed))
+    }
+
+    /// As if this revision had never been, history included.
+    pub fn rolled_back_to(&self, before: &Revision) -> Revision {
+        Revision { number: self.number + 1, restores: Some(self.number), is_rollback: true, ..before.clone() }
+    }
+
+    fn way_back(&self, deed: Deed) -> Step {
+        Step { deed, maps: self.maps.clone(), left_in: self.number + 1 }
+    }
+
+    fn next(&self, maps: Vec<Map>, history: History, restores: Option<i64>) -> Revision {
+        Revision { number: self.number + 1, maps, history, restores, is_rollback: false }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.history.undo.iter().chain(&self.history.redo)
+    }
+
+    /// Its own maps, and those that undo or redo can bring back.
+    pub fn maps_needed(&self) -> impl Iterator<Item = &Map> {
+        self.maps.iter().chain(self.steps().flat_map(|step| &step.maps))
+    }
+
+    /// The revisions whose replaced nodes may still be put back.
+    pub fn revisions_needed(&self) -> impl Iterator<Item = i64> {
+        self.steps().map(|step| step.left_in).chain(self.restores)
+    }
+
+    /// The maps that only one of the two has.
+    pub fn differing<'a>(&'a self, other: &'a Revision) -> impl Iterator<Item = &'a Map> + Clone {
+        let only_in = |one: &'a Revision, other: &'a Revision| {
+            one.maps.iter().filter(|map| other.maps.iter().all(|known| known.id != map.id))
+        };
+        only_in(other, self).chain(only_in(self, other))
+    }
+}

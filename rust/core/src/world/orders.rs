@@ -1,0 +1,222 @@
+//! From an order to a new list of maps. Until that is committed, the world has not changed.
+
+use super::World;
+use super::inspection::Inspection;
+use crate::import::{Import, Imported, Site};
+use crate::map::Map;
+use crate::message::{Result, message};
+use crate::names::caseless;
+use crate::request::{Action, Order, Request};
+use crate::store::database::{Birth, Outlasts};
+use crate::store::folder::JOB;
+use crate::store::revision::{Deed, Revision};
+use crate::store::unwritable;
+use serde::{Deserialize, Serialize};
+
+/// A file that the server dies of must not keep it from ever starting.
+const MOST_STARTS: u32 = 5;
+
+/// An order that has been accepted.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    order: Order,
+    /// The list that it was given for. Once there is a later one, the journal has the job.
+    after: i64,
+    /// Since the last clean shutdown.
+    starts: u32,
+    #[serde(skip)]
+    import: Option<Import>,
+    #[serde(skip)]
+    pub proposal: Option<Proposal>,
+}
+
+pub struct Proposal {
+    pub revision: Revision,
+    pub inspection: Inspection,
+}
+
+/// How far an order has come.
+#[derive(Debug, Default, Serialize)]
+pub struct Preparing {
+    fraction: f64,
+    /// Set once the new list is known.
+    deed: Option<Deed>,
+    /// The map that is loaded.
+    map: Option<Map>,
+    replaces: bool,
+    notes: Vec<String>,
+}
+
+impl World {
+    /// Refuses what it can at once. A file is then read in the background, and `prepare` follows that.
+    pub fn accept(&mut self, order: Order) -> Result<()> {
+        self.start(Job { order, after: self.wanted().number, starts: 1, import: None, proposal: None })
+    }
+
+    /// Accepts again the order that the server was last stopped in, if there is one.
+    pub fn resume(&mut self) -> Result<Option<Order>> {
+        let job: Option<Job> = self.folder.read(JOB);
+        let Some(job) = job.filter(|job| job.after == self.wanted().number) else { return Ok(None) };
+        let order = job.order.clone();
+        let started = match &order.action {
+            Action::Load { file, .. } if job.starts >= MOST_STARTS => Err(message!(
+                "The server has crashed @1 times while loading @2, so that is given up. Nothing was changed.",
+                job.starts,
+                file
+            )),
+            _ => self.start(Job { starts: job.starts + 1, ..job }),
+        };
+        started.inspect_err(|_| self.folder.remove(JOB)).map(|()| Some(order))
+    }
+
+    fn start(&mut self, mut job: Job) -> Result<()> {
+        let Order { action, manner, caller } = &job.order;
+        if manner.force && !caller.may_force {
+            return Err(message!("force=true needs the privilege protection_bypass."));
+        }
+        match action {
+            Action::Load { file, options } => {
+                let request = Request::from_pairs(file, options, caller.here)?;
+                job.import = Some(Import::start(request, self.site())?);
+            }
+            Action::Build { name } => drop(self.map_named(name)?),
+            change => drop(self.revise(change)?),
+        }
+        if !manner.check {
+            self.folder.write(JOB, &job)?;
+        }
+        self.job = Some(job);
+        Ok(())
+    }
+
+    fn site(&self) -> Site {
+        Site {
+            edges: self.grid.edges,
+            water_level: self.setup.water_level,
+            folders: self.folders.to_vec(),
+            scratch: self.folder.scratch(),
+            shelf: self.shelf.clone(),
+        }
+    }
+
+    /// For a change that reads no file.
+    fn revise(&self, action: &Action) -> Result<(Revision, Deed)> {
+        match action {
+            Action::Remove { name } => {
+                let gone = self.map_named(name)?;
+                let maps = self.maps().iter().filter(|map| map.id != gone.id).cloned().collect();
+                let deed = Deed::Removal(gone.name.clone());
+                Ok((self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps), deed))
+            }
+            Action::Redo => self.wanted().redone().ok_or_else(|| message!("There is nothing to redo.")),
+            _ => self.wanted().undone().ok_or_else(|| match self.maps().is_empty() {
+                true => message!("There is nothing to undo."),
+                false => message!("There is nothing to undo. /imagemap remove NAME still takes a map away."),
+            }),
+        }
+    }
+
+    pub(super) fn job(&mut self) -> Result<&mut Job> {
+        self.job.as_mut().ok_or_else(|| message!("No job is under way. This is a bug in imagemap."))
+    }
+
+    /// Call it until it has a deed. The new list can then be inspected, and committed.
+    pub fn prepare(&mut self) -> Result<Preparing> {
+        let job = self.job()?;
+        let action = job.order.action.clone();
+        let (revision, preparing) =
+            match job.import.as_mut().map(|import| (import.fraction(), import.outcome())) {
+                Some((fraction, None)) => return Ok(Preparing { fraction, ..Preparing::default() }),
+                Some((_, Some(imported))) => self.add(imported?)?,
+                None => {
+                    let (revision, deed) = self.revise(&action)?;
+                    (revision, Preparing { deed: Some(deed), ..Preparing::default() })
+                }
+            };
+        self.job()?.proposal = Some(Proposal { inspection: self.start_inspection(&revision), revision });
+        Ok(preparing)
+    }
+
+    fn add(&mut self, imported: Imported) -> Result<(Revision, Preparing)> {
+        let map = Map { id: self.wanted().number + 1, ..imported.map };
+        // A map that was never committed may have had this id.
+        self.atlas.forget(map.id);
+        self.bearings.remove(&map.id);
+        let path = self.atlas.path(map.id);
+        imported.file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
+        self.folder.sync_maps();
+
+        let mut maps = self.maps().to_vec();
+        maps.retain(|other| caseless(&other.name) != caseless(&map.name));
+        let (replaces, deed) = (maps.len() < self.maps().len(), Deed::Load(map.name.clone()));
+        maps.push(map.clone());
+        let notes = imported.notes.iter().map(ToString::to_string).collect();
+        Ok((
+            self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps),
+            Preparing { fraction: 1.0, deed: Some(deed), map: Some(map), replaces, notes },
+        ))
+    }
+
+    /// Makes the new list the world's. `next_task` then builds it.
+    pub fn commit(&mut self) -> Result<()> {
+        let bytes = self.extent()?.undo_bytes;
+        self.folder.require_room(bytes)?;
+        let proposal = self.proposal()?;
+        let (revision, found) = (proposal.revision.clone(), std::mem::take(&mut proposal.inspection.found));
+        let birth = Birth { revision: revision.number, adopted: true, has_sea: false };
+        self.database.transaction(Outlasts::PowerCut, || {
+            found.iter().try_for_each(|&chunk| self.database.add_chunk(chunk, birth))?;
+            self.database.add_revision(&revision)
+        })?;
+        self.adopt_revision(revision);
+        self.drop_order();
+        Ok(())
+    }
+
+    fn adopt_revision(&mut self, revision: Revision) {
+        self.folder.copy_list(&revision.maps);
+        self.revisions.push(revision);
+    }
+
+    /// Forgets an order that is not committed, with all that it has stored.
+    pub fn drop_order(&mut self) {
+        self.job = None;
+        self.folder.remove(JOB);
+        self.remove_unused_files();
+    }
+
+    /// A finished build stays on record until the engine has saved it.
+    pub fn end_build(&mut self) {
+        self.job = None;
+    }
+
+    /// At a clean shutdown, or once the engine has saved.
+    pub(super) fn settle_job(&mut self, is_shutdown: bool) {
+        match &mut self.job {
+            None => self.folder.remove(JOB),
+            Some(job) if is_shutdown && !job.order.manner.check => {
+                job.starts = 0;
+                let _ = self.folder.write(JOB, job);
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Turns an unfinished change round, for `next_task` to take back as far as it has come.
+    pub fn roll_back(&mut self) -> Result<()> {
+        if !self.is_unfinished() || self.wanted().is_rollback {
+            return Ok(());
+        }
+        let rollback = self.wanted().rolled_back_to(self.revision(self.wanted().number - 1));
+        self.database.transaction(Outlasts::PowerCut, || self.database.add_revision(&rollback))?;
+        self.adopt_revision(rollback);
+        self.rewrite.iter_mut().for_each(|rewrite| rewrite.put_back_slice());
+        Ok(())
+    }
+
+    pub(super) fn remove_unused_files(&self) {
+        let proposed = self.job.iter().flat_map(|job| &job.proposal).map(|proposal| &proposal.revision);
+        let maps = self.revisions.iter().chain(proposed).flat_map(Revision::maps_needed);
+        self.atlas.keep_only(maps.map(|map| map.id));
+    }
+}

@@ -1,0 +1,59 @@
+//! Keeps the records sound and small, and tells how much they hold.
+
+use super::World;
+use crate::message::Result;
+use crate::store::audit::Audit;
+use crate::store::database::{Database, Outlasts};
+use crate::store::revision::{Deed, Revision};
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// What can be undone and redone.
+#[derive(Debug, Serialize)]
+pub struct HistoryReport {
+    /// The next is last.
+    undo: Vec<Deed>,
+    redo: Vec<Deed>,
+    /// Of the records, and of the maps that only history keeps.
+    bytes: u64,
+}
+
+impl World {
+    /// Call it before a job, until it returns true. Damaged records are set aside, with a warning.
+    pub fn audit(&mut self) -> Result<bool> {
+        self.audit = self.audit.take().or_else(|| Audit::start(self.folder.records()));
+        if self.audit.take_if(|audit| audit.is_over()).is_some_and(Audit::found_damage) {
+            // The file must be closed before it moves.
+            self.database = Database::closed(self.folder.records())?;
+            let (database, report) = self.folder.start_afresh()?;
+            self.revisions = database.revisions()?;
+            (self.database, self.finished, self.rewrite) = (database, self.wanted().number, None);
+            self.atlas.warnings.push(report);
+            self.doubt_chunks()?;
+        }
+        Ok(self.audit.is_none())
+    }
+
+    /// Drops the journal up to a finished revision. The engine must have saved its last write.
+    pub fn retire(&mut self, revision: i64) -> Result<()> {
+        self.settle_job(false);
+        if (self.revisions[0].number + 1..=self.shown()).contains(&revision) {
+            let kept = self.revisions.iter().filter(|kept| kept.number >= revision);
+            let needed: Vec<_> = kept.flat_map(Revision::revisions_needed).collect();
+            self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision, &needed))?;
+            self.revisions.retain(|kept| kept.number >= revision);
+            self.remove_unused_files();
+        }
+        Ok(())
+    }
+
+    /// For `info`.
+    pub fn history(&self) -> Result<HistoryReport> {
+        let (wanted, history) = (self.wanted(), &self.wanted().history);
+        let mut files: HashMap<_, _> = wanted.maps_needed().map(|map| (map.id, map.stored_bytes)).collect();
+        files.retain(|id, _| wanted.maps.iter().all(|map| map.id != *id));
+        let [undo, redo] =
+            [&history.undo, &history.redo].map(|steps| steps.iter().map(|step| step.deed.clone()).collect());
+        Ok(HistoryReport { undo, redo, bytes: self.database.bytes_used()? + files.values().sum::<u64>() })
+    }
+}
