@@ -10,13 +10,13 @@ local function nodes_a_sample(side)
 	return math.max(1, side * side * side - 1)
 end
 
----The finest lattice that takes no more than so many samples.
----@param nodes number
----@param samples number
+---The finest lattice that brings the time for every node down to what is allowed.
+---@param needed number
+---@param allowed number
 ---@return integer
-function lattice.side_for(nodes, samples)
+function lattice.side_for(needed, allowed)
 	local side = 1
-	while nodes / nodes_a_sample(side) > samples do
+	while needed / nodes_a_sample(side) > allowed do
 		side = side + 1
 	end
 	return side

@@ -16,7 +16,8 @@ local protection = {}
 -- Both as in the library's inspection.rs.
 local CLAIM_REACH, MARGIN = 24, 2
 
-local MICROSECONDS_FOR_EXISTING, MICROSECONDS_FOR_THE_REST = 5e6, 2e6
+-- Looking may take a little longer than rebuilding does. Land that is still to come can be vast.
+local MICROSECONDS_A_NODE, MOST_MICROSECONDS_FOR_THE_REST = 1, 2e6
 local COARSEST_FOR_EXISTING = MARGIN + 1
 local OWN_CLAIMS_APART = 64
 
@@ -199,7 +200,7 @@ function protection.find_claims(job, extent, most)
 	end
 	job.label, job.fraction = "Looking for protected land", 0
 	local cost = microseconds_a_question(search, extent.areas[1].min)
-	local side = lattice.side_for(extent.existing_nodes, MICROSECONDS_FOR_EXISTING / cost)
+	local side = lattice.side_for(cost, MICROSECONDS_A_NODE)
 	for number = 0, extent.stretches - 1 do
 		local stretch = #search.claims < most and failure.check(session.require_world():stretch(number))
 		if stretch then
@@ -211,7 +212,7 @@ function protection.find_claims(job, extent, most)
 		search_listed(search, area)
 		if extent.existing_nodes < extent.nodes then
 			local wide = { min = vector.subtract(area.min, MARGIN), max = vector.add(area.max, MARGIN) }
-			sample(search, wide, lattice.side_for(extent.nodes, MICROSECONDS_FOR_THE_REST / cost))
+			sample(search, wide, math.max(side, lattice.side_for(extent.nodes * cost, MOST_MICROSECONDS_FOR_THE_REST)))
 		end
 	end
 	return search.claims
