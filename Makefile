@@ -11,7 +11,7 @@ CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa
 PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
-.PHONY: package mod install demo test bench lint sample clean
+.PHONY: package mod install demo test bench bench-large lint sample clean
 .NOTPARALLEL:
 
 package: mod
@@ -42,7 +42,10 @@ test: package
 
 bench: mod
 	@tools/need $(ENGINE) gdal-bin=gdalwarp
-	$(RUN) bench
+	$(RUN) bench -- $(or $(PARTS),chunks load import)
+
+bench-large:
+	$(MAKE) bench PARTS=large
 
 lint:
 	$(CARGO) fmt --all --check

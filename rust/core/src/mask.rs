@@ -15,14 +15,15 @@ impl Mask {
     pub const EMPTY: Mask = Mask([[0; 16]; 16]);
     pub const FULL: Mask = Mask([[u16::MAX; 16]; 16]);
 
-    /// The nodes whose index in the mapblock passes a test.
-    pub fn of(test: impl Fn(usize) -> bool) -> Mask {
+    /// The nodes that have a value, in a mapblock's worth of them. It takes 16 at a time.
+    pub fn of_equal(values: &[u16; NODES], wanted: u16) -> Mask {
         let mut mask = Mask::EMPTY;
-        for (z, row) in mask.0.iter_mut().enumerate() {
-            for y in 0..16 {
-                for (x, column) in row.iter_mut().enumerate() {
-                    *column |= u16::from(test((z * 16 + y) * 16 + x)) << y;
-                }
+        for (row, layer) in mask.0.iter_mut().zip(values.as_chunks::<256>().0) {
+            for (y, line) in layer.as_chunks::<16>().0.iter().enumerate() {
+                let bit = 1 << y;
+                row.iter_mut()
+                    .zip(line)
+                    .for_each(|(column, &value)| *column |= if value == wanted { bit } else { 0 });
             }
         }
         mask

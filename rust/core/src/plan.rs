@@ -69,6 +69,17 @@ pub enum Foundation {
     Mineral,
 }
 
+/// What a chunk's light depends on.
+pub struct Heights {
+    /// Y of the highest node that any map fills with something other than air.
+    pub skyline: i32,
+    /// Where anything stands on the ground, or shades it.
+    pub shade: Option<Range<i32>>,
+    /// Whether something shades air across the chunk's top or bottom.
+    pub shades_across: bool,
+    pub has_lit_water: bool,
+}
+
 /// The columns of a list of maps over an area, from which each of its blocks can be planned.
 pub struct Scene {
     /// The latest map first.
@@ -89,14 +100,23 @@ struct Layer {
 type Surroundings = [[u32; 18]; 18];
 
 /// The bits for `lowest` and above, when bit 0 is at `base`.
+#[inline]
 fn from(lowest: i32, base: i32) -> u32 {
     (u32::MAX << (lowest - base).clamp(0, 17)) & 0x1ffff
 }
 
+#[inline]
 fn inside(bits: impl Fn(usize, usize) -> u32) -> Mask {
-    Mask(std::array::from_fn(|z| std::array::from_fn(|x| (bits(z + 1, x + 1) >> 1) as u16)))
+    let mut mask = Mask::EMPTY;
+    for z in 0..16 {
+        for x in 0..16 {
+            mask.0[z][x] = (bits(z + 1, x + 1) >> 1) as u16;
+        }
+    }
+    mask
 }
 
+#[inline]
 fn beside(nodes: &Surroundings, z: usize, x: usize) -> u32 {
     nodes[z - 1][x] | nodes[z + 1][x] | nodes[z][x - 1] | nodes[z][x + 1]
 }
@@ -127,40 +147,28 @@ impl Scene {
         Scene { layers: near.map(layer).collect(), foundation }
     }
 
-    /// For each column that can be read: the heights from just above its ground to its highest node.
-    fn growth(&self) -> impl Iterator<Item = Range<i32>> {
-        self.layers.iter().flat_map(|layer| {
-            layer.sheet.columns().map(|(column, stacks)| {
-                let top = stacks.iter().map(|stack| stack.high.into()).fold(column.top(), i32::max);
-                layer.sealevel + column.top() + 1..layer.sealevel + top + 1
-            })
-        })
-    }
-
-    /// Y of the highest node in the area that any map fills with something other than air.
-    pub fn skyline(&self) -> i32 {
-        self.growth().map(|heights| heights.end - 1).max().unwrap_or(i32::MIN)
-    }
-
-    /// The heights at which anything stands on the ground, or shades it.
-    pub fn shade(&self) -> Option<Range<i32>> {
-        let shaded = self.growth().filter(|heights| !heights.is_empty());
-        shaded.reduce(|all, more| all.start.min(more.start)..all.end.max(more.end))
-    }
-
-    /// Whether something at or above this height shades air below it.
-    pub fn shades_across(&self, y: i32) -> bool {
-        self.growth().any(|heights| heights.start < y && y < heights.end)
-    }
-
-    /// Whether the top node of any water is at one of these heights.
-    pub fn has_water_surface_in(&self, heights: Range<i32>) -> bool {
-        self.layers.iter().any(|layer| {
-            layer
-                .sheet
-                .columns()
-                .any(|(column, _)| column.depth > 0 && heights.contains(&(layer.sealevel + column.top())))
-        })
+    /// `light_reach` is how far daylight gets into water.
+    pub fn heights(&self, chunk: Area, light_reach: i32) -> Heights {
+        let mut heights =
+            Heights { skyline: i32::MIN, shade: None, shades_across: false, has_lit_water: false };
+        for layer in &self.layers {
+            layer.sheet.columns().for_each(|(column, stacks)| {
+                let surface = layer.sealevel + column.top();
+                let top =
+                    stacks.iter().map(|stack| layer.sealevel + i32::from(stack.high)).fold(surface, i32::max);
+                heights.skyline = heights.skyline.max(top);
+                heights.has_lit_water |=
+                    column.depth > 0 && (chunk.min.y - 1..chunk.max.y + light_reach).contains(&surface);
+                if top > surface {
+                    let (start, end) =
+                        heights.shade.as_ref().map_or((i32::MAX, i32::MIN), |all| (all.start, all.end));
+                    heights.shade = Some(start.min(surface + 1)..end.max(top + 1));
+                    heights.shades_across |=
+                        [chunk.min.y, chunk.max.y + 1].iter().any(|&y| surface + 1 < y && y <= top);
+                }
+            });
+        }
+        heights
     }
 
     pub fn plan(&self, block: Pos) -> Plan {
@@ -240,14 +248,12 @@ impl Layer {
                     up_from(stack.low.into()) & !up_from(i32::from(stack.high) + 1),
                 );
             }
-            landscape
-                .strata(column)
-                .into_iter()
-                .for_each(|(material, lowest)| take(material, up_from(lowest)));
+            for (material, lowest) in landscape.strata(column) {
+                take(material, up_from(lowest));
+            }
         }
-        let terrain = &TERRAIN;
         for (material, nodes) in masks {
-            claim.fill.add(terrain.get(material).unwrap_or_else(|| &own[material - TERRAIN.len()]), nodes);
+            claim.fill.add(TERRAIN.get(material).unwrap_or_else(|| &own[material - TERRAIN.len()]), nodes);
         }
         claim
     }

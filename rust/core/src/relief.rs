@@ -7,7 +7,7 @@ use crate::terrain::{Column, Cover, TerrainSource, Window};
 use rayon::prelude::*;
 
 /// Tiles whose scenery is worked out side by side.
-const AT_ONCE: usize = 4;
+const AT_ONCE: usize = 16;
 
 /// A place to arrive. The fields are in order of importance, and the least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,8 @@ pub fn summit(
         progress.check()?;
         let highest = |&(window, _): &TileRelief| {
             let columns = terrain.columns(window.grown(margin))?;
-            Ok(Scenery::new(landscape, window, &columns, (whole.landing.column, whole.landing.row)).highest())
+            let arrival = (whole.landing.column, whole.landing.row);
+            Ok(Scenery::highest(landscape, window, &columns, arrival, summit))
         };
         let hopeful = some.par_iter().filter(|tile| tile.1.highest + tallest > summit);
         summit =
@@ -55,30 +56,31 @@ pub fn summit(
 
 impl Relief {
     pub fn of(columns: &[Column], window: Window, size: (i32, i32)) -> Option<Relief> {
-        let present = window.cells().zip(columns).filter(|(_, column)| column.cover != Cover::Absent);
-        let relief = |((column, row), here): ((i32, i32), &Column)| {
-            let is_walkable = |(x, y): (i32, i32)| {
-                let next = window.has(x, y).then(|| columns[window.index(x, y)]);
-                next.is_none_or(|next| {
-                    next.cover != Cover::Absent && next.depth == 0 && (next.top() - here.top()).abs() <= 1
-                })
-            };
-            let wet = here.depth > 0;
-            let landing = Landing {
-                wet,
-                awkward: wet
-                    || ![(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
-                        .into_iter()
-                        .all(is_walkable),
-                squared_distance_to_centre: i64::from(column - size.0 / 2).pow(2)
-                    + i64::from(row - (size.1 - 1) / 2).pow(2),
-                column,
-                row,
-                top: here.top(),
-            };
-            Relief { lowest: here.ground.into(), highest: here.top(), landing }
-        };
-        present.map(relief).reduce(Relief::joined)
+        let (mut lowest, mut highest, mut best) = (i32::MAX, i32::MIN, None::<Landing>);
+        for (row, line) in (window.top..).zip(columns.chunks(window.width as usize)) {
+            for (column, here) in (window.left..).zip(line).filter(|(_, here)| here.cover != Cover::Absent) {
+                (lowest, highest) = (lowest.min(here.ground.into()), highest.max(here.top()));
+                let squared_distance_to_centre =
+                    i64::from(column - size.0 / 2).pow(2) + i64::from(row - (size.1 - 1) / 2).pow(2);
+                let wet = here.depth > 0;
+                let landing =
+                    Landing { wet, awkward: wet, squared_distance_to_centre, column, row, top: here.top() };
+                // Most columns lose even if they are not awkward, and so need no look at their neighbours.
+                if best.is_some_and(|best| best <= landing) {
+                    continue;
+                }
+                let is_walkable = |(x, y): (i32, i32)| {
+                    let next = window.has(x, y).then(|| columns[window.index(x, y)]);
+                    next.is_none_or(|next| {
+                        next.cover != Cover::Absent && next.depth == 0 && (next.top() - here.top()).abs() <= 1
+                    })
+                };
+                let sides = [(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)];
+                let landing = Landing { awkward: wet || !sides.into_iter().all(is_walkable), ..landing };
+                best = Some(best.map_or(landing, |best| best.min(landing)));
+            }
+        }
+        best.map(|landing| Relief { lowest, highest, landing })
     }
 
     pub fn joined(self, other: Relief) -> Relief {

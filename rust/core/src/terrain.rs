@@ -62,6 +62,7 @@ pub struct Column {
 
 impl Column {
     /// Y of the highest node that is not air, from sea level.
+    #[inline]
     pub fn top(self) -> i32 {
         i32::from(self.ground) + i32::from(self.depth)
     }
@@ -135,11 +136,13 @@ impl Window {
             .flat_map(move |row| (self.left..self.left + self.width).map(move |column| (column, row)))
     }
 
+    #[inline]
     pub fn has(self, column: i32, row: i32) -> bool {
         (self.left..self.left + self.width).contains(&column)
             && (self.top..self.top + self.height).contains(&row)
     }
 
+    #[inline]
     pub fn index(self, column: i32, row: i32) -> usize {
         ((row - self.top) * self.width + column - self.left) as usize
     }

@@ -108,6 +108,12 @@ impl Landscape {
         town::reach(self) + Stage::both(self).iter().map(Stage::reach).sum::<i32>()
     }
 
+    /// As `tallest`, for the shapes of one column, which plants are.
+    fn tallest_plant(&self) -> i32 {
+        let plants = self.shapes.iter().flatten().filter(|shape| shape.pillars.len() <= 1);
+        plants.map(|shape| shape.top() + 1).max().unwrap_or(0)
+    }
+
     /// Nothing stands higher than this above the highest ground near it.
     pub fn tallest(&self) -> i32 {
         self.shapes

@@ -108,8 +108,14 @@ impl Collector<'_> {
 }
 
 impl Scenery {
-    /// `columns` are those of the window grown by the landscape's margin. `arrival` is kept clear.
-    pub fn new(landscape: &Landscape, window: Window, columns: &[Column], arrival: Cell) -> Scenery {
+    /// Ground at or under `bare_up_to` gets no plants.
+    fn collect(
+        landscape: &Landscape,
+        window: Window,
+        columns: &[Column],
+        arrival: Cell,
+        bare_up_to: i32,
+    ) -> Vec<(u32, Stack)> {
         let mut site = Site::new(landscape, window.grown(landscape.margin()), columns, arrival);
         let mut figures = town::lay_out(&mut site);
         let [apart, mingling] = Stage::both(landscape);
@@ -122,9 +128,16 @@ impl Scenery {
         let mut collector =
             Collector { site: &site, window, stacks: Vec::new(), ceilings: vec![i16::MAX; window.area()] };
         collector.add_figures(&figures);
-        window.cells().for_each(|cell| collector.add_ground(cell));
+        let is_wanted = |&cell: &Cell| {
+            matches!(site.usage(cell), Usage::Paved(..)) || i32::from(site.at(cell).ground) > bare_up_to
+        };
+        window.cells().filter(is_wanted).for_each(|cell| collector.add_ground(cell));
+        collector.stacks
+    }
 
-        let mut sorted = collector.stacks;
+    /// `columns` are those of the window grown by the landscape's margin. `arrival` is kept clear.
+    pub fn new(landscape: &Landscape, window: Window, columns: &[Column], arrival: Cell) -> Scenery {
+        let mut sorted = Scenery::collect(landscape, window, columns, arrival, i32::MIN);
         sorted.sort_by_key(|entry| entry.0);
         let mut starts = vec![0; window.area() + 1];
         sorted.iter().for_each(|entry| starts[entry.0 as usize + 1] += 1);
@@ -139,7 +152,15 @@ impl Scenery {
         &self.stacks[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
-    pub fn highest(&self) -> Option<i32> {
-        self.stacks.iter().map(|stack| stack.high.into()).max()
+    /// Y of the highest node of what `new` would make, wherever that is above `known`.
+    pub fn highest(
+        landscape: &Landscape,
+        window: Window,
+        columns: &[Column],
+        arrival: Cell,
+        known: i32,
+    ) -> Option<i32> {
+        let stacks = Scenery::collect(landscape, window, columns, arrival, known - landscape.tallest_plant());
+        stacks.iter().map(|entry| entry.1.high.into()).max()
     }
 }

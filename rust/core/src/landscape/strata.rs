@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The materials that terrain needs, whatever its legend. A stratum's number is its place here,
 /// or else this length and its slot in the landscape.
-pub const TERRAIN: [Material; 11] = [
+pub static TERRAIN: [Material; 11] = [
     Material::AIR,
     Material::WATER,
     Material::role("river_water"),

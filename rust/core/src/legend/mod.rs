@@ -63,7 +63,8 @@ impl Legend {
         place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
     }
 
+    #[inline]
     pub fn ground(&self, class: u8) -> Option<Ground> {
-        Some(self.classes[usize::from(class.checked_sub(1)?)].ground)
+        Some(self.classes.get(usize::from(class.checked_sub(1)?))?.ground)
     }
 }

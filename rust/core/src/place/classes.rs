@@ -16,6 +16,7 @@ pub struct Ballots {
 }
 
 /// From 0 to 1, and always the same for one position.
+#[inline]
 fn coin(x: i32, y: i32, salt: u32) -> f32 {
     let mut bits = (x as u32).wrapping_mul(0x9e37_79b1)
         ^ (y as u32).wrapping_mul(0x85eb_ca77)
@@ -26,6 +27,7 @@ fn coin(x: i32, y: i32, salt: u32) -> f32 {
 }
 
 /// The corners around a spot, each with its weight by nearness.
+#[inline]
 fn corners([x, y]: Spot) -> [(i32, i32, f32); 4] {
     let (column, row) = (floor(x), floor(y));
     let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
@@ -60,23 +62,44 @@ impl Ballots {
             let cells = rows.flat_map(|(row, down)| {
                 cells_under(spot[0], warp.span[0]).map(move |(column, across)| (column, row, across * down))
             });
-            return self.winner(cells, spot);
+            // A wide column seldom has more classes than this, and one that comes so late will not win.
+            return self.winner::<16>(cells, spot);
         }
         let (first, width) = (self.window.index(floor(spot[0]), floor(spot[1])), self.window.width as usize);
         let class = self.classes[first];
         if [1, width, width + 1].iter().all(|offset| self.classes[first + offset] == class) {
             return class;
         }
+        let around = corners(spot);
         let drift = |salt| {
-            corners(spot).iter().map(|&(x, y, weight)| weight * (2.0 * coin(x, y, salt) - 1.0)).sum::<f32>()
+            let part = |corner: usize| {
+                around[corner].2 * (2.0 * coin(around[corner].0, around[corner].1, salt) - 1.0)
+            };
+            WANDER * f64::from(part(0) + part(1) + part(2) + part(3))
         };
-        let moved = [0, 1].map(|axis| spot[axis] + WANDER * f64::from(drift(axis as u32)));
-        self.winner(corners(moved).into_iter(), spot)
+        let moved = corners([spot[0] + drift(0), spot[1] + drift(1)]);
+        self.clear_winner(moved).unwrap_or_else(|| self.winner::<4>(moved.into_iter(), spot))
     }
 
-    fn winner(&self, voters: impl Iterator<Item = (i32, i32, f32)>, [x, y]: Spot) -> u8 {
-        // A wide column seldom has more classes than this, and one that comes so late will not win.
-        let (mut votes, mut count) = ([(NO_CLASS, 0.0); 16], 0);
+    /// A short cut, for a class that has well over half.
+    #[inline]
+    fn clear_winner(&self, voters: [(i32, i32, f32); 4]) -> Option<u8> {
+        let (first, width) = (self.window.index(voters[0].0, voters[0].1), self.window.width as usize);
+        let (upper, lower) = (&self.classes[first..][..2], &self.classes[first + width..][..2]);
+        let (classes, mut winner) = ([upper[0], upper[1], lower[0], lower[1]], NO_CLASS);
+        for class in classes {
+            let vote = |corner: usize| f32::from(u8::from(classes[corner] == class)) * voters[corner].2;
+            winner |= class * u8::from(vote(0) + vote(1) + vote(2) + vote(3) > 0.501);
+        }
+        Some(winner).filter(|&winner| winner != NO_CLASS)
+    }
+
+    fn winner<const CLASSES: usize>(
+        &self,
+        voters: impl Iterator<Item = (i32, i32, f32)>,
+        [x, y]: Spot,
+    ) -> u8 {
+        let (mut votes, mut count) = ([(NO_CLASS, 0.0); CLASSES], 0);
         for (column, row, weight) in voters {
             let class = self.class(column, row);
             let place = votes[..count].iter().position(|vote| vote.0 == class).unwrap_or(count);

@@ -2,9 +2,10 @@
 
 use super::banks;
 use super::ground::{self, Site};
-use super::sampler::Sampler;
+use super::sampler::{Sampler, Samples};
+use super::spool::Spool;
 use crate::legend::Ground;
-use crate::message::Result;
+use crate::message::{Result, message};
 use crate::terrain::{Column, Cover, TerrainSource, Water, Window};
 use crate::water::{Sign, Sketch, Wet};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ const DEFAULT_DEPTH: i32 = 32;
 
 pub struct Land {
     pub sampler: Sampler,
+    pub spool: Option<Spool>,
     pub sketch: Sketch,
     pub waters: Vec<Wet>,
     /// Columns along the side of a cell of the sketch.
@@ -30,27 +32,61 @@ pub struct Land {
     pub _scratch: Arc<TempDir>,
 }
 
+/// Along one axis: the sketch's cell that a column is in, the nearer one beside that, and the latter's weight.
+type Between = (usize, usize, f32);
+
 impl Land {
     /// Nodes from sea level, rounded half away from it.
+    #[inline]
     fn nodes(&self, metres: f32) -> i32 {
         let exact = (f64::from(metres) - self.trim) / self.vscale;
         ((exact + 0.5f64.copysign(exact)) as i32).clamp(-32000, 32000)
     }
 
-    /// The sketch's cells around a column with their weights, its own first.
-    fn cells_around(&self, column: i32, row: i32) -> [(usize, f32); 4] {
-        let along = |at: i32| {
-            let off_centre = (2 * (at % self.step) + 1 - self.step) as f32 / (2 * self.step) as f32;
-            (at / self.step, at / self.step + if off_centre < 0.0 { -1 } else { 1 }, off_centre.abs())
-        };
-        let ((x, next_x, right), (y, next_y, down), lattice) =
-            (along(column), along(row), self.sketch.lattice);
-        [
-            (lattice.index(x, y), (1.0 - right) * (1.0 - down)),
-            (lattice.index(next_x, y), right * (1.0 - down)),
-            (lattice.index(x, next_y), (1.0 - right) * down),
-            (lattice.index(next_x, next_y), right * down),
-        ]
+    /// `index` gives what a cell's place along this axis adds to its index.
+    fn between(&self, at: i32, index: impl Fn(i32) -> usize) -> Between {
+        let off_centre = (2 * (at % self.step) + 1 - self.step) as f32 / (2 * self.step) as f32;
+        (
+            index(at / self.step),
+            index(at / self.step + if off_centre < 0.0 { -1 } else { 1 }),
+            off_centre.abs(),
+        )
+    }
+
+    /// Sets the columns of `inside`, and fills in the elevation where the files have none.
+    fn fill(&self, columns: &mut [Column], samples: &mut Samples, around: Window, inside: Window) {
+        let lattice = self.sketch.lattice;
+        let across =
+            (inside.left..inside.left + inside.width).map(|x| self.between(x, |x| lattice.index(x, -1)));
+        let across: Vec<_> = across.collect();
+        for row in inside.top..inside.top + inside.height {
+            let ((y, next_y, down), start) =
+                (self.between(row, |y| lattice.index(-1, y)), around.index(inside.left, row));
+            let (upper, lower) = (&self.waters[y..], &self.waters[next_y..]);
+            let samples = samples.metres[start..].iter_mut().zip(&samples.classes[start..]);
+            for ((column, (metres, &class)), &(x, next_x, right)) in
+                columns[start..].iter_mut().zip(samples).zip(&across)
+            {
+                let is_dry =
+                    |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
+                if metres.is_finite() && is_dry(upper) && is_dry(lower) {
+                    *column = self.dry(*metres, class);
+                    continue;
+                }
+                let cells = [
+                    (y + x, (1.0 - right) * (1.0 - down)),
+                    (y + next_x, right * (1.0 - down)),
+                    (next_y + x, (1.0 - right) * down),
+                    (next_y + next_x, right * down),
+                ];
+                *column = self.column(cells, metres, class);
+            }
+        }
+    }
+
+    #[inline]
+    fn dry(&self, metres: f32, class: u8) -> Column {
+        Column { ground: self.nodes(metres) as i16, cover: Cover::Sand, class, ..Column::default() }
     }
 
     /// Of the cells that are part of the map.
@@ -61,9 +97,8 @@ impl Land {
         sum / total
     }
 
-    /// Also fills in the elevation where the files have none.
-    fn column(&self, (column, row): (i32, i32), metres: &mut f32, class: u8) -> Column {
-        let cells = self.cells_around(column, row);
+    /// `cells` are those of the sketch around it with their weights, its own first.
+    fn column(&self, cells: [(usize, f32); 4], metres: &mut f32, class: u8) -> Column {
         let (own, ground, is_measured) = (cells[0].0, self.sampler.ground(class), metres.is_finite());
         let is_water = matches!(ground, Some(Ground::Water | Ground::Sea));
         if !is_measured {
@@ -74,8 +109,7 @@ impl Land {
                 return Column::default();
             }
         }
-        let dry =
-            Column { ground: self.nodes(*metres) as i16, cover: Cover::Sand, class, ..Column::default() };
+        let dry = self.dry(*metres, class);
         let Some(wet) = cells
             .iter()
             .filter(|cell| cell.1 > 0.0)
@@ -103,7 +137,8 @@ impl Land {
 /// If a dry column is a shore, the nodes that it stands above the water.
 fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
     let at = |steps: usize| {
-        [index - steps, index + steps, index - steps * width, index + steps * width].map(|next| columns[next])
+        let down = steps * width;
+        [columns[index - steps], columns[index + steps], columns[index - down], columns[index + down]]
     };
     let is_beach = |next: &Column| next.water == Water::Sea && columns[index].ground <= 1;
     let beside = at(1).into_iter().find(|next| next.depth > 0);
@@ -113,13 +148,14 @@ fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
 }
 
 /// Rise over run, from whichever neighbours there are.
+#[inline]
 fn slope(metres: &[f32], index: usize, width: usize, scale: f32) -> f32 {
     let rise = |stride: usize| {
         let (before, here, after) = (metres[index - stride], metres[index], metres[index + stride]);
-        [(after - before) / 2.0, after - here, here - before]
-            .into_iter()
-            .find(|rise| rise.is_finite())
-            .unwrap_or(0.0)
+        match (after - before) / 2.0 {
+            rise if rise.is_finite() => rise,
+            _ => [after - here, here - before].into_iter().find(|rise| rise.is_finite()).unwrap_or(0.0),
+        }
     };
     (rise(1).powi(2) + rise(width).powi(2)).sqrt() / scale
 }
@@ -131,33 +167,39 @@ impl TerrainSource for Land {
 
     fn columns(&self, window: Window) -> Result<Vec<Column>> {
         let (around, (width, height)) = (window.grown(banks::REACH + BEACH), self.size());
-        let mut samples = self.sampler.sample(around)?;
+        let mut samples = match &self.spool {
+            Some(spool) => {
+                spool.read(around).map_err(|error| message!("A scratch file cannot be read: @1.", error))?
+            }
+            None => self.sampler.sample(around)?,
+        };
         let mut columns = vec![Column::default(); around.area()];
-        for (x, y) in
-            around.overlap(Window { left: 0, top: 0, width, height }).into_iter().flat_map(Window::cells)
-        {
-            let index = around.index(x, y);
-            columns[index] = self.column((x, y), &mut samples.metres[index], samples.classes[index]);
+        if let Some(inside) = around.overlap(Window { left: 0, top: 0, width, height }) {
+            self.fill(&mut columns, &mut samples, around, inside);
         }
         let has_water = columns.iter().any(|column| column.depth > 0);
         if has_water {
             banks::build(&mut columns, around);
         }
-        let finished = |(x, y)| {
-            let (index, width) = (around.index(x, y), around.width as usize);
-            let column = columns[index];
-            if column.depth > 0 || column.cover == Cover::Absent {
-                return column;
-            }
-            let site = Site {
-                ground: self.sampler.ground(column.class),
-                metres: samples.metres[index],
-                slope: slope(&samples.metres, index, width, self.scale as f32),
-                shore: if has_water { shore(&columns, index, width) } else { None },
-            };
-            let latitude = self.latitudes.map(|(first, step)| first + step * f64::from(y));
-            Column { cover: ground::cover(site, ground::snow_line(latitude)), ..column }
-        };
-        Ok(window.cells().map(finished).collect())
+        let (mut finished, stride) = (Vec::with_capacity(window.area()), around.width as usize);
+        for row in window.top..window.top + window.height {
+            let snow_line =
+                ground::snow_line(self.latitudes.map(|(first, step)| first + step * f64::from(row)));
+            let start = around.index(window.left, row);
+            finished.extend((start..start + window.width as usize).map(|index| {
+                let column = columns[index];
+                if column.depth > 0 || column.cover == Cover::Absent {
+                    return column;
+                }
+                let site = Site {
+                    ground: self.sampler.ground(column.class),
+                    metres: samples.metres[index],
+                    slope: slope(&samples.metres, index, stride, self.scale as f32),
+                    shore: if has_water { shore(&columns, index, stride) } else { None },
+                };
+                Column { cover: ground::cover(site, snow_line), ..column }
+            }));
+        }
+        Ok(finished)
     }
 }

@@ -25,6 +25,7 @@ pub fn snow_line(latitude: Option<f64>) -> f32 {
     (5500.0 - (latitude.unwrap_or(40.0).abs() - 25.0) * 115.0).clamp(900.0, 5500.0) as f32
 }
 
+#[inline]
 pub fn cover(site: Site, snow_line: f32) -> Cover {
     let is_high = site.metres > snow_line - ALPINE_BELT;
     match site.ground {

@@ -4,10 +4,12 @@ use super::warp::{Spot, Warp, cells_under, floor};
 use crate::raster::Patch;
 use crate::request::Interpolation;
 
+#[inline]
 pub fn at(patch: &Patch, spot: Spot, warp: &Warp, method: Interpolation) -> f32 {
     if warp.is_coarse() { mean(patch, spot, warp.span) } else { between(patch, spot, warp.cell, method) }
 }
 
+#[inline(never)]
 fn mean(patch: &Patch, [x, y]: Spot, span: [f64; 2]) -> f32 {
     let (mut sum, mut known, mut all) = (0.0, 0.0, 0.0);
     for (row, down) in cells_under(y, span[1]) {
@@ -35,20 +37,24 @@ fn cubic_weights(share: f32) -> [f32; 4] {
     ]
 }
 
-#[inline]
+#[inline(always)]
 fn between(patch: &Patch, [x, y]: Spot, cell: [f64; 2], method: Interpolation) -> f32 {
     let (column, row) = (floor(x), floor(y));
     let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
     let (first, width) = (patch.window.index(column - 1, row - 1), patch.window.width as usize);
-    let rows: [[f32; 4]; 4] = std::array::from_fn(|row| {
-        *patch.values[first + row * width..].first_chunk().expect("a patch has a margin")
-    });
+    let values = &patch.values[first..][..3 * width + 4];
+    let row = |number: usize| -> [f32; 4] {
+        *values[number * width..].first_chunk().expect("a patch has a margin")
+    };
+    let rows = [row(0), row(1), row(2), row(3)];
     let corners = [rows[1][1], rows[1][2], rows[2][1], rows[2][2]];
     if method == Interpolation::Cubic {
-        let (across, along) = (cubic_weights(right), cubic_weights(down));
-        let blend: [f32; 4] =
-            std::array::from_fn(|column| (0..4).map(|row| rows[row][column] * along[row]).sum());
-        let value: f32 = (0..4).map(|column| blend[column] * across[column]).sum();
+        let (across, along, mut blend) = (cubic_weights(right), cubic_weights(down), [0.0; 4]);
+        for (column, sum) in blend.iter_mut().enumerate() {
+            let part = |row: usize| rows[row][column] * along[row];
+            *sum = (part(0) + part(1) + part(2) + part(3)) * across[column];
+        }
+        let value = blend[0] + blend[1] + blend[2] + blend[3];
         if !value.is_nan() {
             // Held between its neighbours, it cannot dig a trench under a cliff, or raise a lip on top.
             let lesser = |one: f32, other: f32| if one < other { one } else { other };
@@ -60,6 +66,11 @@ fn between(patch: &Patch, [x, y]: Spot, cell: [f64; 2], method: Interpolation) -
             );
         }
     }
+    among_corners(corners, (right, down), cell, method)
+}
+
+#[inline(never)]
+fn among_corners(corners: [f32; 4], (right, down): (f32, f32), cell: [f64; 2], method: Interpolation) -> f32 {
     let nearest = corners[usize::from(right >= 0.5) + 2 * usize::from(down >= 0.5)];
     if method == Interpolation::Nearest || nearest.is_nan() {
         return nearest;

@@ -11,6 +11,7 @@ mod overview;
 mod rivals;
 mod sampler;
 mod sources;
+mod spool;
 #[cfg(test)]
 mod tests;
 mod warp;
@@ -80,7 +81,7 @@ fn read_with_sketch_of(
     }
 
     progress.begin(0.0..0.4);
-    let mut overview = overview::take(&inputs, &sampler, frame, most_cells, progress)?;
+    let mut overview = overview::take(&inputs, &sampler, frame, most_cells, &site.scratch, progress)?;
     if overview.highest == f32::MIN {
         return Err(message!(
             "@1 has only no-data in that area. Choose another area, or another file.",
@@ -114,6 +115,7 @@ fn read_with_sketch_of(
     };
     let land = Land {
         sampler,
+        spool: overview.spool,
         sketch: overview.sketch,
         waters,
         step: overview.step,

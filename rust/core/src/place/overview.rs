@@ -1,18 +1,21 @@
 //! The first pass over the files, which makes the sketch that water is solved on.
 
-use super::sampler::{Inputs, OUTSIDE, Sampler};
+use super::sampler::{Inputs, OUTSIDE, Sampler, Samples};
+use super::spool::Spool;
 use crate::earth::Frame;
 use crate::legend::Ground;
 use crate::message::Result;
 use crate::progress::Progress;
+use crate::store::unwritable;
 use crate::terrain::Window;
 use crate::water::{Sign, Sketch};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 /// Samples along the side of a window, and windows between two looks at the progress.
 const WINDOW: i32 = 192;
-const WINDOWS_AT_ONCE: usize = 32;
+const WINDOWS_AT_ONCE: usize = 128;
 
 pub struct Overview {
     pub sketch: Sketch,
@@ -20,6 +23,7 @@ pub struct Overview {
     pub step: i32,
     pub highest: f32,
     pub unknown_codes: BTreeSet<i32>,
+    pub spool: Option<Spool>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,7 @@ pub fn take(
     fine: &Sampler,
     frame: Frame,
     most_cells: f64,
+    scratch: &Path,
     progress: &Progress,
 ) -> Result<Overview> {
     let least_step = (f64::from(fine.size.0) * f64::from(fine.size.1) / most_cells).sqrt().ceil() as i32;
@@ -51,14 +56,23 @@ pub fn take(
 
     let (width, height) = in_steps(step);
     let (mut sketch, mut highest) = (Sketch::blank((width, height), frame.scale * f64::from(step)), f32::MIN);
-    let windows: Vec<_> =
-        Window { left: 0, top: 0, width, height }.parts((WINDOW / per_cell).max(1)).collect();
+    let side = (WINDOW / per_cell).max(1);
+    let windows: Vec<_> = Window { left: 0, top: 0, width, height }.parts(side).collect();
+    let spool = Spool::new(scratch, fine.size, side * per_cell).filter(|_| stride == 1);
+    let look_at = |cells: &Window| {
+        let (left, top) = (cells.left * per_cell, cells.top * per_cell);
+        let width = (cells.width * per_cell).min(sampler.size.0 - left);
+        let window = Window { left, top, width, height: (cells.height * per_cell).min(sampler.size.1 - top) };
+        let samples = sampler.sample(window)?;
+        spool
+            .iter()
+            .try_for_each(|spool| spool.write(window, &samples))
+            .map_err(|error| unwritable(scratch, error))?;
+        Ok(summarise(&sampler, &samples, width as usize, *cells, per_cell as usize))
+    };
     for (number, batch) in windows.chunks(WINDOWS_AT_ONCE).enumerate() {
         progress.report((number * WINDOWS_AT_ONCE) as f64 / windows.len() as f64)?;
-        let summaries = batch
-            .par_iter()
-            .map(|&window| summarise(&sampler, window, per_cell))
-            .collect::<Result<Vec<_>>>()?;
+        let summaries = batch.par_iter().map(look_at).collect::<Result<Vec<_>>>()?;
         for ((column, row), cell) in
             batch.iter().zip(summaries).flat_map(|(window, cells)| window.cells().zip(cells))
         {
@@ -72,20 +86,26 @@ pub fn take(
         sketch,
         step,
         highest,
+        spool,
         unknown_codes: sampler.unknown_codes.into_inner().expect("no holder panics"),
     })
 }
 
-fn summarise(sampler: &Sampler, cells: Window, per_cell: i32) -> Result<Vec<Cell>> {
-    let (left, top) = (cells.left * per_cell, cells.top * per_cell);
-    let (width, height) = (
-        (cells.width * per_cell).min(sampler.size.0 - left),
-        (cells.height * per_cell).min(sampler.size.1 - top),
-    );
-    let samples = sampler.sample(Window { left, top, width, height })?;
+fn summarise(
+    sampler: &Sampler,
+    samples: &Samples,
+    width: usize,
+    cells: Window,
+    per_cell: usize,
+) -> Vec<Cell> {
+    let signs: [u8; 256] = std::array::from_fn(|class| match sampler.ground(class as u8) {
+        None => Sign::Uncovered as u8,
+        Some(Ground::Water) => Sign::Water as u8,
+        Some(Ground::Sea) => Sign::Water as u8 | Sign::Salt as u8,
+        Some(_) => Sign::Land as u8,
+    });
     let mut summaries =
         vec![Cell { sum: 0.0, count: 0.0, lowest: f32::NAN, highest: f32::NAN, signs: 0 }; cells.area()];
-    let (width, per_cell) = (width as usize, per_cell as usize);
     for (row, (metres, classes)) in
         samples.metres.chunks(width).zip(samples.classes.chunks(width)).enumerate()
     {
@@ -94,12 +114,7 @@ fn summarise(sampler: &Sampler, cells: Window, per_cell: i32) -> Result<Vec<Cell
             summaries[row / per_cell * cells.width as usize..].iter_mut().zip(groups)
         {
             for (&metres, &class) in metres.iter().zip(classes) {
-                cell.signs |= match sampler.ground(class) {
-                    None => Sign::Uncovered as u8,
-                    Some(Ground::Water) => Sign::Water as u8,
-                    Some(Ground::Sea) => Sign::Water as u8 | Sign::Salt as u8,
-                    Some(_) => Sign::Land as u8,
-                };
+                cell.signs |= signs[usize::from(class)];
                 if metres.is_finite() {
                     (cell.sum, cell.count) = (cell.sum + metres, cell.count + 1.0);
                     (cell.lowest, cell.highest) = (cell.lowest.min(metres), cell.highest.max(metres));
@@ -109,5 +124,5 @@ fn summarise(sampler: &Sampler, cells: Window, per_cell: i32) -> Result<Vec<Cell
             }
         }
     }
-    Ok(summaries)
+    summaries
 }

@@ -102,6 +102,7 @@ impl Warp {
             .overlap(map)
     }
 
+    #[inline]
     pub fn is_coarse(&self) -> bool {
         self.span[0].max(self.span[1]) > COARSE
     }
@@ -132,7 +133,9 @@ impl Warp {
         let centre = |column: i32, row: i32| self.exact((f64::from(column) + 0.5, f64::from(row) + 0.5));
         let exact: Vec<_> = knots.cells().map(|(x, y)| centre(x * MESH, y * MESH)).collect();
         let mix = |from: Spot, to: Spot, steps: i32| {
-            [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH))
+            let along =
+                |axis: usize| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH);
+            [along(0), along(1)]
         };
         let mut spots = vec![[f64::NAN; 2]; window.area()];
         for (x, y) in meshes.cells() {
@@ -145,14 +148,42 @@ impl Warp {
             let part = mesh.overlap(window).expect("the meshes are those of the window");
             for row in part.top..part.top + part.height {
                 let (west, east) = (side(x, row), side(x + 1, row));
-                for (column, spot) in
-                    (part.left..part.left + part.width).zip(&mut spots[window.index(part.left, row)..])
-                {
-                    *spot = if is_even { mix(west, east, column - mesh.left) } else { centre(column, row) };
+                let line = spots[window.index(part.left, row)..][..part.width as usize].iter_mut();
+                match is_even {
+                    true => line
+                        .zip(part.left - mesh.left..MESH)
+                        .for_each(|(spot, steps)| *spot = mix(west, east, steps)),
+                    false => line.zip(part.left..).for_each(|(spot, column)| *spot = centre(column, row)),
                 }
             }
         }
         spots
+    }
+
+    /// Moves the spots that are just outside the layer into it, and makes the rest NaN. Returns their bounds.
+    fn confine(&self, spots: &mut [Spot]) -> (Spot, Spot) {
+        let extent = self.located.layer.extent;
+        let limits = [(extent.left, extent.width, self.factor.0), (extent.top, extent.height, self.factor.1)]
+            .map(|(start, length, factor)| {
+                let [first, last] =
+                    [start, start + length].map(|edge| f64::from(edge) / f64::from(factor) - 0.5);
+                (first + 0.01, last - 0.01)
+            });
+        let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
+        for spot in spots {
+            if !(0..2).all(|axis| limits[axis].0 <= spot[axis] && spot[axis] <= limits[axis].1) {
+                let inside = [0, 1].map(|axis| spot[axis].clamp(limits[axis].0, limits[axis].1));
+                let is_near =
+                    |axis: usize| (inside[axis] - spot[axis]).abs() <= EDGE_COLUMNS * self.span[axis] + 0.01;
+                *spot = if is_near(0) && is_near(1) { inside } else { [f64::NAN; 2] };
+            }
+            // Unlike `min` and `max`, these are one instruction each, and they too pass over NaN.
+            for axis in 0..2 {
+                least[axis] = if spot[axis] < least[axis] { spot[axis] } else { least[axis] };
+                most[axis] = if spot[axis] > most[axis] { spot[axis] } else { most[axis] };
+            }
+        }
+        (least, most)
     }
 
     /// Calls `visit` with parts of the window, each with its columns' spots and all the cells around them.
@@ -163,24 +194,8 @@ impl Warp {
         visit: &mut impl FnMut(Window, &[Spot], &Patch),
     ) -> Result<()> {
         let Some(window) = self.reach.and_then(|reach| reach.overlap(window)) else { return Ok(()) };
-        let (extent, mut spots) = (self.located.layer.extent, self.spots(window));
-        let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
-        let limits = [(extent.left, extent.width, self.factor.0), (extent.top, extent.height, self.factor.1)]
-            .map(|(start, length, factor)| {
-                [start, start + length].map(|edge| f64::from(edge) / f64::from(factor) - 0.5)
-            });
-        for spot in &mut spots {
-            let inside = [0, 1].map(|axis| spot[axis].clamp(limits[axis][0] + 0.01, limits[axis][1] - 0.01));
-            if (0..2).all(|axis| (inside[axis] - spot[axis]).abs() <= EDGE_COLUMNS * self.span[axis] + 0.01) {
-                (least, most) = (
-                    [0, 1].map(|axis| least[axis].min(inside[axis])),
-                    [0, 1].map(|axis| most[axis].max(inside[axis])),
-                );
-                *spot = inside;
-            } else {
-                *spot = [f64::NAN; 2];
-            }
-        }
+        let mut spots = self.spots(window);
+        let (least, most) = self.confine(&mut spots);
         if least[0] > most[0] {
             return Ok(());
         }
@@ -213,5 +228,5 @@ pub fn cells_under(middle: f64, span: f64) -> impl Iterator<Item = (i32, f32)> +
 #[inline]
 pub fn floor(number: f64) -> i32 {
     let whole = number as i32;
-    whole - i32::from(f64::from(whole) > number)
+    whole.wrapping_sub(i32::from(f64::from(whole) > number))
 }

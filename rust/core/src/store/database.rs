@@ -79,7 +79,8 @@ impl Database {
                 VERSION
             ));
         }
-        self.script("PRAGMA journal_mode = WAL")?;
+        // Small checkpoints, since they run within a server step.
+        self.script("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 250")?;
         if version == 0 {
             self.transaction(Outlasts::PowerCut, || self.script(include_str!("schema.sql")))?;
         }

@@ -62,9 +62,7 @@ impl Saved {
     pub fn take_from(&mut self, other: &Saved, nodes: Mask) {
         self.forget(nodes);
         for (number, node) in (1..).zip(&other.types) {
-            self.set_all(nodes & Mask::of(|index| other.nodes[index] == number), node, |index| {
-                other.param2[index]
-            });
+            self.set_all(nodes & other.numbered(number), node, |index| other.param2[index]);
         }
         let extras = other.extras.iter().filter(|(index, _)| nodes.has((**index).into()));
         self.extras.extend(extras.map(|(index, data)| (*index, data.clone())));
@@ -99,7 +97,11 @@ impl Saved {
     }
 
     pub fn kept(&self) -> Mask {
-        if self.nodes.is_empty() { Mask::EMPTY } else { Mask::of(|index| self.nodes[index] != 0) }
+        if self.nodes.is_empty() { Mask::EMPTY } else { Mask::FULL - self.numbered(0) }
+    }
+
+    fn numbered(&self, number: u16) -> Mask {
+        self.nodes.first_chunk().map_or(Mask::EMPTY, |nodes| Mask::of_equal(nodes, number))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,6 +6,7 @@ use super::change::{Change, Draft};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
 use crate::geometry::{Area, BLOCK, Pos};
+use crate::map::Map;
 use crate::mask::Mask;
 use crate::material::{Fill, Material};
 use crate::message::Result;
@@ -71,7 +72,9 @@ impl World {
             return Ok(Newborn { change, light: Light::Update, shaded: None, survey: reached });
         }
         let (mut newborn, mut records) = (Newborn::default(), Records::default());
-        if reached.is_some() || sea.is_some() {
+        let is_sky =
+            |map: &Map| map.bounds.max.y + 1 < chunk.min.y || map.reach(true).overlap(chunk).is_none();
+        if reached.is_some() && !self.maps().iter().all(is_sky) || sea.is_some() {
             let (change, light, shaded) = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
             let change = Some(change).filter(|change| light != Light::Keep || !change.is_empty());
             newborn =
@@ -91,8 +94,8 @@ impl World {
     ) -> (Change, Light, Option<Area>) {
         let revision = self.wanted().number;
         let scene = self.scene(reached.map(|_| revision), reached.unwrap_or(chunk));
-        let (mut draft, skyline) =
-            (Draft::default(), scene.skyline().max(sea.map_or(i32::MIN, |sea| sea.top)));
+        let (mut draft, heights) = (Draft::default(), scene.heights(chunk, LIGHT_REACH));
+        let skyline = heights.skyline.max(sea.map_or(i32::MIN, |sea| sea.top));
         for block in chunk.blocks().filter(|block| block.y <= skyline) {
             let plan = if reached.is_some_and(|area| area.contains(block)) {
                 scene.plan(block)
@@ -106,13 +109,14 @@ impl World {
             draft.add_to_air(block, fill);
         }
         let shaded =
-            scene.shade().and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
-        let has_lit_water = scene.has_water_surface_in(chunk.min.y - 1..chunk.max.y + LIGHT_REACH)
-            || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
-        let crosses = || [chunk.min.y, chunk.max.y + 1].into_iter().any(|y| scene.shades_across(y));
+            heights.shade.and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
+        let has_lit_water = heights.has_lit_water || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
         let light = match shaded {
             // The generator casts no sunlight from an ungenerated chunk under the world's own sea level.
-            Some(area) if crosses() || area.max.y == chunk.max.y && area.max.y <= self.setup.water_level => {
+            Some(area)
+                if heights.shades_across
+                    || area.max.y == chunk.max.y && area.max.y <= self.setup.water_level =>
+            {
                 let blocks = chunk.blocks_touching([area.grown(1)]).expect("it is in the chunk");
                 draft.include(blocks);
                 Light::Update
@@ -158,7 +162,7 @@ impl World {
                 let is_open = self.build(part, &findings, &mut draft, &mut records);
                 sky = self.sky_needed_by(part).filter(|_| is_open);
             } else {
-                for slice in part.layers() {
+                for slice in self.slices_of(part) {
                     self.repair(slice, chunk, &findings, intrusions, &mut draft, &mut records)?;
                 }
             }

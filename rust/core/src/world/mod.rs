@@ -43,6 +43,9 @@ use std::path::{Path, PathBuf};
 /// The game time up to which every generated chunk is on record, if there is one.
 const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
+/// From south to north. The light of a wider slice takes too much of a server step.
+const STRIP: i32 = 32;
+
 /// What the engine says about a world.
 #[derive(Debug, Deserialize)]
 pub struct Setup {
@@ -259,9 +262,19 @@ impl World {
         area.blocks_touching(maps.map(|map| map.reach(self.setup.singlenode)))
     }
 
-    /// A slice is one layer of blocks in one chunk. It goes by its lowest corner.
+    /// A slice is one layer of blocks in one strip of a chunk. It goes by its lowest corner.
     fn slice_at(&self, node: Pos) -> Pos {
-        Pos { y: node.block().y, ..self.grid.chunk_at(node).min }
+        let corner = self.grid.chunk_at(node).min;
+        Pos { x: corner.x, y: node.block().y, z: node.z - (node.z - corner.z) % STRIP }
+    }
+
+    /// The slices of an area of one chunk: strip by strip, and each from the top down.
+    fn slices_of(&self, area: Area) -> impl Iterator<Item = Area> + use<> {
+        let strips = (self.slice_at(area.min).z..=area.max.z).step_by(STRIP as usize);
+        let strip = move |z: i32| {
+            Area { min: Pos { z, ..area.min }, max: Pos { z: z + STRIP - 1, ..area.max } }.overlap(area)
+        };
+        strips.filter_map(strip).flat_map(Area::layers)
     }
 
     /// The revision that the slice around a node has been built to, if it has been built.

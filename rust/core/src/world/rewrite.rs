@@ -147,7 +147,7 @@ impl World {
             false => chunk.blocks_touching(regions.iter().copied()).filter(|_| birth.revision < revision),
         };
         let mut slices = Vec::new();
-        for area in area.into_iter().flat_map(Area::layers) {
+        for area in area.into_iter().flat_map(|area| self.slices_of(area)) {
             let was_reached = is_rollback
                 && (birth.revision == revision - 1 && !birth.adopted
                     || self.database.taken(self.slice_at(area.min), revision - 1)?.is_some());

@@ -105,11 +105,9 @@ impl Findings {
             found.nodes[row..row + 16].copy_from_slice(&self.nodes[start..start + 16]);
             found.param2[row..row + 16].copy_from_slice(&self.param2[start..start + 16]);
         }
-        found.with_param2 = Mask::of(|index| found.param2[index] != 0);
-        let mut seen = vec![false; self.kinds.len()];
-        found.nodes.iter().for_each(|&kind| seen[usize::from(kind)] = true);
-        let nodes_of = |kind: usize| (kind, Mask::of(|index| usize::from(found.nodes[index]) == kind));
-        found.present = (0..seen.len()).filter(|&kind| seen[kind]).map(nodes_of).collect();
+        found.with_param2 = Mask::FULL - Mask::of_equal(&found.param2, 0);
+        let present = (0..self.kinds.len()).map(|kind| (kind, Mask::of_equal(&found.nodes, kind as u16)));
+        found.present = present.filter(|(_, nodes)| !nodes.is_empty()).collect();
         found.extras = self.extras.iter().filter(|extra| extra.pos.block() == origin).collect();
         Some(found)
     }

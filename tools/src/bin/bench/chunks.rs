@@ -1,0 +1,66 @@
+//! How long new chunks take.
+
+use crate::{medians, print_ratio, real_input, world};
+use imagemap_tools::{Area, Engine, Pos, Server, copy_folder};
+
+/// The chunks at sea level that hold the most of Block Island's land, by their centres.
+const LAND_CHUNKS: &str = "
+    local map, chunks = imagemap.status().maps[1], {}
+    for z = -792, 808, 80 do
+        for x = -552, 568, 80 do
+            local land = 0
+            for place = 0, 63 do
+                local lat, lon = imagemap.to_latlon(vector.new(x - 35 + place % 8 * 10, 0, z - 35 + math.floor(place / 8) * 10))
+                local ground = lat and imagemap.from_latlon(lat, lon)
+                land = land + (ground and ground.y > 1 and 1 or 0)
+            end
+            chunks[#chunks + 1] = {-land, x, z}
+        end
+    end
+    return chunks";
+
+fn milliseconds(server: &mut Server, chunks: &[Pos]) -> f64 {
+    let list: String = chunks.iter().map(|[x, y, z]| format!("vector.new({x}, {y}, {z}), ")).collect();
+    server.lua(&format!(
+        "local chunks, started, left, ended = {{{list}}}, core.get_us_time(), {}
+        for _, pos in ipairs(chunks) do
+            core.emerge_area(pos, pos, function(_, action)
+                assert(action == core.EMERGE_GENERATED)
+                left, ended = left - 1, core.get_us_time()
+            end)
+        end
+        wait_for(function() return left == 0 end)
+        return (ended - started) / 1e3",
+        chunks.len()
+    ))
+}
+
+fn with_block_island<T>(engine: &Engine, work: impl FnOnce(&mut Server) -> T) -> T {
+    let world = world(engine, "singlenode");
+    copy_folder(&real_input("block-island"), &world.path("imagemap"));
+    let mut server = world.start();
+    server.load("elevation.tif cover=landcover.tif");
+    work(&mut server)
+}
+
+pub fn run(engine: &Engine) {
+    let mut land: Vec<Pos> = with_block_island(engine, |server| server.lua(LAND_CHUNKS));
+    land.sort();
+    let mut surface: Vec<_> = land[..100].iter().map(|&[_, x, z]| [x, 8, z]).collect();
+    surface.sort_by_key(|chunk| (chunk[2], chunk[0]));
+    let spread =
+        |area: Area| area.positions().map(|chunk| chunk.map(|axis| axis * 80 + 8)).collect::<Vec<_>>();
+    for (work, chunks, mapgen) in [
+        ("100 surface chunks of Block Island", surface, "v7"),
+        ("200 chunks of its sky", spread(Area { min: [-5, 1, -5], max: [4, 2, 4] }), "singlenode"),
+        ("200 chunks outside it", spread(Area { min: [25, 0, -5], max: [34, 1, 4] }), "singlenode"),
+    ] {
+        let figures = medians(|| {
+            let (ours, bare) =
+                (with_block_island(engine, |server| milliseconds(server, &chunks)), world(engine, mapgen));
+            bare.uninstall();
+            [ours, milliseconds(&mut bare.start(), &chunks)]
+        });
+        print_ratio(work, &format!("{mapgen}, no mod"), figures, "ms");
+    }
+}

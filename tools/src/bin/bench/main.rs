@@ -1,0 +1,59 @@
+//! `make bench`: times the mod beside the engine's own work, in one run, and prints the ratios.
+//! The arguments choose among `chunks`, `load`, `import` and `large`.
+
+mod chunks;
+mod import;
+mod load;
+
+use imagemap_tools::{Engine, World, project};
+use std::path::PathBuf;
+
+fn tries() -> usize {
+    std::env::var("TRIES").ok().and_then(|tries| tries.parse().ok()).unwrap_or(3).max(1)
+}
+
+fn real_input(name: &str) -> PathBuf {
+    let path = project("../shared/data").join(name);
+    assert!(path.exists(), "The benchmark needs {}.", path.display());
+    path
+}
+
+/// With the engine's own length of a server step, which is what a job has to share.
+fn world(engine: &Engine, mapgen: &str) -> World {
+    let mut world = World::new(engine, mapgen);
+    world.set("num_emerge_threads", 1);
+    world.set("dedicated_server_step", 0.09);
+    world
+}
+
+/// The median of each figure. A try measures a row and its baseline back to back, so both meet the same noise.
+fn medians<const N: usize>(mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let tries: Vec<_> = (0..tries()).map(|_| measure()).collect();
+    std::array::from_fn(|figure| {
+        let mut values: Vec<_> = tries.iter().map(|figures| figures[figure]).collect();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    })
+}
+
+fn print_ratio(work: &str, baseline: &str, [ours, theirs]: [f64; 2], unit: &str) {
+    println!("| {work} | {ours:.0} {unit} | {baseline}: {theirs:.0} {unit} | {:.2}× |", ours / theirs);
+}
+
+fn print_figure(work: &str, figure: String) {
+    println!("| {work} | {figure} | | |");
+}
+
+fn main() {
+    let engine = &Engine::system().expect("no Minetest or Luanti server is installed");
+    println!("| work | figure | baseline | ratio |\n| --- | --- | --- | --- |");
+    for part in std::env::args().skip(1) {
+        match part.as_str() {
+            "chunks" => chunks::run(engine),
+            "load" => load::run(engine),
+            "import" => import::run(engine),
+            "large" => import::run_large(engine),
+            other => panic!("There is no part \"{other}\". Choose among chunks, load, import and large."),
+        }
+    }
+}
