@@ -41,7 +41,7 @@ local function build_chunk(minp, maxp)
 	local blank = session.singlenode and is_filled and not intrusions.any and seems_blank(minp, maxp)
 	local newborn = failure.check(world:newborn(minp, blank))
 	if newborn.change then
-		placer.write_new_chunk(minp, newborn.change, newborn.light, newborn.shaded)
+		placer.write_new_chunk({ min = minp, max = maxp }, newborn.change, newborn)
 	end
 	if newborn.survey then
 		edits.flush()

@@ -18,6 +18,7 @@
 ---@field deep_ores boolean
 ---@field history_steps integer
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
+---@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
 
 ---@class imagemap.Registration
 ---@field file string Where it was called from.
@@ -115,10 +116,15 @@
 ---@field neighbours imagemap.Pos[] The centres of the chunks whose shell the slice is in.
 ---@field sky imagemap.Pos? Generate this first.
 
+---@class imagemap.Daylight
+---@field area imagemap.Area
+---@field levels string One byte a node, in the order of a VoxelManip.
+
 ---@class imagemap.Newborn
 ---@field change imagemap.Change? Write this first, and only into air.
 ---@field light imagemap.Light What that needs.
 ---@field shaded imagemap.Area? Where to cast sunlight again.
+---@field daylight imagemap.Daylight? The light to give it, after whatever `light` asks for.
 ---@field survey imagemap.Area? Survey this for `generated`.
 
 ---@class imagemap.Generated

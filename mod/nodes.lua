@@ -83,6 +83,24 @@ function nodes.names()
 	return names
 end
 
+---What each node and role does to light. Those that shine, or pass only sunlight, are left out.
+---@return table<string, string>
+function nodes.optics()
+	local optics = {}
+	for name, definition in pairs(core.registered_nodes) do
+		if definition.paramtype ~= "light" then
+			optics[name] = not definition.sunlight_propagates and "opaque" or nil
+		elseif (definition.light_source or 0) == 0 then
+			optics[name] = definition.sunlight_propagates and "clear" or "dim"
+		end
+	end
+	for role, name in pairs(nodes.by_role) do
+		optics[role] = optics[name]
+	end
+	optics.ore_stone = optics.stone
+	return optics
+end
+
 ---The node to place for a role or a node's name. A stand-in is logged once.
 ---@param name string
 ---@return string

@@ -12,8 +12,8 @@ local placer = { is_writing = false }
 
 local DARK = { day = 0, night = 0 }
 
----@type integer[], integer[]
-local content_buffer, param2_buffer = {}, {}
+---@type integer[], integer[], integer[]
+local content_buffer, param2_buffer, light_buffer = {}, {}, {}
 
 ---For a box that has no stamp.
 ---@param manip core.VoxelManip
@@ -89,9 +89,10 @@ local function patch(manip, change)
 end
 
 ---@param manip core.VoxelManip
-local function commit(manip)
+---@param has_its_light boolean?
+local function commit(manip, has_its_light)
 	placer.is_writing = true
-	manip:write_to_map(true)
+	manip:write_to_map(not has_its_light)
 	placer.is_writing = false
 end
 
@@ -130,14 +131,50 @@ function placer.write(change, only_into_air)
 	end
 end
 
+---@param daylight imagemap.Daylight
+---@param change imagemap.Change? To write with it.
+local function write_lit(daylight, change)
+	local manip, levels = core.get_voxel_manip(daylight.area.min, daylight.area.max), daylight.levels
+	if change then
+		stamp(manip, change, true)
+	end
+	for index = 1, #levels do
+		light_buffer[index] = levels:byte(index)
+	end
+	manip:set_light_data(light_buffer)
+	commit(manip, true)
+	if manip.close then
+		manip:close()
+	end
+end
+
+---Another emerge thread may have finished a neighbour since the generator copied its shell.
+---@param manip core.VoxelManip
+---@param chunk imagemap.Area
+---@return boolean
+local function has_missed_a_neighbour(manip, chunk)
+	local min, max = chunk.min, chunk.max
+	for _, x in ipairs({ min.x - 1, min.x, max.x + 1 }) do
+		for _, z in ipairs({ min.z - 1, min.z, max.z + 1 }) do
+			local pos = vector.new(x, min.y, z)
+			if manip:get_node_at(pos).name == "ignore" and core.get_node(pos).name ~= "ignore" then
+				return true
+			end
+		end
+	end
+	return false
+end
+
 ---Writes into the chunk that singlenode has just made.
----@param corner imagemap.Pos
+---@param chunk imagemap.Area
 ---@param change imagemap.Change
----@param light imagemap.Light
----@param shaded imagemap.Area?
-function placer.write_new_chunk(corner, change, light, shaded)
+---@param newborn imagemap.Newborn
+function placer.write_new_chunk(chunk, change, newborn)
+	local light, shaded, daylight = newborn.light, newborn.shaded, newborn.daylight
 	if light == "update" then
 		return placer.write(change, true)
+	elseif light == "keep" and daylight then
+		return write_lit(daylight, change)
 	end
 	local manip = core.get_mapgen_object("voxelmanip")
 	stamp(manip, change, true)
@@ -146,9 +183,15 @@ function placer.write_new_chunk(corner, change, light, shaded)
 		manip:calc_lighting(shaded.min, shaded.max)
 	elseif light == "spread" then
 		-- The bounds limit only the casting of sunlight, which the air has already. Light spreads everywhere.
-		manip:calc_lighting(corner, corner)
+		manip:calc_lighting(chunk.min, chunk.min)
 	end
 	commit(manip)
+	if light == "cast" and shaded and has_missed_a_neighbour(manip, chunk) then
+		core.fix_light(shaded.min, shaded.max)
+	end
+	if daylight then
+		write_lit(daylight)
+	end
 end
 
 return placer

@@ -142,6 +142,7 @@ local function describe_world()
 		deep_ores = core.settings:get_bool("imagemap_deep_ores", false),
 		history_steps = history_steps(),
 		nodes = nodes.names(),
+		optics = {},
 	}
 end
 
@@ -167,6 +168,7 @@ end
 local function open(library)
 	local setup = describe_world()
 	nodes.choose(setup.singlenode)
+	setup.optics = nodes.optics()
 	brushes.register_stamps()
 	session.singlenode = setup.singlenode
 	session.sea_top = setup.surround_sea and setup.water_level or -math.huge

@@ -55,8 +55,12 @@ function survey.take(area)
 	})
 	manip:get_data(buffer)
 	local runs = runs_of_buffer(count, places)
-	manip:get_param2_data(buffer)
-	local param2 = runs_of_buffer(count, UNCHANGED)
+	-- Most of what a map owns is sky, where param2 means nothing.
+	local param2 = { count * RUN }
+	if #kinds > 1 or kinds[1].name ~= "air" then
+		manip:get_param2_data(buffer)
+		param2 = runs_of_buffer(count, UNCHANGED)
+	end
 	if manip.close then
 		manip:close()
 	end

@@ -9,7 +9,9 @@
 ---@field get_param2_data fun(self, buffer: integer[]?): integer[]
 ---@field set_param2_data fun(self, data: integer[])
 ---@field get_light_data fun(self): integer[]
+---@field set_light_data fun(self, data: integer[])
 ---@field get_emerged_area fun(self): imagemap.Pos, imagemap.Pos
+---@field get_node_at fun(self, pos: imagemap.Pos): core.Node
 ---@field set_node_at fun(self, pos: imagemap.Pos, node: {name: string, param2: integer})
 ---@field set_lighting fun(self, light: {day: integer, night: integer}, min: imagemap.Pos, max: imagemap.Pos)
 ---@field calc_lighting fun(self, min: imagemap.Pos, max: imagemap.Pos)
@@ -69,6 +71,7 @@
 ---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function)
 ---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
 ---@field find_nodes_with_meta fun(min: imagemap.Pos, max: imagemap.Pos): imagemap.Pos[]
+---@field fix_light fun(min: imagemap.Pos, max: imagemap.Pos): boolean
 ---@field get_connected_players fun(): core.Player[]
 ---@field get_content_id fun(name: string): integer
 ---@field get_dir_list fun(path: string, folders: boolean?): string[]

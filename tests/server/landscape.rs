@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 on_both_engines!(
     the_order_of_chunks_changes_nothing,
     rewritten_land_is_the_same_as_new_land,
+    daylight_is_what_the_engine_works_out,
     a_plain_picture_is_decorated_only_on_request,
 );
 
@@ -133,6 +134,38 @@ fn the_order_of_chunks_changes_nothing(engine: &Engine) {
         assert_sound(&first);
         [first, second].iter().for_each(assert_shade_is_right);
     }
+}
+
+/// Also with several emerge threads, which only current Luanti runs safely.
+fn daylight_is_what_the_engine_works_out(engine: &Engine) {
+    let threads = if matches!(engine, Engine::Unpacked(_)) { &[1, 4][..] } else { &[1] };
+    let built = threads.iter().map(|threads| {
+        let mut world = with_countryside(World::new(engine, "singlenode"), 400);
+        world.set("num_emerge_threads", threads);
+        let mut server = world.start();
+        server.load("hill.png cover=patchwork.png height=14");
+        let area = server.bounds().with_y(-20, 47);
+        server.run(
+            "local methods = getmetatable(core.get_voxel_manip())
+            local set = methods.set_light_data
+            lit_by_the_mod = 0
+            function methods.set_light_data(...) lit_by_the_mod = lit_by_the_mod + 1 return set(...) end",
+        );
+        server.emerge(area.grown(1).with_y(-20, 60));
+        assert!(server.lua::<i32>("return lit_by_the_mod") >= 9);
+        let ours = server.read(area);
+        server.run(&format!("assert(core.fix_light({area}))"));
+        let engines = server.read(area);
+        let is_open = |name: &str| name == "air" || name.ends_with("_source") || is_foliage(name);
+        let differs = |&pos: &Pos| is_open(ours.at(pos).name) && ours.at(pos) != engines.at(pos);
+        let faults = area.positions().filter(differs);
+        assert_none(
+            "wrongly lit nodes",
+            faults.map(|pos| format!("{pos:?} {:?} {:?}", ours.at(pos), engines.at(pos))),
+        );
+        ours
+    });
+    built.collect::<Vec<_>>().windows(2).for_each(|pair| assert_same_nodes(&pair[0], &pair[1]));
 }
 
 fn rewritten_land_is_the_same_as_new_land(engine: &Engine) {

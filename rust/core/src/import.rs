@@ -19,7 +19,7 @@ use std::thread::{self, JoinHandle};
 use tempfile::NamedTempFile;
 
 /// Enough to keep the cores busy, and few enough that memory stays flat.
-const TILES_AT_ONCE: usize = 64;
+const TILES_AT_ONCE: usize = 256;
 
 /// What an import needs to know about the world.
 pub struct Site {

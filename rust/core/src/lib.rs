@@ -6,6 +6,7 @@
 #![deny(missing_docs, unsafe_code)]
 
 mod batch;
+mod daylight;
 mod dice;
 mod earth;
 mod files;

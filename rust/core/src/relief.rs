@@ -60,8 +60,13 @@ impl Relief {
         for (row, line) in (window.top..).zip(columns.chunks(window.width as usize)) {
             for (column, here) in (window.left..).zip(line).filter(|(_, here)| here.cover != Cover::Absent) {
                 (lowest, highest) = (lowest.min(here.ground.into()), highest.max(here.top()));
-                let squared_distance_to_centre =
-                    i64::from(column - size.0 / 2).pow(2) + i64::from(row - (size.1 - 1) / 2).pow(2);
+                let (east, south) = (i64::from(column - size.0 / 2), i64::from(row - (size.1 - 1) / 2));
+                let squared_distance_to_centre = east * east + south * south;
+                if best.is_some_and(|best| {
+                    !best.awkward && best.squared_distance_to_centre < squared_distance_to_centre
+                }) {
+                    continue;
+                }
                 let wet = here.depth > 0;
                 let landing =
                     Landing { wet, awkward: wet, squared_distance_to_centre, column, row, top: here.top() };

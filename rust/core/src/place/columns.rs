@@ -157,7 +157,8 @@ fn slope(metres: &[f32], index: usize, width: usize, scale: f32) -> f32 {
             _ => [after - here, here - before].into_iter().find(|rise| rise.is_finite()).unwrap_or(0.0),
         }
     };
-    (rise(1).powi(2) + rise(width).powi(2)).sqrt() / scale
+    let (east, south) = (rise(1), rise(width));
+    (east * east + south * south).sqrt() / scale
 }
 
 impl TerrainSource for Land {
@@ -182,6 +183,12 @@ impl TerrainSource for Land {
             banks::build(&mut columns, around);
         }
         let (mut finished, stride) = (Vec::with_capacity(window.area()), around.width as usize);
+        let mut is_near_water = vec![false; columns.len() + BEACH as usize * stride];
+        for index in (0..columns.len()).filter(|&index| has_water && columns[index].depth > 0) {
+            for steps in [1, BEACH as usize, stride, BEACH as usize * stride] {
+                (is_near_water[index.saturating_sub(steps)], is_near_water[index + steps]) = (true, true);
+            }
+        }
         for row in window.top..window.top + window.height {
             let snow_line =
                 ground::snow_line(self.latitudes.map(|(first, step)| first + step * f64::from(row)));
@@ -195,7 +202,7 @@ impl TerrainSource for Land {
                     ground: self.sampler.ground(column.class),
                     metres: samples.metres[index],
                     slope: slope(&samples.metres, index, stride, self.scale as f32),
-                    shore: if has_water { shore(&columns, index, stride) } else { None },
+                    shore: if is_near_water[index] { shore(&columns, index, stride) } else { None },
                 };
                 Column { cover: ground::cover(site, snow_line), ..column }
             }));

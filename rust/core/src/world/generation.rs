@@ -5,6 +5,7 @@ use super::block::{self, Move};
 use super::change::{Change, Draft};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
+use crate::daylight::{self, Daylight, REACH as LIGHT_REACH};
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::map::Map;
 use crate::mask::Mask;
@@ -15,9 +16,6 @@ use crate::store::database::{Birth, Outlasts};
 use crate::store::saved::Saved;
 use serde::Serialize;
 
-/// How far daylight gets into water.
-const LIGHT_REACH: i32 = 15;
-
 /// What a new chunk needs, in this order. With neither `change` nor `survey`, that is nothing.
 #[derive(Debug, Default, Serialize)]
 pub struct Newborn {
@@ -26,6 +24,8 @@ pub struct Newborn {
     light: Light,
     /// The part of the chunk that `Light::Cast` is for.
     shaded: Option<Area>,
+    /// The light to give it, after whatever `light` asks for.
+    daylight: Option<Daylight>,
     /// Survey this, and write what `generated` answers.
     survey: Option<Area>,
 }
@@ -69,7 +69,7 @@ impl World {
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
             let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()).0);
-            return Ok(Newborn { change, light: Light::Update, shaded: None, survey: reached });
+            return Ok(Newborn { change, light: Light::Update, survey: reached, ..Newborn::default() });
         }
         let (mut newborn, mut records) = (Newborn::default(), Records::default());
         let is_sky =
@@ -77,11 +77,39 @@ impl World {
         if reached.is_some() && !self.maps().iter().all(is_sky) || sea.is_some() {
             let (change, light, shaded) = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
             let change = Some(change).filter(|change| light != Light::Keep || !change.is_empty());
-            newborn =
-                Newborn { change, light: if blank { light } else { Light::Update }, shaded, survey: None };
+            newborn = Newborn { change, light: if blank { light } else { Light::Update }, shaded, ..newborn };
+        }
+        if let (Light::Cast | Light::Spread, Some(Change { area: Some(written), .. })) =
+            (&newborn.light, &newborn.change)
+        {
+            newborn.daylight = self.daylight_in(chunk, *written);
+        }
+        if newborn.daylight.is_some() && !self.has_neighbour_in_need_of_light(chunk)? {
+            newborn.light = Light::Keep;
+        }
+        if newborn.daylight.is_some() || newborn.light == Light::Keep {
+            self.fully_lit.put(chunk.min, ());
         }
         self.record(chunk, records)?;
         Ok(newborn)
+    }
+
+    /// `None` unless one map has all that the chunk's light depends on.
+    fn daylight_in(&mut self, chunk: Area, written: Area) -> Option<Daylight> {
+        let maps = &self.revisions.last()?.maps;
+        let mut near = maps.iter().filter(|map| map.reach(true).overlap(chunk.grown(LIGHT_REACH)).is_some());
+        let map = near.next().filter(|_| near.next().is_none())?;
+        daylight::of(map, chunk, written, &self.setup.optics, &mut self.atlas)
+    }
+
+    /// Only the engine can spread a new chunk's light into one that it has lit before.
+    fn has_neighbour_in_need_of_light(&self, chunk: Area) -> Result<bool> {
+        for other in self.grid.chunks(chunk.grown(1)).filter(|other| !self.fully_lit.contains(&other.min)) {
+            if self.database.birth(other.min)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// `reached` is the part of the chunk to build the maps in.

@@ -22,6 +22,7 @@ pub use rewrite::Task;
 pub use survey::Survey;
 pub use upkeep::HistoryReport;
 
+use crate::daylight::Optics;
 use crate::earth::Bearings;
 use crate::geometry::{Area, Grid, Pos};
 use crate::legend::{Registration, Shelf};
@@ -35,9 +36,11 @@ use crate::store::audit::Audit;
 use crate::store::database::{Database, Outlasts};
 use crate::store::folder::Folder;
 use crate::store::revision::Revision;
+use lru::LruCache;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::fs;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 /// The game time up to which every generated chunk is on record, if there is one.
@@ -45,6 +48,8 @@ const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
 /// From south to north. The light of a wider slice takes too much of a server step.
 const STRIP: i32 = 32;
+
+const REMEMBERED_CHUNKS: NonZero<usize> = NonZero::new(8192).unwrap();
 
 /// What the engine says about a world.
 #[derive(Debug, Deserialize)]
@@ -66,6 +71,8 @@ pub struct Setup {
     history_steps: usize,
     /// Each name and alias of the game's nodes, with the node that it means.
     nodes: HashMap<String, String>,
+    /// By role and by node.
+    optics: HashMap<String, Optics>,
 }
 
 impl Setup {
@@ -101,6 +108,8 @@ pub struct World {
     /// Whether a chunk with no record is sure not to exist.
     knows_every_chunk: bool,
     has_had_sea: bool,
+    /// Recent chunks whose light needs nothing from neighbours that are still to come.
+    fully_lit: LruCache<Pos, ()>,
     audit: Option<Audit>,
     job: Option<orders::Job>,
     rewrite: Option<rewrite::Rewrite>,
@@ -154,6 +163,7 @@ impl World {
             revisions,
             knows_every_chunk,
             has_had_sea,
+            fully_lit: LruCache::new(REMEMBERED_CHUNKS),
             audit: None,
             job: None,
             rewrite: None,

@@ -106,7 +106,10 @@ impl Findings {
             found.param2[row..row + 16].copy_from_slice(&self.param2[start..start + 16]);
         }
         found.with_param2 = Mask::FULL - Mask::of_equal(&found.param2, 0);
-        let present = (0..self.kinds.len()).map(|kind| (kind, Mask::of_equal(&found.nodes, kind as u16)));
+        let present = (0..self.kinds.len()).map(|kind| match self.kinds.len() {
+            1 => (kind, Mask::FULL),
+            _ => (kind, Mask::of_equal(&found.nodes, kind as u16)),
+        });
         found.present = present.filter(|(_, nodes)| !nodes.is_empty()).collect();
         found.extras = self.extras.iter().filter(|extra| extra.pos.block() == origin).collect();
         Some(found)

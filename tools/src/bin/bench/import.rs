@@ -112,6 +112,15 @@ pub fn run(engine: &Engine) {
     print_figure("its stored size", format!("{bytes:.2} bytes a column"));
 }
 
+/// The time until the first step, and the memory once a chunk is built.
+fn start(world: &World) -> [f64; 2] {
+    let mut server = None;
+    let time = timed(|| server = Some(world.start()));
+    let mut server = server.unwrap();
+    server.run("emerge(vector.zero(), vector.zero())");
+    [time, server.peak_megabytes()]
+}
+
 pub fn run_large(engine: &Engine) {
     let (small, large) = (with_place(engine, 1e8), with_place(engine, 1e9));
     let ([small_time, small_memory, ..], [time, memory, _, width, length]) =
@@ -119,4 +128,10 @@ pub fn run_large(engine: &Engine) {
     let work = format!("import {:.0} million columns", width * length / 1e6);
     print_ratio(&work, "100 million", [time, small_time], "ms");
     print_ratio("its extra peak memory", "100 million", [memory, small_memory], "MB");
+    let [small_time, small_memory, time, memory] = medians(|| {
+        let ([a, b], [c, d]) = (start(&small), start(&large));
+        [a, b, c, d]
+    });
+    print_ratio("start a server that has it", "100 million", [time, small_time], "ms");
+    print_ratio("its memory after one chunk", "100 million", [memory, small_memory], "MB");
 }
