@@ -8,7 +8,7 @@ local progress_bar = import("progress_bar") ---@type imagemap.progress_bar
 ---@field last_error string?
 local jobs = {}
 
-local MICROSECONDS_A_STEP = 27000
+local MICROSECONDS_A_STEP = 20000
 local MICROSECONDS_BEFORE_BAR = 400000
 
 ---What a job's work is given.

@@ -79,7 +79,9 @@ function rewrite.run(job)
 	local column ---@type imagemap.Pos?
 	for task in function() return check(session.require_world():next_task()) end do
 		job.label, job.fraction = job.stopped_by and "Rolling back" or "Rebuilding the land", task.fraction
-		if task.slice then
+		if task.ahead then
+			core.emerge_area(task.ahead.min, task.ahead.max)
+		elseif task.slice then
 			-- Where a player's ground is can be seen only once the whole column is done.
 			if column and (column.x ~= task.slice.min.x or column.z ~= task.slice.min.z) then
 				steady_players()

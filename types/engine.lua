@@ -68,7 +68,7 @@
 ---@field chat_send_player fun(name: string, text: string)
 ---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
 ---@field deserialize fun(text: string): any
----@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function)
+---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function?)
 ---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
 ---@field find_nodes_with_meta fun(min: imagemap.Pos, max: imagemap.Pos): imagemap.Pos[]
 ---@field fix_light fun(min: imagemap.Pos, max: imagemap.Pos): boolean

@@ -12,6 +12,9 @@ use crate::store::database::Outlasts;
 use crate::store::saved::Saved;
 use serde::Serialize;
 
+/// About two server steps' worth.
+const CHUNKS_AHEAD: usize = 4;
+
 /// The next thing for Lua to do. With no `slice`, that is to ask again.
 #[derive(Debug, Default, Serialize)]
 pub struct Task {
@@ -22,6 +25,8 @@ pub struct Task {
     neighbours: Vec<Pos>,
     /// A node that must be generated first, or the engine would take the slice to be underground.
     sky: Option<Pos>,
+    /// Land that is needed soon, for the engine to read from disk between the steps.
+    ahead: Option<Area>,
 }
 
 /// Each block with its old and its new plan.
@@ -111,6 +116,11 @@ impl World {
                 rewrite.current = self.plans(slice, rewrite.revision)?.map(|plans| (slice, plans));
             } else if let Some(chunk) = rewrite.chunks.pop() {
                 rewrite.slices = self.slices(chunk, rewrite.revision, &rewrite.regions)?;
+                let soon =
+                    rewrite.chunks.iter().nth_back(CHUNKS_AHEAD).filter(|_| !self.wanted().is_rollback);
+                let regions = rewrite.regions.iter().copied();
+                let ahead = soon.and_then(|&chunk| self.grid.chunk_at(chunk).blocks_touching(regions));
+                return Ok(Some(Task { fraction, ahead, ..Task::default() }));
             } else {
                 return Ok(None);
             }
@@ -121,7 +131,7 @@ impl World {
         let own = self.grid.chunk_at(area.min);
         let neighbours =
             self.grid.chunks(area.grown(BLOCK)).filter(|&chunk| chunk != own).map(Area::centre).collect();
-        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky: self.sky_needed_by(area) }))
+        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky: self.sky_needed_by(area), ahead: None }))
     }
 
     pub(super) fn existing_chunks(&self, regions: &[Area]) -> Result<Vec<Pos>> {
