@@ -136,7 +136,7 @@ fn the_order_of_chunks_changes_nothing(engine: &Engine) {
     }
 }
 
-/// Also with several emerge threads, which only current Luanti runs safely.
+/// Current Luanti also runs several emerge threads, which must give the same nodes.
 fn daylight_is_what_the_engine_works_out(engine: &Engine) {
     let threads = if matches!(engine, Engine::Unpacked(_)) { &[1, 4][..] } else { &[1] };
     let built = threads.iter().map(|threads| {
@@ -154,6 +154,9 @@ fn daylight_is_what_the_engine_works_out(engine: &Engine) {
         server.emerge(area.grown(1).with_y(-20, 60));
         assert!(server.lua::<i32>("return lit_by_the_mod") >= 9);
         let ours = server.read(area);
+        if *threads > 1 {
+            return ours;
+        }
         server.run(&format!("assert(core.fix_light({area}))"));
         let engines = server.read(area);
         let is_open = |name: &str| name == "air" || name.ends_with("_source") || is_foliage(name);

@@ -203,6 +203,8 @@ fn every_cover_file_gives_gdals_classes() {
         return;
     };
     let mut server = world.start();
+    // So that every forest can be told by its ground.
+    server.run("assert(imagemap.register_class('Deciduous forest', {ground = 'forest_floor'}))");
     let nlcd = (&[11][..], &[41, 42, 43][..]);
     for (name, legend, (lat, lon), (water, forest)) in [
         ("kcrp_nlcd92.tif", "NLCD 1992.", (27.80, -97.50), nlcd),

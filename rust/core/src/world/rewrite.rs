@@ -11,6 +11,7 @@ use crate::plan::Plan;
 use crate::store::database::Outlasts;
 use crate::store::saved::Saved;
 use serde::Serialize;
+use std::collections::HashMap;
 
 /// About two server steps' worth.
 const CHUNKS_AHEAD: usize = 4;
@@ -44,8 +45,8 @@ pub struct Rewrite {
     /// The slice that Lua is working on.
     current: Option<(Slice, Plans)>,
     written: Vec<Pos>,
-    /// The blocks that the latest change wrote.
-    relit: Option<Area>,
+    /// By the strip's Z: the blocks that its latest change wrote.
+    relit: HashMap<i32, Option<Area>>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +106,7 @@ impl World {
             slices: Vec::new(),
             current: None,
             written: Vec::new(),
-            relit: None,
+            relit: HashMap::new(),
         })
     }
 
@@ -190,6 +191,7 @@ impl World {
             return Err(unasked());
         };
         let (revision, key, findings) = (*revision, self.slice_at(slice.area.min), survey.unpack()?);
+        let relit = relit.get(&key.z).copied();
         let is_replay = self.database.taken(key, revision)?.is_some();
         let (restores, is_rollback) = (self.revision(revision).restores, self.revision(revision).is_rollback);
         if !is_replay && !is_rollback {
@@ -216,8 +218,10 @@ impl World {
             records.push(Record { block: *block, underlay, replaced, overwritten: work.clear, returning });
             draft.add(*block, work, &found);
             // The engine carries a change of sunlight down only through blocks that are in memory.
+            // At the start of a strip, what is above may have changed before a shutdown.
+            let above = Pos { y: block.y + BLOCK, ..*block };
             let is_under_change =
-                relit.is_some_and(|above| above.contains(Pos { y: block.y + BLOCK, ..*block }));
+                relit.is_none_or(|written| written.is_some_and(|area| area.contains(above)));
             if (is_under_change || is_replay) && !to.is_solid() {
                 draft.include(Area::of_block(*block));
             }
@@ -230,7 +234,7 @@ impl World {
                 self.database.set_taken(key, revision, false)
             },
         )?;
-        self.rewrite.iter_mut().for_each(|rewrite| rewrite.relit = change.area);
+        self.rewrite.iter_mut().for_each(|rewrite| _ = rewrite.relit.insert(key.z, change.area));
         Ok(change)
     }
 
