@@ -170,6 +170,7 @@
 ---@field slice_written fun(self): nil, string?
 ---@field finished_revision fun(self): integer, string?
 ---@field retire fun(self, revision: integer): nil, string?
+---@field sweep fun(self): boolean, string?
 ---@field newborn fun(self, corner: imagemap.Pos, blank: boolean): imagemap.Newborn, string?
 ---@field generated fun(self, corner: imagemap.Pos, survey: imagemap.Survey, intrusions: imagemap.Pos[]): imagemap.Generated, string?
 ---@field doubt_chunks fun(self): nil, string?

@@ -35,12 +35,13 @@ end
 ---@param manip core.VoxelManip
 ---@param change imagemap.Change
 ---@param replaces boolean Whether stamps replace more than air.
-local function stamp(manip, change, replaces)
+---@param batch imagemap.BlockBatch[]? Only this part of the change's.
+local function stamp(manip, change, replaces, batch)
 	local place, corner, by_slot = core.place_schematic_on_vmanip, vector.new(0, 0, 0), {}
 	for slot, material in ipairs(change.materials) do
 		by_slot[slot - 1] = brushes.of(material)
 	end
-	for _, block in ipairs(change.batch) do
+	for _, block in ipairs(batch or change.batch) do
 		local boxes, origin = block.boxes, block.origin
 		for start = 1, #boxes, 6 do
 			local low, high, shape, x, y, z = boxes:byte(start, start + 5)
@@ -96,6 +97,13 @@ local function commit(manip, has_its_light)
 	placer.is_writing = false
 end
 
+---@param manip core.VoxelManip
+local function release(manip)
+	if manip.close then
+		manip:close()
+	end
+end
+
 ---Flowing liquid stays after its source has gone, until it is told to look.
 ---@param area imagemap.Area
 local function wake_flowing_liquid(area)
@@ -119,9 +127,7 @@ function placer.write(change, only_into_air)
 		end
 		stamp(manip, change, not only_into_air)
 		commit(manip)
-		if manip.close then
-			manip:close()
-		end
+		release(manip)
 		if change.drains then
 			wake_flowing_liquid(change.area)
 		end
@@ -135,17 +141,27 @@ end
 ---@param change imagemap.Change? To write with it.
 local function write_lit(daylight, change)
 	local manip, levels = core.get_voxel_manip(daylight.area.min, daylight.area.max), daylight.levels
-	if change then
-		stamp(manip, change, true)
+	if change and change.area then
+		-- A stamp leaves its nodes dark, so the solid blocks under the daylight need no light of their own.
+		local lit, dark = {}, {}
+		for _, block in ipairs(change.batch) do
+			table.insert(block.origin.y < daylight.area.min.y and dark or lit, block)
+		end
+		stamp(manip, change, true, lit)
+		if #dark > 0 then
+			local top = vector.new(change.area.max.x, daylight.area.min.y - 1, change.area.max.z)
+			local under = core.get_voxel_manip(change.area.min, top)
+			stamp(under, change, true, dark)
+			commit(under, true)
+			release(under)
+		end
 	end
 	for index = 1, #levels do
 		light_buffer[index] = levels:byte(index)
 	end
 	manip:set_light_data(light_buffer)
 	commit(manip, true)
-	if manip.close then
-		manip:close()
-	end
+	release(manip)
 end
 
 ---Another emerge thread may have finished a neighbour since the generator copied its shell.

@@ -57,12 +57,19 @@ local function rewrite_slice(job, task, slice)
 	return change.area
 end
 
+local function sweep()
+	if session.world and not check(session.world:sweep()) then
+		core.after(0, failure.logged(sweep))
+	end
+end
+
 ---Lua cannot make the engine save, so the journal stays until it is sure to have.
 function rewrite.retire_when_saved()
 	local revision = check(session.require_world():finished_revision())
 	local interval = tonumber(core.settings:get("server_map_save_interval")) or 5.3
 	core.after(2 * interval + 1, failure.logged(function()
 		check(session.require_world():retire(revision))
+		sweep()
 	end))
 end
 

@@ -122,6 +122,7 @@ impl LuaUserData for Handle {
         });
         method(methods, "finished_revision", |_, world, ()| Ok(world.finished_revision()));
         method(methods, "retire", |_, world, revision| Ok(world.retire(revision)?));
+        method(methods, "sweep", |_, world, ()| Ok(world.sweep()?));
 
         method(methods, "newborn", |lua, world, (corner, blank)| {
             Ok(world.newborn(lua.from_value(corner)?, blank)?)

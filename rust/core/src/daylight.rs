@@ -6,11 +6,12 @@ use crate::landscape::{Landscape, TERRAIN};
 use crate::map::Map;
 use crate::material::Material;
 use crate::shape::Stack;
-use crate::store::atlas::Atlas;
+use crate::store::atlas::{Atlas, Sheet};
 use crate::terrain::{Column, Cover};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 const SUNLIGHT: u8 = 15;
 /// How far daylight gets from the sun.
@@ -69,23 +70,39 @@ impl Ruler {
     }
 }
 
-/// For the `written` blocks of a chunk, and any others that are not all in the sun.
-/// `None` where it depends on more than this map: near its edge, or if it has a node that shines.
-pub fn of(
-    map: &Map,
+/// What one chunk's daylight is worked out from, on any thread.
+pub struct Exposure {
     chunk: Area,
-    written: Area,
-    optics: &HashMap<String, Optics>,
-    atlas: &mut Atlas,
-) -> Option<Daylight> {
-    let (around, landscape) = (chunk.grown(REACH), atlas.landscape(map)?);
-    let of_material = |material: &Material| optics.get(&*material.name).copied();
-    let optics = TERRAIN.iter().chain(&landscape.materials.0).map(of_material).collect::<Option<_>>()?;
-    let ruler = Ruler { base: around.min.y - map.sealevel, optics };
-    if around.size().y > u128::BITS as i32 {
-        return None;
+    landscape: Arc<Landscape>,
+    ruler: Ruler,
+    sheet: Sheet,
+}
+
+impl Exposure {
+    /// `None` if the map has a node that shines.
+    pub fn new(
+        map: &Map,
+        chunk: Area,
+        optics: &HashMap<String, Optics>,
+        atlas: &mut Atlas,
+    ) -> Option<Exposure> {
+        let (around, landscape) = (chunk.grown(REACH), atlas.landscape(map)?);
+        let of_material = |material: &Material| optics.get(&*material.name).copied();
+        let optics = TERRAIN.iter().chain(&landscape.materials.0).map(of_material).collect::<Option<_>>()?;
+        let ruler = Ruler { base: around.min.y - map.sealevel, optics };
+        (around.size().y <= u128::BITS as i32).then(|| Exposure {
+            chunk,
+            landscape,
+            ruler,
+            sheet: atlas.sheet(map, around),
+        })
     }
-    let (sheet, width) = (atlas.sheet(map, around), around.size().x as usize);
+}
+
+/// For the blocks from the lowest that light can enter, up to `skyline` and to the end of all shade.
+/// `None` near the map's edge, where it depends on more than the map.
+pub fn of(Exposure { chunk, landscape, ruler, sheet }: Exposure, skyline: i32) -> Option<Daylight> {
+    let (around, width) = (chunk.grown(REACH), sheet.window.width as usize);
     let (mut open, mut lit) =
         (Vec::with_capacity(sheet.window.area()), Vec::with_capacity(sheet.window.area()));
     for (x, row) in sheet.window.cells() {
@@ -100,9 +117,11 @@ pub fn of(
     let own = |x: usize, z: usize| (margin + size.z as usize - 1 - z) * width + margin + x;
     let inner = || (0..size.z as usize).flat_map(|z| (0..size.x as usize).map(move |x| (x, z)));
     let everywhere_sunlit = inner().fold(u128::MAX, |all, (x, z)| all & lit[own(x, z)]);
+    let anywhere_open = inner().fold(0, |all, (x, z)| all | open[own(x, z)]) & u128::MAX << REACH;
     let planes = spread(&open, lit, width);
-    let highest = around.min.y + (u128::BITS - everywhere_sunlit.leading_ones()) as i32 - 1;
-    let area = chunk.blocks_touching([chunk.with_y(written.min.y, highest.max(written.max.y))])?;
+    let highest = skyline.max(around.min.y + (u128::BITS - everywhere_sunlit.leading_ones()) as i32 - 1);
+    let lowest = (around.min.y + anywhere_open.trailing_zeros() as i32).min(highest).min(chunk.max.y);
+    let area = chunk.blocks_touching([chunk.with_y(lowest, highest)])?;
 
     let (mut levels, skipped) = (vec![0; area.volume()], area.min.y - around.min.y);
     for (x, z) in inner() {
@@ -129,17 +148,20 @@ fn as_bytes(bits: u8) -> u64 {
 /// Each column's levels as four planes of bits, the lowest first. They are right from `REACH` inside the edge.
 fn spread(open: &[u128], mut lit: Vec<u128>, width: usize) -> Vec<[u128; 4]> {
     let mut planes: Vec<_> = lit.iter().map(|&sun| [sun; 4]).collect();
-    let mut next = lit.clone();
+    let mut shaded: Vec<_> = (width..lit.len() - width).collect();
     for level in (1..SUNLIGHT).rev() {
-        for cell in (width..lit.len() - width).filter(|&cell| lit[cell] != open[cell]) {
+        shaded.retain(|&cell| lit[cell] != open[cell]);
+        let reach = |&cell: &usize| {
             let beside = lit[cell - 1] | lit[cell + 1] | lit[cell - width] | lit[cell + width];
             let reached = (beside | lit[cell] << 1 | lit[cell] >> 1) & open[cell] & !lit[cell];
-            next[cell] |= reached;
+            (reached != 0).then_some((cell, reached))
+        };
+        for (cell, reached) in shaded.iter().filter_map(reach).collect::<Vec<_>>() {
+            lit[cell] |= reached;
             for (bit, plane) in planes[cell].iter_mut().enumerate() {
                 *plane |= if level >> bit & 1 == 1 { reached } else { 0 };
             }
         }
-        lit.copy_from_slice(&next);
     }
     planes
 }

@@ -2,6 +2,7 @@
 
 use crate::earth::Frame;
 use crate::geometry::{Area, Pos, pos};
+use crate::terrain::Window;
 use serde::{Deserialize, Serialize};
 
 const OWNED_UNDER_BED: i32 = 32;
@@ -49,6 +50,12 @@ impl Map {
     /// The column and row of a position.
     pub(crate) fn cell_at(&self, node: Pos) -> (i32, i32) {
         (node.x - self.bounds.min.x, self.bounds.max.z - node.z)
+    }
+
+    /// The columns of an area.
+    pub(crate) fn window(&self, area: Area) -> Window {
+        let (left, top) = self.cell_at(Pos { z: area.max.z, ..area.min });
+        Window { left, top, width: area.size().x, height: area.size().z }
     }
 
     /// The box around what it owns. Transparent columns inside it are not owned.

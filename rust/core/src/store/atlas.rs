@@ -1,7 +1,7 @@
 //! The folder of terrain files, with what was used last kept in memory.
 
 use super::terrain_file::{read_landscape, read_tile};
-use crate::geometry::{Area, Pos};
+use crate::geometry::Area;
 use crate::landscape::{Landscape, Scenery};
 use crate::map::Map;
 use crate::message::{Message, message};
@@ -10,20 +10,24 @@ use crate::terrain::{Column, TILE, Window, tiles_along};
 use lru::LruCache;
 use std::collections::HashSet;
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::{fs, io};
 
 /// About 8 MB of columns, and for forest twice that of scenery.
 const CACHED_TILES: NonZero<usize> = NonZero::new(64).unwrap();
 const CACHED_LANDSCAPES: NonZero<usize> = NonZero::new(16).unwrap();
 
+/// Laid out by whichever thread needs it first.
+type LazyScenery = Arc<LazyLock<Scenery, Box<dyn FnOnce() -> Scenery + Send>>>;
+
 pub struct Atlas {
     pub folder: PathBuf,
     /// `None` for what is damaged.
     tiles: LruCache<(i64, u32), Option<Vec<Column>>>,
     landscapes: LruCache<i64, Option<Arc<Landscape>>>,
-    sceneries: LruCache<(i64, u32), Arc<Scenery>>,
+    sceneries: LruCache<(i64, u32), LazyScenery>,
     reported: HashSet<i64>,
     /// One for each map in which damage has been found.
     pub warnings: Vec<Message>,
@@ -34,7 +38,7 @@ pub struct Sheet {
     pub window: Window,
     /// A column in a damaged tile is `None`.
     columns: Vec<Option<Column>>,
-    sceneries: Vec<Arc<Scenery>>,
+    sceneries: Vec<LazyScenery>,
 }
 
 impl Sheet {
@@ -119,25 +123,37 @@ impl Atlas {
 
     /// It has scenery only if the area is at a height where there can be any.
     pub fn sheet(&mut self, map: &Map, area: Area) -> Sheet {
-        let (left, top) = map.cell_at(Pos { z: area.max.z, ..area.min });
-        let window = Window { left, top, width: area.size().x, height: area.size().z };
-        let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
-        let landscape = self.landscape(map).filter(|landscape| landscape.is_decorated && is_near_ground);
-        let sceneries = landscape
-            .iter()
-            .flat_map(|landscape| tiles_under(map, window).map(move |tile| (landscape, tile.0)));
-        let sceneries = sceneries.map(|(landscape, number)| self.scenery(map, landscape, number)).collect();
-        Sheet { window, columns: self.columns(map, window), sceneries }
+        let window = map.window(area);
+        Sheet { window, columns: self.columns(map, window), sceneries: self.sceneries(map, area) }
     }
 
-    fn scenery(&mut self, map: &Map, landscape: &Landscape, number: u32) -> Arc<Scenery> {
+    /// Has another core lay out the scenery that is likely to be needed next.
+    pub fn anticipate(&mut self, map: &Map, area: Area) {
+        self.sceneries(map, area);
+    }
+
+    fn sceneries(&mut self, map: &Map, area: Area) -> Vec<LazyScenery> {
+        let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
+        let Some(landscape) = self.landscape(map).filter(|own| own.is_decorated && is_near_ground) else {
+            return Vec::new();
+        };
+        tiles_under(map, map.window(area)).map(|(number, _)| self.scenery(map, &landscape, number)).collect()
+    }
+
+    fn scenery(&mut self, map: &Map, landscape: &Arc<Landscape>, number: u32) -> LazyScenery {
         if let Some(known) = self.sceneries.get(&(map.id, number)) {
             return known.clone();
         }
-        let window = Window::of_tile(number, map.bounds.size().x);
-        let columns = self.columns(map, window.grown(landscape.margin()));
-        let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
-        let scenery = Arc::new(Scenery::new(landscape, window, &columns, map.cell_at(map.arrival)));
+        let (window, arrival) = (Window::of_tile(number, map.bounds.size().x), map.cell_at(map.arrival));
+        let (columns, landscape) = (self.columns(map, window.grown(landscape.margin())), landscape.clone());
+        let scenery: LazyScenery = Arc::new(LazyLock::new(Box::new(move || {
+            let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
+            Scenery::new(&landscape, window, &columns, arrival)
+        })));
+        let wanted = Arc::downgrade(&scenery);
+        // A panic that left rayon's own thread would end the server.
+        let lay_out = move || wanted.upgrade().map(|scenery| _ = LazyLock::force(&scenery));
+        rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(lay_out)));
         self.sceneries.put((map.id, number), scenery.clone());
         scenery
     }

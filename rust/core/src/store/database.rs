@@ -13,6 +13,11 @@ use std::path::{Path, PathBuf};
 
 const VERSION: i64 = 1;
 
+/// The revision and the row of the underlay that `sweep` has come to.
+const SWEPT: [&str; 2] = ["swept_revision", "swept_row"];
+/// Few enough for a server step.
+const BLOCKS_A_SWEEP: i64 = 256;
+
 /// What a transaction must survive.
 #[derive(Clone, Copy)]
 pub enum Outlasts {
@@ -184,23 +189,40 @@ impl Database {
         self.run("INSERT INTO revisions VALUES (?, ?)", params![revision.number, content])
     }
 
-    /// Drops all that only a replay of this revision, or an earlier one, would need.
-    /// What the `needed` revisions replaced stays.
-    pub fn retire(&self, revision: i64, needed: &[i64]) -> Result<()> {
-        self.run(
-            "DELETE FROM underlay WHERE rowid IN (
-                SELECT old.rowid FROM underlay AS new JOIN underlay AS old USING (x, z, y)
-                WHERE new.revision > (SELECT min(revision) FROM revisions) AND new.revision <= ?1
-                AND (old.revision < new.revision OR old.revision = new.revision AND length(old.nodes) = 0))",
-            [revision],
-        )?;
-        let sql = "SELECT DISTINCT revision FROM replaced WHERE revision <= ?";
-        for kept in self.all(sql, [revision], |row| row.get(0))?.iter().filter(|kept| !needed.contains(kept))
-        {
-            self.run("DELETE FROM replaced WHERE revision = ?", [kept])?;
-        }
-        self.run("DELETE FROM taken WHERE revision <= ?", [revision])?;
+    /// From now on, nothing up to this revision is replayed.
+    pub fn retire(&self, revision: i64) -> Result<()> {
         self.run("DELETE FROM revisions WHERE revision < ?", [revision])
+    }
+
+    /// Drops some of what only a replay up to the `retired` revision would need, and says if that was the last.
+    /// What the `needed` revisions replaced stays.
+    pub fn sweep(&self, retired: i64, needed: &[i64]) -> Result<bool> {
+        let [revision, row] = SWEPT.map(|name| self.fact(name).map(Option::unwrap_or_default));
+        let sql = "SELECT revision, rowid, x, z, y FROM underlay
+            WHERE revision = ?1 AND rowid > ?2 UNION ALL SELECT revision, rowid, x, z, y FROM underlay
+            WHERE revision > ?1 AND revision <= ?3 ORDER BY 1, 2 LIMIT ?4";
+        let read = |row: &rusqlite::Row| <(i64, i64, i64, i64, i64)>::try_from(row);
+        let rows = self.all(sql, [revision?, row?, retired, BLOCKS_A_SWEEP], read)?;
+        for &(revision, _, x, z, y) in &rows {
+            let sql = "DELETE FROM underlay WHERE x = ?1 AND z = ?2 AND y = ?3
+                AND (revision < ?4 OR revision = ?4 AND length(nodes) = 0)";
+            self.run(sql, [x, z, y, revision])?;
+        }
+        if let Some(&(revision, row, ..)) = rows.last() {
+            self.set_fact(SWEPT[0], Some(revision))?;
+            return self.set_fact(SWEPT[1], Some(row)).map(|()| false);
+        }
+        let sql = "SELECT DISTINCT revision FROM replaced WHERE revision <= ?";
+        let kept = self.all(sql, [retired], |row| row.get(0))?;
+        if let Some(&spent) = kept.iter().find(|kept| !needed.contains(kept)) {
+            let sql =
+                "DELETE FROM replaced WHERE rowid IN (SELECT rowid FROM replaced WHERE revision = ? LIMIT ?)";
+            return self.run(sql, [spent, BLOCKS_A_SWEEP]).map(|()| false);
+        }
+        let sql = "DELETE FROM taken WHERE (x, z, y, revision) IN
+            (SELECT x, z, y, revision FROM taken WHERE revision <= ? LIMIT ?)";
+        self.run(sql, [retired, 8 * BLOCKS_A_SWEEP])?;
+        Ok(self.connection.changes() == 0)
     }
 
     pub fn birth(&self, chunk: Pos) -> Result<Option<Birth>> {

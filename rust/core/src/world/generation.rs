@@ -5,7 +5,7 @@ use super::block::{self, Move};
 use super::change::{Change, Draft};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
-use crate::daylight::{self, Daylight, REACH as LIGHT_REACH};
+use crate::daylight::{self, Daylight, Exposure, REACH as LIGHT_REACH};
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::map::Map;
 use crate::mask::Mask;
@@ -15,6 +15,8 @@ use crate::plan::Plan;
 use crate::store::database::{Birth, Outlasts};
 use crate::store::saved::Saved;
 use serde::Serialize;
+use std::panic::resume_unwind;
+use std::thread;
 
 /// What a new chunk needs, in this order. With neither `change` nor `survey`, that is nothing.
 #[derive(Debug, Default, Serialize)]
@@ -68,21 +70,19 @@ impl World {
         let is_new = self.setup.singlenode && self.database.birth(chunk.min)?.is_none();
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
-            let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()).0);
+            let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()));
+            let change = change.and_then(|filled| filled.change);
             return Ok(Newborn { change, light: Light::Update, survey: reached, ..Newborn::default() });
         }
         let (mut newborn, mut records) = (Newborn::default(), Records::default());
         let is_sky =
             |map: &Map| map.bounds.max.y + 1 < chunk.min.y || map.reach(true).overlap(chunk).is_none();
         if reached.is_some() && !self.maps().iter().all(is_sky) || sea.is_some() {
-            let (change, light, shaded) = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
-            let change = Some(change).filter(|change| light != Light::Keep || !change.is_empty());
-            newborn = Newborn { change, light: if blank { light } else { Light::Update }, shaded, ..newborn };
-        }
-        if let (Light::Cast | Light::Spread, Some(Change { area: Some(written), .. })) =
-            (&newborn.light, &newborn.change)
-        {
-            newborn.daylight = self.daylight_in(chunk, *written);
+            newborn = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
+            newborn.change.take_if(|change| newborn.light == Light::Keep && change.is_empty());
+            if !blank {
+                (newborn.light, newborn.daylight) = (Light::Update, None);
+            }
         }
         if newborn.daylight.is_some() && !self.has_neighbour_in_need_of_light(chunk)? {
             newborn.light = Light::Keep;
@@ -95,11 +95,11 @@ impl World {
     }
 
     /// `None` unless one map has all that the chunk's light depends on.
-    fn daylight_in(&mut self, chunk: Area, written: Area) -> Option<Daylight> {
+    fn exposure(&mut self, chunk: Area) -> Option<Exposure> {
         let maps = &self.revisions.last()?.maps;
         let mut near = maps.iter().filter(|map| map.reach(true).overlap(chunk.grown(LIGHT_REACH)).is_some());
         let map = near.next().filter(|_| near.next().is_none())?;
-        daylight::of(map, chunk, written, &self.setup.optics, &mut self.atlas)
+        Exposure::new(map, chunk, &self.setup.optics, &mut self.atlas)
     }
 
     /// Only the engine can spread a new chunk's light into one that it has lit before.
@@ -119,23 +119,11 @@ impl World {
         reached: Option<Area>,
         sea: Option<&Sea>,
         records: &mut Records,
-    ) -> (Change, Light, Option<Area>) {
+    ) -> Newborn {
         let revision = self.wanted().number;
         let scene = self.scene(reached.map(|_| revision), reached.unwrap_or(chunk));
         let (mut draft, heights) = (Draft::default(), scene.heights(chunk, LIGHT_REACH));
         let skyline = heights.skyline.max(sea.map_or(i32::MIN, |sea| sea.top));
-        for block in chunk.blocks().filter(|block| block.y <= skyline) {
-            let plan = if reached.is_some_and(|area| area.contains(block)) {
-                scene.plan(block)
-            } else {
-                Plan::default()
-            };
-            let (fill, underlay) = sea::cover(sea.map_or(Fill::default(), |sea| sea.fill(block)), plan);
-            if !underlay.is_empty() {
-                records.underlays.push((block, revision, underlay));
-            }
-            draft.add_to_air(block, fill);
-        }
         let shaded =
             heights.shade.and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
         let has_lit_water = heights.has_lit_water || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
@@ -153,7 +141,26 @@ impl World {
             None if has_lit_water => Light::Spread,
             None => Light::Keep,
         };
-        (draft.finish(), light, shaded)
+        let is_shaded = matches!(light, Light::Cast | Light::Spread);
+        let exposure = reached.filter(|_| is_shaded).and_then(|_| self.exposure(chunk));
+        let daylight = thread::scope(|scope| {
+            let daylight = exposure.map(|exposure| scope.spawn(move || daylight::of(exposure, skyline)));
+            for block in chunk.blocks().filter(|block| block.y <= skyline) {
+                let is_reached = reached.is_some_and(|area| area.contains(block));
+                let plan = if is_reached { scene.plan(block) } else { Plan::default() };
+                let (fill, underlay) = sea::cover(sea.map_or(Fill::default(), |sea| sea.fill(block)), plan);
+                if !underlay.is_empty() {
+                    records.underlays.push((block, revision, underlay));
+                }
+                draft.add_to_air(block, fill);
+            }
+            daylight?.join().unwrap_or_else(|panic| resume_unwind(panic))
+        });
+        for map in self.revisions.last().iter().flat_map(|wanted| &wanted.maps).filter(|_| is_shaded) {
+            self.atlas.anticipate(map, chunk.grown(chunk.size().x).with_y(chunk.min.y, chunk.max.y));
+        }
+        let daylight = daylight.filter(|_| draft.area().is_some());
+        Newborn { change: Some(draft.finish()), light, shaded, daylight, survey: None }
     }
 
     /// After a failure, when a chunk may exist that is not on record. The next load will look for it.

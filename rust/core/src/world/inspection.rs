@@ -31,6 +31,8 @@ pub struct Inspection {
     pub found: Vec<Pos>,
     /// The chunks in and around the regions, listed once probing is over.
     existing: Option<(Vec<Pos>, HashSet<Pos>)>,
+    /// Known along with `existing`.
+    pub undo_bytes: Option<u64>,
 }
 
 /// Find out which of these nodes are in generated land, and tell `found`.
@@ -74,6 +76,7 @@ impl World {
             unprobed: Box::new(doubtful.into_iter().flat_map(move |region| grid.chunks(region))),
             found: Vec::new(),
             existing: None,
+            undo_bytes: None,
         }
     }
 
@@ -133,14 +136,15 @@ impl World {
                 &areas.iter().filter_map(|area| area.overlap(grid.chunk_at(chunk))).collect::<Vec<_>>(),
             )
         };
-        let (existing_nodes, stretches) = (chunks.iter().map(nodes_in).sum(), chunks.len());
-        inspection.existing = Some((chunks, known));
+        let (existing_nodes, stretches) = (chunks.iter().map(nodes_in).sum::<u64>(), chunks.len());
+        let undo_bytes = existing_nodes / NODES as u64 * BYTES_A_BLOCK;
+        (inspection.existing, inspection.undo_bytes) = (Some((chunks, known)), Some(undo_bytes));
         Ok(Extent {
             nodes: union_volume(&areas),
             areas,
             existing_nodes,
             stretches,
-            undo_bytes: existing_nodes / NODES as u64 * BYTES_A_BLOCK,
+            undo_bytes,
             free_bytes: self.folder.free_bytes(),
         })
     }

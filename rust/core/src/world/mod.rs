@@ -24,7 +24,7 @@ pub use upkeep::HistoryReport;
 
 use crate::daylight::Optics;
 use crate::earth::Bearings;
-use crate::geometry::{Area, Grid, Pos};
+use crate::geometry::{Area, BLOCK, Grid, Pos};
 use crate::legend::{Registration, Shelf};
 use crate::map::Map;
 use crate::message::{Message, Result, message};
@@ -47,7 +47,7 @@ use std::path::{Path, PathBuf};
 const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
 /// From south to north. The light of a wider slice takes too much of a server step.
-const STRIP: i32 = 32;
+const STRIP: i32 = BLOCK;
 
 const REMEMBERED_CHUNKS: NonZero<usize> = NonZero::new(8192).unwrap();
 
@@ -184,6 +184,7 @@ impl World {
     pub fn close(mut self, game_time: i64) -> Result<()> {
         self.settle_job(true);
         self.retire(self.shown())?;
+        while !self.sweep()? {}
         self.database.transaction(Outlasts::PowerCut, || {
             self.record_progress()?;
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))

@@ -159,7 +159,8 @@ impl World {
 
     /// Makes the new list the world's. `next_task` then builds it.
     pub fn commit(&mut self) -> Result<()> {
-        let bytes = self.extent()?.undo_bytes;
+        let known = self.proposal()?.inspection.undo_bytes;
+        let bytes = known.map_or_else(|| self.extent().map(|extent| extent.undo_bytes), Ok)?;
         self.folder.require_room(bytes)?;
         let proposal = self.proposal()?;
         let (revision, found) = (proposal.revision.clone(), std::mem::take(&mut proposal.inspection.found));

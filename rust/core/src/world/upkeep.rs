@@ -38,13 +38,17 @@ impl World {
     pub fn retire(&mut self, revision: i64) -> Result<()> {
         self.settle_job(false);
         if (self.revisions[0].number + 1..=self.shown()).contains(&revision) {
-            let kept = self.revisions.iter().filter(|kept| kept.number >= revision);
-            let needed: Vec<_> = kept.flat_map(Revision::revisions_needed).collect();
-            self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision, &needed))?;
+            self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision))?;
             self.revisions.retain(|kept| kept.number >= revision);
             self.remove_unused_files();
         }
         Ok(())
+    }
+
+    /// Frees the room of what is retired. Call it once a server step, until it returns true.
+    pub fn sweep(&mut self) -> Result<bool> {
+        let needed: Vec<_> = self.revisions.iter().flat_map(Revision::revisions_needed).collect();
+        self.database.transaction(Outlasts::Crash, || self.database.sweep(self.revisions[0].number, &needed))
     }
 
     /// For `info`.

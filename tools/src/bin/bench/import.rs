@@ -121,6 +121,24 @@ fn start(world: &World) -> [f64; 2] {
     [time, server.peak_megabytes()]
 }
 
+/// The peak memory at the end of a walk over new land, and after the first quarter of it.
+fn walk(mut world: World) -> [f64; 2] {
+    // The engine would keep all of so quick a walk in memory.
+    world.set("server_unload_unused_data_timeout", 1);
+    let mut server = world.start();
+    let heights = server.bounds();
+    let [first, _, _, last] = [0, 1, 2, 3].map(|leg| {
+        server.run(&format!(
+            "for x = -6000, 5999, 80 do emerge(vector.new(x, {}, {z}), vector.new(x, {}, {z})) end",
+            heights.min[1],
+            heights.max[1],
+            z = 1000 * leg + 1000
+        ));
+        server.peak_megabytes()
+    });
+    [last, first]
+}
+
 pub fn run_large(engine: &Engine) {
     let (small, large) = (with_place(engine, 1e8), with_place(engine, 1e9));
     let ([small_time, small_memory, ..], [time, memory, _, width, length]) =
@@ -134,4 +152,5 @@ pub fn run_large(engine: &Engine) {
     });
     print_ratio("start a server that has it", "100 million", [time, small_time], "ms");
     print_ratio("its memory after one chunk", "100 million", [memory, small_memory], "MB");
+    print_ratio("its memory after a walk of 48,000 nodes", "after 12,000", walk(large), "MB");
 }
