@@ -9,9 +9,11 @@ ENGINE := minetest-server=minetestserver,luantiserver
 MAPPER := minetestmapper=minetestmapper
 CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa-dri
 PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
+# The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
+ALL_BUT_CLI := --workspace --exclude imagemap-cli
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
-.PHONY: package mod install demo test bench bench-large lint sample clean
+.PHONY: package mod cli install demo test bench bench-large lint sample locale clean
 .NOTPARALLEL:
 
 package: mod
@@ -24,7 +26,11 @@ mod:
 	rm -rf dist
 	mkdir dist
 	cp -R mod dist/imagemap
-	cp -R textures docs README.md LICENSE "$(LIBRARY)" dist/imagemap/
+	cp -R textures docs screenshot.png README.md LICENSE "$(LIBRARY)" dist/imagemap/
+
+cli:
+	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
+	$(CARGO) build --release --locked -p imagemap-cli
 
 install: mod
 	@tools/install dist/imagemap "$(MODS)"
@@ -33,12 +39,12 @@ demo: mod
 	@tools/need $(ENGINE) $(MAPPER)
 	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
-test: package
+test: package cli
 	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp $(PROTECTOR)
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so
-	$(CARGO) test --release --locked --workspace --no-fail-fast $(TESTS)
+	$(CARGO) test --release --locked $(ALL_BUT_CLI) --no-fail-fast $(TESTS)
 
 bench: mod
 	@tools/need $(ENGINE) gdal-bin=gdalwarp
@@ -49,12 +55,16 @@ bench-large:
 
 lint:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --release --locked --workspace --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --release --locked $(ALL_BUT_CLI) --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --release --locked -p imagemap-cli -- -D warnings
 	luacheck --quiet .
 	lua-language-server --check . --checklevel=Information --logpath="$(TARGET)/luals"
 
 sample:
 	$(RUN) sample
+
+locale:
+	$(RUN) locale
 
 clean:
 	rm -rf dist demo

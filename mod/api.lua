@@ -6,6 +6,7 @@ local jobs = import("jobs") ---@type imagemap.jobs
 local orders = import("orders") ---@type imagemap.orders
 local registry = import("registry") ---@type imagemap.registry
 local session = import("session") ---@type imagemap.session
+local text = import("text") ---@type imagemap.text
 
 ---@class imagemap.api
 local api = {
@@ -25,7 +26,7 @@ function api.status()
 	for place, map in ipairs(session.maps) do
 		maps[place] = { name = map.name, minp = vector.copy(map.bounds.min), maxp = vector.copy(map.bounds.max) }
 	end
-	return { busy = jobs.activity() ~= nil, error = jobs.last_error, maps = maps }
+	return { busy = jobs.activity() ~= nil, error = jobs.last_error and text.plain(jobs.last_error), maps = maps }
 end
 
 ---A value as it would be typed. A position is rounded to its column.
@@ -62,7 +63,9 @@ local function start(file, options, callback)
 			typed[#typed + 1] = { tostring(key), as_typed(key, value) }
 		end
 		return world:load_pairs(file, typed)
-	end, callback)
+	end, callback and function(ok, message)
+		callback(ok, text.plain(message))
+	end)
 end
 
 ---@param file string
@@ -71,7 +74,8 @@ end
 ---@return boolean accepted
 ---@return string? refusal
 function api.load(file, options, callback)
-	return failure.attempt(start, file, options, callback)
+	local ok, refusal = failure.attempt(start, file, options, callback)
+	return ok, refusal and text.plain(refusal)
 end
 
 ---@param ... any

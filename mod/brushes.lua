@@ -13,7 +13,7 @@ local brushes = {}
 
 local SHAPES = 5 * 16
 ---What fills whole mapblocks. Other roles come in thin or narrow boxes, and larger stamps would only slow the start.
-local BULK = { "air", "stone", "dirt", "sand", "water", "river_water" }
+local BULK = { "air", "stone", "dirt", "sand", "water", "river_water", "lava" }
 local SMALL_VOLUME = 256
 
 ---A quarter turn clockwise, for the direction that a `facedir` node's top points in, and for a `wallmounted` node.

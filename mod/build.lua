@@ -6,6 +6,8 @@ local failure = import("failure") ---@type imagemap.failure
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.build
 local build = {}
 
@@ -18,7 +20,7 @@ local CHUNKS_AT_ONCE = 8
 local function run(job, name)
 	rewrite.catch_up(job)
 	local map = failure.check(session.require_world():map_named(name))
-	job.label = ("Building \"%s\""):format(map.name)
+	job.label = S("Building \"@1\"", map.name)
 	local asked, built, total, failed = 0, 0, 1, nil ---@type integer, integer, integer, imagemap.Pos?
 
 	-- Each chunk asks for the next when it is done, so that the threads do not wait for a server step.
@@ -49,20 +51,20 @@ local function run(job, name)
 	end
 	failure.check(session.require_world():end_build())
 	rewrite.retire_when_saved()
-	return ("Built all of \"%s\": %d chunks."):format(map.name, total)
+	return S("Built all of \"@1\": @2 chunks.", map.name, total)
 end
 
 ---@param order imagemap.Order
 ---@return imagemap.Work
 function build.work(order)
 	return {
-		label = "Building",
+		label = S("Building"),
 		run = function(job)
 			return run(job, order.action.name or "")
 		end,
 		recover = function(job)
 			rewrite.roll_back(job)
-			return "The rest of the map appears as players come near."
+			return S("The rest of the map appears as players come near.")
 		end,
 	}
 end

@@ -8,6 +8,9 @@ local protection = import("protection") ---@type imagemap.protection
 local report = import("report") ---@type imagemap.report
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
+local text = import("text") ---@type imagemap.text
+
+local S = core.get_translator("imagemap")
 
 ---@class imagemap.change
 local change = {}
@@ -19,7 +22,7 @@ local CLAIMS_IN_A_CHECK = 5
 ---@param job imagemap.Job
 ---@return imagemap.Preparing
 local function prepare(job)
-	job.label = "Reading the file"
+	job.label = S("Reading the file")
 	local preparing = check(session.require_world():prepare())
 	while not preparing.deed do
 		job.fraction = preparing.fraction
@@ -32,7 +35,7 @@ end
 ---@param job imagemap.Job
 local function probe(job)
 	for probes in function() return check(session.require_world():next_probes()) end do
-		job.label, job.fraction = "Looking for land that exists", probes.fraction
+		job.label, job.fraction = S("Looking for land that exists"), probes.fraction
 		local found = {}
 		for _, pos in ipairs(probes.nodes) do
 			emerge.load_existing(pos, pos)
@@ -50,7 +53,7 @@ end
 ---@param map imagemap.Map
 local function bring_caller(job, map)
 	if job.caller and core.get_player_by_name(job.caller) then
-		job.label, job.fraction = "Finding a place to stand", 1
+		job.label, job.fraction = S("Finding a place to stand"), 1
 		emerge.await(job, vector.offset(map.arrival, 0, -1, 0), vector.offset(map.arrival, 0, 1, 0))
 		players.send(job.caller, map.arrival)
 	end
@@ -58,9 +61,10 @@ end
 
 ---@param job imagemap.Job
 ---@param order imagemap.Order
+---@param is_repaint boolean?
 ---@return string
-local function run(job, order)
-	rewrite.catch_up(job)
+local function run(job, order, is_repaint)
+	rewrite.catch_up(job, is_repaint)
 	local preparing = prepare(job)
 	probe(job)
 	local world, manner = session.require_world(), order.manner
@@ -75,26 +79,28 @@ local function run(job, order)
 	end
 
 	check(world:commit())
-	core.log("action", "[imagemap] " .. report.for_the_log(order, preparing, extent))
+	text.log("action", report.for_the_log(order, preparing, extent))
 	rewrite.run(job)
 	job.is_final = true
-	if preparing.map then
+	if preparing.map and not is_repaint then
 		bring_caller(job, preparing.map)
 		if session.has_game_generator() then
-			table.insert(preparing.notes, "Mineclonia's own map generator will add rocks and plants to the map. "
-				.. "To avoid that, set mcl_singlenode_mapgen = false, and create a new world.")
+			table.insert(preparing.notes, S("Mineclonia's own map generator will add rocks and plants to the map. "
+				.. "To avoid that, set mcl_singlenode_mapgen = false, and create a new world."))
 		end
 	end
 	return report.done(order, preparing)
 end
 
 ---@param order imagemap.Order
+---@param is_repaint boolean? Whether it follows a watched file.
 ---@return imagemap.Work
-function change.work(order)
+function change.work(order, is_repaint)
 	return {
-		label = "Starting",
+		label = S("Starting"),
+		is_urgent = is_repaint,
 		run = function(job)
-			return run(job, order)
+			return run(job, order, is_repaint)
 		end,
 		recover = rewrite.roll_back,
 	}

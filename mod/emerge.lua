@@ -3,6 +3,8 @@
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.emerge
 local emerge = {}
 
@@ -47,8 +49,8 @@ end
 
 ---@param pos imagemap.Pos
 function emerge.raise_failure(pos)
-	failure.raise("The engine could not load or generate the land at " .. core.pos_to_string(pos)
-		.. ". See the server's log, and then try again.")
+	failure.raise(S("The engine could not load or generate the land at @1. See the server's log, and then try again.",
+		core.pos_to_string(pos)))
 end
 
 ---For a job: waits until the land is there.

@@ -1,5 +1,10 @@
 -- Failures are raised as errors, and caught at every place where the engine calls the mod.
 
+local import = ... ---@type imagemap.Import
+local text = import("text") ---@type imagemap.text
+
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.failure
 local failure = {}
 
@@ -29,9 +34,9 @@ function failure.explain(raised, thread)
 	if type(raised) == "table" and raised.imagemap_message then
 		return raised.imagemap_message
 	end
-	local text = tostring(raised)
-	core.log("error", "[imagemap] " .. (thread and debug.traceback(thread, text) or debug.traceback(text)))
-	return "imagemap ran into a bug (" .. text .. "). Please report it, with the server's log."
+	local cause = tostring(raised)
+	text.log("error", thread and debug.traceback(thread, cause) or debug.traceback(cause))
+	return S("imagemap ran into a bug (@1). Please report it, with the server's log.", cause)
 end
 
 ---Calls `work`, and turns a failure into `false, message`.
@@ -54,7 +59,7 @@ function failure.logged(work)
 		if ok then
 			return result
 		end
-		core.log("error", "[imagemap] " .. result)
+		text.log("error", result)
 	end
 end
 

@@ -8,6 +8,7 @@ local placer = import("placer") ---@type imagemap.placer
 local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local survey = import("survey") ---@type imagemap.survey
+local text = import("text") ---@type imagemap.text
 
 local PLUMB_LINES_APART = 8
 
@@ -66,7 +67,7 @@ local callbacks = core.registered_on_generateds
 core.register_on_generated(function(minp, maxp)
 	local ok, message = failure.attempt(build_chunk, minp, maxp)
 	if not ok and session.world then
-		core.log("error", "[imagemap] " .. message)
+		text.log("error", message)
 		session.world:doubt_chunks()
 	end
 end)

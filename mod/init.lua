@@ -7,15 +7,16 @@ local VERSION = "0.1.0"
 local insecure = core.request_insecure_environment()
 
 local MOD_PATH = core.get_modpath("imagemap")
-local REINSTALL = "In imagemap's source folder run \"make install\", or unpack a fresh imagemap.zip over "
-	.. MOD_PATH .. ", and then restart the server."
+local S = core.get_translator("imagemap")
+local REINSTALL = S("In imagemap's source folder run \"make install\", or unpack a fresh imagemap.zip over @1, "
+	.. "and then restart the server.", MOD_PATH)
 
 ---@return string
 local function trust_advice()
 	local trusted = (core.settings:get("secure.trusted_mods") or ""):trim()
-	return "imagemap is not trusted, so it cannot load its library. Stop the game, put this line in "
-		.. "minetest.conf (or set \"Trusted mods\" in the settings menu), and start it again:\n"
-		.. "secure.trusted_mods = " .. (trusted == "" and "" or trusted .. ",") .. "imagemap"
+	return S("imagemap is not trusted, so it cannot load its library. Stop the game, put this line in "
+		.. "minetest.conf (or set \"Trusted mods\" in the settings menu), and start it again:")
+		.. "\nsecure.trusted_mods = " .. (trusted == "" and "" or trusted .. ",") .. "imagemap"
 end
 
 ---@param library table
@@ -62,14 +63,14 @@ local function load_library()
 		return nil, trust_advice()
 	end
 	if DIR_DELIM ~= "/" then
-		return nil, "imagemap's library works only on Linux. Load the map on a Linux server, and join that."
+		return nil, S("imagemap's library works only on Linux.")
 	end
 	-- Not from MOD_PATH: an earlier mod could have replaced get_modpath, to have its own library run.
 	local folder = insecure.string.match(insecure.debug.getinfo(1, "S").source, "^@(.*)init%.lua$")
 	local path = folder .. "libimagemap.so"
 	local file = insecure.io.open(path, "rb")
 	if not file then
-		return nil, "imagemap's library, " .. path .. ", is missing. " .. REINSTALL
+		return nil, S("imagemap's library, @1, is missing. @2", path, REINSTALL)
 	end
 	file:close()
 	local start, cause = insecure.package.loadlib(path, "luaopen_imagemap")
@@ -78,15 +79,15 @@ local function load_library()
 		started, library = insecure.pcall(start)
 	end
 	if not started then
-		return nil, "imagemap's library cannot be loaded (" .. tostring(library) .. "). It needs Linux, and an "
-			.. "engine that shares its Lua, as distributions' packages do. " .. REINSTALL
+		return nil, S("imagemap's library cannot be loaded (@1). It needs Linux, and an engine that shares its Lua, "
+			.. "as distributions' packages do. @2", tostring(library), REINSTALL)
 	end
 	if insecure.type(library) ~= "table" or not fits_this_mod(library) then
-		return nil, "imagemap's library, " .. path .. ", is from another version of the mod. " .. REINSTALL
+		return nil, S("imagemap's library, @1, is from another version of the mod. @2", path, REINSTALL)
 	end
 	local get_world_path = core.get_worldpath
 	if insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
-		return nil, "Another mod has replaced core.get_worldpath, so imagemap cannot tell where it may write."
+		return nil, S("Another mod has replaced core.get_worldpath, so imagemap cannot tell where it may write.")
 	end
 	return gate_to(library, get_world_path(), folder .. "maps")
 end

@@ -1,7 +1,7 @@
 ---@meta
 -- What crosses between Lua and the library. It is never run.
 -- The library holds a copy of this file, and is refused at start if the two differ.
--- A call that fails, or panics, returns nil and a message.
+-- A call that fails, or panics, returns nil and a message. Messages are in the translator's form.
 
 ---@alias imagemap.Pos {x: number, y: number, z: number}
 ---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
@@ -18,6 +18,7 @@
 ---@field deep_ores boolean
 ---@field history_steps integer
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
+---@field liquids string[] The sources of liquid.
 ---@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
 
 ---@class imagemap.Registration
@@ -45,7 +46,7 @@
 
 ---@class imagemap.Order
 ---@field action {verb: "load"|"undo"|"redo"|"remove"|"build", name: string?}
----@field manner {force: boolean, check: boolean}
+---@field manner {force: boolean, check: boolean, watch: boolean}
 ---@field caller imagemap.Caller
 
 ---One of the two is set, to a map's name.
@@ -56,7 +57,22 @@
 ---@field deed imagemap.Deed? Set once the new list is known.
 ---@field map imagemap.Map? The map that is loaded.
 ---@field replaces boolean
+---@field repainted integer? For a new version of a watched map: how many columns differ.
 ---@field notes string[]
+
+---@alias imagemap.Offer {name: string, kind: "picture"|"data"|"rules"}
+
+---@class imagemap.Facts
+---@field name string
+---@field kind "paint"|"heightmap"|"photo"|"own"|"place"
+---@field width integer
+---@field length integer
+---@field notes string[]
+
+---@class imagemap.Previewing
+---@field fraction number
+---@field png string? Set once it is ready.
+---@field facts imagemap.Facts? Set with it, for a file.
 
 ---@class imagemap.Extent
 ---@field areas imagemap.Area[] The space of each map that comes or goes, with its rim.
@@ -151,6 +167,7 @@
 ---@field order fun(self, verb: string, line: string, caller: imagemap.Caller): imagemap.Order, string?
 ---@field load_options fun(self, file: string, options: string): imagemap.Order, string?
 ---@field load_pairs fun(self, file: string, pairs: [string, string][]): imagemap.Order, string?
+---@field order_pairs fun(self, file: string, pairs: [string, string][], caller: imagemap.Caller, watch: boolean): imagemap.Order, string?
 ---@field resume fun(self): imagemap.Order?, string?
 ---@field audit fun(self): boolean, string?
 ---@field prepare fun(self): imagemap.Preparing, string?
@@ -164,10 +181,19 @@
 ---@field end_build fun(self): nil, string?
 ---@field roll_back fun(self): nil, string?
 ---@field history fun(self): imagemap.History, string?
+---@field watched fun(self): string?, string?
+---@field poll_watch fun(self): imagemap.Order?, string?
+---@field unwatch fun(self): nil, string?
+---@field offers fun(self): imagemap.Offer[], string?
+---@field preview_file fun(self, viewer: string, file: string, pairs: [string, string][]): nil, string?
+---@field preview_map fun(self, viewer: string, name: string): nil, string?
+---@field poll_preview fun(self, viewer: string): imagemap.Previewing?, string?
+---@field drop_preview fun(self, viewer: string): nil, string?
 ---@field is_unfinished fun(self): boolean, string?
 ---@field next_task fun(self): imagemap.Task?, string?
 ---@field rewrite_slice fun(self, survey: imagemap.Survey): imagemap.Change, string?
 ---@field slice_written fun(self): nil, string?
+---@field rest fun(self): nil, string?
 ---@field finished_revision fun(self): integer, string?
 ---@field retire fun(self, revision: integer): nil, string?
 ---@field sweep fun(self): boolean, string?

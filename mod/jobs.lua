@@ -3,12 +3,15 @@
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local progress_bar = import("progress_bar") ---@type imagemap.progress_bar
+local text = import("text") ---@type imagemap.text
+
+local S = core.get_translator("imagemap")
 
 ---@class imagemap.jobs
 ---@field last_error string?
 local jobs = {}
 
-local MICROSECONDS_A_STEP = 20000
+local MICROSECONDS_A_STEP, MICROSECONDS_AN_URGENT_STEP = 25000, 32000
 local MICROSECONDS_BEFORE_BAR = 400000
 
 ---What a job's work is given.
@@ -17,12 +20,13 @@ local MICROSECONDS_BEFORE_BAR = 400000
 ---@field label string What is being done, for people.
 ---@field fraction number
 ---@field wait fun() Lets the server run until its next step. A job that is cancelled never gets on from there.
----@field breathe fun(): boolean Waits if this step's time is used up, and says whether it did.
+---@field breathe fun(before: fun()?): boolean Waits if this step's time is used up, and says whether it did.
 ---@field is_final boolean? Set once there is nothing left to cancel.
 ---@field stopped_by string? The failure or the cancellation.
 
 ---@class imagemap.Work
 ---@field label string
+---@field is_urgent boolean? Whether it is short, and someone is waiting to see it.
 ---@field run fun(job: imagemap.Job): string Returns the message for success.
 ---@field recover fun(job: imagemap.Job): string Runs if the job is stopped, and says how it leaves the world.
 
@@ -38,10 +42,13 @@ local running
 
 local deadline = 0
 
+---@param before fun()?
 ---@return boolean
-local function breathe()
+local function breathe(before)
 	if core.get_us_time() <= deadline then
 		return false
+	elseif before then
+		before()
 	end
 	coroutine.yield()
 	return true
@@ -55,7 +62,7 @@ end
 
 function jobs.require_idle()
 	if running then
-		failure.raise("Another job is running (" .. jobs.activity() .. "). Wait for it, or use /imagemap cancel.")
+		failure.raise(S("Another job is running (@1). Wait for it, or use /imagemap cancel.", jobs.activity()))
 	end
 end
 
@@ -77,18 +84,18 @@ end
 ---@param current imagemap.RunningJob
 ---@param reason string
 local function stop(current, reason)
-	current.job.stopped_by, current.job.label, current.job.fraction = reason, "Rolling back", 0
+	current.job.stopped_by, current.job.label, current.job.fraction = reason, S("Rolling back"), 0
 	current.thread = coroutine.create(current.work.recover)
 end
 
 ---@param name string
 function jobs.cancel(name)
-	local current = failure.check(running, "Nothing is being done. /imagemap undo takes back the last change.")
+	local current = failure.check(running, S("Nothing is being done. /imagemap undo takes back the last change."))
 	---@cast current imagemap.RunningJob
 	if current.job.stopped_by or current.job.is_final then
-		failure.raise("It is too late to cancel (" .. jobs.activity() .. "). Wait for the job to end.")
+		failure.raise(S("It is too late to cancel (@1). Wait for the job to end.", jobs.activity()))
 	end
-	stop(current, "Cancelled by " .. name .. ".")
+	stop(current, S("Cancelled by @1.", name))
 end
 
 ---@param ended imagemap.RunningJob
@@ -97,7 +104,7 @@ end
 local function finish(ended, ok, message)
 	local caller = ended.job.caller
 	running, jobs.last_error = nil, not ok and message or nil
-	core.log(ok and "action" or "warning", "[imagemap] " .. (caller and "For " .. caller .. ": " or "") .. message)
+	text.log(ok and "action" or "warning", (caller and "For " .. caller .. ": " or "") .. message)
 	if caller then
 		progress_bar.hide(caller)
 		core.chat_send_player(caller, message)
@@ -105,7 +112,7 @@ local function finish(ended, ok, message)
 	if ended.callback then
 		local returned, raised = pcall(ended.callback, ok, message)
 		if not returned then
-			core.log("error", "[imagemap] The callback of imagemap.load failed: " .. tostring(raised))
+			text.log("error", "The callback of imagemap.load failed: " .. tostring(raised))
 		end
 	end
 end
@@ -116,12 +123,14 @@ core.register_globalstep(failure.logged(function()
 		return
 	end
 	local job = current.job
-	deadline = core.get_us_time() + MICROSECONDS_A_STEP
+	deadline = core.get_us_time() + (current.work.is_urgent and MICROSECONDS_AN_URGENT_STEP or MICROSECONDS_A_STEP)
 	local ok, result = coroutine.resume(current.thread, job)
 	if not ok and job.stopped_by then
-		finish(current, false, job.stopped_by .. "\nThe job could not be rolled back: "
-			.. failure.explain(result, current.thread)
-			.. "\nNothing is lost. The next job, or the next start of the server, takes it up again.")
+		finish(current, false, table.concat({
+			job.stopped_by,
+			S("The job could not be rolled back: @1", failure.explain(result, current.thread)),
+			S("Nothing is lost. The next job, or the next start of the server, takes it up again."),
+		}, "\n"))
 	elseif not ok then
 		stop(current, failure.explain(result, current.thread))
 	elseif coroutine.status(current.thread) == "dead" then

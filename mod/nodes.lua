@@ -6,6 +6,8 @@ local natural = import("natural") ---@type imagemap.natural
 local ores = import("ores") ---@type imagemap.ores
 local palette = import("palette") ---@type imagemap.palette
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.nodes
 ---@field by_role table<string, string>
 ---@field flowing string[]
@@ -53,8 +55,8 @@ end
 ---@param singlenode boolean
 function nodes.choose(singlenode)
 	if not own_node("stone") or not own_node("water") then
-		failure.raise("This game does not say which of its nodes are stone and water. It needs the aliases "
-			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game.")
+		failure.raise(S("This game does not say which of its nodes are stone and water. It needs the aliases "
+			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game."))
 	end
 	for role in pairs(palette.CANDIDATES) do
 		nodes.by_role[role] = nearest_node(role)
@@ -79,6 +81,16 @@ function nodes.names()
 		for name in pairs(known) do
 			names[name] = (core.registered_nodes[name] or {}).name
 		end
+	end
+	return names
+end
+
+---The sources of liquid.
+---@return string[]
+function nodes.liquids()
+	local names = {}
+	for name, definition in pairs(core.registered_nodes) do
+		names[#names + 1] = definition.liquidtype == "source" and name or nil
 	end
 	return names
 end

@@ -7,6 +7,10 @@ local failure = import("failure") ---@type imagemap.failure
 local jobs = import("jobs") ---@type imagemap.jobs
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
+local text = import("text") ---@type imagemap.text
+local watch = import("watch") ---@type imagemap.watch
+
+local S = core.get_translator("imagemap")
 
 ---@class imagemap.orders
 local orders = {}
@@ -23,24 +27,28 @@ end
 function orders.give(hand_over, callback)
 	local world = session.require_world()
 	jobs.require_idle()
-	start(failure.check(hand_over(world)), callback)
+	local order = failure.check(hand_over(world))
+	watch.give_way()
+	start(order, order.manner.watch and function(ok)
+		watch.begin(order.caller.name or "", ok)
+	end or callback)
 end
 
 session.on_open(function()
 	local world = session.require_world()
 	local order, problem = world:resume()
 	if problem then
-		core.log("warning", "[imagemap] An interrupted job cannot go on: " .. problem)
+		text.log("warning", "An interrupted job cannot go on: " .. problem)
 		jobs.last_error = problem
 	end
 	if order then
 		start(order)
 	elseif failure.check(world:is_unfinished()) then
 		jobs.start(nil, {
-			label = "Finishing an interrupted job",
+			label = S("Finishing an interrupted job"),
 			run = function(job)
 				rewrite.catch_up(job)
-				return "Finished an interrupted job."
+				return S("Finished an interrupted job.")
 			end,
 			recover = rewrite.roll_back,
 		})

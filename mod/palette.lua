@@ -18,6 +18,7 @@ palette.CANDIDATES = {
 	gravel = "mapgen_gravel default:gravel mcl_core:gravel basenodes:gravel",
 	snow = "mapgen_snowblock default:snowblock mcl_core:snowblock basenodes:snowblock",
 	ice = "default:ice mcl_core:packed_ice basenodes:ice",
+	lava = "mapgen_lava_source default:lava_source mcl_core:lava_source basenodes:lava_source",
 	forest_floor = "default:dirt_with_coniferous_litter mcl_core:podzol",
 	dry_grass = "default:dirt_with_dry_grass mcl_core:coarse_dirt",
 	marsh = "default:dirt_with_rainforest_litter mcl_core:podzol",
@@ -84,7 +85,7 @@ palette.CANDIDATES = {
 ---Each role on the left takes the place of those on its right, in a game that has no node for them.
 ---The roles that are on no right side, such as flowers and doors, are left out there.
 local STAND_INS = {
-	water = "river_water",
+	water = "river_water lava",
 	stone = "dirt gravel snow cobble",
 	dirt = "grass sand mud farmland furrow",
 	grass = "forest_floor dry_grass marsh",

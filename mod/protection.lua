@@ -6,6 +6,8 @@ local failure = import("failure") ---@type imagemap.failure
 local lattice = import("lattice") ---@type imagemap.lattice
 local session = import("session") ---@type imagemap.session
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.protection
 local protection = {}
 
@@ -198,7 +200,7 @@ function protection.find_claims(job, extent, most)
 	if most == 0 or is_the_engines or #extent.areas == 0 then
 		return search.claims
 	end
-	job.label, job.fraction = "Looking for protected land", 0
+	job.label, job.fraction = S("Looking for protected land"), 0
 	local cost = microseconds_a_question(search, extent.areas[1].min)
 	local side = lattice.side_for(cost, MICROSECONDS_A_NODE)
 	for number = 0, extent.stretches - 1 do

@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local session = import("session") ---@type imagemap.session
+local text = import("text") ---@type imagemap.text
 
 ---@class imagemap.registry
 local registry = {}
@@ -67,9 +68,9 @@ function registry.register_function(part)
 	return function(name, definition)
 		local ok, message = failure.attempt(add, part, name, definition, debug.getinfo(2, "Sl") or debug.getinfo(1, "Sl"))
 		if not ok then
-			core.log("error", "[imagemap] " .. message)
+			text.log("error", message)
 		end
-		return ok, message
+		return ok, message and text.plain(message)
 	end
 end
 

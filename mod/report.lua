@@ -1,5 +1,7 @@
 -- Maps and changes, described for people.
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.report
 local report = {}
 
@@ -8,7 +10,7 @@ local report = {}
 local function size_and_place(map)
 	local min, max = map.bounds.min, map.bounds.max
 	local width, length = max.x - min.x + 1, max.z - min.z + 1
-	return ("%d × %d nodes at %d,%d"):format(width, length, min.x + math.floor(width / 2), min.z + math.floor(length / 2))
+	return S("@1 × @2 nodes at @3,@4", width, length, min.x + math.floor(width / 2), min.z + math.floor(length / 2))
 end
 
 ---@param bytes integer
@@ -36,28 +38,33 @@ function report.details(map)
 	local min, max = map.bounds.min, map.bounds.max
 	return table.concat({
 		report.line(map),
-		("  Made from %s with %s sealevel=%d"):format(map.source, map.options, map.sealevel),
-		("  X from %d to %d, Z from %d to %d, Y from %d to %d"):format(min.x, max.x, min.z, max.z, min.y, max.y),
-		("  Stored in %s"):format(readable_size(map.stored_bytes)),
-	}, "\n")
+		S("Made from @1 with @2", map.source, ("%s sealevel=%d"):format(map.options, map.sealevel)),
+		S("X from @1 to @2, Z from @3 to @4, Y from @5 to @6", min.x, max.x, min.z, max.z, min.y, max.y),
+		S("Stored in @1", readable_size(map.stored_bytes)),
+	}, "\n  ")
 end
 
 ---@param deed imagemap.Deed
 ---@return string
 local function name_deed(deed)
-	return ("the %s of \"%s\""):format(deed.load and "load" or "removal", deed.load or deed.removal)
+	return deed.load and S("the load of \"@1\"", deed.load) or S("the removal of \"@1\"", deed.removal)
+end
+
+---@param deeds imagemap.Deed[]
+---@param one string
+---@param several string
+---@return string
+local function name_steps(deeds, one, several)
+	local steps = #deeds == 1 and one or several
+	return #deeds > 0 and S("@1 (next: @2)", steps, name_deed(deeds[#deeds])) or steps
 end
 
 ---@param history imagemap.History
 ---@return string
 function report.history(history)
-	---@param verb "undo"|"redo"
-	local function steps(verb)
-		local count = #history[verb]
-		return ("%d %s to %s"):format(count, count == 1 and "step" or "steps", verb)
-			.. (count > 0 and " (next: " .. name_deed(history[verb][count]) .. ")" or "")
-	end
-	return ("History: %s, %s. With the land under the maps, it takes %s."):format(steps("undo"), steps("redo"),
+	return S("History: @1, @2. With the land under the maps, it takes @3.",
+		name_steps(history.undo, S("1 step to undo"), S("@1 steps to undo", #history.undo)),
+		name_steps(history.redo, S("1 step to redo"), S("@1 steps to redo", #history.redo)),
 		readable_size(history.bytes))
 end
 
@@ -66,17 +73,18 @@ end
 ---@return string
 local function name_change(order, preparing)
 	local verb, deed = order.action.verb, name_deed(preparing.deed --[[@as imagemap.Deed]])
-	return (verb == "undo" or verb == "redo") and ("the %s of %s"):format(verb, deed) or deed
+	return verb == "undo" and S("the undo of @1", deed) or verb == "redo" and S("the redo of @1", deed) or deed
 end
 
 ---@param extent imagemap.Extent
 ---@return string
 local function name_areas(extent)
-	local areas = {}
-	for place, area in ipairs(extent.areas) do
-		areas[place] = core.pos_to_string(area.min) .. " to " .. core.pos_to_string(area.max)
+	local all
+	for _, area in ipairs(extent.areas) do
+		local one = S("@1 to @2", core.pos_to_string(area.min), core.pos_to_string(area.max))
+		all = all and S("@1 and @2", all, one) or one
 	end
-	return table.concat(areas, " and ")
+	return all or ""
 end
 
 ---@param order imagemap.Order
@@ -84,22 +92,23 @@ end
 ---@param extent imagemap.Extent
 ---@return string
 function report.for_the_log(order, preparing, extent)
-	return ("%s starts %s%s%s, in %s"):format(order.caller.name or "A mod", name_change(order, preparing),
-		preparing.map and " from " .. preparing.map.source or "", order.manner.force and " with force=true" or "",
-		name_areas(extent))
+	return ("%s %s %s%s%s, in %s"):format(order.caller.name or "A mod", preparing.repainted and "repaints" or "starts",
+		name_change(order, preparing), preparing.map and " from " .. preparing.map.source or "",
+		order.manner.force and " with force=true" or "", name_areas(extent))
 end
 
 ---@param claim imagemap.Claim
 ---@return string
 local function name_claim(claim)
-	return core.pos_to_string(claim.pos) .. (claim.owner and ", owned by " .. claim.owner or ", whose owner is not known")
+	local pos = core.pos_to_string(claim.pos)
+	return claim.owner and S("@1, owned by @2", pos, claim.owner) or S("@1, whose owner is not known", pos)
 end
 
 ---@param claim imagemap.Claim
 ---@return string
 function report.refused(claim)
-	return "That would touch protected land at " .. name_claim(claim) .. ". Ask the owner, or choose another place. "
-		.. "With the privilege protection_bypass, force=true goes ahead."
+	return S("That would touch protected land at @1. Ask the owner, or choose another place. "
+		.. "With the privilege protection_bypass, force=true goes ahead.", name_claim(claim))
 end
 
 ---@param order imagemap.Order
@@ -112,15 +121,15 @@ function report.checked(order, preparing, extent, claims)
 	for place, claim in ipairs(claims) do
 		places[place] = name_claim(claim)
 	end
+	local needed = readable_size(extent.undo_bytes + (map and map.stored_bytes or 0))
 	return table.concat({
-		("Checked %s%s. Nothing was changed."):format(name_change(order, preparing),
-			map and ": " .. size_and_place(map) or ""),
-		("  Volume: %s nodes, in %s"):format(grouped(extent.nodes), name_areas(extent)),
-		("  Exists already: %s nodes, or %d%%"):format(grouped(extent.existing_nodes),
+		S("Checked @1. Nothing was changed.", name_change(order, preparing) .. (map and ": " .. size_and_place(map) or "")),
+		"  " .. S("Volume: @1 nodes, in @2", grouped(extent.nodes), name_areas(extent)),
+		"  " .. S("Exists already: @1 nodes, or @2%", grouped(extent.existing_nodes),
 			math.round(100 * extent.existing_nodes / math.max(1, extent.nodes))),
-		"  Protected: " .. (#places > 0 and table.concat(places, "; ") or "nothing"),
-		("  Disk space needed: about %s"):format(readable_size(extent.undo_bytes + (map and map.stored_bytes or 0)))
-			.. (extent.free_bytes and (", of %s that are free"):format(readable_size(extent.free_bytes)) or ""),
+		"  " .. S("Protected: @1", #places > 0 and table.concat(places, "; ") or S("nothing")),
+		"  " .. (extent.free_bytes and S("Disk space needed: about @1, of @2 that are free", needed,
+			readable_size(extent.free_bytes)) or S("Disk space needed: about @1", needed)),
 		unpack(preparing.notes),
 	}, "\n")
 end
@@ -131,14 +140,17 @@ end
 function report.done(order, preparing)
 	local map, deed, verb = preparing.map, preparing.deed --[[@as imagemap.Deed]], order.action.verb
 	if verb == "remove" then
-		return ("Removed \"%s\". /imagemap undo brings it back."):format(deed.removal)
+		return S("Removed \"@1\". /imagemap undo brings it back.", deed.removal)
 	elseif not map then
-		return ("%s %s."):format(verb == "undo" and "Undid" or "Redid", name_deed(deed))
+		return verb == "undo" and S("Undid @1.", name_deed(deed)) or S("Redid @1.", name_deed(deed))
 	end
-	local lines = { ("%s %s."):format(preparing.replaces and "Replaced" or "Loaded", report.line(map)) }
+	local lines = {
+		preparing.repainted and S("Repainted \"@1\". Changed columns: @2.", map.name, grouped(preparing.repainted))
+			or preparing.replaces and S("Replaced @1.", report.line(map)) or S("Loaded @1.", report.line(map)),
+	}
 	if not map.has_land then
-		lines[#lines + 1] = "All of it is water."
-			.. (map.place and "" or " Blue paint is water, and so is black in a heightmap.")
+		lines[2] = map.place and S("All of it is water.")
+			or S("All of it is water. Blue paint is water, and so is black in a heightmap.")
 	end
 	for _, note in ipairs(preparing.notes) do
 		lines[#lines + 1] = note

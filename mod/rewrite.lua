@@ -10,6 +10,8 @@ local session = import("session") ---@type imagemap.session
 local survey = import("survey") ---@type imagemap.survey
 local teleport = import("teleport") ---@type imagemap.teleport
 
+local S = core.get_translator("imagemap")
+
 ---@class imagemap.rewrite
 local rewrite = {}
 
@@ -73,6 +75,10 @@ function rewrite.retire_when_saved()
 	end))
 end
 
+local function rest()
+	check(session.require_world():rest())
+end
+
 local function steady_players()
 	for name in pairs(disturbed) do
 		players.settle(name, true)
@@ -85,7 +91,7 @@ function rewrite.run(job)
 	session.refresh_maps()
 	local column ---@type imagemap.Pos?
 	for task in function() return check(session.require_world():next_task()) end do
-		job.label, job.fraction = job.stopped_by and "Rolling back" or "Rebuilding the land", task.fraction
+		job.label, job.fraction = job.stopped_by and S("Rolling back") or S("Rebuilding the land"), task.fraction
 		if task.ahead then
 			core.emerge_area(task.ahead.min, task.ahead.max)
 		elseif task.slice then
@@ -102,7 +108,7 @@ function rewrite.run(job)
 				teleport.shield(name)
 			end
 		end
-		job.breathe()
+		job.breathe(rest)
 	end
 	steady_players()
 	session.report_warnings()
@@ -111,8 +117,9 @@ end
 
 ---What every job starts with: the records are checked, and any earlier job is finished.
 ---@param job imagemap.Job
-function rewrite.catch_up(job)
-	while not check(session.require_world():audit()) do
+---@param is_audited boolean? Whether the records have been checked lately.
+function rewrite.catch_up(job, is_audited)
+	while not is_audited and not check(session.require_world():audit()) do
 		job.wait()
 	end
 	session.refresh_maps()
@@ -129,11 +136,11 @@ function rewrite.roll_back(job)
 	local world = session.require_world()
 	check(world:drop_order())
 	if not check(world:is_unfinished()) then
-		return job.is_final and "The change itself is made." or "Nothing was changed."
+		return job.is_final and S("The change itself is made.") or S("Nothing was changed.")
 	end
 	check(world:roll_back())
 	rewrite.run(job)
-	return "The land is as it was before."
+	return S("The land is as it was before.")
 end
 
 return rewrite

@@ -4,6 +4,9 @@ local import = ... ---@type imagemap.Import
 local brushes = import("brushes") ---@type imagemap.brushes
 local failure = import("failure") ---@type imagemap.failure
 local nodes = import("nodes") ---@type imagemap.nodes
+local text = import("text") ---@type imagemap.text
+
+local S = core.get_translator("imagemap")
 
 ---@class imagemap.session
 ---@field library imagemap.Gate?
@@ -14,7 +17,7 @@ local nodes = import("nodes") ---@type imagemap.nodes
 ---@field sea_top number Y of the surface of the sea around the maps.
 ---@field maps imagemap.Map[]
 local session = {
-	problem = "imagemap is not ready until all mods have loaded. Call it from core.after(0, ...).",
+	problem = S("imagemap is not ready until all mods have loaded. Call it from core.after(0, ...)."),
 	singlenode = false,
 	sea_top = -math.huge,
 	maps = {},
@@ -54,7 +57,7 @@ end
 ---Logs the damage that the library has come across, and tells whoever can repair it.
 function session.report_warnings()
 	for _, warning in ipairs(failure.check(session.require_world():take_warnings())) do
-		core.log("error", "[imagemap] " .. warning)
+		text.log("error", warning)
 		for _, player in ipairs(session.is_running and core.get_connected_players() or {}) do
 			if core.check_player_privs(player, "imagemap") then
 				core.chat_send_player(player:get_player_name(), warning)
@@ -79,9 +82,9 @@ local function saved_game_time()
 	if not file then
 		return nil
 	end
-	local text = file:read("*a")
+	local contents = file:read("*a")
 	file:close()
-	return tonumber(text:match("game_time = (%d+)"))
+	return tonumber(contents:match("game_time = (%d+)"))
 end
 
 ---Mineclonia fills singlenode's chunks with land of its own, unless it is told not to.
@@ -142,6 +145,7 @@ local function describe_world()
 		deep_ores = core.settings:get_bool("imagemap_deep_ores", false),
 		history_steps = history_steps(),
 		nodes = nodes.names(),
+		liquids = nodes.liquids(),
 		optics = {},
 	}
 end
@@ -150,10 +154,11 @@ end
 ---@param problem string
 local function give_up(problem)
 	if #core.get_dir_list(WORLD_PATH .. "/imagemap_store/maps", false) > 0 then
-		error("\nThis world has imagemap maps, and would get holes if it ran without them.\n" .. problem .. "\n", 0)
+		error("\nThis world has imagemap maps, and would get holes if it ran without them.\n"
+			.. text.plain(problem) .. "\n", 0)
 	end
 	session.problem = problem
-	core.log("error", "[imagemap] " .. problem)
+	text.log("error", problem)
 end
 
 local function vouch()
@@ -185,7 +190,7 @@ local function close()
 		failure.logged(callback)()
 	end
 	local world = session.require_world()
-	session.world, session.problem = nil, "The server is shutting down."
+	session.world, session.problem = nil, S("The server is shutting down.")
 	failure.check(world:close(core.get_gametime()))
 end
 

@@ -67,11 +67,14 @@
 ---@field after fun(seconds: number, callback: function, ...)
 ---@field chat_send_player fun(name: string, text: string)
 ---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
+---@field close_formspec fun(name: string, form: string)
 ---@field deserialize fun(text: string): any
 ---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function?)
+---@field encode_base64 fun(bytes: string): string
 ---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
 ---@field find_nodes_with_meta fun(min: imagemap.Pos, max: imagemap.Pos): imagemap.Pos[]
 ---@field fix_light fun(min: imagemap.Pos, max: imagemap.Pos): boolean
+---@field formspec_escape fun(text: string): string
 ---@field get_connected_players fun(): core.Player[]
 ---@field get_content_id fun(name: string): integer
 ---@field get_dir_list fun(path: string, folders: boolean?): string[]
@@ -88,6 +91,7 @@
 ---@field get_node_timer fun(pos: imagemap.Pos): core.Timer
 ---@field get_perlin fun(parameters: table): table
 ---@field get_player_by_name fun(name: string): core.Player?
+---@field get_translator fun(domain: string): fun(sentence: string, ...: any): string
 ---@field get_us_time fun(): number
 ---@field get_value_noise (fun(parameters: table): table)? From 5.12.
 ---@field get_voxel_manip fun(min: imagemap.Pos?, max: imagemap.Pos?): core.VoxelManip
@@ -108,6 +112,7 @@
 ---@field register_on_mods_loaded fun(callback: fun())
 ---@field register_on_newplayer fun(callback: fun(player: core.Player): any)
 ---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
+---@field register_on_player_receive_fields fun(callback: function)
 ---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
 ---@field register_on_shutdown fun(callback: fun())
 ---@field register_privilege fun(name: string, definition: table)
@@ -116,6 +121,7 @@
 ---@field safe_file_write fun(path: string, contents: string): boolean
 ---@field serialize fun(value: any): string
 ---@field setting_get_pos fun(name: string): imagemap.Pos?
+---@field show_formspec fun(name: string, form: string, formspec: string)
 ---@field transforming_liquid_add fun(pos: imagemap.Pos)
 ---@field write_json fun(value: any): string?
 core = {}

@@ -4,12 +4,12 @@ use imagemap_core::Message;
 use mlua::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Text for the user.
-pub struct Failure(pub String);
+/// Text for the user, in its translatable form.
+pub struct Failure(String);
 
 impl From<Message> for Failure {
     fn from(message: Message) -> Failure {
-        Failure(message.to_string())
+        Failure(message.translatable())
     }
 }
 
@@ -20,7 +20,7 @@ impl From<LuaError> for Failure {
 }
 
 fn bug(cause: &str) -> Failure {
-    Failure(format!("imagemap ran into a bug ({cause}). Please report it, with the server's log."))
+    Message::bug(cause).into()
 }
 
 pub fn guarded<T: IntoLuaMulti>(

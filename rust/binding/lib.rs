@@ -17,7 +17,10 @@ fn imagemap(lua: &Lua) -> LuaResult<LuaTable> {
 
     let open = |lua: &Lua, (folder, samples, setup): (PathBuf, PathBuf, LuaValue)| {
         guarded(lua, "open", || {
-            Ok(world::Handle::new(World::open(&folder, &samples, lua.from_value(setup)?)?))
+            Ok(world::Handle::new(
+                World::open(&folder, &samples, lua.from_value(setup)?)?
+                    .with_interpreter(imagemap_rules::open),
+            ))
         })
     };
     exports.set("open", lua.create_function(open)?)?;

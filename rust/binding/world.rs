@@ -1,7 +1,7 @@
 //! An open world as a Lua object.
 
 use crate::guard::{Failure, guarded};
-use imagemap_core::{Caller, Edit, LatLon, Order, Pos, Request, World};
+use imagemap_core::{Caller, Edit, LatLon, Message, Order, Pos, Request, World};
 use mlua::prelude::*;
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ impl Handle {
 }
 
 fn closed() -> Failure {
-    Failure("The server is shutting down.".into())
+    Message::bug("the world is closed").into()
 }
 
 /// Adds a method whose answer becomes plain Lua tables.
@@ -42,6 +42,12 @@ fn accept(world: &mut World, order: Order) -> Result<Order, Failure> {
     Ok(order)
 }
 
+fn request(file: LuaString, pairs: Vec<[LuaString; 2]>, here: Option<Pos>) -> Result<Request, Failure> {
+    let pairs: Vec<_> =
+        pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect();
+    Ok(Request::from_pairs(&file.to_string_lossy(), &pairs, here)?)
+}
+
 /// A mod can write anywhere by itself, so it may force.
 fn load_for_a_mod(world: &mut World, request: Request) -> Result<Order, Failure> {
     accept(world, Order::to_load(request, Caller { may_force: true, ..Caller::default() }))
@@ -60,9 +66,7 @@ impl LuaUserData for Handle {
         method(methods, "chunks_of", |_, world, (name, first, count): (String, usize, usize)| {
             Ok(world.chunks_of(&name, first, count)?)
         });
-        method(methods, "take_warnings", |_, world, ()| {
-            Ok(world.take_warnings().iter().map(ToString::to_string).collect::<Vec<_>>())
-        });
+        method(methods, "take_warnings", |_, world, ()| Ok(world.take_warnings()));
 
         method(methods, "to_latlon", |lua, world, (node, name): (LuaValue, Option<LuaString>)| {
             Ok(world.to_latlon(lua.from_value(node)?, name.map(|name| name.to_string_lossy()).as_deref()))
@@ -86,10 +90,12 @@ impl LuaUserData for Handle {
                 Request::from_options(&file.to_string_lossy(), &options.to_string_lossy(), None)?,
             )
         });
-        method(methods, "load_pairs", |_, world, (file, pairs): (LuaString, Vec<[LuaString; 2]>)| {
-            let pairs: Vec<_> =
-                pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect();
-            load_for_a_mod(world, Request::from_pairs(&file.to_string_lossy(), &pairs, None)?)
+        method(methods, "load_pairs", |_, world, (file, pairs)| {
+            load_for_a_mod(world, request(file, pairs, None)?)
+        });
+        method(methods, "order_pairs", |lua, world, (file, pairs, caller, watch)| {
+            let caller: Caller = lua.from_value(caller)?;
+            accept(world, Order::to_load(request(file, pairs, caller.here)?, caller).watching(watch))
         });
         method(methods, "resume", |_, world, ()| Ok(world.resume()?));
         method(methods, "audit", |_, world, ()| Ok(world.audit()?));
@@ -111,13 +117,34 @@ impl LuaUserData for Handle {
         method(methods, "roll_back", |_, world, ()| Ok(world.roll_back()?));
         method(methods, "history", |_, world, ()| Ok(world.history()?));
 
+        method(methods, "watched", |_, world, ()| Ok(world.watched().map(str::to_owned)));
+        method(methods, "poll_watch", |_, world, ()| Ok(world.poll_watch()?));
+        method(methods, "unwatch", |_, world, ()| {
+            world.unwatch();
+            Ok(())
+        });
+
+        method(methods, "offers", |_, world, ()| Ok(world.offers()));
+        method(methods, "preview_file", |_, world, (viewer, file, pairs): (String, _, _)| {
+            Ok(world.preview_file(&viewer, request(file, pairs, None)?.picking_photos())?)
+        });
+        method(methods, "preview_map", |_, world, (viewer, name): (String, String)| {
+            Ok(world.preview_map(&viewer, &name)?)
+        });
+        method(methods, "poll_preview", |_, world, viewer: String| Ok(world.poll_preview(&viewer)?));
+        method(methods, "drop_preview", |_, world, viewer: String| {
+            world.drop_preview(&viewer);
+            Ok(())
+        });
+
         method(methods, "is_unfinished", |_, world, ()| Ok(world.is_unfinished()));
         method(methods, "next_task", |_, world, ()| Ok(world.next_task()?));
         method(methods, "rewrite_slice", |lua, world, survey| {
             Ok(world.rewrite_slice(lua.from_value(survey)?)?)
         });
-        method(methods, "slice_written", |_, world, ()| {
-            world.slice_written();
+        method(methods, "slice_written", |_, world, ()| Ok(world.slice_written()?));
+        method(methods, "rest", |_, world, ()| {
+            world.rest();
             Ok(())
         });
         method(methods, "finished_revision", |_, world, ()| Ok(world.finished_revision()));

@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use imagemap_tools::{Engine, World, copy_folder, project};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const BLUE: Rgba<u8> = Rgba([20, 60, 220, 255]);
 /// Its top node is 13 above the sea.
@@ -31,6 +31,13 @@ pub fn current_luanti() -> Option<Engine> {
 pub fn real_input(name: &str) -> Option<PathBuf> {
     let path = project("../shared/data").join(name);
     needed(path.exists().then_some(path), &format!("../shared/data/{name}"))
+}
+
+/// Runs the command line in a folder, which is also its home. Gives what it prints, or its errors if it fails.
+pub fn cli(folder: &Path, words: &[&str]) -> Result<String, String> {
+    let output = imagemap_tools::cli().args(words).current_dir(folder).env("HOME", folder).output().unwrap();
+    let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    if output.status.success() { Ok(printed) } else { Err(errors) }
 }
 
 /// Singlenode, where blocks stay in memory, so that water goes on flowing with no player near.

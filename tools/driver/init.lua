@@ -36,6 +36,12 @@ function helpers.sleep(seconds)
 	end)
 end
 
+---@param text string
+---@return string
+function helpers.in_english(text)
+	return (text:gsub("\27%(T@[%w_]+%)", ""):gsub("\27[EF]", ""))
+end
+
 ---Types a line as the server's admin would, through the engine's own handling of chat.
 ---@param line string
 ---@param name string?
@@ -56,7 +62,23 @@ function helpers.chat(line, name)
 		return not imagemap.status().busy
 	end)
 	core.chat_send_player = send
-	return table.concat(replies, "\n")
+	return helpers.in_english(table.concat(replies, "\n"))
+end
+
+---Gives the next thing that anyone is told.
+---@param cause fun()
+---@return string
+function helpers.heard(cause)
+	local said, send = nil, core.chat_send_player
+	core.chat_send_player = function(_, text)
+		said = said or text
+	end
+	cause()
+	helpers.within(60, function()
+		return said
+	end)
+	core.chat_send_player = send
+	return helpers.in_english(said)
 end
 
 ---Gives a subcommand as the console would, and does not wait for its job.
@@ -64,7 +86,8 @@ end
 ---@return boolean accepted
 ---@return string reply
 function helpers.command(line)
-	return core.registered_chatcommands.imagemap.func("admin", line)
+	local accepted, reply = core.registered_chatcommands.imagemap.func("admin", line)
+	return accepted, helpers.in_english(reply)
 end
 
 ---@param percent integer

@@ -1,8 +1,10 @@
 //! Runs the packaged mod on real headless servers. A failure is a panic that shows the server's log.
 
 mod engine;
+pub mod locale;
 mod nodes;
 pub mod noise;
+pub mod photo;
 mod render;
 mod server;
 pub mod valley;
@@ -15,10 +17,17 @@ pub use server::Server;
 pub use world::{World, copy_folder};
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// A path in the source tree.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tools/ is in the project").join(path)
+}
+
+/// The command line, as `make cli` builds it.
+pub fn cli() -> Command {
+    let target = std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Command::new(project(&target).join("release/imagemap"))
 }
 
 /// A program on the `PATH`, or where Debian keeps games.

@@ -1,9 +1,13 @@
 //! Finds the file that a user means, within the folders that the mod may read.
 
-use crate::message::{Message, Result, message};
+use crate::message::{Message, Result, either, message, plain};
 use crate::names::{bare, caseless, nearest};
+use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// From one folder. More would not fit in a server step, nor on a form.
+const MOST_OFFERS: usize = 500;
 
 /// A regular file, or a folder, inside one of the folders.
 #[derive(Clone, Debug)]
@@ -37,6 +41,11 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
             folders[0].display()
         )
     };
+    // A whole path is as good as a name, if it leads through one of the folders.
+    let within = |(place, folder)| {
+        Some((Path::new(typed).strip_prefix(folder).ok()?.to_str()?, &folders[place..=place]))
+    };
+    let (typed, folders) = folders.iter().enumerate().find_map(within).unwrap_or((typed, folders));
     let parts: Vec<_> = typed.split(['/', '\\']).filter(|part| *part != ".").collect();
     let has_drive = parts.len() > 1 && parts[0].ends_with(':');
     if has_drive || parts.first().is_none_or(|first| ["", "~"].contains(first)) || parts.contains(&"..") {
@@ -54,14 +63,11 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
     let shown = present.iter().map(|entry| entry.name.as_str()).filter(|name| !name.starts_with('.'));
     Err(match nearest(typed, shown, 3).join(", ") {
         similar if similar.is_empty() => {
-            message!("There is no \"@1\" in @2. Copy your picture there.", typed, searched.join(" or "))
+            message!("There is no \"@1\" in @2. Copy your picture there.", typed, either(&searched))
         }
-        similar => message!(
-            "There is no \"@1\" in @2. The nearest names are: @3",
-            typed,
-            searched.join(" or "),
-            similar
-        ),
+        similar => {
+            message!("There is no \"@1\" in @2. The nearest names are: @3", typed, either(&searched), similar)
+        }
     })
 }
 
@@ -71,7 +77,7 @@ fn walk(folder: &Path, parts: &[&str], outside: impl Fn() -> Message) -> Result<
     for part in parts.iter().filter(|part| !part.is_empty()) {
         let parent = found.as_ref().map_or(folder, |parent| &parent.path);
         let Some(source) = pick(part, entries(parent))? else { return Ok(None) };
-        let unreadable = |error| message!("@1 cannot be read: @2.", source.name, error);
+        let unreadable = |error: std::io::Error| message!("@1 cannot be read: @2.", source.name, error);
         let path = source.path.canonicalize().map_err(unreadable)?;
         if !path.starts_with(folder.canonicalize().map_err(unreadable)?) {
             return Err(outside());
@@ -98,6 +104,61 @@ pub fn confined_entries(folder: &Path, allowed: &[PathBuf]) -> Vec<Source> {
     entries(folder).into_iter().filter_map(confined).collect()
 }
 
+/// What a file is, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Picture,
+    /// Elevation or land cover. A TIFF may also turn out to be a picture.
+    Data,
+    Rules,
+}
+
+/// A file or folder that a user can choose.
+#[derive(Debug, Serialize)]
+pub struct Offer {
+    name: String,
+    kind: Kind,
+}
+
+/// What is in the folders and their subfolders, by name within each folder.
+pub fn offers(folders: &[PathBuf]) -> Vec<Offer> {
+    let mut offers = Vec::<Offer>::new();
+    for folder in folders {
+        let mut own = offers_in(folder, &folders[..], 2);
+        own.retain(|offer| offers.iter().all(|known| known.name != offer.name));
+        own.sort_by_cached_key(|offer| bare(&offer.name));
+        offers.extend(own.into_iter().take(MOST_OFFERS));
+    }
+    offers
+}
+
+fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    let is_typable = |source: &Source| !source.name.starts_with('.') && plain(&source.name) == source.name;
+    for source in confined_entries(folder, allowed).into_iter().filter(is_typable).take(MOST_OFFERS) {
+        let kind = match source.extension().as_str() {
+            _ if source.path.is_dir() && levels > 1 => {
+                let inner = offers_in(&source.path, allowed, levels - 1);
+                let has_data = inner.iter().any(|offer| offer.kind == Kind::Data);
+                offers.extend(
+                    inner
+                        .into_iter()
+                        .map(|offer| Offer { name: format!("{}/{}", source.name, offer.name), ..offer }),
+                );
+                if has_data { Kind::Data } else { continue }
+            }
+            // The last three get advice.
+            "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "heic" | "avif" | "pdf" => Kind::Picture,
+            "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" => Kind::Data,
+            "lua" => Kind::Rules,
+            _ => continue,
+        };
+        offers.push(Offer { name: source.name, kind });
+    }
+    offers
+}
+
 /// The entry that matches by the strictest test that any of them passes.
 fn pick(typed: &str, entries: Vec<Source>) -> Result<Option<Source>> {
     let (typed_caseless, typed_bare) = (caseless(typed), bare(typed));
@@ -116,11 +177,7 @@ fn pick(typed: &str, entries: Vec<Source>) -> Result<Option<Source>> {
             [only] => return Ok(Some(only.clone())),
             _ => {
                 let names: Vec<_> = matches.iter().map(|entry| entry.name.as_str()).collect();
-                return Err(message!(
-                    "\"@1\" could mean @2. Type the name exactly.",
-                    typed,
-                    names.join(" or ")
-                ));
+                return Err(message!("\"@1\" could mean @2. Type the name exactly.", typed, either(names)));
             }
         }
     }

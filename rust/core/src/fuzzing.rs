@@ -3,7 +3,7 @@
 use crate::earth::LatLon;
 use crate::import::{Input, Site};
 use crate::landscape::{Landscape, Soil};
-use crate::legend::Shelf;
+use crate::legend::{Shelf, Vocabulary};
 use crate::message::Result;
 use crate::progress::Progress;
 use crate::request::{Caller, Order, Request};
@@ -38,6 +38,7 @@ fn import_place(folder: &Path, line: &str) -> Result<()> {
         folders: vec![folder.into()],
         scratch: folder.into(),
         shelf: Shelf::default(),
+        interpreter: None,
     };
     let request = Request::from_line(line, None)?;
     let reading = place::read(&Input::find(&request, &site)?, &request, &site, &Progress::default())?;
@@ -51,7 +52,8 @@ fn read_legend(folder: &Path, bytes: &[u8]) -> Result<()> {
         flate2::write::ZlibEncoder::new(parts(bytes).nth(1).unwrap().to_vec(), Default::default());
     schematic.write_all(parts(bytes).nth(2).unwrap()).unwrap();
     std::fs::write(folder.join("a.mts"), schematic.finish().unwrap()).unwrap();
-    let stack = Shelf::new([("a:b".into(), "a:b".into())].into(), &[folder.into()]).open(Some("a.json"))?;
+    let stack = Shelf::new(Vocabulary { folders: vec![folder.into()], ..Vocabulary::default() })
+        .open(Some("a.json"))?;
     Landscape::new(&stack.over(stack.base.unwrap_or("paint"))?, Soil::Thin, true, 0);
     Ok(())
 }

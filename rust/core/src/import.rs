@@ -1,21 +1,23 @@
 //! Turns a source file into a stored map, away from the server's thread.
 
+use crate::background::Background;
 use crate::files::{self, Source};
 use crate::geometry::{Area, pos};
 use crate::landscape::{Landscape, Soil};
 use crate::legend::{Legend, Shelf, Stack};
 use crate::map::{Map, Place};
 use crate::message::{Message, Result, message, plain};
+use crate::picture::Precedent;
+use crate::picture::script::{Interpreter, Script};
 use crate::progress::Progress;
 use crate::relief::{self, Relief, TileRelief};
-use crate::request::Request;
+use crate::request::{Request, RulesName};
 use crate::store::terrain_file::{self, Writer};
 use crate::terrain::{TerrainSource, Window, tiles_along};
 use crate::{picture, place, raster};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 use tempfile::NamedTempFile;
 
 /// Enough to keep the cores busy, and few enough that memory stays flat.
@@ -29,6 +31,7 @@ pub struct Site {
     pub folders: Vec<PathBuf>,
     pub scratch: PathBuf,
     pub shelf: Shelf,
+    pub interpreter: Option<Interpreter>,
 }
 
 impl Site {
@@ -48,6 +51,8 @@ pub struct Reading {
     pub notes: Vec<Message>,
     pub place: Option<Place>,
     pub legend: Arc<Legend>,
+    /// `None` for a real place.
+    pub precedent: Option<Precedent>,
 }
 
 /// What a request names, once it has been found.
@@ -55,6 +60,8 @@ pub struct Input {
     pub source: Source,
     pub cover: Option<Source>,
     pub legends: Stack,
+    pub script: Option<Script>,
+    pub precedent: Option<Precedent>,
 }
 
 impl Input {
@@ -63,6 +70,11 @@ impl Input {
             source: files::find(&request.file, &site.folders)?,
             cover: request.cover.as_ref().map(|name| files::find(name, &site.folders)).transpose()?,
             legends: site.shelf.open(request.legend.as_deref())?,
+            script: match &request.rules {
+                Some(RulesName::Own(name)) => Some(Script::open(name, &site.shelf.words, site.interpreter)?),
+                _ => None,
+            },
+            precedent: None,
         })
     }
 }
@@ -72,17 +84,19 @@ pub struct Imported {
     pub map: Map,
     pub file: NamedTempFile,
     pub notes: Vec<Message>,
+    pub precedent: Option<Precedent>,
 }
 
-/// An import under way. Dropping it stops it.
+/// An import that has passed the checks that need little reading.
 pub struct Import {
-    thread: Option<JoinHandle<Result<Imported>>>,
-    progress: Arc<Progress>,
+    pub input: Input,
+    pub is_place: bool,
+    request: Request,
+    pub site: Site,
 }
 
 impl Import {
-    /// Refuses at once what can be seen to be wrong without reading much.
-    pub fn start(request: Request, site: Site) -> Result<Import> {
+    pub fn check(request: Request, site: Site) -> Result<Import> {
         let input = Input::find(&request, &site)?;
         let source = &input.source;
         let is_place = request.rules.is_none() && raster::is_raster(source, &site.folders)?;
@@ -100,35 +114,25 @@ impl Import {
         }
         let sealevel = request.sealevel.unwrap_or(site.water_level);
         check_heights(sealevel, sealevel, site.edges)?;
-        let progress = Arc::new(Progress::default());
-        let shared = progress.clone();
-        let thread = thread::Builder::new()
-            .name("imagemap".into())
-            .spawn(move || run(&input, is_place, &request, &site, &shared));
-        let thread =
-            thread.map_err(|error| message!("The server cannot start another thread: @1.", error))?;
-        Ok(Import { thread: Some(thread), progress })
+        Ok(Import { input, is_place, request, site })
     }
 
-    pub fn fraction(&self) -> f64 {
-        self.progress.fraction()
+    /// For a picture that has passed them before, and is to be read as it was then.
+    pub fn again(request: Request, site: Site, precedent: Option<Precedent>) -> Result<Import> {
+        Ok(Import {
+            input: Input { precedent, ..Input::find(&request, &site)? },
+            is_place: false,
+            request,
+            site,
+        })
     }
 
-    /// The result, once, when it is ready.
-    pub fn outcome(&mut self) -> Option<Result<Imported>> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        let crashed = |_| {
-            Err(message!(
-                "Reading the file failed because of a bug in imagemap. Nothing was changed. Try saving it again, as PNG or GeoTIFF."
-            ))
-        };
-        Some(thread.join().unwrap_or_else(crashed))
+    pub fn start(self) -> Result<Background<Imported>> {
+        Background::start(move |progress| self.run(progress))
     }
-}
 
-impl Drop for Import {
-    fn drop(&mut self) {
-        self.progress.abandon();
+    pub fn run(&self, progress: &Progress) -> Result<Imported> {
+        run(&self.input, self.is_place, &self.request, &self.site, progress)
     }
 }
 
@@ -176,7 +180,7 @@ fn run(
     let source = &input.source;
     let (reading, soil) = match is_place {
         true => (place::read(input, request, site, progress)?, Soil::Thin),
-        false => (picture::read(input, request)?, Soil::Painted),
+        false => (picture::read(input, request, progress)?, Soil::Painted),
     };
     let (terrain, landscape) = (
         reading.terrain.as_ref(),
@@ -217,8 +221,9 @@ fn run(
         has_land: !landing.wet,
         stored_bytes,
         place: reading.place,
+        lineage: None,
     };
-    Ok(Imported { map, file, notes: reading.notes })
+    Ok(Imported { map, file, notes: reading.notes, precedent: reading.precedent })
 }
 
 /// Also returns the file's size, and the relief of each tile that has any.
@@ -230,7 +235,7 @@ fn store(
 ) -> Result<(NamedTempFile, u64, Vec<TileRelief>)> {
     let size = terrain.size();
     let tiles = (tiles_along(size.0) * tiles_along(size.1)) as u32;
-    let unwritable = |error| {
+    let unwritable = |error: std::io::Error| {
         message!("The map cannot be stored in @1: @2. Check that the disk has room.", folder.display(), error)
     };
     let mut writer = Writer::create(folder, tiles).map_err(unwritable)?;

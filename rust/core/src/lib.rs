@@ -1,10 +1,12 @@
 //! The logic of imagemap: turns pictures and real places into terrain, and plans how a world takes it.
 //!
 //! A host opens a [`World`], tells it what the engine does, and writes the [`Change`]s
-//! that it answers with. `docs/architecture.md` follows the data through the modules.
+//! that it answers with. A [`Workshop`] does what needs no world.
+//! `docs/architecture.md` follows the data through the modules.
 
 #![deny(missing_docs, unsafe_code)]
 
+mod background;
 mod batch;
 mod daylight;
 mod dice;
@@ -24,6 +26,7 @@ mod names;
 mod picture;
 mod place;
 mod plan;
+mod preview;
 mod progress;
 mod raster;
 mod relief;
@@ -32,18 +35,28 @@ mod shape;
 mod store;
 mod terrain;
 mod water;
+mod workshop;
 mod world;
 
+pub use background::Background;
 pub use earth::LatLon;
+pub use files::Offer;
 pub use geometry::{Area, Pos};
 pub use legend::Registration;
 pub use map::Map;
 pub use message::{Message, Result};
+pub use preview::{Facts, Preview};
 pub use request::{Caller, Order, Request, subcommand};
+pub use workshop::Workshop;
 pub use world::{
-    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Preparing, Probes, Setup, Survey,
-    Task, World,
+    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Preparing, Previewing, Probes,
+    Setup, Survey, Task, World,
 };
+
+/// What a host needs to run a user's own colour rules.
+pub mod rules {
+    pub use crate::picture::script::{Answer, Cause, Interpreter, Mishap, Rule, Rulebook};
+}
 
 /// The same cases on every run.
 #[cfg(test)]

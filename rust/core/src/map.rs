@@ -28,6 +28,18 @@ pub struct Map {
     pub(crate) stored_bytes: u64,
     /// `None` for a picture.
     pub(crate) place: Option<Place>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lineage: Option<Lineage>,
+}
+
+/// What the versions of a watched map share. Where two agree about a column, it is left as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lineage {
+    /// The id of the first.
+    pub owner: i64,
+    /// The heights that they have had or may get, for which they own space.
+    pub lowest: i32,
+    pub highest: i32,
 }
 
 /// How a map stands for real ground.
@@ -60,8 +72,17 @@ impl Map {
 
     /// The box around what it owns. Transparent columns inside it are not owned.
     pub(crate) fn owned(&self) -> Area {
-        let ceiling = (self.sealevel + OWNED_OVER_SEA).max(self.bounds.max.y + OWNED_OVER_TOP);
-        self.bounds.with_y(self.bounds.min.y - OWNED_UNDER_BED, ceiling)
+        let Lineage { lowest, highest, .. } = self.lineage();
+        self.bounds
+            .with_y(lowest - OWNED_UNDER_BED, (self.sealevel + OWNED_OVER_SEA).max(highest + OWNED_OVER_TOP))
+    }
+
+    pub(crate) fn lineage(&self) -> Lineage {
+        self.lineage.unwrap_or(Lineage {
+            owner: self.id,
+            lowest: self.bounds.min.y,
+            highest: self.bounds.max.y,
+        })
     }
 
     /// The box around all that it can change: with the rim, and any stone that goes on down.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 /// The roles that a legend may name. `mod/palette.lua` has each game's node for them.
 pub fn roles() -> impl Iterator<Item = &'static str> {
-    "air grass dirt sand stone gravel snow ice forest_floor dry_grass marsh mud paving road path farmland furrow
+    "air grass dirt sand stone gravel snow ice lava forest_floor dry_grass marsh mud paving road path farmland furrow
     oak_trunk oak_leaves birch_trunk birch_leaves pine_trunk pine_needles acacia_trunk acacia_leaves
     swamp_trunk swamp_leaves bush_stem bush_leaves dry_leaves
     short_grass tall_grass dry_tuft dune_grass fern sedge reed dead_bush brown_mushroom red_mushroom

@@ -1,32 +1,82 @@
 //! Text for the user: replies, warnings and errors.
 
+use serde::{Serialize, Serializer};
 use std::fmt;
 
-/// A whole sentence with `@1`-style slots, and the values that fill them.
+/// A whole sentence with `@1`-style slots, and the values that fill them. It displays as English.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     template: &'static str,
-    values: Vec<String>,
+    values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Text(String),
+    Message(Message),
 }
 
 /// Every failure is a message that says what to do.
 pub type Result<T> = std::result::Result<T, Message>;
 
+/// The engine's translator needs each slot once, and in order.
 macro_rules! message {
-    ($template:literal $(, $value:expr)* $(,)?) => {
-        $crate::message::Message::new($template, &[$(&$value),*])
-    };
+    ($template:literal $(, $value:expr)* $(,)?) => {{
+        #[allow(unused_imports)]
+        use $crate::message::AsValue as _;
+        $crate::message::Message::new($template, vec![$($value.as_value()),*])
+    }};
 }
 pub(crate) use message;
 
 /// Longer than any path, and shorter than a flood of chat.
 const LONGEST_VALUE: usize = 600;
 
-impl Message {
-    pub(crate) fn new(template: &'static str, values: &[&dyn fmt::Display]) -> Self {
-        let values = values.iter().map(|value| plain(&value.to_string()));
-        Self { template, values: values.collect() }
+pub trait AsValue {
+    fn as_value(&self) -> Value;
+}
+
+impl<T: fmt::Display + ?Sized> AsValue for T {
+    fn as_value(&self) -> Value {
+        Value::Text(plain(&self.to_string()))
     }
+}
+
+impl Message {
+    pub(crate) fn new(template: &'static str, values: Vec<Value>) -> Self {
+        Self { template, values }
+    }
+
+    /// For a host's own failure.
+    pub fn bug(cause: &str) -> Message {
+        message!("imagemap ran into a bug (@1). Please report it, with the server's log.", cause)
+    }
+
+    /// It goes before the trait's, so a message inside another stays translatable.
+    pub(crate) fn as_value(&self) -> Value {
+        Value::Message(self.clone())
+    }
+
+    /// As the engine's translator would give it, for each client to show in its own language.
+    pub fn translatable(&self) -> String {
+        let filled = self.filled(|value| match value {
+            Value::Text(text) => format!("\x1bF{text}\x1bE"),
+            Value::Message(inner) => format!("\x1bF{}\x1bE", inner.translatable()),
+        });
+        format!("\x1b(T@imagemap){filled}\x1bE")
+    }
+
+    fn filled(&self, write: impl Fn(&Value) -> String) -> String {
+        let mut pieces = self.template.split('@');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.zip(&self.values).fold(first, |text, (piece, value)| text + &write(value) + &piece[1..])
+    }
+}
+
+/// "a or b or c"
+pub(crate) fn either(choices: impl IntoIterator<Item = impl fmt::Display>) -> Message {
+    let choices = choices.into_iter().map(|choice| message!("@1", choice));
+    choices.reduce(|some, more| message!("@1 or @2", some, more)).unwrap_or(message!("nothing"))
 }
 
 /// The engine reads control characters as colour and translation codes, or as new lines.
@@ -41,14 +91,17 @@ pub(crate) fn plain(text: &str) -> String {
 
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut pieces = self.template.split('@');
-        out.write_str(pieces.next().unwrap_or_default())?;
-        for piece in pieces {
-            let (slot, rest) = piece.split_at(1);
-            let slot: usize = slot.parse().expect("a digit follows each @");
-            write!(out, "{}{rest}", self.values[slot - 1])?;
-        }
-        Ok(())
+        out.write_str(&self.filled(|value| match value {
+            Value::Text(text) => text.clone(),
+            Value::Message(inner) => inner.to_string(),
+        }))
+    }
+}
+
+/// In its translatable form.
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.translatable())
     }
 }
 
@@ -58,13 +111,19 @@ impl std::error::Error for Message {}
 mod tests {
     #[test]
     fn values_stay_text() {
-        let text = message!("@2, then @1.", "a@2\u{1b}(c@red)\n", 7).to_string();
-        assert_eq!(text, "7, then a@2?(c@red)?.");
+        let text = message!("@1, then @2.", "a@2\u{1b}(c@red)\n", 7).to_string();
+        assert_eq!(text, "a@2?(c@red)?, then 7.");
     }
 
     #[test]
     fn a_huge_value_is_cut() {
         let text = message!("@1", "é".repeat(5000)).to_string();
         assert_eq!(text.chars().count(), super::LONGEST_VALUE + 1);
+    }
+
+    #[test]
+    fn a_message_inside_another_is_translated_too() {
+        let text = message!("See @1.", message!("this")).translatable();
+        assert_eq!(text, "\x1b(T@imagemap)See \x1bF\x1b(T@imagemap)this\x1bE\x1bE.\x1bE");
     }
 }

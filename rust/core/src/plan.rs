@@ -6,7 +6,7 @@ use crate::map::Map;
 use crate::mask::Mask;
 use crate::material::{Fill, Material};
 use crate::store::atlas::{Atlas, Sheet};
-use crate::terrain::Cover;
+use crate::terrain::{Column, Cover};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,6 +26,8 @@ pub struct Plan {
     /// Above the ground, whatever stands there.
     open: Mask,
     owners: Vec<(i64, Mask)>,
+    /// Of each map among the owners, by Z and X.
+    columns: Vec<(i64, Vec<Column>)>,
 }
 
 impl Plan {
@@ -37,7 +39,7 @@ impl Plan {
         self.owned - self.open == Mask::FULL
     }
 
-    /// The nodes that have another owner or another material in the other plan.
+    /// The nodes that have another owner, another material or another column in the other plan.
     pub fn differences(&self, other: &Plan) -> Mask {
         let owners = self
             .owners
@@ -46,7 +48,12 @@ impl Plan {
             .map(|owner| self.owned_by(owner.0) ^ other.owned_by(owner.0));
         let entries = self.fill.entries().iter().chain(other.fill.entries());
         let materials = entries.map(|(material, _)| self.fill.of(material) ^ other.fill.of(material));
-        owners.chain(materials).fold(Mask::EMPTY, |all, more| all | more)
+        let repainted = self.columns.iter().filter_map(|(owner, mine)| {
+            let theirs = &other.columns.iter().find(|columns| columns.0 == *owner)?.1;
+            let differs = |z: usize, x: usize| mine[(z - 1) * 16 + x - 1] != theirs[(z - 1) * 16 + x - 1];
+            Some(inside(|z, x| if differs(z, x) { u32::MAX } else { 0 }) & self.owned_by(*owner))
+        });
+        owners.chain(materials).chain(repainted).fold(Mask::EMPTY, |all, more| all | more)
     }
 
     fn add(&mut self, owner: i64, fill: &Fill, unknown: Mask) {
@@ -125,6 +132,7 @@ fn beside(nodes: &Surroundings, z: usize, x: usize) -> u32 {
 #[derive(Default)]
 struct Claim {
     fill: Fill,
+    columns: Vec<Column>,
     air: Surroundings,
     water: Surroundings,
     /// What cannot be read.
@@ -138,13 +146,17 @@ impl Scene {
         let near =
             maps.iter().rev().filter(|map| map.reach(foundation != Foundation::None).overlap(area).is_some());
         let layer = |map: &Map| Layer {
-            id: map.id,
+            id: map.lineage().owner,
             sealevel: map.sealevel,
             landscape: atlas.landscape(map),
             owned: map.owned(),
             sheet: atlas.sheet(map, area.grown(1)),
         };
         Scene { layers: near.map(layer).collect(), foundation }
+    }
+
+    pub fn surfaces(&self) -> impl Iterator<Item = &Material> {
+        self.layers.iter().flat_map(|layer| &layer.landscape).flat_map(|landscape| landscape.surfaces())
     }
 
     /// `light_reach` is how far daylight gets into water.
@@ -183,6 +195,9 @@ impl Scene {
             let mut fill = claim.fill.narrowed(|_, nodes| nodes - plugs);
             fill.add(&Material::STONE, plugs);
             plan.add(layer.id, &fill, unknown);
+            if plan.owners.last().is_some_and(|owner| owner.0 == layer.id) {
+                plan.columns.push((layer.id, claim.columns));
+            }
             plan.open |= (air | water) - plugs;
             plan.beside_water |= inside(|z, x| beside(&claim.water, z, x));
             plan.beside_air |= inside(|z, x| beside(&claim.air, z, x) | claim.air[z][x] << 1);
@@ -210,7 +225,8 @@ impl Layer {
         // Few of a landscape's materials are in any one block, so each gets its mask when it is met.
         let (mut places, mut masks) =
             (vec![usize::MAX; TERRAIN.len() + own.len()], Vec::<(usize, Mask)>::new());
-        let (mut claim, base) = (Claim::default(), block.y - 1);
+        let (mut claim, base) =
+            (Claim { columns: vec![Column::default(); 256], ..Claim::default() }, block.y - 1);
         let (not_below, up_from) = (from(self.owned.min.y, base), |y: i32| from(self.sealevel + y, base));
         let span = not_below & !from(self.owned.max.y + 1, base);
         for (z, x) in (0..BLOCK as usize + 2).flat_map(|z| (0..BLOCK as usize + 2).map(move |x| (z, x))) {
@@ -231,6 +247,7 @@ impl Layer {
             if !(1..=BLOCK as usize).contains(&z) || !(1..=BLOCK as usize).contains(&x) {
                 continue;
             }
+            claim.columns[(z - 1) * 16 + x - 1] = column;
             let mut take = |material: usize, heights: u32| {
                 let nodes = ((left & heights) >> 1) as u16;
                 if nodes != 0 {

@@ -21,12 +21,14 @@ pub enum Cover {
     Gravel = 6,
     /// What the legend gives its class.
     OfClass = 7,
+    /// Its class's top node over the usual soil, with nothing on it.
+    Chosen = 8,
 }
 
 impl Cover {
     pub fn from_code(code: u8) -> Option<Cover> {
         use Cover::*;
-        [Absent, Grass, Sand, Stone, Cliff, Snow, Gravel, OfClass].get(usize::from(code)).copied()
+        [Absent, Grass, Sand, Stone, Cliff, Snow, Gravel, OfClass, Chosen].get(usize::from(code)).copied()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Draws the sample `mod/maps/map.png`, and the progress bar's textures.
+//! Draws the sample `mod/maps/map.png`, and the textures.
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use imagemap_tools::noise::{ease, mix, noise};
@@ -64,6 +64,12 @@ fn main() {
     });
     picture.save(project("mod/maps/map.png")).unwrap();
 
+    let mark = |x: u32, y: u32| match (f64::from(x) - 15.5).hypot(f64::from(y) - 15.5) {
+        ..10.5 => Rgba([230, 30, 40, 255]),
+        ..15.5 => Rgba([255; 4]),
+        _ => Rgba([255, 255, 255, 0]),
+    };
+    RgbaImage::from_fn(32, 32, mark).save(project("textures/imagemap_here.png")).unwrap();
     for (name, colour) in [("track", [16, 24, 32, 200]), ("fill", [96, 200, 88, 255])] {
         RgbaImage::from_pixel(1, 1, Rgba(colour))
             .save(project(&format!("textures/imagemap_{name}.png")))

@@ -27,6 +27,9 @@ pub struct Look {
     pub name: String,
     pub ground: Slot,
     pub soil: Slot,
+    /// What its water is made of, if not of water.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub liquid: Option<Slot>,
     /// Materials, by share of the columns.
     pub patches: Mix,
     /// Shapes of one column, by share of the columns.
@@ -78,8 +81,13 @@ impl Landscape {
         self.looks.get(usize::from(class)).filter(|_| class > 0).map(|look| look.name.as_str())
     }
 
+    /// What the top nodes of its classes are.
+    pub fn surfaces(&self) -> impl Iterator<Item = &Material> {
+        self.looks.iter().map(|look| &self.materials.0[usize::from(look.ground)])
+    }
+
     /// Beaches, cliffs and beds have none, whatever their class.
-    fn look(&self, column: Column) -> Option<&Look> {
+    pub fn look(&self, column: Column) -> Option<&Look> {
         match column.cover {
             Cover::OfClass => self.looks.get(usize::from(column.class)),
             Cover::Grass => self.looks.first(),

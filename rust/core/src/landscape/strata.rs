@@ -51,8 +51,9 @@ impl Landscape {
     #[inline]
     pub fn strata(&self, column: Column) -> [(usize, i32); 5] {
         let ground = i32::from(column.ground);
-        let (surface, soil) = match (column.cover, self.looks.get(usize::from(column.class))) {
-            (Cover::OfClass, Some(look)) => {
+        let look = self.looks.get(usize::from(column.class));
+        let (surface, soil) = match (column.cover, look) {
+            (Cover::OfClass | Cover::Chosen, Some(look)) => {
                 (TERRAIN.len() + usize::from(look.ground), TERRAIN.len() + usize::from(look.soil))
             }
             (Cover::Grass, _) => (Place::Grass as usize, Place::Dirt as usize),
@@ -74,9 +75,10 @@ impl Landscape {
             Water::Lip => Place::Lip,
             Water::None | Water::Sea | Water::Lake => Place::Water,
         };
+        let liquid = look.and_then(|look| look.liquid).map(|slot| TERRAIN.len() + usize::from(slot));
         [
             (Place::Air as usize, column.top() + 1),
-            (water as usize, ground + 1),
+            (liquid.unwrap_or(water as usize), ground + 1),
             (surface, ground),
             under,
             (if self.is_decorated { Place::OreStone } else { Place::Stone } as usize, i32::MIN / 2),

@@ -56,9 +56,9 @@ fn colour(item: &Item) -> Result<[u8; 3]> {
         Value::List(list) => list.iter().map(|part| Ok(part.whole(0..=255)? as u8)).collect::<Result<_>>()?,
         _ => Vec::new(),
     };
-    channels
-        .try_into()
-        .map_err(|_| item.must_be("written as in \"#ff8800\", or as red, green and blue: [255, 136, 0]"))
+    channels.try_into().map_err(|_| {
+        item.must_be(message!("written as in \"#ff8800\", or as red, green and blue: [255, 136, 0]"))
+    })
 }
 
 /// `{"name": how many in a hundred}`.
@@ -91,6 +91,7 @@ impl Reader<'_> {
             name: plain(&class.key),
             ground: materials.slot(&surface),
             soil: materials.slot(&words.material_in(class, "soil")?.unwrap_or(Material::role("dirt"))),
+            liquid: None,
             patches: mix(class, "patches", |entry| Ok(materials.slot(&words.material(&entry.key, entry)?)))?,
             plants: mix(class, "plants", |entry| catalogue.named_by(entry, true))?,
             trees: mix(class, "trees", |entry| catalogue.named_by(entry, false))?,
@@ -116,7 +117,7 @@ fn check_is_used(class: &Item, written: &[Item]) -> Result<()> {
     let others = written.iter().filter(|other| other.slug != class.slug).map(|other| other.key.as_str());
     Err(message!(
         "@1 A new class needs \"codes\" or a \"colour\".",
-        class.unknown(&class.key, "class", others)
+        class.unknown(&class.key, message!("class"), others)
     ))
 }
 
@@ -157,12 +158,14 @@ pub fn read(name: &str, document: &Item, words: &Vocabulary) -> Result<Legend> {
     for class in written {
         class.check_keys(&CLASS_KEYS)?;
         check_is_used(class, written)?;
-        classes.push(reader.class(&class.inherited(written, "class", &["codes", "colour"])?)?);
+        classes.push(reader.class(&class.inherited(written, message!("class"), &["codes", "colour"])?)?);
     }
     settle_claims(written, &mut classes)?;
     let countryside = written.iter().position(|class| class.slug == "countryside");
-    let countryside =
-        classes[countryside.ok_or_else(|| document.must_be("left with the built-in classes"))?].look.clone();
+    let countryside = classes
+        [countryside.ok_or_else(|| document.must_be(message!("left with the built-in classes")))?]
+    .look
+    .clone();
     classes.retain(|class| class.colour.is_some() || !class.codes.is_empty());
     if classes.len() > MOST_CLASSES {
         return Err(message!(

@@ -1,6 +1,6 @@
 //! A legend as it was written: JSON in which every value knows its file and line.
 
-use crate::message::{Message, Result, message};
+use crate::message::{Message, Result, either, message};
 use crate::names::{nearest, slug};
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -113,12 +113,17 @@ impl Item {
     }
 
     /// `typed` is not among the names that would do here.
-    pub fn unknown<'a>(&self, typed: &str, what: &str, known: impl IntoIterator<Item = &'a str>) -> Message {
-        let similar = nearest(typed, known, 3).join("\" or \"");
-        self.fault(message!("There is no @1 \"@2\". Did you mean \"@3\"?", what, typed, similar))
+    pub fn unknown<'a>(
+        &self,
+        typed: &str,
+        what: Message,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Message {
+        let similar = either(nearest(typed, known, 3).into_iter().map(|name| format!("\"{name}\"")));
+        self.fault(message!("There is no @1 \"@2\". Did you mean @3?", what, typed, similar))
     }
 
-    pub fn must_be(&self, form: impl std::fmt::Display) -> Message {
+    pub fn must_be(&self, form: Message) -> Message {
         self.fault(message!("\"@1\" must be @2.", self.key, form))
     }
 
@@ -126,7 +131,7 @@ impl Item {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             Value::Nothing => Ok(&[]),
-            _ => Err(self.must_be("a table in curly brackets, as in {\"name\": 5}")),
+            _ => Err(self.must_be(message!("a table in curly brackets, as in {\"name\": 5}"))),
         }
     }
 
@@ -142,7 +147,7 @@ impl Item {
 
     pub fn check_keys(&self, known: &[&str]) -> Result<()> {
         match self.entries()?.iter().find(|entry| !known.contains(&entry.slug.as_str())) {
-            Some(stray) => Err(stray.unknown(&stray.key, "key", known.iter().copied())),
+            Some(stray) => Err(stray.unknown(&stray.key, message!("key"), known.iter().copied())),
             None => Ok(()),
         }
     }
@@ -150,7 +155,7 @@ impl Item {
     pub fn text(&self) -> Result<&str> {
         match &self.value {
             Value::Text(text) => Ok(text),
-            _ => Err(self.must_be("a name in quotes")),
+            _ => Err(self.must_be(message!("a name in quotes"))),
         }
     }
 
@@ -167,7 +172,7 @@ impl Item {
 
     pub fn whole(&self, range: RangeInclusive<i32>) -> Result<i32> {
         let number = self.number(f64::from(*range.start())..=f64::from(*range.end()))?;
-        if number.fract() == 0.0 { Ok(number as i32) } else { Err(self.must_be("a whole number")) }
+        if number.fract() == 0.0 { Ok(number as i32) } else { Err(self.must_be(message!("a whole number"))) }
     }
 
     /// One value counts as a list of one.
@@ -200,13 +205,13 @@ impl Item {
     }
 
     /// This entry of `table`, over what it is `like`. The keys in `own` are not inherited.
-    pub fn inherited(&self, table: &[Item], what: &str, own: &[&str]) -> Result<Item> {
+    pub fn inherited(&self, table: &[Item], what: Message, own: &[&str]) -> Result<Item> {
         let (mut whole, mut line) = (self.clone(), vec![self]);
         while let Some(like) = line[line.len() - 1].get("like") {
             let (name, known) = (like.text()?, table.iter().map(|entry| entry.key.as_str()));
             let wanted = slug(name);
             let model = table.iter().find(|entry| entry.slug == wanted);
-            let model = model.ok_or_else(|| like.unknown(name, what, known))?;
+            let model = model.ok_or_else(|| like.unknown(name, what.clone(), known))?;
             if line.iter().any(|heir| heir.slug == model.slug) {
                 return Err(like.fault(message!("\"@1\" is like itself. Name another @2.", model.key, what)));
             }

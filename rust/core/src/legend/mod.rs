@@ -11,6 +11,7 @@ mod vocabulary;
 
 pub use recognise::{Census, Hints};
 pub use shelf::{LEGENDS, Registration, Shelf, Stack};
+pub use vocabulary::Vocabulary;
 
 use crate::landscape::Look;
 use crate::material::Palette;
@@ -37,6 +38,13 @@ pub struct Class {
     pub colour: Option<[u8; 3]>,
     pub ground: Ground,
     pub look: Look,
+}
+
+impl Class {
+    /// One that no code or colour leads to.
+    pub fn unclaimed(look: Look) -> Class {
+        Class { codes: Vec::new(), colour: None, ground: Ground::Land, look }
+    }
 }
 
 #[derive(Debug)]

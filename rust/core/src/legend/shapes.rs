@@ -47,7 +47,7 @@ fn span(
     match item.elements().iter().map(|end| end.whole(limits.clone())).collect::<Result<Vec<_>>>()?[..] {
         [only] => Ok(only..=only),
         [one, other] => Ok(one.min(other)..=one.max(other)),
-        _ => Err(item.must_be("a number, or the least and the most, as in [5, 8]")),
+        _ => Err(item.must_be(message!("a number, or the least and the most, as in [5, 8]"))),
     }
 }
 
@@ -57,7 +57,7 @@ impl<'a> Catalogue<'a> {
             Catalogue { words, written, recipes: Vec::new(), slugs: Vec::new(), nodes: 0, kinds: 0 };
         for shape in written {
             shape.check_keys(&[&SCHEMATIC_KEYS[..], &TREE_KEYS, &BUILDING_KEYS].concat())?;
-            let recipe = catalogue.recipe(shape, &shape.inherited(written, "shape", &[])?)?;
+            let recipe = catalogue.recipe(shape, &shape.inherited(written, message!("shape"), &[])?)?;
             catalogue.add(&shape.slug, recipe);
         }
         Ok(catalogue)
@@ -84,7 +84,11 @@ impl<'a> Catalogue<'a> {
                 let node = match (as_plant, self.words.find(&entry.key)) {
                     (true, Some(node)) => node,
                     (true, None) => {
-                        return Err(entry.unknown(&entry.key, "plant", shapes.chain(self.words.names())));
+                        return Err(entry.unknown(
+                            &entry.key,
+                            message!("plant"),
+                            shapes.chain(self.words.names()),
+                        ));
                     }
                     (false, Some(_)) => {
                         return Err(entry.fault(message!(
@@ -92,7 +96,7 @@ impl<'a> Catalogue<'a> {
                             entry.key
                         )));
                     }
-                    (false, None) => return Err(entry.unknown(&entry.key, "shape", shapes)),
+                    (false, None) => return Err(entry.unknown(&entry.key, message!("shape"), shapes)),
                 };
                 let stalk = Tree {
                     crown: Crown::Stalk,
@@ -134,7 +138,7 @@ impl<'a> Catalogue<'a> {
             return Ok(Recipe::Schematic(self.schematic(file.text()?, file, sink)?));
         }
         let form = whole.get("form").ok_or_else(|| {
-            own.must_be("given a \"form\", a \"schematic\", or a shape that it is \"like\"")
+            own.must_be(message!("given a \"form\", a \"schematic\", or a shape that it is \"like\""))
         })?;
         let name = slug(form.text()?);
         if BUILDINGS.contains(&name.as_str()) {
@@ -152,8 +156,11 @@ impl<'a> Catalogue<'a> {
             }));
         }
         let forms = CROWNS.iter().map(|crown| crown.0).chain(BUILDINGS);
-        let crown =
-            CROWNS.iter().find(|crown| crown.0 == name).ok_or_else(|| form.unknown(&name, "form", forms))?.1;
+        let crown = CROWNS
+            .iter()
+            .find(|crown| crown.0 == name)
+            .ok_or_else(|| form.unknown(&name, message!("form"), forms))?
+            .1;
         check_suits(&TREE_KEYS)?;
         let (leaves, is_low) =
             (material("leaves", "oak_leaves")?, matches!(crown, Crown::Mound | Crown::Stalk));

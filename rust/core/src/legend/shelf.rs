@@ -4,13 +4,12 @@ use super::Legend;
 use super::classes::{self, codes_in};
 use super::document::{Item, Origin};
 use super::vocabulary::Vocabulary;
-use crate::message::{Result, message};
+use crate::message::{Result, either, message};
 use crate::names::{nearest, slug};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 /// The shapes and the general classes, which every legend starts from.
 const NATURE: &str = include_str!("builtin/nature.json");
@@ -49,7 +48,7 @@ pub struct Registration {
 
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
-    words: Vocabulary,
+    pub words: Vocabulary,
     additions: Vec<Item>,
     legends: HashMap<String, Item>,
 }
@@ -80,9 +79,8 @@ fn parse(text: &str, origin: Origin) -> Result<Item> {
 }
 
 impl Shelf {
-    /// `nodes` has each name and alias of the game's nodes, with the node that it means.
-    pub fn new(nodes: HashMap<String, String>, folders: &[PathBuf]) -> Shelf {
-        Shelf { words: Vocabulary { nodes: Arc::new(nodes), folders: folders.into() }, ..Shelf::default() }
+    pub fn new(words: Vocabulary) -> Shelf {
+        Shelf { words, ..Shelf::default() }
     }
 
     /// What has a mistake is left out, so that it cannot spoil any load.
@@ -137,10 +135,10 @@ impl Shelf {
         let read = named_at.map_or_else(|| self.words.read(name), |at| self.words.read_for(name, at));
         let (file, bytes) = read.map_err(|missing| match (name.contains('.'), named_at) {
             (true, _) => missing,
-            (false, Some(at)) => at.unknown(name, "legend", known()),
+            (false, Some(at)) => at.unknown(name, message!("legend"), known()),
             (false, None) => message!(
                 "legend must be @1, or a JSON file, not \"@2\".",
-                nearest(name, known(), 8).join(" or "),
+                either(nearest(name, known(), 8)),
                 name
             ),
         })?;

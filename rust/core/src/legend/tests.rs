@@ -8,7 +8,12 @@ fn read_with(files: &[(&str, &[u8])]) -> Result<Legend> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     let nodes = ["default:clay", "default:tree"].map(|name| (name.into(), name.into()));
-    let stack = Shelf::new(nodes.into(), &[folder.path().canonicalize().unwrap()]).open(Some("mine.json"))?;
+    let stack = Shelf::new(Vocabulary {
+        nodes: std::sync::Arc::new(nodes.into()),
+        folders: vec![folder.path().canonicalize().unwrap()],
+        ..Vocabulary::default()
+    })
+    .open(Some("mine.json"))?;
     stack.over(stack.base.unwrap_or("nlcd"))
 }
 

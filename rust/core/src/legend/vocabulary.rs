@@ -16,14 +16,24 @@ const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
-    /// Each name and alias of the game's nodes, with the node that it means.
+    /// Each name and alias of the game's nodes, with the node that it means. Empty if no game is known.
     pub nodes: Arc<HashMap<String, String>>,
+    /// The game's sources of liquid.
+    pub liquids: Arc<[String]>,
     /// Where files are looked for, in order.
     pub folders: Vec<PathBuf>,
 }
 
 impl Vocabulary {
     pub fn node(&self, name: &str) -> Option<Material> {
+        if self.nodes.is_empty() {
+            let is_name = |part: &str| {
+                !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            };
+            let is_named = name.split_once(':').is_some_and(|parts| is_name(parts.0) && is_name(parts.1));
+            return (is_named || name == "air" || name.starts_with("mapgen_") && is_name(name))
+                .then(|| Material::named(name));
+        }
         let node = self.nodes.get(name).or_else(|| self.nodes.get(&name.to_lowercase()));
         node.filter(|node| *node != "ignore").map(|node| Material::named(node))
     }
@@ -32,6 +42,13 @@ impl Vocabulary {
     pub fn find(&self, name: &str) -> Option<Material> {
         let role = roles().find(|role| !name.contains(':') && *role == slug(name));
         role.map(Material::role).or_else(|| self.node(name))
+    }
+
+    /// With no game to ask, the name has to tell.
+    pub fn is_liquid(&self, material: &Material) -> bool {
+        ["water", "lava"].contains(&&*material.name)
+            || self.liquids.iter().any(|name| *name == material.name)
+            || self.nodes.is_empty() && material.name.ends_with("_source")
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -43,7 +60,7 @@ impl Vocabulary {
     }
 
     pub fn material(&self, name: &str, at: &Item) -> Result<Material> {
-        self.find(name).ok_or_else(|| at.unknown(name, "node or role", self.names()))
+        self.find(name).ok_or_else(|| at.unknown(name, message!("node or role"), self.names()))
     }
 
     pub fn material_in(&self, table: &Item, key: &str) -> Result<Option<Material>> {
@@ -58,7 +75,7 @@ impl Vocabulary {
             .map_err(|error| message!("@1 cannot be read: @2.", source.name, error))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(message!(
-                "@1 is over 1 MB, which is too large for a legend or a schematic.",
+                "@1 is over 1 MB, which is too large for a legend, a schematic or rules.",
                 source.name
             ));
         }

@@ -2,13 +2,22 @@
 
 use crate::files::Source;
 use crate::message::{Message, Result, message};
+use crate::terrain::Window;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{
+    DynamicImage, GenericImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
+};
+use rayon::prelude::*;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 /// A little more than 16,384².
 const MOST_PIXELS: u64 = 300_000_000;
+
+/// As wide as the squares that a JPEG has its colours in.
+const JPEG_BLOCK: i32 = 16;
+/// Out of 255: how far saving again can move the mean of such a square.
+const MOST_DRIFT: i32 = 6;
 
 /// Red, green, blue and alpha, at 16 bits.
 pub type Colour = [u16; 4];
@@ -30,6 +39,32 @@ impl Pixels {
 
     pub fn size(&self) -> (i32, i32) {
         (self.image.width() as i32, self.image.height() as i32)
+    }
+
+    /// Saving in a lossy format disturbs every pixel a little. This keeps the `earlier` ones where that is all.
+    pub fn steadied_by(self, earlier: &Pixels) -> Pixels {
+        if !self.lossy {
+            return self;
+        }
+        let whole = Window { left: 0, top: 0, width: self.size().0, height: self.size().1 };
+        let is_repainted = |cell: &Window| {
+            let (mut sums, mut largest) = ([0; 4], 0);
+            for (x, y) in cell.cells() {
+                for ((sum, now), before) in sums.iter_mut().zip(self.at(x, y)).zip(earlier.at(x, y)) {
+                    *sum += i32::from(now) - i32::from(before);
+                    largest = largest.max(now.abs_diff(before));
+                }
+            }
+            largest > 128 * 257 || sums.iter().any(|sum| sum.abs() > MOST_DRIFT * 257 * cell.area() as i32)
+        };
+        let cells: Vec<_> = whole.parts(JPEG_BLOCK).collect();
+        let mut image = earlier.image.clone();
+        for cell in cells.into_par_iter().filter(is_repainted).collect::<Vec<_>>() {
+            for (x, y) in cell.grown(JPEG_BLOCK / 2).overlap(whole).into_iter().flat_map(Window::cells) {
+                image.put_pixel(x as u32, y as u32, self.image.get_pixel(x as u32, y as u32));
+            }
+        }
+        Pixels { image, lossy: true }
     }
 
     pub fn is_bytes(&self) -> bool {
@@ -68,7 +103,7 @@ pub struct Header {
 impl Header {
     pub fn read(source: &Source) -> Result<Header> {
         let name = source.name.clone();
-        let unreadable = |error| message!("@1 cannot be read: @2.", name, error);
+        let unreadable = |error: std::io::Error| message!("@1 cannot be read: @2.", name, error);
         let mut file = BufReader::new(File::open(&source.path).map_err(unreadable)?);
         let format = format_of(file.fill_buf().map_err(unreadable)?, &name)?;
         let mut reader = ImageReader::with_format(file, format);

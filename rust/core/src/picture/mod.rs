@@ -1,49 +1,108 @@
 //! Pictures as terrain.
 
 mod advice;
+mod columns;
 mod cover;
 mod decode;
 mod depth;
+mod photo;
 mod resize;
 mod rules;
+pub mod script;
+mod slopes;
 #[cfg(test)]
 mod tests;
 
 pub use decode::Pixels;
+pub use resize::fitted;
 pub use rules::is_opaque;
 
 use crate::files::Source;
 use crate::import::{Input, Reading};
-use crate::legend::{Legend, NO_CLASS};
-use crate::message::{Result, plain};
-use crate::request::{Request, RulesName};
-use crate::terrain::{Column, Cover, TerrainSource, Water, Window};
+use crate::message::{Result, message, plain};
+use crate::progress::Progress;
+use crate::request::{Peaks, Request, RulesName};
+use crate::terrain::TerrainSource;
+use columns::{Picture, Shaping};
 use cover::PaintedCover;
 use decode::Header;
-use resize::Voters;
-use rules::{Class, Heightmap, Paint, Rules, Sample};
+use photo::Shot;
+use rules::{Canvas, Heightmap, Heights, Paint, Ruled};
 use std::sync::Arc;
+
+pub const DEFAULT_MAXDEPTH: i32 = 32;
+const PHOTO_SIZE: i32 = 512;
+
+/// What a picture was like when it was last read. A watch reads it the same way again,
+/// so that one stroke cannot move everything.
+#[derive(Clone)]
+pub struct Precedent {
+    pixels: Arc<Pixels>,
+    way: Way,
+}
+
+#[derive(Clone)]
+enum Way {
+    Paint,
+    Heightmap(Heightmap),
+    Photo(Arc<Shot>),
+    Own,
+}
+
+impl Precedent {
+    pub fn kind(&self) -> &'static str {
+        match self.way {
+            Way::Paint => "paint",
+            Way::Heightmap(_) => "heightmap",
+            Way::Photo(_) => "photo",
+            Way::Own => "own",
+        }
+    }
+}
+
+impl Way {
+    fn choose(pixels: &Pixels, request: &Request) -> Way {
+        let heightmap =
+            || Way::Heightmap(Heightmap::fitted_to(pixels, request.peaks.unwrap_or(Peaks::Bright)));
+        match request.rules {
+            Some(RulesName::Paint) => Way::Paint,
+            Some(RulesName::Heightmap) => heightmap(),
+            Some(RulesName::Own(_)) => Way::Own,
+            Some(RulesName::Photo) => Way::Photo(Arc::new(Shot::of(pixels))),
+            None if Heightmap::suits(pixels) => heightmap(),
+            None if request.picks_photos && photo::is_likely(pixels) => {
+                Way::Photo(Arc::new(Shot::of(pixels)))
+            }
+            None => Way::Paint,
+        }
+    }
+}
 
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
-    Ok(resize::fitted(Header::read(source)?.size(), request.size))
+    let size = request.size.or((request.rules == Some(RulesName::Photo)).then_some(PHOTO_SIZE));
+    Ok(resize::fitted(Header::read(source)?.size(), size))
 }
 
-pub fn read(input: &Input, request: &Request) -> Result<Reading> {
-    let legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
-    let pixels = Header::read(&input.source)?.decode()?;
-    let cover = |cover: &Source| {
-        PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, &legend, pixels.size())
-    };
-    let cover = input.cover.as_ref().map(cover).transpose()?;
-    let mut reading = interpret(pixels, cover, legend, request);
-    if let Some(cover) = &input.cover {
-        reading.options += &format!(" cover=\"{}\"", plain(&cover.name));
+pub fn read(input: &Input, request: &Request, progress: &Progress) -> Result<Reading> {
+    let mut pixels = Header::read(&input.source)?.decode()?;
+    if let Some(earlier) = &input.precedent {
+        let ((width, height), before) = (pixels.size(), earlier.pixels.size());
+        if (width, height) != before {
+            return Err(message!(
+                "@1 is now @2 × @3 pixels, and was @4 × @5. Save it at the old size again, or give /imagemap watch again to rebuild the whole map.",
+                input.source.name,
+                width,
+                height,
+                before.0,
+                before.1
+            ));
+        }
+        pixels = pixels.steadied_by(&earlier.pixels);
     }
-    if request.legend.is_some() {
-        reading.options += &format!(" legend={}", plain(&reading.legend.name));
-    }
-    Ok(reading)
+    let way =
+        input.precedent.as_ref().map_or_else(|| Way::choose(&pixels, request), |earlier| earlier.way.clone());
+    interpret(Precedent { pixels: Arc::new(pixels), way }, input, request, progress)
 }
 
 /// `None` if the picture is in colour.
@@ -51,111 +110,63 @@ pub fn read_greys(source: &Source) -> Result<Option<Pixels>> {
     Ok(Some(Header::read(source)?.decode()?).filter(Heightmap::suits))
 }
 
-fn interpret(pixels: Pixels, cover: Option<PaintedCover>, legend: Legend, request: &Request) -> Reading {
-    let size = resize::fitted(pixels.size(), request.size);
-    let (peaks, maxdepth) = (request.peaks, request.maxdepth.unwrap_or(32));
-    let name = request
-        .rules
-        .unwrap_or_else(|| if Heightmap::suits(&pixels) { RulesName::Heightmap } else { RulesName::Paint });
-    let height = request.height.unwrap_or(if name == RulesName::Paint { 25 } else { 64 }) as u32;
-    let options =
-        format!("rules={name:?} height={height} peaks={peaks:?} maxdepth={maxdepth}").to_lowercase();
+fn boxed(canvas: impl Canvas + 'static, shaping: Shaping) -> Box<dyn TerrainSource> {
+    Box::new(Picture { canvas, shaping })
+}
+
+fn interpret(precedent: Precedent, input: &Input, request: &Request, progress: &Progress) -> Result<Reading> {
+    let Precedent { pixels, way } = precedent.clone();
+    let mut legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
+    let (is_photo, shape) =
+        if let Way::Photo(shot) = &way { (true, shot.size()) } else { (false, pixels.size()) };
+    let cover =
+        |cover: &Source| PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, &legend, shape);
+    let cover = input.cover.as_ref().map(cover).transpose()?;
     let mut notes = cover.as_ref().map_or(Vec::new(), |cover| cover.notes(&legend));
-    let terrain: Box<dyn TerrainSource> = match name {
-        RulesName::Paint => {
-            let rules = Paint { height, peaks };
-            notes.extend(advice::about_stone(&pixels, &rules).filter(|_| cover.is_none()));
-            Box::new(Picture { pixels, cover, rules, size, maxdepth })
+    let peaks = request.peaks.unwrap_or(if is_photo { Peaks::Dark } else { Peaks::Bright });
+    let height = request.height.unwrap_or(if matches!(way, Way::Heightmap(_)) { 64 } else { 25 }) as u32;
+    let shaping = Shaping {
+        cover,
+        size: resize::fitted(shape, request.size.or(is_photo.then_some(PHOTO_SIZE))),
+        maxdepth: request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH),
+        smooth: request.smooth.unwrap_or(if is_photo { 3 } else { 0 }),
+        shore: request.shore.unwrap_or(if is_photo { 12 } else { 0 }),
+        heights: Heights::Brightness { height },
+        choices: Vec::new(),
+    };
+    let mut options = format!("height={height} peaks={peaks:?} maxdepth={}", shaping.maxdepth).to_lowercase();
+    if shaping.smooth + shaping.shore > 0 {
+        options += &format!(" smooth={} shore={}", shaping.smooth, shaping.shore);
+    }
+    let (rules, terrain) = match (way, &input.script) {
+        (Way::Photo(shot), _) => ("photo".into(), boxed(shot.painting(&pixels, peaks), shaping)),
+        (Way::Heightmap(rules), _) => (
+            "heightmap".into(),
+            boxed(Ruled { pixels, rules }, Shaping { heights: rules.heights(height), ..shaping }),
+        ),
+        (_, Some(script)) => {
+            let own = script.judge(&pixels, Paint { peaks }, height, &mut legend, progress)?;
+            notes.extend(own.notes);
+            let shaping = Shaping { heights: Heights::Chosen, choices: own.choices, ..shaping };
+            (format!("\"{}\"", plain(&script.name)), boxed(Ruled { pixels, rules: own.rules }, shaping))
         }
-        RulesName::Heightmap => {
-            let rules = Heightmap::fitted_to(&pixels, height, peaks);
-            Box::new(Picture { pixels, cover, rules, size, maxdepth })
+        (_, None) => {
+            let rules = Paint { peaks };
+            if input.precedent.is_none() && photo::is_likely(&pixels) {
+                notes.push(message!(
+                    "This looks like a photo or scan of a painting. If it is, load it with rules=photo."
+                ));
+            }
+            notes.extend(advice::about_stone(&pixels, &rules).filter(|_| shaping.cover.is_none()));
+            ("paint".into(), boxed(Ruled { pixels, rules }, shaping))
         }
     };
-    Reading { terrain, options, notes, place: None, legend: Arc::new(legend) }
-}
-
-struct Picture<R> {
-    pixels: Pixels,
-    cover: Option<PaintedCover>,
-    rules: R,
-    size: (i32, i32),
-    maxdepth: i32,
-}
-
-impl<R: Rules> Picture<R> {
-    fn pixel(&self, x: i32, y: i32) -> Sample {
-        let colour = self.pixels.at(x, y);
-        if rules::is_opaque(colour) { self.rules.read(colour) } else { Sample::default() }
+    if let Some(cover) = &input.cover {
+        options += &format!(" cover=\"{}\"", plain(&cover.name));
     }
-
-    fn samples(&self, window: Window) -> Vec<Sample> {
-        let mut samples = vec![Sample::default(); (window.width * window.height) as usize];
-        let columns = window.left.max(0)..(window.left + window.width).min(self.size.0);
-        let rows = window.top.max(0)..(window.top + window.height).min(self.size.1);
-        let original = self.pixels.size();
-        let across: Vec<_> =
-            columns.clone().map(|column| Voters::new(column, self.size.0, original.0)).collect();
-        for row in rows {
-            let down = Voters::new(row, self.size.1, original.1);
-            for (column, across) in columns.clone().zip(&across) {
-                samples[window.index(column, row)] = match self.size == original {
-                    true => self.pixel(column, row),
-                    false => resize::elect(across, &down, |x, y| self.pixel(x, y)),
-                };
-            }
-        }
-        samples
+    if request.legend.is_some() {
+        options += &format!(" legend={}", plain(&legend.name));
     }
-
-    fn depths(&self, window: Window) -> Vec<u16> {
-        let surroundings = self.samples(window.grown(self.maxdepth));
-        let land: Vec<_> = surroundings.iter().map(|sample| sample.class.is_land()).collect();
-        depth::from_shore(&land, window, self.maxdepth)
-    }
-
-    fn land(&self, cell: (i32, i32), sample: Sample, neighbours: [Sample; 4]) -> Column {
-        let class = self.cover.as_ref().map_or(NO_CLASS, |cover| cover.class_at(cell, self.size));
-        let ground = self.rules.ground(sample.level);
-        let steps_by = |step| {
-            let mut land = neighbours.iter().filter(|neighbour| neighbour.class.is_land());
-            land.any(|neighbour| (self.rules.ground(neighbour.level) - ground).abs() >= step)
-        };
-        let cover = if neighbours.iter().any(|neighbour| neighbour.class == Class::Water) {
-            Cover::Sand
-        } else if self.rules.cliff_step().is_some_and(steps_by) {
-            Cover::Cliff
-        } else if class != NO_CLASS {
-            Cover::OfClass
-        } else if sample.class == Class::Grass {
-            Cover::Grass
-        } else {
-            Cover::Stone
-        };
-        Column { ground, cover, class, ..Column::default() }
-    }
-}
-
-impl<R: Rules> TerrainSource for Picture<R> {
-    fn size(&self) -> (i32, i32) {
-        self.size
-    }
-
-    fn columns(&self, window: Window) -> Result<Vec<Column>> {
-        let around = window.grown(1);
-        let samples = self.samples(around);
-        let at = |column, row| samples[around.index(column, row)];
-        let mut depths = None;
-        let column = |(x, y)| match at(x, y).class {
-            Class::Absent => Column::default(),
-            Class::Water => {
-                let depth = depths.get_or_insert_with(|| self.depths(window))[window.index(x, y)];
-                Column { ground: -(depth as i16), depth, cover: Cover::Sand, water: Water::Sea, class: 0 }
-            }
-            Class::Grass | Class::Stone => {
-                self.land((x, y), at(x, y), [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)])
-            }
-        };
-        Ok(window.cells().map(column).collect())
-    }
+    let (options, legend) = (format!("rules={rules} {options}"), Arc::new(legend));
+    Ok(Reading { terrain, options, notes, place: None, legend, precedent: Some(precedent) })
 }

@@ -1,6 +1,7 @@
 //! Resizing by vote: a column is always a class that the pixels under it have.
 
 use super::rules::{Class, Sample};
+use std::collections::BTreeMap;
 
 /// The size with `longer_side` columns along its longer side, and the same shape.
 pub fn fitted((width, height): (i32, i32), longer_side: Option<i32>) -> (i32, i32) {
@@ -32,10 +33,11 @@ impl Voters {
 }
 
 pub fn elect(across: &Voters, down: &Voters, sample: impl Fn(i32, i32) -> Sample) -> Sample {
-    let (mut votes, mut levels) = ([0u64; 4], [0u64; 4]);
+    let (mut votes, mut levels, mut has_nodes) = ([0u64; 4], [0u64; 4], false);
     for &(y, y_weight) in &down.0 {
         for &(x, x_weight) in &across.0 {
             let sample = sample(x, y);
+            has_nodes |= sample.nodes != [0; 2];
             votes[sample.class as usize] += x_weight * y_weight;
             levels[sample.class as usize] += x_weight * y_weight * u64::from(sample.level);
         }
@@ -51,5 +53,16 @@ pub fn elect(across: &Voters, down: &Voters, sample: impl Fn(i32, i32) -> Sample
         Class::Stone
     };
     let votes = votes[class as usize];
-    Sample { class, level: ((levels[class as usize] + votes / 2) / votes) as u32 }
+    let nodes = if has_nodes { elect_nodes(across, down, class, sample) } else { [0; 2] };
+    Sample { class, level: ((levels[class as usize] + votes / 2) / votes) as u32, nodes }
+}
+
+fn elect_nodes(across: &Voters, down: &Voters, class: Class, sample: impl Fn(i32, i32) -> Sample) -> [u8; 2] {
+    let mut votes = BTreeMap::<_, u64>::new();
+    for &(y, y_weight) in &down.0 {
+        for (sample, x_weight) in across.0.iter().map(|voter| (sample(voter.0, y), voter.1)) {
+            *votes.entry(sample.nodes).or_default() += x_weight * y_weight * u64::from(sample.class == class);
+        }
+    }
+    votes.into_iter().max_by_key(|entry| entry.1).map_or([0; 2], |entry| entry.0)
 }

@@ -3,6 +3,7 @@
 use super::decode::{Colour, Pixels};
 use crate::request::Peaks;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Class {
@@ -25,17 +26,82 @@ pub struct Sample {
     pub class: Class,
     /// Higher land has a higher level, in the rules' own unit.
     pub level: u32,
+    /// The number of the node that a user's rules chose for inland, and for the shore. 0 is the usual one.
+    pub nodes: [u8; 2],
+}
+
+impl Sample {
+    #[inline]
+    pub fn of(class: Class, level: u32) -> Sample {
+        Sample { class, level, nodes: [0; 2] }
+    }
 }
 
 pub trait Rules: Sync {
     /// Asked only about colours that are part of the map.
     fn read(&self, colour: Colour) -> Sample;
+}
+
+/// A picture once it is read.
+pub trait Canvas: Sync {
+    fn size(&self) -> (i32, i32);
+
+    fn sample(&self, x: i32, y: i32) -> Sample;
+}
+
+/// A picture in which each pixel speaks for itself.
+pub struct Ruled<R> {
+    pub pixels: Arc<Pixels>,
+    pub rules: R,
+}
+
+impl<R: Rules> Canvas for Ruled<R> {
+    fn size(&self) -> (i32, i32) {
+        self.pixels.size()
+    }
+
+    #[inline]
+    fn sample(&self, x: i32, y: i32) -> Sample {
+        let colour = self.pixels.at(x, y);
+        if is_opaque(colour) { self.rules.read(colour) } else { Sample::default() }
+    }
+}
+
+/// What levels are counted in.
+#[derive(Clone, Copy)]
+pub enum Heights {
+    /// Of which 250,000 make `height` nodes.
+    Brightness { height: u32 },
+    /// Of which `range` make `height` nodes.
+    Greys { height: u32, range: u32 },
+    /// Nodes, as a user's rules chose them.
+    Chosen,
+}
+
+impl Heights {
+    const LOWEST_CHOICE: i32 = i16::MIN as i32;
+
+    pub fn level_of(ground: i16) -> u32 {
+        (i32::from(ground) - Heights::LOWEST_CHOICE) as u32
+    }
 
     /// How far the top node of land at that level is above the sea.
-    fn ground(&self, level: u32) -> i16;
+    #[inline]
+    pub fn ground(self, level: u32) -> i16 {
+        match self {
+            Heights::Brightness { height } => (1 + level * height / 250_000) as i16,
+            // Under watch, a new stroke may lie far beyond the range.
+            Heights::Greys { height, range } => {
+                (1 + ((level * height + range / 2) / range).min(3 * height)) as i16
+            }
+            Heights::Chosen => (level as i32 + Heights::LOWEST_CHOICE) as i16,
+        }
+    }
 
     /// The step to a neighbour from which land is bare rock, if slope counts.
-    fn cliff_step(&self) -> Option<i16>;
+    pub fn cliff_step(self) -> Option<i16> {
+        matches!(self, Heights::Greys { .. }).then_some(3)
+    }
 }
 
 pub fn is_opaque(colour: Colour) -> bool {
@@ -48,7 +114,6 @@ pub fn eight_bits(value: u16) -> u32 {
 
 /// The rules for a painting.
 pub struct Paint {
-    pub height: u32,
     pub peaks: Peaks,
 }
 
@@ -64,21 +129,13 @@ impl Rules for Paint {
             Class::Stone
         };
         let brightness = 299 * red + 587 * green + 114 * blue;
-        Sample { class, level: if self.peaks == Peaks::Dark { 255_000 - brightness } else { brightness } }
-    }
-
-    fn ground(&self, level: u32) -> i16 {
-        (1 + level * self.height / 250_000) as i16
-    }
-
-    fn cliff_step(&self) -> Option<i16> {
-        None
+        Sample::of(class, if self.peaks == Peaks::Dark { 255_000 - brightness } else { brightness })
     }
 }
 
 /// The rules for a picture in which brightness is height, and black is sea.
+#[derive(Clone, Copy)]
 pub struct Heightmap {
-    height: u32,
     peaks: Peaks,
     darkest: u32,
     brightest: u32,
@@ -93,7 +150,7 @@ fn opaque_colours(pixels: &Pixels, row: i32) -> impl Iterator<Item = Colour> {
 }
 
 impl Heightmap {
-    pub fn fitted_to(pixels: &Pixels, height: u32, peaks: Peaks) -> Heightmap {
+    pub fn fitted_to(pixels: &Pixels, peaks: Peaks) -> Heightmap {
         let widest = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
         let range_of_row = |row| {
             opaque_colours(pixels, row)
@@ -104,7 +161,13 @@ impl Heightmap {
         };
         let range = (0..pixels.size().1).into_par_iter().filter_map(range_of_row).reduce_with(widest);
         let (darkest, brightest) = range.unwrap_or_default();
-        Heightmap { height, peaks, darkest, brightest }
+        Heightmap { peaks, darkest, brightest }
+    }
+
+    /// A flat picture has the whole scale, for what a watch adds to it.
+    pub fn heights(self, height: u32) -> Heights {
+        let range = Some(self.brightest - self.darkest).filter(|&range| range > 0);
+        Heights::Greys { height, range: range.unwrap_or(u16::MAX.into()) }
     }
 
     /// Whether a picture has only greys.
@@ -120,18 +183,9 @@ impl Rules for Heightmap {
     #[inline]
     fn read(&self, colour: Colour) -> Sample {
         match (grey(colour), self.peaks) {
-            (0, _) => Sample { class: Class::Water, level: 0 },
-            (grey, Peaks::Bright) => Sample { class: Class::Grass, level: grey - self.darkest },
-            (grey, Peaks::Dark) => Sample { class: Class::Grass, level: self.brightest - grey },
+            (0, _) => Sample::of(Class::Water, 0),
+            (grey, Peaks::Bright) => Sample::of(Class::Grass, grey.saturating_sub(self.darkest)),
+            (grey, Peaks::Dark) => Sample::of(Class::Grass, self.brightest.saturating_sub(grey)),
         }
-    }
-
-    fn ground(&self, level: u32) -> i16 {
-        let range = (self.brightest - self.darkest).max(1);
-        (1 + (level * self.height + range / 2) / range) as i16
-    }
-
-    fn cliff_step(&self) -> Option<i16> {
-        Some(3)
     }
 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::legend::Stack;
+use crate::terrain::{Column, Cover, Window};
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgba, RgbaImage};
 use proptest::prelude::*;
 
@@ -10,12 +11,18 @@ fn painting(width: u32, colours: &[[u8; 4]]) -> DynamicImage {
     RgbaImage::from_raw(width, colours.len() as u32 / width, colours.concat()).unwrap().into()
 }
 
-fn reading(image: DynamicImage, options: &str) -> Reading {
-    let legend = Stack::default().over("paint").unwrap();
-    interpret(Pixels::new(image, false), None, legend, &Request::from_options("a", options, None).unwrap())
+fn input(path: &std::path::Path) -> Input {
+    let source = Source { path: path.into(), name: "named.png".into() };
+    Input { source, cover: None, legends: Stack::default(), script: None, precedent: None }
 }
 
-fn all_columns(reading: &Reading) -> Vec<Column> {
+pub fn reading(image: DynamicImage, options: &str) -> Reading {
+    let (pixels, request) = (Pixels::new(image, false), Request::from_options("a", options, None).unwrap());
+    let precedent = Precedent { way: Way::choose(&pixels, &request), pixels: Arc::new(pixels) };
+    interpret(precedent, &input("".as_ref()), &request, &Progress::default()).unwrap()
+}
+
+pub fn all_columns(reading: &Reading) -> Vec<Column> {
     let (width, height) = reading.terrain.size();
     reading.terrain.columns(Window { left: 0, top: 0, width, height }).unwrap()
 }
@@ -27,8 +34,7 @@ fn tops(image: DynamicImage, options: &str) -> Vec<(Cover, i16)> {
 fn read_bytes(bytes: &[u8]) -> Result<Reading> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let source = Source { path: file.path().into(), name: "named.png".into() };
-    read(&Input { source, cover: None, legends: Stack::default() }, &Request::default())
+    read(&input(file.path()), &Request::default(), &Progress::default())
 }
 
 #[test]
@@ -68,6 +74,21 @@ fn a_heightmap_stretches_all_sixteen_bits_over_the_height() {
 fn greys_in_a_colour_file_are_a_heightmap_whatever_hides_under_transparency() {
     let image = painting(2, &[[90, 90, 90, 255], [255, 0, 0, 0]]);
     assert_eq!(tops(image, ""), [(Cover::Grass, 1), (Cover::Absent, 0)]);
+}
+
+#[test]
+fn a_shore_slopes_down_to_the_water() {
+    let coast = painting(7, &[BLUE, GREEN, GREEN, GREEN, GREEN, GREEN, GREEN]);
+    let grounds: Vec<_> = tops(coast, "shore=4").iter().map(|top| top.1).collect();
+    assert_eq!(grounds, [-1, 0, 3, 6, 9, 12, 12]);
+}
+
+#[test]
+fn smoothing_takes_the_mean_of_the_land_alone() {
+    let [low, high] = [[50, 50, 50, 255], [200, 200, 200, 255]];
+    let row = painting(6, &[BLUE, low, low, high, low, [0; 4]]);
+    let grounds: Vec<_> = tops(row, "smooth=1").iter().map(|top| top.1).collect();
+    assert_eq!(grounds, [-1, 6, 11, 11, 13, 0]);
 }
 
 #[test]
@@ -159,7 +180,7 @@ proptest! {
         colours in prop::collection::vec(prop::sample::select(vec![BLUE, BLUE, BLUE, BLUE, GREEN, [0; 4]]), 36),
         (left, top) in (0..20, 0..20),
     ) {
-        let reading = reading(painting(6, &colours), "size=30 maxdepth=7");
+        let reading = reading(painting(6, &colours), "size=30 maxdepth=7 smooth=2 shore=3");
         let (whole, part) = (all_columns(&reading), Window { left, top, width: 10, height: 10 });
         let expected: Vec<_> = part.cells().map(|(x, y)| whole[(y * 30 + x) as usize]).collect();
         prop_assert_eq!(reading.terrain.columns(part).unwrap(), expected);

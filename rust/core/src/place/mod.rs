@@ -44,7 +44,7 @@ pub fn read(input: &Input, request: &Request, site: &Site, progress: &Progress) 
 
 fn read_with_sketch_of(
     most_cells: f64,
-    Input { source, cover, legends }: &Input,
+    Input { source, cover, legends, .. }: &Input,
     request: &Request,
     site: &Site,
     progress: &Progress,
@@ -135,6 +135,7 @@ fn read_with_sketch_of(
         notes,
         place: Some(Place { frame, vscale, trim }),
         legend,
+        precedent: None,
     })
 }
 

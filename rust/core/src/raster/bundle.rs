@@ -2,7 +2,7 @@
 
 use super::format::{self, Format};
 use super::geotiff::OpenFiles;
-use super::{Grid, damaged};
+use super::{Grid, damaged, incomplete};
 use crate::files::{self, Source};
 use crate::message::{Message, Result, message};
 use crate::names::caseless;
@@ -212,7 +212,9 @@ impl<'a> Bundle<'a> {
             let mut entry = archive.by_index(number).map_err(broken)?.take(size + 1);
             match io::copy(&mut entry, &mut file) {
                 Ok(copied) if copied == size => Ok(Source { path, ..member }),
-                Ok(_) => Err(damaged(&source.name, "a file in it is not of the size that it claims")),
+                Ok(_) => {
+                    Err(incomplete(&source.name, message!("a file in it is not of the size that it claims")))
+                }
                 Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(unwritable(&path, error)),
                 Err(error) => Err(damaged(&source.name, error)),
             }

@@ -2,7 +2,7 @@
 
 use super::bundle::Member;
 use super::raw::Sample;
-use super::{Cells, Grid, damaged, geokeys, in_colour, sidecar};
+use super::{Cells, Grid, damaged, geokeys, in_colour, incomplete, sidecar};
 use crate::message::{Result, message};
 use crate::terrain::Window;
 use geotiff_core::crs::RasterType;
@@ -154,7 +154,7 @@ pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>
     let placement = match (placement(image), sidecar::world_file(member)) {
         (Some(placement), _) => placement,
         (None, Some(world_file)) => sidecar::read_world_file(world_file)?,
-        (None, None) => return Err(damaged(name, "it has no position")),
+        (None, None) => return Err(incomplete(name, message!("it has no position"))),
     };
     let mut grid =
         Grid::new(name, (image.width().into(), image.height().into()), placement, Box::new(cells))?;

@@ -62,13 +62,13 @@ const POSSIBLE: std::ops::Range<f32> = -40_000.0..100_000.0;
 
 pub const FOOT: f64 = 0.3048;
 
+/// For a cause in another library's words.
 fn damaged(name: &str, cause: impl Display) -> Message {
-    let cause = cause.to_string();
-    message!(
-        "@1 is damaged or incomplete (@2). Download or copy it again.",
-        name,
-        cause.trim_end_matches('.')
-    )
+    incomplete(name, message!("@1", cause.to_string().trim_end_matches('.')))
+}
+
+fn incomplete(name: &str, cause: Message) -> Message {
+    message!("@1 is damaged or incomplete (@2). Download or copy it again.", name, cause)
 }
 
 fn in_colour(name: &str) -> Message {
@@ -83,7 +83,7 @@ impl Grid {
         let size = Grid::checked_size(name, size)?;
         let area = placement.pixel_width * placement.pixel_height - placement.skew_x * placement.skew_y;
         if !area.is_normal() || !(placement.origin_x + placement.origin_y).is_finite() {
-            return Err(damaged(name, "its cell size or position is not a usable number"));
+            return Err(incomplete(name, message!("its cell size or position is not a usable number")));
         }
         let (name, coding) = (name.into(), Coding::default());
         Ok(Grid {

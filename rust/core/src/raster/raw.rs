@@ -1,6 +1,6 @@
 //! Files of bare numbers, of which SRTM's `.hgt` is the simplest.
 
-use super::{Cells, Grid, damaged};
+use super::{Cells, Grid, damaged, incomplete};
 use crate::earth::Crs;
 use crate::files::Source;
 use crate::message::{Result, message};
@@ -101,7 +101,10 @@ impl RawCells {
             .saturating_add(self.start)
             .saturating_add(size.0 * self.sample.bytes());
         if length < needed {
-            return Err(damaged(name, format!("it has {length} bytes, and its header calls for {needed}")));
+            return Err(incomplete(
+                name,
+                message!("it has @1 bytes, and its header calls for @2", length, needed),
+            ));
         }
         let is_bytes = self.sample.bytes() == 1;
         Ok(Grid { is_bytes, ..Grid::new(name, size, placement, Box::new(self))? })
@@ -147,7 +150,7 @@ pub fn open_hgt(source: &Source) -> Result<Grid> {
         // Towards the poles, some sets have half as many columns.
         12_970_802 => (1801, 3601),
         _ if side >= 2 && side * side * 2 == length => (side, side),
-        _ => return Err(damaged(&source.name, "it is not the size of an SRTM tile")),
+        _ => return Err(incomplete(&source.name, message!("it is not the size of an SRTM tile"))),
     };
     // The outer cells are centred on the tile's edges.
     let (across, down) = (1.0 / (width - 1) as f64, 1.0 / (height - 1) as f64);

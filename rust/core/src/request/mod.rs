@@ -15,7 +15,7 @@ use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
 const SHARED_KEYS: [&str; 11] =
     ["at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "check", "force"];
-const PICTURE_KEYS: [&str; 3] = ["rules", "height", "peaks"];
+const PICTURE_KEYS: [&str; 5] = ["rules", "height", "peaks", "smooth", "shore"];
 const PLACE_KEYS: [&str; 12] = [
     "scale",
     "vscale",
@@ -48,15 +48,17 @@ pub enum Crop {
     Around(LatLon, f64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RulesName {
     Paint,
     Heightmap,
+    Photo,
+    /// A Lua file.
+    Own(String),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Peaks {
-    #[default]
     Bright,
     Dark,
 }
@@ -71,7 +73,11 @@ pub struct Request {
     pub(crate) rules: Option<RulesName>,
     pub(crate) size: Option<i32>,
     pub(crate) height: Option<i32>,
-    pub(crate) peaks: Peaks,
+    pub(crate) peaks: Option<Peaks>,
+    pub(crate) smooth: Option<i32>,
+    pub(crate) shore: Option<i32>,
+    /// Whether what looks like a photo is read as one, unless `rules` says otherwise.
+    pub(crate) picks_photos: bool,
     pub(crate) maxdepth: Option<i32>,
     pub(crate) cover: Option<String>,
     pub(crate) legend: Option<String>,
@@ -137,6 +143,17 @@ impl Request {
         Ok(request)
     }
 
+    /// Has a picture that looks like a photo read as one, for those who would not know to ask.
+    pub fn picking_photos(self) -> Request {
+        Request { picks_photos: true, ..self }
+    }
+
+    /// What the options name that may be a file.
+    pub(crate) fn other_files(&mut self) -> impl Iterator<Item = &mut String> {
+        let rules = if let Some(RulesName::Own(name)) = &mut self.rules { Some(name) } else { None };
+        [self.cover.as_mut(), self.legend.as_mut(), rules].into_iter().flatten()
+    }
+
     pub(crate) fn is_decorated(&self) -> bool {
         self.decorate.unwrap_or(self.cover.is_some())
     }
@@ -175,16 +192,14 @@ impl Request {
             "at" => self.centre = centre(value, here)?,
             "name" => self.name = Some(map_name(value)?),
             "sealevel" => self.sealevel = Some(number(key, value, COORDINATES)?),
-            "rules" => {
-                self.rules = Some(choice(
-                    key,
-                    value,
-                    &[("paint", RulesName::Paint), ("heightmap", RulesName::Heightmap)],
-                )?)
-            }
+            "rules" => self.rules = Some(values::rules(value)?),
             "size" => self.size = Some(number(key, value, 1..=62000)?),
             "height" => self.height = Some(number(key, value, 1..=10000)?),
-            "peaks" => self.peaks = choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])?,
+            "peaks" => {
+                self.peaks = Some(choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])?)
+            }
+            "smooth" => self.smooth = Some(number(key, value, 0..=64)?),
+            "shore" => self.shore = Some(number(key, value, 0..=128)?),
             "maxdepth" => self.maxdepth = Some(number(key, value, 1..=256)?),
             "cover" if value.is_empty() => {
                 return Err(message!("cover must name a file, as in cover=landcover.tif"));
@@ -273,7 +288,7 @@ mod tests {
             rules: Some(RulesName::Heightmap),
             size: Some(90),
             height: Some(30),
-            peaks: Peaks::Dark,
+            peaks: Some(Peaks::Dark),
             maxdepth: Some(1),
             ..Request::default()
         };

@@ -21,6 +21,9 @@ pub struct Caller {
 pub struct Manner {
     pub force: bool,
     pub check: bool,
+    /// Whether a load goes on following its files. A restart ends that.
+    #[serde(default)]
+    pub watch: bool,
 }
 
 /// It is stored, so that a job that is cut off can start again.
@@ -49,11 +52,18 @@ impl Order {
         Order { action: Action::Load { file, options }, manner, caller }
     }
 
-    /// Reads what follows `load`, `undo`, `redo`, `remove` or `build`.
+    /// Whether a load is to go on following its files.
+    pub fn watching(self, watch: bool) -> Order {
+        Order { manner: Manner { watch: watch && !self.manner.check, ..self.manner }, ..self }
+    }
+
+    /// Reads what follows `load`, `watch`, `undo`, `redo`, `remove` or `build`.
     pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
         let mut manner = Manner::default();
-        if verb == "load" {
-            return Ok(Order::to_load(Request::from_line(line, caller.here)?, caller));
+        if verb == "load" || verb == "watch" {
+            return Ok(
+                Order::to_load(Request::from_line(line, caller.here)?, caller).watching(verb == "watch")
+            );
         } else if verb == "build" {
             return Ok(Order { action: Action::Build { name: line.into() }, manner, caller });
         }

@@ -1,8 +1,9 @@
 //! Reads the value of one option. Each refusal gives the right spelling or range.
 
+use super::RulesName;
 use crate::earth::{Crs, LatLon};
 use crate::geometry::Pos;
-use crate::message::{Result, message};
+use crate::message::{Result, either, message};
 use std::ops::RangeInclusive;
 
 pub const COORDINATES: RangeInclusive<i32> = -31000..=31000;
@@ -31,7 +32,16 @@ pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<
     let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
     chosen.map(|choice| choice.1).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        message!("@1 must be @2, not \"@3\".", key, names.join(" or "), value)
+        message!("@1 must be @2, not \"@3\".", key, either(names), value)
+    })
+}
+
+pub fn rules(value: &str) -> Result<RulesName> {
+    let built_in =
+        [("paint", RulesName::Paint), ("heightmap", RulesName::Heightmap), ("photo", RulesName::Photo)];
+    let found = built_in.into_iter().find(|rules| rules.0.eq_ignore_ascii_case(value)).map(|rules| rules.1);
+    found.or_else(|| value.contains('.').then(|| RulesName::Own(value.into()))).ok_or_else(|| {
+        message!("rules must be paint or heightmap or photo, or a file such as mine.lua, not \"@1\".", value)
     })
 }
 

@@ -6,10 +6,13 @@ use super::saved::Saved;
 use crate::geometry::{Area, Pos, pos};
 use crate::message::{Message, Result, message};
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, OptionalExtension, Params, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, params};
 use std::cell::Cell;
 use std::fmt::Display;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 const VERSION: i64 = 1;
 
@@ -39,6 +42,26 @@ pub struct Database {
     has_met_damage: Cell<bool>,
     /// The latest mapblock whose saved nodes could not be read.
     lost_block: Cell<Option<Pos>>,
+    checkpoint: Option<JoinHandle<()>>,
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        let _ = self.checkpoint.take().map(JoinHandle::join);
+    }
+}
+
+pub struct Syncing {
+    thread: io::Result<JoinHandle<io::Result<()>>>,
+    path: PathBuf,
+}
+
+impl Syncing {
+    pub fn wait(self) -> Result<()> {
+        self.thread
+            .and_then(|thread| thread.join().expect("it cannot panic"))
+            .map_err(|error| failure(&self.path, error))
+    }
 }
 
 fn failure(path: &Path, cause: impl Display) -> Message {
@@ -72,7 +95,7 @@ impl Database {
 
     fn connect(connection: rusqlite::Result<Connection>, path: PathBuf) -> Result<Database> {
         let connection = connection.map_err(|error| failure(&path, error))?;
-        Ok(Database { connection, path, has_met_damage: Cell::new(false), lost_block: Cell::new(None) })
+        Ok(Database { connection, path, has_met_damage: Cell::new(false), lost_block: Cell::new(None), checkpoint: None })
     }
 
     fn prepare(&self) -> Result<()> {
@@ -116,7 +139,7 @@ impl Database {
         result.map_err(|error| failure(&self.path, error))
     }
 
-    fn coded<T>(&self, result: std::io::Result<T>) -> Result<T> {
+    fn coded<T>(&self, result: io::Result<T>) -> Result<T> {
         result.inspect_err(|_| self.has_met_damage.set(true)).map_err(|error| failure(&self.path, error))
     }
 
@@ -160,6 +183,26 @@ impl Database {
         let result = work()?;
         self.checked(transaction.commit())?;
         Ok(result)
+    }
+
+    /// Makes all that is committed outlast a power cut, on another thread.
+    pub fn start_sync(&self) -> Syncing {
+        let mut log = self.path.clone().into_os_string();
+        log.push("-wal");
+        let sync = move || File::options().write(true).open(log)?.sync_data();
+        Syncing { thread: thread::Builder::new().spawn(sync), path: self.path.clone() }
+    }
+
+    /// Empties the log on another thread, which spares a later transaction from it. A failure only leaves it to that.
+    pub fn start_checkpoint(&mut self) {
+        let path = self.path.clone();
+        let checkpoint = move || {
+            let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE);
+            let _ = connection.and_then(|own| own.execute_batch("SELECT 1 FROM facts; PRAGMA wal_checkpoint(PASSIVE)"));
+        };
+        if self.checkpoint.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.checkpoint = thread::Builder::new().spawn(checkpoint).ok();
+        }
     }
 
     pub fn fact(&self, name: &str) -> Result<Option<i64>> {

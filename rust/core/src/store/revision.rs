@@ -1,5 +1,6 @@
 //! A list of maps, with the steps that lead away from it by undo and redo.
 
+use crate::geometry::Area;
 use crate::map::Map;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,9 @@ pub struct Revision {
     pub restores: Option<i64>,
     /// Whether it takes back the revision before, which then goes no further than it has come.
     pub is_rollback: bool,
+    /// Set if it differs from the one before only in a watched map, and only in these regions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repainted: Option<Vec<Area>>,
 }
 
 /// The next step each way is the last.
@@ -47,6 +51,16 @@ impl Revision {
         self.next(maps, History { undo, redo: Vec::new() }, None)
     }
 
+    /// Part of the same step of history.
+    pub fn repainted(&self, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
+        Revision { repainted: Some(regions), ..self.next(maps, self.history.clone(), None) }
+    }
+
+    /// If it is a repaint: the way back to before the watch.
+    pub fn before_watch(&self) -> Option<&Step> {
+        self.history.undo.last().filter(|_| self.repainted.is_some() && !self.is_rollback)
+    }
+
     pub fn undone(&self) -> Option<(Revision, Deed)> {
         let mut history = self.history.clone();
         let step = history.undo.pop()?;
@@ -63,7 +77,8 @@ impl Revision {
 
     /// As if this revision had never been, history included.
     pub fn rolled_back_to(&self, before: &Revision) -> Revision {
-        Revision { number: self.number + 1, restores: Some(self.number), is_rollback: true, ..before.clone() }
+        let (number, repainted) = (self.number + 1, self.repainted.clone());
+        Revision { number, restores: Some(self.number), is_rollback: true, repainted, ..before.clone() }
     }
 
     fn way_back(&self, deed: Deed) -> Step {
@@ -71,7 +86,7 @@ impl Revision {
     }
 
     fn next(&self, maps: Vec<Map>, history: History, restores: Option<i64>) -> Revision {
-        Revision { number: self.number + 1, maps, history, restores, is_rollback: false }
+        Revision { number: self.number + 1, maps, history, restores, is_rollback: false, repainted: None }
     }
 
     fn steps(&self) -> impl Iterator<Item = &Step> {
@@ -86,6 +101,17 @@ impl Revision {
     /// The revisions whose replaced nodes may still be put back.
     pub fn revisions_needed(&self) -> impl Iterator<Item = i64> {
         self.steps().map(|step| step.left_in).chain(self.restores)
+    }
+
+    /// All that can change on the way to the next, with the stone under it if it is `founded`.
+    pub fn regions_to(&self, next: &Revision, founded: bool) -> Vec<Area> {
+        let reaches = self.differing(next).map(|map| map.reach(founded));
+        match (&next.repainted, reaches.clone().reduce(Area::joined)) {
+            (Some(regions), Some(all)) => {
+                regions.iter().filter_map(|part| part.with_y(all.min.y, all.max.y).overlap(all)).collect()
+            }
+            _ => reaches.collect(),
+        }
     }
 
     /// The maps that only one of the two has.

@@ -5,7 +5,7 @@ use super::block::{self, Move};
 use super::change::{Change, Draft};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
-use crate::daylight::{self, Daylight, Exposure, REACH as LIGHT_REACH};
+use crate::daylight::{self, Daylight, Exposure, Optics, REACH as LIGHT_REACH};
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::map::Map;
 use crate::mask::Mask;
@@ -127,6 +127,8 @@ impl World {
         let shaded =
             heights.shade.and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
         let has_lit_water = heights.has_lit_water || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
+        let has_light_in_ground =
+            scene.surfaces().any(|top| self.setup.optics.get(&*top.name) != Some(&Optics::Opaque));
         let light = match shaded {
             // The generator casts no sunlight from an ungenerated chunk under the world's own sea level.
             Some(area)
@@ -138,7 +140,7 @@ impl World {
                 Light::Update
             }
             Some(_) => Light::Cast,
-            None if has_lit_water => Light::Spread,
+            None if has_lit_water || has_light_in_ground && skyline >= chunk.min.y => Light::Spread,
             None => Light::Keep,
         };
         let is_shaded = matches!(light, Light::Cast | Light::Spread);

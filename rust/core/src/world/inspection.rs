@@ -66,18 +66,26 @@ impl World {
     pub(super) fn start_inspection(&self, revision: &Revision) -> Inspection {
         let (differing, grid) = (self.wanted().differing(revision), self.grid);
         let doubtful: Vec<_> = differing
-            .clone()
-            .filter(|_| !self.knows_every_chunk)
+            // The start of a watch has found them all.
+            .filter(|_| {
+                !self.knows_every_chunk
+                    && revision.repainted.as_ref().is_none_or(|_| self.is_deeper_in(revision))
+            })
             .map(|map| self.worth_probing(map))
             .collect();
         Inspection {
-            regions: differing.map(|map| map.reach(self.setup.singlenode)).collect(),
+            regions: self.wanted().regions_to(revision, self.setup.singlenode),
             probes: (0, doubtful.iter().map(|&region| grid.count_chunks(region)).sum()),
             unprobed: Box::new(doubtful.into_iter().flat_map(move |region| grid.chunks(region))),
             found: Vec::new(),
             existing: None,
             undo_bytes: None,
         }
+    }
+
+    /// Whether a repaint owns other space than the version before.
+    fn is_deeper_in(&self, repaint: &Revision) -> bool {
+        self.maps().last().map(Map::owned) != repaint.maps.last().map(Map::owned)
     }
 
     /// The stone under a singlenode map goes down so far that a large map cannot look at all of it.
@@ -119,7 +127,7 @@ impl World {
     /// For the proposed list, once probing is over.
     pub fn extent(&mut self) -> Result<Extent> {
         let (grid, revision) = (self.grid, self.proposal()?.revision.clone());
-        let areas: Vec<_> = self.wanted().differing(&revision).map(|map| map.reach(false)).collect();
+        let areas = self.wanted().regions_to(&revision, false);
         let around: Vec<_> =
             self.proposal()?.inspection.regions.iter().map(|region| region.grown(CLAIM_REACH)).collect();
         let mut chunks = self.existing_chunks(&around)?;

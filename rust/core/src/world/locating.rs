@@ -4,7 +4,7 @@ use super::World;
 use crate::earth::{Bearings, LatLon};
 use crate::geometry::{Pos, pos};
 use crate::map::{Map, Place};
-use crate::message::{Result, message};
+use crate::message::{Message, Result, message};
 use crate::terrain::{Column, Cover, Water};
 use serde::Serialize;
 
@@ -121,7 +121,7 @@ impl World {
     }
 
     /// What real place a position stands for.
-    pub fn describe_position(&mut self, node: Pos) -> Result<String> {
+    pub fn describe_position(&mut self, node: Pos) -> Result<Message> {
         let (map, column) = self
             .map_at(node)
             .ok_or_else(|| message!("You are not on any map. /imagemap goto takes you to one."))?;
@@ -131,30 +131,31 @@ impl World {
             .and_then(|landscape| Some(landscape.class_name(column.class)?.to_owned()));
         let Some(place) = &map.place else {
             if let Some(class) = class {
-                return Ok(message!("You are on \"@1\", which was made from a picture: @2", map.name, class)
-                    .to_string());
+                return Ok(message!("You are on \"@1\", which was made from a picture: @2", map.name, class));
             }
             return Ok(message!(
                 "You are on \"@1\", which was made from a picture and is no real place.",
                 map.name
-            )
-            .to_string());
+            ));
         };
-        let mut facts = Vec::from_iter(self.degrees_on(&map, node).map(written));
+        let mut facts =
+            Vec::from_iter(self.degrees_on(&map, node).map(|point| message!("@1", written(point))));
         let metres = if column.water == Water::Sea {
             0.0
         } else {
             place.trim + f64::from(column.top()) * place.vscale
         };
-        facts.push(message!("elevation about @1 m", metres.round() as i64).to_string());
-        facts.extend(class);
+        facts.push(message!("elevation about @1 m", metres.round() as i64));
+        facts.extend(class.map(|class| message!("@1", class)));
         facts.extend(match column.water {
             Water::None => None,
-            Water::Sea => Some("sea".into()),
-            Water::Lake => Some("lake".into()),
-            Water::River | Water::Lip => Some("river".into()),
+            Water::Sea => Some(message!("sea")),
+            Water::Lake => Some(message!("lake")),
+            Water::River | Water::Lip => Some(message!("river")),
         });
-        Ok(message!("You are on \"@1\": @2", map.name, facts.join("; ")).to_string())
+        let facts =
+            facts.into_iter().reduce(|some, more| message!("@1; @2", some, more)).expect("elevation is one");
+        Ok(message!("You are on \"@1\": @2", map.name, facts))
     }
 }
 

@@ -7,17 +7,22 @@ mod generation;
 mod inspection;
 mod locating;
 mod orders;
+mod previews;
 mod rewrite;
 mod sea;
 mod survey;
 mod upkeep;
+mod watch;
 
+use crate::background::Background;
+use crate::picture::script::Interpreter;
 pub use change::Change;
 pub use edits::Edit;
 pub use generation::{Generated, Newborn};
 pub use inspection::{Extent, Probes};
 pub use locating::Destination;
 pub use orders::Preparing;
+pub use previews::Previewing;
 pub use rewrite::Task;
 pub use survey::Survey;
 pub use upkeep::HistoryReport;
@@ -25,7 +30,7 @@ pub use upkeep::HistoryReport;
 use crate::daylight::Optics;
 use crate::earth::Bearings;
 use crate::geometry::{Area, BLOCK, Grid, Pos};
-use crate::legend::{Registration, Shelf};
+use crate::legend::{Registration, Shelf, Vocabulary};
 use crate::map::Map;
 use crate::message::{Message, Result, message};
 use crate::names::{bare, caseless, nearest};
@@ -71,6 +76,8 @@ pub struct Setup {
     history_steps: usize,
     /// Each name and alias of the game's nodes, with the node that it means.
     nodes: HashMap<String, String>,
+    /// The sources of liquid.
+    liquids: Vec<String>,
     /// By role and by node.
     optics: HashMap<String, Optics>,
 }
@@ -113,12 +120,16 @@ pub struct World {
     audit: Option<Audit>,
     job: Option<orders::Job>,
     rewrite: Option<rewrite::Rewrite>,
+    watch: Option<watch::Watch>,
+    /// By who has asked.
+    previews: HashMap<String, Background<Previewing>>,
+    interpreter: Option<Interpreter>,
 }
 
 impl World {
     /// Opens the store in a world's folder, or starts one. `samples` is the mod's own folder of maps.
     pub fn open(folder: &Path, samples: &Path, mut setup: Setup) -> Result<World> {
-        let uncreatable = |error| {
+        let uncreatable = |error: std::io::Error| {
             message!(
                 "The mod's folders cannot be made in @1: @2. Check that the server may write there.",
                 folder.display(),
@@ -151,7 +162,11 @@ impl World {
         })?;
         let folders = [pictures, samples.canonicalize().unwrap_or(samples.into())];
         let world = World {
-            shelf: Shelf::new(std::mem::take(&mut setup.nodes), &folders),
+            shelf: Shelf::new(Vocabulary {
+                nodes: std::mem::take(&mut setup.nodes).into(),
+                liquids: std::mem::take(&mut setup.liquids).into(),
+                folders: folders.to_vec(),
+            }),
             grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
             setup,
             folders,
@@ -167,10 +182,18 @@ impl World {
             audit: None,
             job: None,
             rewrite: None,
+            watch: None,
+            previews: HashMap::new(),
+            interpreter: None,
         };
         world.folder.copy_list(world.maps());
         world.remove_unused_files();
         Ok(world)
+    }
+
+    /// Lets loads have a user's own rules.
+    pub fn with_interpreter(self, interpreter: Interpreter) -> World {
+        World { interpreter: Some(interpreter), ..self }
     }
 
     /// Says that the mod is running until this game time, so that a crash is not taken for a run without it.

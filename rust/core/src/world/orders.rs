@@ -2,9 +2,11 @@
 
 use super::World;
 use super::inspection::Inspection;
+use super::watch::{Repaint, Watch};
+use crate::background::Background;
 use crate::import::{Import, Imported, Site};
 use crate::map::Map;
-use crate::message::{Result, message};
+use crate::message::{Message, Result, message};
 use crate::names::caseless;
 use crate::request::{Action, Order, Request};
 use crate::store::database::{Birth, Outlasts};
@@ -12,6 +14,7 @@ use crate::store::folder::JOB;
 use crate::store::revision::{Deed, Revision};
 use crate::store::unwritable;
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 /// A file that the server dies of must not keep it from ever starting.
 const MOST_STARTS: u32 = 5;
@@ -25,9 +28,17 @@ pub struct Job {
     /// Since the last clean shutdown.
     starts: u32,
     #[serde(skip)]
-    import: Option<Import>,
+    import: Option<Background<Imported>>,
+    #[serde(skip)]
+    repaint: Option<Repaint>,
     #[serde(skip)]
     pub proposal: Option<Proposal>,
+}
+
+impl Job {
+    fn new(order: Order, after: i64) -> Job {
+        Job { order, after, starts: 1, import: None, repaint: None, proposal: None }
+    }
 }
 
 pub struct Proposal {
@@ -44,19 +55,27 @@ pub struct Preparing {
     /// The map that is loaded.
     map: Option<Map>,
     replaces: bool,
-    notes: Vec<String>,
+    /// Set for a new version of a watched map: how many columns differ.
+    repainted: Option<u64>,
+    notes: Vec<Message>,
 }
 
 impl World {
     /// Refuses what it can at once. A file is then read in the background, and `prepare` follows that.
     pub fn accept(&mut self, order: Order) -> Result<()> {
-        self.start(Job { order, after: self.wanted().number, starts: 1, import: None, proposal: None })
+        self.start(Job::new(order, self.wanted().number))
+    }
+
+    /// It is not stored, since a restart ends the watch.
+    pub(super) fn accept_repaint(&mut self, order: Order, repaint: Repaint) {
+        self.job = Some(Job { repaint: Some(repaint), ..Job::new(order, self.wanted().number) });
     }
 
     /// Accepts again the order that the server was last stopped in, if there is one.
     pub fn resume(&mut self) -> Result<Option<Order>> {
         let job: Option<Job> = self.folder.read(JOB);
-        let Some(job) = job.filter(|job| job.after == self.wanted().number) else { return Ok(None) };
+        let Some(mut job) = job.filter(|job| job.after == self.wanted().number) else { return Ok(None) };
+        job.order.manner.watch = false;
         let order = job.order.clone();
         let started = match &order.action {
             Action::Load { file, .. } if job.starts >= MOST_STARTS => Err(message!(
@@ -74,10 +93,13 @@ impl World {
         if manner.force && !caller.may_force {
             return Err(message!("force=true needs the privilege protection_bypass."));
         }
+        let mut watch = None;
         match action {
             Action::Load { file, options } => {
                 let request = Request::from_pairs(file, options, caller.here)?;
-                job.import = Some(Import::start(request, self.site())?);
+                let import = Import::check(request.clone(), self.site())?;
+                watch = manner.watch.then(|| Watch::new(&job.order, request, &import)).transpose()?;
+                job.import = Some(import.start()?);
             }
             Action::Build { name } => drop(self.map_named(name)?),
             change => drop(self.revise(change)?),
@@ -85,17 +107,18 @@ impl World {
         if !manner.check {
             self.folder.write(JOB, &job)?;
         }
-        self.job = Some(job);
+        (self.job, self.watch) = (Some(job), watch);
         Ok(())
     }
 
-    fn site(&self) -> Site {
+    pub(super) fn site(&self) -> Site {
         Site {
             edges: self.grid.edges,
             water_level: self.setup.water_level,
             folders: self.folders.to_vec(),
             scratch: self.folder.scratch(),
             shelf: self.shelf.clone(),
+            interpreter: self.interpreter,
         }
     }
 
@@ -123,37 +146,65 @@ impl World {
     /// Call it until it has a deed. The new list can then be inspected, and committed.
     pub fn prepare(&mut self) -> Result<Preparing> {
         let job = self.job()?;
-        let action = job.order.action.clone();
+        let (action, repaint) = (job.order.action.clone(), job.repaint.take());
         let (revision, preparing) =
             match job.import.as_mut().map(|import| (import.fraction(), import.outcome())) {
                 Some((fraction, None)) => return Ok(Preparing { fraction, ..Preparing::default() }),
                 Some((_, Some(imported))) => self.add(imported?)?,
-                None => {
-                    let (revision, deed) = self.revise(&action)?;
-                    (revision, Preparing { deed: Some(deed), ..Preparing::default() })
-                }
+                None => match repaint {
+                    Some(repaint) => self.repaint(repaint)?,
+                    None => {
+                        let (revision, deed) = self.revise(&action)?;
+                        (revision, Preparing { deed: Some(deed), ..Preparing::default() })
+                    }
+                },
             };
         self.job()?.proposal = Some(Proposal { inspection: self.start_inspection(&revision), revision });
         Ok(preparing)
     }
 
-    fn add(&mut self, imported: Imported) -> Result<(Revision, Preparing)> {
-        let map = Map { id: self.wanted().number + 1, ..imported.map };
+    /// Gives a map its id and its file. Returns the list with it.
+    fn store(&mut self, map: Map, file: NamedTempFile) -> Result<Vec<Map>> {
+        let map = Map { id: self.wanted().number + 1, ..map };
         // A map that was never committed may have had this id.
         self.atlas.forget(map.id);
         self.bearings.remove(&map.id);
         let path = self.atlas.path(map.id);
-        imported.file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
+        file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
         self.folder.sync_maps();
+        let name = caseless(&map.name);
+        Ok(self.maps().iter().filter(|other| caseless(&other.name) != name).cloned().chain([map]).collect())
+    }
 
-        let mut maps = self.maps().to_vec();
-        maps.retain(|other| caseless(&other.name) != caseless(&map.name));
-        let (replaces, deed) = (maps.len() < self.maps().len(), Deed::Load(map.name.clone()));
-        maps.push(map.clone());
-        let notes = imported.notes.iter().map(ToString::to_string).collect();
+    fn add(
+        &mut self,
+        Imported { mut map, file, notes, precedent }: Imported,
+    ) -> Result<(Revision, Preparing)> {
+        let wanted = self.revisions.last().expect("there is always a revision");
+        if let Some(watch) = &mut self.watch {
+            watch.begin(&mut map, precedent, wanted);
+        }
+        let (deed, maps) = (Deed::Load(map.name.clone()), self.store(map, file)?);
+        let (map, replaces) = (maps.last().cloned(), maps.len() == self.maps().len());
         Ok((
             self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps),
-            Preparing { fraction: 1.0, deed: Some(deed), map: Some(map), replaces, notes },
+            Preparing { fraction: 1.0, deed: Some(deed), map, replaces, repainted: None, notes },
+        ))
+    }
+
+    fn repaint(&mut self, Repaint { imported, regions, columns }: Repaint) -> Result<(Revision, Preparing)> {
+        let (deed, maps) = (Deed::Load(imported.map.name.clone()), self.store(imported.map, imported.file)?);
+        let (map, notes) = (maps.last().cloned(), imported.notes);
+        Ok((
+            self.wanted().repainted(maps, regions),
+            Preparing {
+                fraction: 1.0,
+                deed: Some(deed),
+                map,
+                replaces: true,
+                repainted: Some(columns),
+                notes,
+            },
         ))
     }
 
@@ -195,7 +246,11 @@ impl World {
     pub(super) fn settle_job(&mut self, is_shutdown: bool) {
         match &mut self.job {
             None => self.folder.remove(JOB),
-            Some(job) if is_shutdown && !job.order.manner.check => {
+            Some(job)
+                if is_shutdown
+                    && !job.order.manner.check
+                    && (job.import.is_some() || !job.order.manner.watch) =>
+            {
                 job.starts = 0;
                 let _ = self.folder.write(JOB, job);
             }

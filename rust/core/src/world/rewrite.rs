@@ -7,8 +7,8 @@ use super::survey::Survey;
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::mask::Mask;
 use crate::message::{Result, message};
-use crate::plan::Plan;
-use crate::store::database::Outlasts;
+use crate::plan::{Plan, Scene};
+use crate::store::database::{Outlasts, Syncing};
 use crate::store::saved::Saved;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -44,6 +44,7 @@ pub struct Rewrite {
     slices: Vec<Slice>,
     /// The slice that Lua is working on.
     current: Option<(Slice, Plans)>,
+    syncing: Option<Syncing>,
     written: Vec<Pos>,
     /// By the strip's Z: the blocks that its latest change wrote.
     relit: HashMap<i32, Option<Area>>,
@@ -63,6 +64,8 @@ struct Record {
     replaced: Option<Saved>,
     overwritten: Mask,
     returning: Saved,
+    /// What a repaint adds to the record of the watch's start, with that one's revision.
+    for_undo: Option<(i64, Saved)>,
 }
 
 impl Rewrite {
@@ -95,8 +98,7 @@ impl World {
 
     fn start_rewrite(&self) -> Result<Rewrite> {
         let revision = self.finished + 1;
-        let differing = self.revision(self.finished).differing(self.revision(revision));
-        let regions: Vec<_> = differing.map(|map| map.reach(self.setup.singlenode)).collect();
+        let regions = self.revision(self.finished).regions_to(self.revision(revision), self.setup.singlenode);
         let chunks = self.existing_chunks(&regions)?;
         Ok(Rewrite {
             revision,
@@ -105,6 +107,7 @@ impl World {
             chunks,
             slices: Vec::new(),
             current: None,
+            syncing: None,
             written: Vec::new(),
             relit: HashMap::new(),
         })
@@ -184,7 +187,7 @@ impl World {
             .filter(|plans| !plans.is_empty()))
     }
 
-    /// Puts what the slice will lose safely on disk, and then says what to write.
+    /// Puts what the slice will lose on disk, and then says what to write.
     pub fn rewrite_slice(&mut self, survey: Survey) -> Result<Change> {
         let unasked = || message!("A slice was read that nobody asked for. This is a bug in imagemap.");
         let Some(Rewrite { revision, current: Some((slice, plans)), relit, .. }) = &self.rewrite else {
@@ -198,6 +201,10 @@ impl World {
             self.folder.require_room(0)?;
         }
 
+        let watch = self.revisions[(revision - self.revisions[0].number) as usize].before_watch();
+        let watch = watch.map(|step| {
+            (step.left_in, Scene::new(&step.maps, slice.area, self.setup.foundation(), &mut self.atlas))
+        });
         let (mut draft, mut records) = (Draft::default(), Vec::new());
         for (block, from, to) in plans {
             let (step, found) = (Move::new(from, to), findings.block(*block).ok_or_else(unasked)?);
@@ -209,13 +216,32 @@ impl World {
             };
             let (plugs_before, plugs) = (before.plugs, after.plugs);
             let underlay = Some(after).filter(|after| !is_replay && *after != before);
-            let returning =
-                restores.map_or(Ok(Saved::default()), |left| self.database.replaced(*block, left))?;
+            let left_in = restores.or(watch.as_ref().map(|watch| watch.0));
+            let mut returning =
+                left_in.map_or(Ok(Saved::default()), |left| self.database.replaced(*block, left))?;
+            // A stroke that is taken back brings back what it had replaced.
+            let unwatched =
+                watch.as_ref().map(|(start, scene)| (*start, scene.plan(*block), returning.clone()));
+            unwatched.iter().for_each(|(_, plan, _)| returning.forget(plan.differences(to)));
             let work = step.work(before, plugs, &returning);
             let replaced =
                 (!is_replay && !is_rollback).then(|| step.replaced(work.clear, plugs_before, &found));
             let replaced = replaced.filter(|replaced| !replaced.is_empty());
-            records.push(Record { block: *block, underlay, replaced, overwritten: work.clear, returning });
+            let for_undo = unwatched.filter(|_| !is_replay).map(|(start, plan, mut kept)| {
+                kept.take_from(
+                    replaced.as_ref().unwrap_or(&Saved::default()),
+                    (work.clear & plan.owned) - plan.differences(from),
+                );
+                (start, kept)
+            });
+            records.push(Record {
+                block: *block,
+                underlay,
+                replaced,
+                overwritten: work.clear,
+                returning,
+                for_undo,
+            });
             draft.add(*block, work, &found);
             // The engine carries a change of sunlight down only through blocks that are in memory.
             // At the start of a strip, what is above may have changed before a shutdown.
@@ -227,31 +253,33 @@ impl World {
             }
         }
         let change = draft.finish();
-        self.database.transaction(
-            if change.is_empty() { Outlasts::Crash } else { Outlasts::PowerCut },
-            || {
-                records.iter().try_for_each(|record| self.keep(record, revision))?;
-                self.database.set_taken(key, revision, false)
-            },
-        )?;
-        self.rewrite.iter_mut().for_each(|rewrite| _ = rewrite.relit.insert(key.z, change.area));
+        self.database.transaction(Outlasts::Crash, || {
+            records.iter().try_for_each(|record| self.keep(record, revision))?;
+            self.database.set_taken(key, revision, false)
+        })?;
+        if let Some(rewrite) = &mut self.rewrite {
+            rewrite.relit.insert(key.z, change.area);
+            rewrite.syncing = (!change.is_empty()).then(|| self.database.start_sync());
+        }
         Ok(change)
     }
 
     fn keep(&self, record: &Record, revision: i64) -> Result<()> {
-        let Record { block, underlay, replaced, overwritten, returning } = record;
+        let Record { block, underlay, replaced, overwritten, returning, for_undo } = record;
+        for_undo.iter().try_for_each(|(start, nodes)| self.database.set_replaced(*block, *start, nodes))?;
         underlay.iter().try_for_each(|nodes| self.database.set_underlay(*block, revision, nodes))?;
         replaced.iter().try_for_each(|nodes| self.database.set_replaced(*block, revision, nodes))?;
         self.replace_edits(*block, *overwritten, returning)
     }
 
-    /// Moves on from a slice, once its change has been written.
-    pub fn slice_written(&mut self) {
-        let Some((slice, _)) = self.rewrite.as_mut().and_then(|rewrite| rewrite.current.take()) else {
-            return;
-        };
-        let key = self.slice_at(slice.area.min);
-        self.rewrite.iter_mut().for_each(|rewrite| rewrite.written.push(key));
+    /// Moves on from a slice, once its change has been written. Call it in the same server step:
+    /// only after this may the engine save that change.
+    pub fn slice_written(&mut self) -> Result<()> {
+        let Some(rewrite) = &mut self.rewrite else { return Ok(()) };
+        rewrite.syncing.take().map_or(Ok(()), Syncing::wait)?;
+        let key = rewrite.current.take().map(|(slice, _)| self.slice_at(slice.area.min));
+        self.rewrite.iter_mut().for_each(|rewrite| rewrite.written.extend(key));
+        Ok(())
     }
 
     /// Spares the slices that are done from being written again at the next start.

@@ -34,6 +34,11 @@ impl World {
         Ok(self.audit.is_none())
     }
 
+    /// Call it when a job's server step is over, for what can be done before the next.
+    pub fn rest(&mut self) {
+        self.database.start_checkpoint();
+    }
+
     /// Drops the journal up to a finished revision. The engine must have saved its last write.
     pub fn retire(&mut self, revision: i64) -> Result<()> {
         self.settle_job(false);

@@ -60,7 +60,11 @@ fn build_with(
         water_level: 1,
         folders: vec![folder.path().into()],
         scratch: scratch.path().into(),
-        shelf: Shelf::new(Default::default(), &[folder.path().into()]),
+        shelf: Shelf::new(crate::legend::Vocabulary {
+            folders: vec![folder.path().into()],
+            ..Default::default()
+        }),
+        interpreter: None,
     };
     let build = || {
         let request = Request::from_line(line, None)?;

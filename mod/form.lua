@@ -1,0 +1,232 @@
+-- The form: what it shows for each player, and what its buttons do.
+
+local import = ... ---@type imagemap.Import
+local access = import("access") ---@type imagemap.access
+local choices = import("form_choices") ---@type imagemap.form_choices
+local failure = import("failure") ---@type imagemap.failure
+local layout = import("form_layout") ---@type imagemap.form_layout
+local orders = import("orders") ---@type imagemap.orders
+local session = import("session") ---@type imagemap.session
+local subcommands = import("subcommands") ---@type imagemap.subcommands
+
+local S = core.get_translator("imagemap")
+
+---@class imagemap.form
+local form = {}
+
+local FORM = "imagemap:form"
+
+---A client sends only places in these lists, never a name.
+---@class imagemap.FormState
+---@field tab integer
+---@field offers imagemap.Offer[]
+---@field files imagemap.Offer[] The offers that can be loaded.
+---@field choices imagemap.Choices?
+---@field maps imagemap.Map[]
+---@field map integer
+---@field is_open boolean
+---@field is_drawing boolean?
+---@field loads_when_drawn boolean? The first preview says how the file is to be read.
+---@field png string?
+---@field facts imagemap.Facts?
+---@field message string?
+
+---It outlasts the form, so that a player comes back to what they had chosen.
+---@type table<string, imagemap.FormState?>
+local states = {}
+
+---@param name string
+---@param state imagemap.FormState
+local function show(name, state)
+	local player = core.get_player_by_name(name)
+	if player and state.is_open then
+		core.show_formspec(name, FORM, layout.formspec(state, player:get_pos()))
+	end
+end
+
+---@param name string
+---@param state imagemap.FormState
+local function close(name, state)
+	state.is_open, state.is_drawing, state.png = false, false, nil
+	session.require_world():drop_preview(name)
+	core.close_formspec(name, FORM)
+end
+
+---@param name string
+---@param state imagemap.FormState
+local function draw(name, state)
+	local world, own, map = session.require_world(), state.choices, state.maps[state.map]
+	state.png, state.facts, state.is_drawing, state.loads_when_drawn = nil, nil, false, false
+	world:drop_preview(name)
+	if state.tab == 1 and own then
+		failure.check(world:preview_file(name, own.file.name, choices.options(own)))
+		state.is_drawing = true
+	elseif state.tab == 2 and map then
+		failure.check(world:preview_map(name, map.name))
+		state.is_drawing = true
+	end
+end
+
+---Lists the files and the maps anew.
+---@param name string
+---@param state imagemap.FormState
+local function refresh(name, state)
+	local own, chosen = state.choices, nil
+	state.offers, state.files, state.maps = failure.check(session.require_world():offers()), {}, session.maps
+	for _, offer in ipairs(state.offers) do
+		state.files[#state.files + 1] = offer.kind ~= "rules" and offer or nil
+		chosen = own and own.file.name == offer.name and offer or chosen
+	end
+	if own and chosen then
+		own.file = chosen
+	else
+		state.choices = state.files[1] and choices.new(state.files[1])
+	end
+	local player = core.get_player_by_name(name)
+	local here = player and session.map_around(player:get_pos(), 0.5)
+	state.map = here and table.indexof(state.maps, here) or #state.maps
+	draw(name, state)
+end
+
+---Shows a failure on the form.
+---@param name string
+---@param state imagemap.FormState
+---@param work fun(name: string, state: imagemap.FormState, ...)
+local function act(name, state, work, ...)
+	local ok, message = failure.attempt(work, name, state, ...)
+	state.message = not ok and message or state.message
+	show(name, state)
+end
+
+---@param name string
+---@param state imagemap.FormState
+local function load(name, state)
+	local own = failure.check(state.choices, S("Choose a file first.")) --[[@as imagemap.Choices]]
+	if not own.entry and state.is_drawing then
+		state.loads_when_drawn = true
+		return
+	end
+	local options = choices.options(own)
+	options[#options + 1] = own.here and { "at", "here" } or nil
+	orders.give(function(world)
+		return world:order_pairs(own.file.name, options, access.caller(name), own.watch and not own.is_place or false)
+	end)
+	close(name, state)
+end
+
+---@param name string
+---@param state imagemap.FormState
+local function undo(name, state)
+	orders.give(function(world)
+		return world:order("undo", "", access.caller(name))
+	end, function(_, message)
+		if state.is_open then
+			state.message = message
+			act(name, state, refresh)
+		end
+	end)
+	state.message = S("Undoing...")
+end
+
+---From the first tab that is the chosen file's map, or else the latest.
+---@param name string
+---@param state imagemap.FormState
+local function go(name, state)
+	local wanted = state.tab == 2 and state.maps[state.map] or state.tab == 1 and state.facts
+	local map = wanted and session.require_world():map_named(wanted.name)
+	core.chat_send_player(name, subcommands["goto"](name, map and map.name or ""))
+	close(name, state)
+end
+
+---@param name string
+---@param state imagemap.FormState
+---@param fields table<string, string>
+local function submit(name, state, fields)
+	local own, place = state.choices, tonumber((fields.list or ""):match(":(%d+)$"))
+	local before = own and core.serialize(choices.options(own))
+	if own and state.tab == 1 then
+		choices.update(own, fields)
+	end
+	state.message = nil
+	if fields.tab then
+		state.tab = fields.tab == "2" and 2 or 1
+		refresh(name, state)
+	elseif fields.load then
+		load(name, state)
+	elseif fields.undo then
+		undo(name, state)
+	elseif fields.go then
+		go(name, state)
+	elseif state.tab == 2 and state.maps[place] then
+		state.map = place --[[@as integer]]
+		draw(name, state)
+	elseif state.tab == 1 and state.files[place] then
+		state.choices = choices.new(state.files[place])
+		draw(name, state)
+	elseif fields.preview or own and before ~= core.serialize(choices.options(own)) then
+		draw(name, state)
+	end
+end
+
+---@param name string
+---@param state imagemap.FormState
+---@param previewing imagemap.Previewing?
+---@param problem string?
+local function finish_drawing(name, state, previewing, problem)
+	local own, loads = state.choices, state.loads_when_drawn
+	state.png, state.facts = previewing and previewing.png, previewing and previewing.facts
+	state.is_drawing, state.loads_when_drawn, state.message = false, false, problem or state.message
+	if state.tab == 1 and own and not own.entry and choices.settle(own, state.offers, (state.facts or {}).kind) then
+		state.message = nil
+		draw(name, state)
+	end
+	if loads then
+		access.require_privilege(name)
+		load(name, state)
+	end
+end
+
+---@param name string
+function form.open(name)
+	local state = states[name] or { tab = 1, offers = {}, files = {}, maps = {}, map = 0, is_open = true }
+	states[name], state.is_open, state.message = state, true, nil
+	act(name, state, refresh)
+end
+
+core.register_on_player_receive_fields(failure.logged(function(player, form_name, fields)
+	local name = player:get_player_name()
+	local state = states[name]
+	if form_name ~= FORM or not (state and state.is_open) then
+		return form_name == FORM
+	end
+	local is_allowed, refusal = failure.attempt(access.require_privilege, name)
+	if fields.quit or not is_allowed then
+		close(name, state)
+	else
+		act(name, state, submit, fields)
+	end
+	if not is_allowed then
+		core.chat_send_player(name, refusal)
+	end
+	return true
+end))
+
+core.register_globalstep(failure.logged(function()
+	for name, state in pairs(session.world and states or {}) do
+		if state.is_drawing then
+			local previewing, problem = session.require_world():poll_preview(name)
+			if not previewing or previewing.png then
+				act(name, state, finish_drawing, previewing, problem)
+			end
+		end
+	end
+end))
+
+core.register_on_leaveplayer(function(player)
+	states[player:get_player_name()] = nil
+	if session.world then
+		session.world:drop_preview(player:get_player_name())
+	end
+end)
+
+return form

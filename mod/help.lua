@@ -1,0 +1,47 @@
+-- What /imagemap help says.
+
+local S = core.get_translator("imagemap")
+
+---@class imagemap.help
+local help = {}
+
+local FOR_EVERYONE = table.concat({
+	"/imagemap where - " .. S("the latitude, longitude, elevation and land cover where you stand"),
+	"/imagemap list - " .. S("the maps in this world"),
+}, "\n")
+
+---@return string
+function help.for_guests()
+	return FOR_EVERYONE .. "\n" .. S("To load maps, you need the privilege imagemap.")
+end
+
+---@param folder string
+---@return string
+function help.in_full(folder)
+	return table.concat({
+		S("Put your picture, or elevation data, in this folder:"),
+		folder,
+		S("Blue becomes water, bright green grass, and the rest stone. A picture of greys is a heightmap."),
+		"/imagemap - " .. S("choose a file in a window, with a preview"),
+		"/imagemap load FILE [options] - " .. S("turn a picture into land. Try: /imagemap load map.png"),
+		"  rules=paint|photo|heightmap|FILE.lua  size=N  height=N  peaks=bright|dark  smooth=N  shore=N",
+		"  at=X,Z|here  name=NAME  maxdepth=N  sealevel=Y  decorate=true  seed=N  legend=FILE.json",
+		"  cover=PICTURE " .. S("(dark green is forest, yellow crops, red a town)"),
+		"/imagemap watch FILE [options], /imagemap unwatch - " .. S("load a picture, and repaint whenever it is saved"),
+		"/imagemap load ELEVATION [cover=FILE] [options] - " .. S("build a real place"),
+		"  scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N",
+		"  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N",
+		"  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false",
+		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
+		"/imagemap remove NAME - " .. S("take a map away"),
+		"  " .. S("These and load take check=true, to only look, and force=true, to ignore protection."),
+		"/imagemap cancel - " .. S("stop the job that is running, and roll it back"),
+		"/imagemap info [NAME] - " .. S("a map's details, and the history"),
+		"/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a place on one"),
+		"/imagemap build NAME - " .. S("generate all of a map now"),
+		"/imagemap status - " .. S("what is being done"),
+		FOR_EVERYONE,
+	}, "\n")
+end
+
+return help

@@ -1,0 +1,33 @@
+//! A map's facts, for people and for programs.
+
+use imagemap_core::Facts;
+
+fn with_notes(first: String, facts: &Facts) -> String {
+    facts.notes.iter().fold(first, |text, note| format!("{text}\n{note}"))
+}
+
+fn title(facts: &Facts) -> String {
+    format!("\"{}\": {} × {} nodes", facts.name, facts.width, facts.length)
+}
+
+pub fn summary(facts: &Facts) -> String {
+    with_notes(title(facts), facts)
+}
+
+pub fn details(facts: &Facts) -> String {
+    let mut lines = vec![
+        title(facts),
+        format!("Read with {}", facts.options),
+        format!("Y from {} to {}, with the sea at {}", facts.lowest, facts.highest, facts.sealevel),
+        format!("{:.0}% water", facts.water_share * 100.0),
+        format!("{} kB in a world's store", facts.stored_bytes.div_ceil(1000)),
+    ];
+    lines.extend(facts.centre.map(|centre| format!("Its middle is at {:.5}, {:.5}", centre.lat, centre.lon)));
+    with_notes(lines.join("\n  "), facts)
+}
+
+pub fn json(facts: &Facts) -> serde_json::Result<String> {
+    let mut fields = serde_json::to_value(facts)?;
+    fields["notes"] = facts.notes.iter().map(ToString::to_string).collect();
+    serde_json::to_string_pretty(&fields)
+}

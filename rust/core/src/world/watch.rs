@@ -1,0 +1,207 @@
+//! Follows a picture's files, and finds where each new version differs.
+
+use super::World;
+use crate::background::Background;
+use crate::files;
+use crate::geometry::{Area, pos};
+use crate::import::{Import, Imported, Site};
+use crate::map::{Lineage, Map};
+use crate::message::{Message, Result, message};
+use crate::names::caseless;
+use crate::picture::{DEFAULT_MAXDEPTH, Precedent};
+use crate::request::{Order, Request};
+use crate::store::revision::Revision;
+use crate::store::terrain_file::{read_landscape, read_tile};
+use crate::terrain::{Window, tiles_along};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+/// A file that has not changed for this long is read.
+const SETTLED: Duration = Duration::from_millis(60);
+/// One that cannot be read is taken to be half written for this long.
+const HALF_WRITTEN: Duration = Duration::from_millis(1500);
+/// More regions than this are rebuilt as one.
+const MOST_REGIONS: usize = 16;
+
+/// Of each file that is there: where a link leads, its time and its length.
+type Stamps = Vec<Option<(PathBuf, Option<SystemTime>, u64)>>;
+
+pub struct Watch {
+    order: Order,
+    request: Request,
+    /// Both are set once the first version has been read.
+    owner: Option<i64>,
+    precedent: Option<Precedent>,
+    stamps: Stamps,
+    changed: Instant,
+    state: State,
+}
+
+enum State {
+    Current,
+    Stale,
+    Reading(Background<Option<Repaint>>),
+    Failed(Message),
+}
+
+/// A new version of the watched map.
+pub struct Repaint {
+    pub imported: Imported,
+    /// Where anything may differ. Their heights mean nothing.
+    pub regions: Vec<Area>,
+    pub columns: u64,
+}
+
+fn stamps(mut request: Request, folders: &[PathBuf]) -> Stamps {
+    let stamp = |name: &str| {
+        let path = files::find(name, folders).ok()?.path;
+        let file = path.metadata().ok()?;
+        Some((path, file.modified().ok(), file.len()))
+    };
+    [stamp(&request.file)].into_iter().chain(request.other_files().map(|name| stamp(name))).collect()
+}
+
+/// `None` if nothing differs.
+fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Option<Repaint> {
+    let (before, bounds, size) = (old.lineage(), imported.map.bounds, old.bounds.size());
+    let lineage = Lineage {
+        lowest: before.lowest.min(bounds.min.y),
+        highest: before.highest.max(bounds.max.y),
+        ..before
+    };
+    imported.map.lineage = Some(lineage);
+    let (tiles, files) =
+        ((tiles_along(size.x) * tiles_along(size.z)) as u32, [old_file, imported.file.path()]);
+    let differing = |number: u32| {
+        let window = Window::of_tile(number, size.x);
+        let [Ok(old), Ok(new)] = files.map(|file| read_tile(file, number)) else {
+            return Some((window, window.area()));
+        };
+        let cells = window.cells().zip(old.iter().zip(&new)).filter(|(_, (old, new))| old != new);
+        let cells = cells.map(|((left, top), _)| (Window { left, top, width: 1, height: 1 }, 1));
+        cells.reduce(|all, one| (all.0.joined(one.0), all.1 + one.1))
+    };
+    let (mut windows, counts): (Vec<_>, Vec<_>) = (0..tiles).into_par_iter().filter_map(differing).unzip();
+    let [old_landscape, landscape] = files.map(|file| read_landscape(file, tiles).ok());
+    let as_stored = |landscape| serde_json::to_string(landscape).ok();
+    let spot = |map: &Map| Window {
+        left: map.cell_at(map.arrival).0,
+        top: map.cell_at(map.arrival).1,
+        width: 1,
+        height: 1,
+    };
+    if as_stored(&old_landscape) != as_stored(&landscape) || old.owned() != imported.map.owned() {
+        windows = vec![old.window(old.bounds)];
+    } else if spot(old) != spot(&imported.map) {
+        windows.extend([spot(old), spot(&imported.map)]);
+    }
+    if windows.len() > MOST_REGIONS {
+        windows = Vec::from_iter(windows.into_iter().reduce(Window::joined));
+    }
+    // Scenery depends on the columns around it, and the rim lies one further out.
+    let margin =
+        landscape.filter(|landscape| landscape.is_decorated).map_or(0, |landscape| landscape.margin() + 1)
+            + 1;
+    let region = |window: &Window| {
+        let Window { left, top, width, height } = window.grown(margin);
+        let (x, z) = (old.bounds.min.x + left, old.bounds.max.z - top);
+        Area { min: pos(x, 0, z - height + 1), max: pos(x + width - 1, 0, z) }
+    };
+    let (regions, columns) = (windows.iter().map(region).collect(), counts.iter().sum::<usize>() as u64);
+    (!windows.is_empty()).then_some(Repaint { imported, regions, columns })
+}
+
+impl Watch {
+    pub fn new(order: &Order, mut request: Request, import: &Import) -> Result<Watch> {
+        if import.is_place {
+            return Err(message!(
+                "watch follows pictures, and @1 is elevation data. Use /imagemap load.",
+                import.input.source.name
+            ));
+        }
+        // A name without its extension would also fit an editor's temporary file, and a bare one the sample.
+        request.file = import.input.source.path.to_str().map_or(request.file, str::to_owned);
+        let stamps = stamps(request.clone(), &import.site.folders);
+        Ok(Watch {
+            order: order.clone(),
+            request,
+            owner: None,
+            precedent: None,
+            stamps,
+            changed: Instant::now(),
+            state: State::Current,
+        })
+    }
+
+    /// Takes the first version. It carries on from the map that it replaces, if that lies in the same place.
+    pub fn begin(&mut self, map: &mut Map, precedent: Option<Precedent>, wanted: &Revision) {
+        let place = |map: &Map| (caseless(&map.name), map.bounds.with_y(0, 0), map.sealevel);
+        let forebear = wanted.maps.iter().find(|old| place(old) == place(map)).map(Map::lineage);
+        let own = map.lineage();
+        let earlier = forebear.unwrap_or(Lineage { owner: wanted.number + 1, ..own });
+        let deepest = map.sealevel - self.request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH);
+        let (lowest, highest) =
+            (own.lowest.min(earlier.lowest).min(deepest), own.highest.max(earlier.highest));
+        map.lineage = Some(Lineage { lowest, highest, ..earlier });
+        (self.owner, self.precedent, self.request.name) =
+            (Some(earlier.owner), precedent, Some(map.name.clone()));
+    }
+
+    fn read(&self, old: &Map, old_file: PathBuf, site: Site) -> Result<Background<Option<Repaint>>> {
+        let (request, precedent, old) = (self.request.clone(), self.precedent.clone(), old.clone());
+        Background::start(move |progress| {
+            Ok(compare(&old, &old_file, Import::again(request, site, precedent)?.run(progress)?))
+        })
+    }
+}
+
+impl World {
+    /// The name of the map that is watched.
+    pub fn watched(&self) -> Option<&str> {
+        let (watch, latest) = (self.watch.as_ref()?, self.maps().last()?);
+        (latest.lineage.is_some() && watch.owner == Some(latest.lineage().owner)).then_some(&latest.name)
+    }
+
+    /// Also for a watch whose first load has failed.
+    pub fn unwatch(&mut self) {
+        self.watch = None;
+    }
+
+    /// Call it often while no job runs. When a file has changed the map, this accepts the order to repaint it.
+    /// A failure is given once, and the watch goes on.
+    pub fn poll_watch(&mut self) -> Result<Option<Order>> {
+        let Some(mut watch) = self.watched().is_some().then(|| self.watch.take()).flatten() else {
+            return Ok(None);
+        };
+        let now = stamps(watch.request.clone(), &self.folders);
+        if now != watch.stamps {
+            (watch.stamps, watch.changed, watch.state) = (now, Instant::now(), State::Stale);
+        }
+        let (latest, mut outcome) = (&self.maps()[self.maps().len() - 1], Ok(None));
+        watch.state = match std::mem::replace(&mut watch.state, State::Current) {
+            State::Stale if watch.changed.elapsed() >= SETTLED => watch
+                .read(latest, self.atlas.path(latest.id), self.site())
+                .map_or_else(State::Failed, State::Reading),
+            State::Reading(mut reading) => match reading.outcome() {
+                None => State::Reading(reading),
+                Some(Err(problem)) => State::Failed(problem),
+                Some(Ok(repaint)) => {
+                    if let Some(mut repaint) = repaint {
+                        watch.precedent = repaint.imported.precedent.take();
+                        self.accept_repaint(watch.order.clone(), repaint);
+                        outcome = Ok(Some(watch.order.clone()));
+                    }
+                    State::Current
+                }
+            },
+            State::Failed(problem) if watch.changed.elapsed() >= HALF_WRITTEN => {
+                outcome = Err(problem);
+                State::Current
+            }
+            waiting => waiting,
+        };
+        self.watch = Some(watch);
+        outcome
+    }
+}

@@ -1,0 +1,146 @@
+-- What a rules file can see. It has no pcall, so that nothing can catch the error that stops it.
+
+local height, has_dark_peaks = ... ---@type integer, boolean
+
+---@alias imagemap.Pixel {R: integer, G: integer, B: integer}
+
+local MOST_PRINTED, LONGEST_PRINTED = 20, 200
+local MOST_MATCHING_STEPS = 1e8
+local DEEPEST_CALLBACK = 10
+
+local globals = {
+	math = math, string = string, table = table,
+	assert = assert, error = error, ipairs = ipairs, next = next, pairs = pairs, select = select,
+	tonumber = tonumber, tostring = tostring, type = type, unpack = unpack,
+}
+-- To LuaJIT, a word in curly quotes is a name that has no value.
+setmetatable(globals, {
+	__index = function(_, name)
+		return name:find("\226\128[\152-\158]") and error("unexpected symbol near '" .. name .. "'", 2) or nil
+	end,
+})
+for library, names in pairs({ [string] = { "dump", "gfind" }, [table] = { "foreach", "foreachi" } }) do
+	for _, name in ipairs(names) do
+		library[name] = nil
+	end
+end
+
+-- No hook runs inside a match, and one can take years.
+local gsub = string.gsub
+for _, name in ipairs({ "find", "match", "gmatch", "gsub" }) do
+	local search = string[name]
+	string[name] = function(text, pattern, ...)
+		local steps = #tostring(text) + 1
+		for repeats = 1, select(2, gsub(tostring(pattern), "[-*+?b]", "")) do
+			steps = steps * (#tostring(text) + repeats) / repeats
+		end
+		if steps * #tostring(pattern) > MOST_MATCHING_STEPS then
+			error("endless", 2)
+		end
+		return search(text, pattern, ...)
+	end
+end
+
+-- LuaJIT lets calls through C nest until the whole program crashes.
+local depth = 0
+for library, name in pairs({ [string] = "gsub", [table] = "sort" }) do
+	local call_back = library[name]
+	library[name] = function(...)
+		depth = depth + 1
+		if depth > DEEPEST_CALLBACK then
+			error("stack overflow", 2)
+		end
+		local result, count = call_back(...)
+		depth = depth - 1
+		return result, count
+	end
+end
+
+---@type string[]
+local printed = {}
+
+function globals.print(...)
+	if #printed < MOST_PRINTED then
+		local words = {}
+		for place = 1, select("#", ...) do
+			words[place] = tostring((select(place, ...)))
+		end
+		printed[#printed + 1] = table.concat(words, " "):sub(1, LONGEST_PRINTED)
+	end
+end
+
+---@param px imagemap.Pixel
+---@return integer
+local function thousand_lums(px)
+	return 299 * px.R + 587 * px.G + 114 * px.B
+end
+
+local defaults = {}
+
+---@param px imagemap.Pixel
+---@return number
+function globals.get_lum(px)
+	return thousand_lums(px) / 1000
+end
+
+---@param px imagemap.Pixel
+---@return boolean
+function defaults.is_water(px)
+	return px.G < px.B and px.R < px.B and px.B >= 100
+end
+
+---@param px imagemap.Pixel
+---@return boolean
+function defaults.is_grass(px)
+	return px.G >= 150 and px.R < px.G and px.B < px.G
+end
+
+---@param px imagemap.Pixel
+---@return integer
+function defaults.get_height(px)
+	return math.floor((has_dark_peaks and 255000 - thousand_lums(px) or thousand_lums(px)) * height / 250000) + 3
+end
+
+---@param px imagemap.Pixel
+---@param near_water boolean
+---@return string
+function defaults.get_node(px, near_water)
+	return globals.is_water(px) and "water" or near_water and "sand" or globals.is_grass(px) and "grass" or "stone"
+end
+
+globals.default = {}
+for name, rule in pairs(defaults) do
+	globals[name], globals.default[name] = rule, rule
+end
+
+---@param file function
+---@return table<string, function>
+local function own_rules(file)
+	local returned, own = file(), {}
+	for name, default in pairs(defaults) do
+		local rule = type(returned) == "table" and returned[name] or globals[name] or default
+		if type(rule) ~= "function" then
+			error(name .. " must be a function", 0)
+		end
+		globals[name], own[name] = rule, rule ~= default and rule or nil
+	end
+	return own
+end
+
+local PIXEL = {
+	__index = function(_, key)
+		error("px has no '" .. tostring(key) .. "'", 2)
+	end,
+}
+
+---@param rule function
+---@param red integer
+---@param green integer
+---@param blue integer
+---@param near_water boolean
+---@return any
+local function ask(rule, red, green, blue, near_water)
+	return (rule(setmetatable({ R = red, G = green, B = blue }, PIXEL), near_water))
+end
+
+return globals, own_rules, ask, printed

@@ -1,0 +1,76 @@
+//! The form, for a real client's player. What a click would send is handed to the engine's own callbacks.
+
+use crate::checks::*;
+use crate::client::Client;
+use crate::support::{GREEN, plain};
+use imagemap_tools::photo::Photo;
+use imagemap_tools::{Engine, Server, World};
+
+on_both_engines!(a_child_needs_only_the_form);
+
+const LISTEN: &str = "
+    local show = core.show_formspec
+    function core.show_formspec(name, form, formspec)
+        rawset(_G, 'shown', in_english(formspec))
+        return show(name, form, formspec)
+    end";
+
+/// Gives the form once nothing is being done, or an empty text if it has closed.
+fn click(server: &mut Server, fields: &str) -> String {
+    server.lua(&format!(
+        "for _, callback in ipairs(core.registered_on_player_receive_fields) do
+            if callback(player, 'imagemap:form', {{{fields}}}) then break end
+        end
+        within(60, function() return not imagemap.status().busy and not shown:find('Drawing%.%.%.') end)
+        sleep(0.3)
+        return (shown:gsub('png:[%w+/=]+', 'png'))"
+    ))
+}
+
+fn open(server: &mut Server) -> String {
+    server.run("chat('/imagemap', 'child')");
+    click(server, "")
+}
+
+fn a_child_needs_only_the_form(engine: &Engine) {
+    let mut world = World::new(engine, "singlenode");
+    world.set("default_privs", "interact, imagemap");
+    world.add_picture("#a],b;[c.png", &plain(30, 20, GREEN));
+    world.write("imagemap/broken.png", "text");
+    world.write("imagemap/island.jpg", Photo::default().jpeg());
+    world.write("imagemap/mine.lua", "function get_height() return 5 end");
+    let mut server = world.start();
+    let Some(_client) = Client::join(&mut server, "child") else { return };
+    server.run(LISTEN);
+    assert_says(
+        &open(&mut server),
+        &[r";##a\]\,b\;\[c.png,broken.png,island.jpg,map.png;1;", "30 × 20 nodes", r"\[png]"],
+    );
+    assert_says(&click(&mut server, "size = '60', entry = '4'"), &["60 × 40 nodes", "Heightmap,mine.lua;4;"]);
+    assert_says(
+        &click(&mut server, "size = '];x', entry = '99'"),
+        &[r#"size must be a whole number from 1 to 62000\, not "\]\;x""#],
+    );
+    assert_says(&click(&mut server, "list = 'CHG:2'"), &["broken.png is not a PNG"]);
+    assert_says(&click(&mut server, "list = 'CHG:3'"), &["512 × 3", "mine.lua;2;"]);
+    assert_eq!(click(&mut server, "size = '100', load = ''"), "");
+    assert_says(&server.chat("/imagemap info island"), &["100 × 7", "rules=photo"]);
+
+    open(&mut server);
+    assert_says(&click(&mut server, "tab = '2'"), &["► island", "You are here", r"\[png]"]);
+    server.run("player:set_pos(vector.new(500, 0, 0))");
+    assert!(!click(&mut server, "tab = '2'").contains("You are here"));
+    assert_eq!(click(&mut server, "go = ''"), "");
+    assert!(server.lua::<f64>("return player:get_pos().x").abs() < 50.0);
+
+    open(&mut server);
+    server.run("core.set_player_privs('child', {interact = true})");
+    assert_eq!(click(&mut server, "undo = ''"), "");
+    assert_says(&server.lua::<String>("return chat('/imagemap', 'child')"), &["you need the privilege"]);
+    click(&mut server, "undo = ''");
+    assert_eq!(server.status()["maps"][0]["name"], "island");
+    server.run("core.set_player_privs('child', {interact = true, imagemap = true})");
+    open(&mut server);
+    assert_says(&click(&mut server, "undo = ''"), &["Undid the load"]);
+    assert_clean_log(&server.stop());
+}

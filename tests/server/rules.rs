@@ -1,0 +1,140 @@
+//! A user's own rules in Lua, and the lesson about them.
+
+use crate::checks::*;
+use crate::oracle::{DEFAULTS, Expected, WATER};
+use crate::support::{BLUE, GREEN, flowing_world, noisy_painting, plain};
+use image::{Rgba, RgbaImage, imageops};
+use imagemap_tools::{Engine, Nodes, Server, World, project};
+
+on_both_engines!(
+    the_defaults_are_the_paint_rules,
+    the_lesson_runs,
+    low_land_gets_a_bank,
+    each_mistake_is_explained
+);
+
+/// From the west: sea, grass with a red patch around -5,0, and white.
+fn landscape() -> RgbaImage {
+    let mut picture = plain(40, 20, GREEN);
+    imageops::replace(&mut picture, &plain(10, 20, BLUE), 0, 0);
+    imageops::replace(&mut picture, &plain(6, 6, Rgba([230, 30, 20, 255])), 13, 7);
+    imageops::replace(&mut picture, &plain(10, 20, Rgba([250; 4])), 30, 0);
+    picture
+}
+
+fn with_rules(world: &World, server: &mut Server, rules: &str) -> (String, Nodes) {
+    world.write("imagemap/mine.lua", rules);
+    let replies = server.load("land.png rules=mine.lua");
+    let area = server.bounds().grown(2);
+    server.emerge(area);
+    server.run("sleep(1.2)");
+    (replies, server.read(area))
+}
+
+fn the_defaults_are_the_paint_rules(engine: &Engine) {
+    let (world, painting) = (World::new(engine, "singlenode"), noisy_painting(60, 60, 3));
+    world.add_picture("noisy.png", &painting);
+    let rules = "local usual = get_height\r\nlocal function is_water(px) return default.is_water(px) end\r\n\
+        function get_height(px) assert(not is_water(px)) return usual(px) end\r\n\
+        local function get_node(px, near_water) return default.get_node(px, near_water) end -- as Notepad saves it";
+    world.write(
+        "imagemap/Mine.lua.txt",
+        format!("\u{feff}{rules}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    let mut server = world.start();
+    server.load("noisy.png rules=mine.lua");
+    assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
+}
+
+fn the_lesson_runs(engine: &Engine) {
+    let lesson = std::fs::read_to_string(project("docs/first-rules.md")).unwrap();
+    let examples: Vec<_> =
+        lesson.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let [taller, snowy, lava, printing] = examples[..] else { panic!("an example has no test") };
+    let world = flowing_world(engine);
+    world.add_picture("land.png", &landscape());
+    let mut server = world.start();
+    let tops = |nodes: &Nodes| {
+        [-15, -10, -5, 5, 15].map(|x| nodes.top(x, 0).map(|(y, name)| format!("{y} {}", &name[8..])).unwrap())
+    };
+    let nodes = with_rules(&world, &mut server, taller).1;
+    assert_eq!(tops(&nodes), ["1 water_source", "33 sand", "24 stone", "33 dirt_with_grass", "64 stone"]);
+    let nodes = with_rules(&world, &mut server, snowy).1;
+    assert_eq!(
+        tops(&nodes),
+        ["1 water_source", "14 gravel", "10 stone", "14 dirt_with_grass", "27 snowblock"]
+    );
+    assert_eq!(
+        [-2, -1, 26].map(|y| nodes.at([15, y, 0]).name),
+        ["default:stone", "default:dirt", "default:dirt"]
+    );
+    let nodes = with_rules(&world, &mut server, lava).1;
+    assert_eq!(
+        tops(&nodes),
+        ["1 water_source", "14 sand", "1 lava_source", "14 dirt_with_grass", "27 snowblock"]
+    );
+    assert_eq!(
+        (nodes.at([-5, 2, 0]).night_light, nodes.count(nodes.area, |name| name.ends_with("_flowing"))),
+        (12, 0)
+    );
+    assert_says(&with_rules(&world, &mut server, printing).0, &["mine.lua says: Is this grass? 20 200 20"]);
+    assert_clean_log(&server.stop());
+}
+
+fn low_land_gets_a_bank(engine: &Engine) {
+    let world = flowing_world(engine);
+    world.add_picture("land.png", &landscape());
+    let mut server = world.start();
+    let rules = "function get_height() return -4.5 end
+        function get_node(px) return px.R > 240 and 'default:meselamp' or 'default:brick' end";
+    let nodes = with_rules(&world, &mut server, rules).1;
+    let tops = [-11, -10, -9].map(|x| nodes.top(x, 0).unwrap());
+    assert_eq!(tops, [(1, WATER), (1, "default:brick"), (-6, "default:brick")]);
+    assert_eq!(
+        (nodes.at([15, -5, 0]).night_light, nodes.count(nodes.area, |name| name.ends_with("_flowing"))),
+        (13, 0)
+    );
+}
+
+fn each_mistake_is_explained(engine: &Engine) {
+    let world = World::new(engine, "singlenode");
+    world.add_picture("lawn.png", &plain(4, 4, GREEN));
+    let mut server = world.start();
+    let rule = |body: &str| format!("-- mine\nfunction get_height(px)\n{body}\nend");
+    let pixel = "The pixel was green: R=20, G=200, B=20.";
+    let mistakes: &[(String, &[&str])] = &[
+        (rule("while true do end"), &["mine.lua, line 3:", "never ends", pixel]),
+        ("\nlocal n = 0 repeat n = n + 1 until n < 0".into(), &["line 2:", "never ends"]),
+        (rule("return ('a'):rep(5000):find(('a*'):rep(30) .. 'b')"), &["never ends"]),
+        (rule("local all = {} while true do all[#all + 1] = {px} end"), &["line 3:", "too much memory"]),
+        (rule("local text = 'a' while true do text = text .. text end"), &["too much memory"]),
+        (rule("return #('a'):rep(1e9)"), &["too much memory"]),
+        (rule("return 1 + get_height(px)"), &["calls itself"]),
+        (rule("return (('a'):gsub('a', function() return get_height(px) end))"), &["calls itself"]),
+        (rule("return px.r"), &["line 3:", "no px.r", pixel]),
+        (rule("return get_lun(px)"), &["line 3:", "no function named get_lun"]),
+        (rule("return core.get_us_time()"), &["core has no value"]),
+        (rule("return io.open('x')"), &["io has no value"]),
+        (rule("return loadstring('return 1')()"), &["no function named loadstring"]),
+        (rule("return #string.dump(get_height)"), &["no function named dump"]),
+        (rule("local height = 3"), &["line 2:", "returned nothing", pixel]),
+        (rule("return 0 / 0"), &["must return a number"]),
+        (rule("if px.R = 3 then return 3 end"), &["line 3:", "=="]),
+        (rule("if px.R > 3 then return 3"), &["line 4:", "\"end\" is missing"]),
+        (rule("print(“hello”)"), &["line 3:", "curly"]),
+        (rule("error('\\27(c@red)')"), &["line 3:", "?(c@red)"]),
+        (
+            "function get_node() return 'default:snowblok' end".into(),
+            &["line 1:", "Did you mean \"default:snowblock\""],
+        ),
+        ("function get_heigth() return 3 end".into(), &["has no rule"]),
+        ("\x1bLJ\x02".into(), &["not plain text"]),
+    ];
+    for (rules, advice) in mistakes {
+        world.write("imagemap/mine.lua", rules);
+        assert_says(&server.chat("/imagemap load lawn.png rules=mine.lua"), advice);
+    }
+    assert!(server.status()["maps"].is_null());
+    server.load("lawn.png");
+    assert_clean_log(&server.stop());
+}
