@@ -46,9 +46,9 @@ test: package cli
 	cp "$(LIBRARY)" dist/staged-panics.so
 	$(CARGO) test --release --locked $(ALL_BUT_CLI) --no-fail-fast $(TESTS)
 
-bench: mod
+bench: mod cli
 	@tools/need $(ENGINE) gdal-bin=gdalwarp
-	$(RUN) bench -- $(or $(PARTS),chunks load import)
+	$(RUN) bench -- $(or $(PARTS),chunks load import repaint)
 
 bench-large:
 	$(MAKE) bench PARTS=large
@@ -57,6 +57,7 @@ lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --release --locked $(ALL_BUT_CLI) --all-targets --all-features -- -D warnings
 	$(CARGO) clippy --release --locked -p imagemap-cli -- -D warnings
+	actionlint .github/workflows/*.yml
 	luacheck --quiet .
 	lua-language-server --check . --checklevel=Information --logpath="$(TARGET)/luals"
 

@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
 local players = import("players") ---@type imagemap.players
 local protection = import("protection") ---@type imagemap.protection
 local report = import("report") ---@type imagemap.report
@@ -22,10 +23,10 @@ local CLAIMS_IN_A_CHECK = 5
 ---@param job imagemap.Job
 ---@return imagemap.Preparing
 local function prepare(job)
-	job.label = S("Reading the file")
 	local preparing = check(session.require_world():prepare())
 	while not preparing.deed do
-		job.fraction = preparing.fraction
+		job.fraction, job.label = preparing.fraction, preparing.downloaded
+			and S("Downloading (@1 MB)", ("%.1f"):format(preparing.downloaded / 1e6)) or S("Reading the file")
 		job.wait()
 		preparing = check(session.require_world():prepare())
 	end
@@ -84,7 +85,7 @@ local function run(job, order, is_repaint)
 	job.is_final = true
 	if preparing.map and not is_repaint then
 		bring_caller(job, preparing.map)
-		if session.has_game_generator() then
+		if mapgen.has_game_generator() then
 			table.insert(preparing.notes, S("Mineclonia's own map generator will add rocks and plants to the map. "
 				.. "To avoid that, set mcl_singlenode_mapgen = false, and create a new world."))
 		end

@@ -10,8 +10,8 @@ local subcommands = import("subcommands") ---@type imagemap.subcommands
 local S = core.get_translator("imagemap")
 
 local NAMES = {
-	"load", "watch", "unwatch", "undo", "redo", "remove", "cancel",
-	"list", "info", "goto", "where", "build", "status", "help",
+	"load", "fetch", "watch", "unwatch", "undo", "redo", "remove", "cancel",
+	"list", "info", "goto", "where", "build", "pack", "status", "help",
 }
 local FOR_EVERYONE = { where = true, list = true, help = true }
 
@@ -34,8 +34,9 @@ local function run(caller, line)
 end
 
 core.register_chatcommand("imagemap", {
-	params = "[load <file> [options] | watch <file> [options] | unwatch | undo | redo | remove <name> | cancel | list "
-		.. "| info [<name>] | goto <name or lat,lon> | where | build <name> | status | help]",
+	params = "[load <file> [options] | watch <file> [options] | unwatch | fetch <lat,lon> [options] | undo | redo "
+		.. "| remove <name> | cancel | list | info [<name>] | goto <name or lat,lon> | where | build <name> "
+		.. "| pack <name> | status | help]",
 	description = S("Turn a picture or a real place into land"),
 	func = function(caller, line)
 		return failure.attempt(run, caller, (line or ""):trim())

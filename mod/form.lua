@@ -15,6 +15,7 @@ local S = core.get_translator("imagemap")
 local form = {}
 
 local FORM = "imagemap:form"
+local LONGEST_PLACE = 80
 
 ---A client sends only places in these lists, never a name.
 ---@class imagemap.FormState
@@ -30,6 +31,8 @@ local FORM = "imagemap:form"
 ---@field png string?
 ---@field facts imagemap.Facts?
 ---@field message string?
+---@field place string? As it was typed, like `km`.
+---@field km string?
 
 ---It outlasts the form, so that a player comes back to what they had chosen.
 ---@type table<string, imagemap.FormState?>
@@ -116,6 +119,16 @@ end
 
 ---@param name string
 ---@param state imagemap.FormState
+local function fetch(name, state)
+	local options = { { "km", state.km or "3" }, state.choices and state.choices.here and { "at", "here" } or nil }
+	orders.give(function(world)
+		return world:order_fetch(state.place or "", options, access.caller(name))
+	end)
+	close(name, state)
+end
+
+---@param name string
+---@param state imagemap.FormState
 local function undo(name, state)
 	orders.give(function(world)
 		return world:order("undo", "", access.caller(name))
@@ -147,12 +160,17 @@ local function submit(name, state, fields)
 	if own and state.tab == 1 then
 		choices.update(own, fields)
 	end
+	for _, key in ipairs({ "place", "km" }) do
+		state[key] = fields[key] and fields[key]:gsub("%c", ""):sub(1, LONGEST_PLACE) or state[key]
+	end
 	state.message = nil
 	if fields.tab then
 		state.tab = fields.tab == "2" and 2 or 1
 		refresh(name, state)
 	elseif fields.load then
 		load(name, state)
+	elseif fields.fetch or fields.key_enter_field == "place" or fields.key_enter_field == "km" then
+		fetch(name, state)
 	elseif fields.undo then
 		undo(name, state)
 	elseif fields.go then

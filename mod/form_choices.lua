@@ -36,7 +36,7 @@ end
 ---@param own imagemap.Choices
 ---@param offers imagemap.Offer[]
 local function list_covers(own, offers)
-	own.entries, own.entry = { { label = S("None") } }, 1
+	own.entries, own.entry = { { label = S("Automatic") } }, 1
 	local folder = own.file.name:match("^.*/") or ""
 	for _, offer in ipairs(offers) do
 		if offer.kind == "data" and offer ~= own.file then

@@ -11,10 +11,10 @@ local escape = core.formspec_escape
 ---@class imagemap.form_layout
 local layout = {}
 
-local PICTURE = { x = 4.3, y = 0.3, side = 4.8 }
-local MARK = 0.34
+local PICTURE = { x = 6.3, y = 0.4, side = 7 }
+local MARK = 0.45
 
-local NUMBER_LABELS = { size = S("Size"), height = S("Height"), scale = S("Scale"), vscale = S("V. scale") }
+local NUMBER_LABELS = { size = S("Size"), height = S("Height"), scale = S("Scale"), vscale = S("Vertical") }
 
 ---@param labels string[]
 ---@param selected integer
@@ -26,7 +26,8 @@ local function list(labels, selected, height)
 		-- A list takes a # at the start for a colour.
 		items[place] = escape((label:gsub("^#", "##")))
 	end
-	return ("textlist[0.3,0.3;3.8,%g;list;%s;%d;false]"):format(height, table.concat(items, ","), selected)
+	return ("set_focus[list]textlist[0.4,0.4;5.6,%g;list;%s;%d;false]")
+		:format(height, table.concat(items, ","), selected)
 end
 
 ---@param png string?
@@ -42,7 +43,8 @@ local function picture(png, width, length, mark)
 	local unit = PICTURE.side / math.max(width, length)
 	local across, down = math.max(width * unit, 0.05), math.max(length * unit, 0.05)
 	local x, y = PICTURE.x + (PICTURE.side - across) / 2, PICTURE.y + (PICTURE.side - down) / 2
-	return frame .. ("image[%.3f,%.3f;%.3f,%.3f;%s]"):format(x, y, across, down, escape("[png:" .. core.encode_base64(png)))
+	local texture = escape("[png:" .. core.encode_base64(png))
+	return frame .. ("image[%.3f,%.3f;%.3f,%.3f;%s]"):format(x, y, across, down, texture)
 		.. (mark and ("image[%.3f,%.3f;%g,%g;imagemap_here.png]")
 			:format(x + mark.x * across - MARK / 2, y + mark.y * down - MARK / 2, MARK, MARK) or "")
 end
@@ -55,33 +57,42 @@ local function options(own)
 		labels[place] = escape(entry.label)
 	end
 	if own.entry then
-		parts[1] = ("label[9.3,0.5;%s]dropdown[9.3,0.8;3.6,0.7;entry;%s;%d;true]")
+		parts[1] = ("label[13.6,0.7;%s]dropdown[13.6,1.1;5.2,1;entry;%s;%d;true]")
 			:format(escape(own.is_place and S("Land cover") or S("Read it as")), table.concat(labels, ","), own.entry)
 	end
 	for place, key in ipairs(choices.number_keys(own)) do
-		parts[#parts + 1] = ("field[%g,2.15;1.7,0.7;%s;%s;%s]field_close_on_enter[%s;false]")
-			:format(7.4 + 1.9 * place, key, escape(NUMBER_LABELS[key]), escape(own.numbers[key] or ""), key)
+		parts[#parts + 1] = ("field[%g,3.1;2.5,1;%s;%s;%s]field_close_on_enter[%s;false]")
+			:format(10.9 + 2.7 * place, key, escape(NUMBER_LABELS[key]), escape(own.numbers[key] or ""), key)
 	end
 	local boxes = { { "here", S("Where I stand") } }
 	if not own.is_place then
 		boxes[2], boxes[3] = { "decorate", S("Trees, flowers") }, { "watch", S("Live repaint") }
 	end
 	for place, box in ipairs(boxes) do
-		parts[#parts + 1] = ("checkbox[9.3,%g;%s;%s;%s]")
-			:format(2.75 + 0.6 * place, box[1], escape(box[2]), tostring(own[box[1]] == true))
+		parts[#parts + 1] = ("checkbox[13.6,%g;%s;%s;%s]")
+			:format(4 + 0.85 * place, box[1], escape(box[2]), tostring(own[box[1]] == true))
 	end
-	return table.concat(parts) .. ("button[9.3,5;3.6,0.7;preview;%s]"):format(escape(S("Preview")))
+	return table.concat(parts) .. ("button[13.6,7.4;5.2,1;preview;%s]"):format(escape(S("Preview")))
 end
 
 ---@param lines string[]
 ---@param buttons [string, string][]
 ---@return string
 local function foot(lines, buttons)
-	local parts = { ("textarea[0.3,5.9;12.6,1.6;;;%s]"):format(escape(table.concat(lines, "\n"))) }
+	local parts = { ("textarea[0.4,8.7;18.4,2.3;;;%s]"):format(escape(table.concat(lines, "\n"))) }
 	for place, button in ipairs(buttons) do
-		parts[place + 1] = ("button[%g,7.6;3,0.8;%s;%s]"):format(3.2 * place - 2.9, button[1], escape(button[2]))
+		parts[place + 1] = ("button[%g,11.2;4.3,1;%s;%s]"):format(4.7 * place - 4.3, button[1], escape(button[2]))
 	end
-	return table.concat(parts) .. ("button_exit[9.9,7.6;3,0.8;close;%s]"):format(escape(S("Close")))
+	return table.concat(parts) .. ("button_exit[14.5,11.2;4.3,1;close;%s]"):format(escape(S("Close")))
+end
+
+---@param state imagemap.FormState
+---@return string
+local function place_fields(state)
+	return ("field[0.4,6.2;5.6,1;place;%s;%s]field_close_on_enter[place;false]")
+		:format(escape(S("Or a place: lat, lon")), escape(state.place or ""))
+		.. ("field[0.4,7.4;1.4,1;km;;%s]field_close_on_enter[km;false]label[1.95,7.9;km]"):format(escape(state.km or "3"))
+		.. ("button[3.1,7.4;2.9,1;fetch;%s]"):format(escape(S("Fetch")))
 end
 
 ---@param state imagemap.FormState
@@ -97,9 +108,10 @@ local function files_tab(state)
 	end
 	lines[#lines + 1] = S("Your own files go in @1", session.require_world():picture_folder())
 	local caption = facts and S("@1 × @2 nodes", facts.width, facts.length) or state.is_drawing and S("Drawing...") or ""
-	return list(names, own and table.indexof(state.files, own.file) or 0, 5.4)
+	return list(names, own and table.indexof(state.files, own.file) or 0, 4.9)
+		.. place_fields(state)
 		.. picture(state.png, facts and facts.width or 1, facts and facts.length or 1)
-		.. ("label[4.3,5.45;%s]"):format(escape(caption))
+		.. ("label[6.3,7.9;%s]"):format(escape(caption))
 		.. (own and options(own) or "")
 		.. "style[load;bgcolor=#40c040]"
 		.. foot(lines, { { "load", S("Load") }, { "undo", S("Undo") }, { "go", S("Go there") } })
@@ -115,16 +127,16 @@ local function maps_tab(state, pos)
 	end
 	local buttons = { { "undo", S("Undo") }, { "go", S("Go there") } }
 	if not map then
-		return list({}, 0, 5.4) .. picture(nil, 1, 1) .. foot({ state.message or S("This world has no maps yet.") }, buttons)
+		return list({}, 0, 8) .. picture(nil, 1, 1) .. foot({ state.message or S("This world has no maps yet.") }, buttons)
 	end
 	local min, max = map.bounds.min, map.bounds.max
 	local width, length = max.x - min.x + 1, max.z - min.z + 1
 	local mark = { x = (pos.x - min.x + 0.5) / width, y = (max.z - pos.z + 0.5) / length }
 	local is_on_it = mark.x >= 0 and mark.x <= 1 and mark.y >= 0 and mark.y <= 1
-	return list(labels, state.map, 5.4) .. picture(state.png, width, length, is_on_it and mark or nil)
-		.. (is_on_it and ("image[4.3,5.28;%g,%g;imagemap_here.png]label[4.8,5.45;%s]")
+	return list(labels, state.map, 8) .. picture(state.png, width, length, is_on_it and mark or nil)
+		.. (is_on_it and ("image[6.3,7.68;%g,%g;imagemap_here.png]label[6.95,7.9;%s]")
 			:format(MARK, MARK, escape(S("You are here"))) or "")
-		.. ("textarea[9.3,0.3;3.6,5.4;;;%s]"):format(escape((report.details(map):gsub("\n *", "\n\n"))))
+		.. ("textarea[13.6,0.4;5.2,8;;;%s]"):format(escape((report.details(map):gsub("\n *", "\n\n"))))
 		.. foot({ state.message or here and S("You are on \"@1\".", here.name) or S("You are not on any map.") }, buttons)
 end
 
@@ -132,7 +144,7 @@ end
 ---@param pos imagemap.Pos Where the player stands.
 ---@return string
 function layout.formspec(state, pos)
-	return ("formspec_version[4]size[13.2,8.7]tabheader[0,0;tab;%s,%s;%d;false;false]")
+	return ("formspec_version[4]size[19.2,12.6]tabheader[0,0;tab;%s,%s;%d;false;false]")
 		:format(escape(S("New map")), escape(S("Loaded maps")), state.tab)
 		.. (state.tab == 1 and files_tab(state) or maps_tab(state, pos))
 end

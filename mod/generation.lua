@@ -4,31 +4,12 @@ local import = ... ---@type imagemap.Import
 local edits = import("edits") ---@type imagemap.edits
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
 local placer = import("placer") ---@type imagemap.placer
 local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local survey = import("survey") ---@type imagemap.survey
 local text = import("text") ---@type imagemap.text
-
-local PLUMB_LINES_APART = 8
-
----Reading a whole chunk would double its cost. A generator in another thread's Lua writes unseen,
----but it cannot make land that no plumb line meets.
----@param minp imagemap.Pos
----@param maxp imagemap.Pos
----@return boolean
-local function seems_blank(minp, maxp)
-	local top, bottom = vector.copy(maxp), vector.copy(minp)
-	for z = minp.z + PLUMB_LINES_APART / 2, maxp.z, PLUMB_LINES_APART do
-		for x = minp.x + PLUMB_LINES_APART / 2, maxp.x, PLUMB_LINES_APART do
-			top.x, top.z, bottom.x, bottom.z = x, z, x, z
-			if not core.line_of_sight(top, bottom) then
-				return false
-			end
-		end
-	end
-	return true
-end
 
 ---@param minp imagemap.Pos
 ---@param maxp imagemap.Pos
@@ -39,7 +20,7 @@ local function build_chunk(minp, maxp)
 	end
 	local is_near = session.map_around(minp, maxp.x - minp.x + maxp.z - minp.z) ~= nil
 	local is_filled = is_near or minp.y <= session.sea_top
-	local blank = session.singlenode and is_filled and not intrusions.any and seems_blank(minp, maxp)
+	local blank = session.singlenode and is_filled and not intrusions.any and mapgen.seems_blank(minp, maxp)
 	local newborn = failure.check(world:newborn(minp, blank))
 	if newborn.change then
 		placer.write_new_chunk({ min = minp, max = maxp }, newborn.change, newborn)

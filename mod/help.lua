@@ -32,6 +32,7 @@ function help.in_full(folder)
 		"  scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N",
 		"  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N",
 		"  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false",
+		"/imagemap fetch LAT,LON [km=N] [source=usgs|world] [year=N] - " .. S("download a real place, and load it"),
 		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
 		"/imagemap remove NAME - " .. S("take a map away"),
 		"  " .. S("These and load take check=true, to only look, and force=true, to ignore protection."),
@@ -39,6 +40,7 @@ function help.in_full(folder)
 		"/imagemap info [NAME] - " .. S("a map's details, and the history"),
 		"/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a place on one"),
 		"/imagemap build NAME - " .. S("generate all of a map now"),
+		"/imagemap pack NAME - " .. S("write a map as a mod that plays on any system"),
 		"/imagemap status - " .. S("what is being done"),
 		FOR_EVERYONE,
 	}, "\n")

@@ -106,7 +106,9 @@ local function import(name)
 	return modules[name]
 end
 
-import("session").start(load_library())
+local library, problem = load_library()
+import("session").start(library, problem and problem .. "\n" .. S("Without the library, the program imagemap "
+	.. "can still make a world or a mod that plays on any system. See @1.", MOD_PATH .. "/docs/packs.md"))
 import("generation")
 import("spawn")
 import("command")

@@ -20,6 +20,7 @@
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
 ---@field liquids string[] The sources of liquid.
 ---@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
+---@field services {three_dep: string?, nlcd: string?, copernicus: string?, worldcover: string?, timeout: number?}
 
 ---@class imagemap.Registration
 ---@field file string Where it was called from.
@@ -45,7 +46,7 @@
 ---@field may_force boolean
 
 ---@class imagemap.Order
----@field action {verb: "load"|"undo"|"redo"|"remove"|"build", name: string?}
+---@field action {verb: "load"|"fetch"|"undo"|"redo"|"remove"|"build"|"pack", name: string?}
 ---@field manner {force: boolean, check: boolean, watch: boolean}
 ---@field caller imagemap.Caller
 
@@ -54,6 +55,7 @@
 
 ---@class imagemap.Preparing
 ---@field fraction number
+---@field downloaded integer? Bytes so far, while it is downloading.
 ---@field deed imagemap.Deed? Set once the new list is known.
 ---@field map imagemap.Map? The map that is loaded.
 ---@field replaces boolean
@@ -168,6 +170,7 @@
 ---@field load_options fun(self, file: string, options: string): imagemap.Order, string?
 ---@field load_pairs fun(self, file: string, pairs: [string, string][]): imagemap.Order, string?
 ---@field order_pairs fun(self, file: string, pairs: [string, string][], caller: imagemap.Caller, watch: boolean): imagemap.Order, string?
+---@field order_fetch fun(self, place: string, pairs: [string, string][], caller: imagemap.Caller): imagemap.Order, string?
 ---@field resume fun(self): imagemap.Order?, string?
 ---@field audit fun(self): boolean, string?
 ---@field prepare fun(self): imagemap.Preparing, string?
@@ -179,6 +182,7 @@
 ---@field commit fun(self): nil, string?
 ---@field drop_order fun(self): nil, string?
 ---@field end_build fun(self): nil, string?
+---@field poll_pack fun(self): {fraction: number, packed: {name: string, path: string}?}, string?
 ---@field roll_back fun(self): nil, string?
 ---@field history fun(self): imagemap.History, string?
 ---@field watched fun(self): string?, string?

@@ -5,6 +5,7 @@ local build = import("build") ---@type imagemap.build
 local change = import("change") ---@type imagemap.change
 local failure = import("failure") ---@type imagemap.failure
 local jobs = import("jobs") ---@type imagemap.jobs
+local pack = import("pack") ---@type imagemap.pack
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
 local text = import("text") ---@type imagemap.text
@@ -15,10 +16,12 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.orders
 local orders = {}
 
+local OTHER_JOBS = { build = build, pack = pack }
+
 ---@param order imagemap.Order
 ---@param callback fun(ok: boolean, message: string)?
 local function start(order, callback)
-	jobs.start(order.caller.name, (order.action.verb == "build" and build or change).work(order), callback)
+	jobs.start(order.caller.name, (OTHER_JOBS[order.action.verb] or change).work(order), callback)
 end
 
 ---Raises whatever can be refused at once.

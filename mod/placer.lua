@@ -37,10 +37,13 @@ end
 ---@param replaces boolean Whether stamps replace more than air.
 ---@param batch imagemap.BlockBatch[]? Only this part of the change's.
 local function stamp(manip, change, replaces, batch)
-	local place, corner, by_slot = core.place_schematic_on_vmanip, vector.new(0, 0, 0), {}
-	for slot, material in ipairs(change.materials) do
-		by_slot[slot - 1] = brushes.of(material)
-	end
+	local place, corner = core.place_schematic_on_vmanip, vector.new(0, 0, 0)
+	local by_slot = setmetatable({}, {
+		__index = function(known, slot)
+			known[slot] = brushes.of(change.materials[slot + 1])
+			return known[slot]
+		end,
+	})
 	for _, block in ipairs(batch or change.batch) do
 		local boxes, origin = block.boxes, block.origin
 		for start = 1, #boxes, 6 do

@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local brushes = import("brushes") ---@type imagemap.brushes
 local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
 local nodes = import("nodes") ---@type imagemap.nodes
 local text = import("text") ---@type imagemap.text
 
@@ -14,6 +15,7 @@ local S = core.get_translator("imagemap")
 ---@field problem string Why there is no world.
 ---@field is_running boolean? Set from the first server step.
 ---@field singlenode boolean
+---@field starts_on_map boolean? Whether players start on a map under any mapgen, as they do with a pack.
 ---@field sea_top number Y of the surface of the sea around the maps.
 ---@field maps imagemap.Map[]
 local session = {
@@ -87,21 +89,6 @@ local function saved_game_time()
 	return tonumber(contents:match("game_time = (%d+)"))
 end
 
----Mineclonia fills singlenode's chunks with land of its own, unless it is told not to.
----@return boolean
-function session.has_game_generator()
-	return (rawget(_G, "mcl_vars") or {}).enable_mcl_levelgen == true
-end
-
----@return boolean
-local function wants_sea()
-	local surround = (core.settings:get("imagemap_surround") or ""):trim():lower()
-	if surround ~= "sea" and surround ~= "none" and surround ~= "" then
-		core.log("warning", ("[imagemap] imagemap_surround must be sea or none, not \"%s\"."):format(surround))
-	end
-	return surround == "sea"
-end
-
 ---Current engines make an empty map.sqlite before mods load.
 ---@return boolean
 local function is_new_world()
@@ -127,26 +114,28 @@ end
 
 ---@return imagemap.Setup
 local function describe_world()
-	---@param name string
-	---@return integer
-	local function number(name)
-		return math.floor(tonumber(core.get_mapgen_setting(name)) or 0)
-	end
-	local side = math.max(1, math.min(10, number("chunksize")))
+	local side = math.max(1, math.min(10, mapgen.number("chunksize")))
 	local size = core.get_mapgen_chunksize and core.get_mapgen_chunksize() or { x = side, y = side, z = side }
 	return {
-		singlenode = core.get_mapgen_setting("mg_name") == "singlenode" and not session.has_game_generator(),
-		water_level = number("water_level"),
+		singlenode = mapgen.is_singlenode(),
+		water_level = mapgen.number("water_level"),
 		chunk_size = { x = size.x, y = size.y, z = size.z },
-		mapgen_limit = number("mapgen_limit"),
+		mapgen_limit = mapgen.number("mapgen_limit"),
 		is_new = is_new_world(),
 		game_time = saved_game_time(),
-		surround_sea = wants_sea(),
+		surround_sea = mapgen.wants_sea(),
 		deep_ores = core.settings:get_bool("imagemap_deep_ores", false),
 		history_steps = history_steps(),
 		nodes = nodes.names(),
 		liquids = nodes.liquids(),
 		optics = {},
+		services = {
+			three_dep = core.settings:get("imagemap_3dep_url"),
+			nlcd = core.settings:get("imagemap_nlcd_url"),
+			copernicus = core.settings:get("imagemap_copernicus_url"),
+			worldcover = core.settings:get("imagemap_worldcover_url"),
+			timeout = tonumber(core.settings:get("imagemap_fetch_timeout")),
+		},
 	}
 end
 

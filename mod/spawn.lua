@@ -24,14 +24,17 @@ local function appear(player)
 		return false
 	end
 	core.after(0, settle_if_on_map, player:get_player_name())
-	if not session.singlenode or core.setting_get_pos("static_spawnpoint") then
+	if not (session.singlenode or session.starts_on_map) or core.setting_get_pos("static_spawnpoint") then
 		return false
 	end
 	player:set_pos(vector.offset(map.arrival, 0, -0.5, 0))
 	return true
 end
 
-core.register_on_newplayer(appear)
+-- After the game's own choice.
+core.register_on_mods_loaded(function()
+	core.register_on_newplayer(appear)
+end)
 
 -- Every callback runs, and the last to move the player wins. Going first leaves that to beds.
 core.register_on_respawnplayer(appear)

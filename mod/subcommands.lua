@@ -32,9 +32,11 @@ end
 for verb, reply in pairs({
 	load = S("Loading the map..."),
 	watch = S("Loading the map..."),
+	fetch = S("Fetching the place..."),
 	undo = S("Undoing..."),
 	redo = S("Redoing..."),
 	remove = S("Removing the map..."),
+	pack = S("Packing the map..."),
 	build = S("Building the map..."),
 }) do
 	subcommands[verb] = function(caller, rest)

@@ -22,6 +22,7 @@
 ---@field get_string fun(self, key: string): string
 ---@field get_int fun(self, key: string): integer
 ---@field set_int fun(self, key: string, value: integer)
+---@field contains fun(self, key: string): boolean
 ---@field to_table fun(self): table?
 ---@field from_table fun(self, contents: table?)
 ---@field get_inventory fun(self): table
@@ -65,9 +66,11 @@
 ---@field registered_on_generateds function[]
 ---@field registered_on_respawnplayers function[]
 ---@field after fun(seconds: number, callback: function, ...)
+---@field chat_send_all fun(text: string)
 ---@field chat_send_player fun(name: string, text: string)
 ---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
 ---@field close_formspec fun(name: string, form: string)
+---@field decompress fun(bytes: string): string
 ---@field deserialize fun(text: string): any
 ---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function?)
 ---@field encode_base64 fun(bytes: string): string
@@ -77,6 +80,7 @@
 ---@field formspec_escape fun(text: string): string
 ---@field get_connected_players fun(): core.Player[]
 ---@field get_content_id fun(name: string): integer
+---@field get_current_modname fun(): string
 ---@field get_dir_list fun(path: string, folders: boolean?): string[]
 ---@field get_gametime fun(): integer
 ---@field get_item_group fun(name: string, group: string): integer
@@ -84,6 +88,7 @@
 ---@field get_mapgen_object fun(name: "voxelmanip"): core.VoxelManip
 ---@field get_mapgen_setting fun(name: string): string?
 ---@field get_meta fun(pos: imagemap.Pos): core.Meta
+---@field get_mod_storage fun(): core.Meta
 ---@field get_modpath fun(name: string): string
 ---@field get_name_from_content_id fun(id: integer): string
 ---@field get_node fun(pos: imagemap.Pos): core.Node
@@ -101,16 +106,20 @@
 ---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
 ---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
 ---@field mkdir fun(path: string): boolean
+---@field override_chatcommand fun(name: string, changes: table)
+---@field parse_json fun(text: string): any
 ---@field place_schematic_on_vmanip fun(manip: core.VoxelManip, pos: imagemap.Pos, schematic: integer?, ...)
 ---@field pos_to_string fun(pos: imagemap.Pos): string
 ---@field read_schematic fun(schematic: any, options: table): table?
 ---@field register_chatcommand fun(name: string, definition: table)
 ---@field register_globalstep fun(callback: fun(seconds: number))
+---@field register_on_dignode fun(callback: fun(pos: imagemap.Pos))
 ---@field register_on_generated fun(callback: fun(min: imagemap.Pos, max: imagemap.Pos))
 ---@field register_on_joinplayer fun(callback: fun(player: core.Player))
 ---@field register_on_leaveplayer fun(callback: fun(player: core.Player))
 ---@field register_on_mods_loaded fun(callback: fun())
 ---@field register_on_newplayer fun(callback: fun(player: core.Player): any)
+---@field register_on_placenode fun(callback: fun(pos: imagemap.Pos))
 ---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
 ---@field register_on_player_receive_fields fun(callback: function)
 ---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
@@ -133,6 +142,8 @@ core = {}
 ---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
 ---@field add fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field sort fun(one: imagemap.Pos, other: imagemap.Pos): imagemap.Pos, imagemap.Pos
+---@field equals fun(one: imagemap.Pos, other: imagemap.Pos): boolean
 ---@field distance fun(from: imagemap.Pos, to: imagemap.Pos): number
 vector = {}
 

@@ -42,10 +42,12 @@ fn accept(world: &mut World, order: Order) -> Result<Order, Failure> {
     Ok(order)
 }
 
+fn texts(pairs: Vec<[LuaString; 2]>) -> Vec<(String, String)> {
+    pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect()
+}
+
 fn request(file: LuaString, pairs: Vec<[LuaString; 2]>, here: Option<Pos>) -> Result<Request, Failure> {
-    let pairs: Vec<_> =
-        pairs.iter().map(|[key, value]| (key.to_string_lossy(), value.to_string_lossy())).collect();
-    Ok(Request::from_pairs(&file.to_string_lossy(), &pairs, here)?)
+    Ok(Request::from_pairs(&file.to_string_lossy(), &texts(pairs), here)?)
 }
 
 /// A mod can write anywhere by itself, so it may force.
@@ -97,6 +99,9 @@ impl LuaUserData for Handle {
             let caller: Caller = lua.from_value(caller)?;
             accept(world, Order::to_load(request(file, pairs, caller.here)?, caller).watching(watch))
         });
+        method(methods, "order_fetch", |lua, world, (place, options, caller): (LuaString, _, _)| {
+            accept(world, Order::to_fetch(place.to_string_lossy(), texts(options), lua.from_value(caller)?)?)
+        });
         method(methods, "resume", |_, world, ()| Ok(world.resume()?));
         method(methods, "audit", |_, world, ()| Ok(world.audit()?));
         method(methods, "prepare", |_, world, ()| Ok(world.prepare()?));
@@ -114,6 +119,7 @@ impl LuaUserData for Handle {
             world.end_build();
             Ok(())
         });
+        method(methods, "poll_pack", |_, world, ()| Ok(world.poll_pack()?));
         method(methods, "roll_back", |_, world, ()| Ok(world.roll_back()?));
         method(methods, "history", |_, world, ()| Ok(world.history()?));
 

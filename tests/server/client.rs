@@ -3,6 +3,7 @@
 use crate::support::needed;
 use imagemap_tools::{Server, program};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
@@ -13,10 +14,23 @@ pub struct Client {
 }
 
 const SETTINGS: &str = "update_information_url =\nserverlist_url =\nenable_sound = false\nenable_shaders = false
-screen_w = 320\nscreen_h = 240\nviewing_range = 20\nfps_max = 10\nfps_max_unfocused = 10\nenable_clouds = false\n";
+screen_w = 320\nscreen_h = 240\nviewing_range = 20\nfps_max = 10\nfps_max_unfocused = 10\nenable_clouds = false
+bind_address = 127.0.0.1\nipv6_server = false\n";
 
 impl Client {
     pub fn join(server: &mut Server, name: &str) -> Option<Client> {
+        let client =
+            Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &server.port.to_string()])?;
+        server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
+        Some(client)
+    }
+
+    /// As with Play Game in the menu.
+    pub fn play(world: &Path) -> Option<Client> {
+        Client::start(&["--world", world.to_str().unwrap()])
+    }
+
+    fn start(arguments: &[&str]) -> Option<Client> {
         let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb")?;
         let home = TempDir::new().unwrap();
         let mut display = Command::new(xvfb)
@@ -29,23 +43,11 @@ impl Client {
         BufReader::new(display.stdout.take().unwrap()).read_line(&mut number).unwrap();
         std::fs::write(home.path().join("minetest.conf"), SETTINGS).unwrap();
         let mut command = Command::new(game);
-        command.args([
-            "--go",
-            "--address",
-            "127.0.0.1",
-            "--name",
-            name,
-            "--logfile",
-            "",
-            "--port",
-            &server.port.to_string(),
-        ]);
+        command.args(["--go", "--logfile", ""]).args(arguments);
         command.arg("--config").arg(home.path().join("minetest.conf"));
         command.env("HOME", home.path()).env("DISPLAY", format!(":{}", number.trim()));
         let game = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        let client = Client { processes: [game, display], _home: home };
-        server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
-        Some(client)
+        Some(Client { processes: [game, display], _home: home })
     }
 }
 

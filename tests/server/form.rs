@@ -57,6 +57,7 @@ fn a_child_needs_only_the_form(engine: &Engine) {
     assert_says(&server.chat("/imagemap info island"), &["100 × 7", "rules=photo"]);
 
     open(&mut server);
+    assert_says(&click(&mut server, "fetch = '', place = '-110, 45'"), &["Did you mean 45"]);
     assert_says(&click(&mut server, "tab = '2'"), &["► island", "You are here", r"\[png]"]);
     server.run("player:set_pos(vector.new(500, 0, 0))");
     assert!(!click(&mut server, "tab = '2'").contains("You are here"));

@@ -46,7 +46,9 @@ fn the_land_from_before_comes_back(engine: &Engine) {
 
 fn land_generated_under_a_map_comes_back(engine: &Engine) {
     let chunk = Area { min: [-32; 3], max: [47; 3] };
-    for mapgen in ["v7", "singlenode"] {
+    for (mapgen, command) in
+        [("v7", "load noisy.png at=5000,0"), ("singlenode", "load noisy.png at=5000,0"), ("v7", "undo")]
+    {
         let world = wooded(engine, mapgen);
         world.add_picture("noisy.png", &noisy_painting(60, 60, 12));
         let mut server = world.start();
@@ -59,7 +61,7 @@ fn land_generated_under_a_map_comes_back(engine: &Engine) {
             return seen"
         ));
         let untouched = Nodes::parse(chunk, &generated);
-        server.load("noisy.png at=5000,0");
+        server.chat(&format!("/imagemap {command}"));
         assert_same_land(&untouched, &server.read(chunk));
         assert_clean_log(&server.stop());
     }

@@ -35,7 +35,13 @@ pub fn real_input(name: &str) -> Option<PathBuf> {
 
 /// Runs the command line in a folder, which is also its home. Gives what it prints, or its errors if it fails.
 pub fn cli(folder: &Path, words: &[&str]) -> Result<String, String> {
-    let output = imagemap_tools::cli().args(words).current_dir(folder).env("HOME", folder).output().unwrap();
+    let output = imagemap_tools::cli()
+        .args(words)
+        .current_dir(folder)
+        .env_clear()
+        .env("HOME", folder)
+        .output()
+        .unwrap();
     let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     if output.status.success() { Ok(printed) } else { Err(errors) }
 }

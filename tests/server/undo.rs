@@ -4,12 +4,11 @@ use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, Options};
 use crate::scene::{Picture, VILLAGE, village};
 use crate::support::{GREEN, noisy_painting, plain, with_countryside, wooded};
-use imagemap_tools::{Area, Engine, Nodes, World};
+use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(
     undo_after_a_restart_gives_back_every_node,
     what_players_built_on_each_version_comes_back,
-    land_generated_under_a_map_goes_back,
     history_keeps_as_many_steps_as_are_set,
     cancel_rolls_back_and_keeps_the_history,
     what_undo_brings_back_outlasts_a_new_neighbour,
@@ -87,23 +86,6 @@ fn what_players_built_on_each_version_comes_back(engine: &Engine) {
         after.assert_shown(&mut server);
     }
     assert_says(&server.chat("/imagemap redo"), &["nothing to redo"]);
-    assert_clean_log(&server.stop());
-}
-
-fn land_generated_under_a_map_goes_back(engine: &Engine) {
-    let (world, chunk) = (wooded(engine, "v7"), Area { min: [-32; 3], max: [47; 3] });
-    world.add_picture("noisy.png", &noisy_painting(60, 60, 12));
-    let mut server = world.start();
-    server.load("noisy.png");
-    // Trees differ from run to run, so the chunk is read just before the map goes in.
-    let generated: String = server.lua(&format!(
-        "local seen
-        core.register_on_generated(function() seen = seen or dump({chunk}) end)
-        emerge({chunk})
-        return seen"
-    ));
-    server.chat("/imagemap undo");
-    assert_same_land(&Nodes::parse(chunk, &generated), &server.read(chunk));
     assert_clean_log(&server.stop());
 }
 

@@ -59,7 +59,7 @@ function helpers.chat(line, name)
 		end
 	end
 	helpers.wait_for(function()
-		return not imagemap.status().busy
+		return not (rawget(_G, "imagemap") and imagemap.status().busy)
 	end)
 	core.chat_send_player = send
 	return helpers.in_english(table.concat(replies, "\n"))

@@ -50,6 +50,10 @@ impl World {
         ] {
             world.set(name, value);
         }
+        // No test may reach a public service.
+        for service in ["3dep", "nlcd", "copernicus", "worldcover"] {
+            world.set(&format!("imagemap_{service}_url"), "nowhere");
+        }
         world
     }
 

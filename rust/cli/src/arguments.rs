@@ -2,7 +2,8 @@
 
 use crate::Result;
 use clap::{Args, Parser, Subcommand};
-use imagemap_core::Request;
+use imagemap_core::{Request, Services};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const OPTIONS: &str = "\
@@ -13,11 +14,14 @@ The options are those of /imagemap load:
   both        cover=FILE  legend=FILE  decorate=true|false  seed=N  name=NAME  at=X,Z  sealevel=Y  maxdepth=N";
 
 /// Turns a painting or a real place into terrain for Luanti (Minetest).
+///
+/// Drop a picture on this program, or run `imagemap FILE`, to get a world in your own game.
 #[derive(Parser)]
-#[command(name = "imagemap", version, after_help = OPTIONS, arg_required_else_help = true)]
+#[command(name = "imagemap", version, after_help = OPTIONS)]
+#[command(override_usage = "imagemap FILE [KEY=VALUE]...\n       imagemap <COMMAND>")]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -43,6 +47,91 @@ pub enum Command {
         #[arg(long, value_parser = clap::value_parser!(u16).range(1..=8192))]
         pixels: Option<u16>,
     },
+    /// Write a mod that plays the map on any system, with no native code
+    #[command(after_help = OPTIONS)]
+    Pack {
+        #[command(flatten)]
+        map: Map,
+        /// The mod's folder, or NAME.zip
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+    },
+    /// Write a world with the map in it, ready for the game's worlds folder
+    #[command(after_help = OPTIONS)]
+    World {
+        #[command(flatten)]
+        map: Map,
+        /// The world's folder, which must be new
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        /// The name of the game's folder, such as mineclonia [default: one that is installed, or Minetest Game]
+        #[arg(long)]
+        game: Option<String>,
+    },
+    #[command(external_subcommand)]
+    Dropped(Vec<String>),
+    /// Download a place's elevation and land cover, as in: imagemap fetch 41.17,-71.58 km=5 -o island
+    Fetch {
+        /// The middle, and km=N; or bbox=W,S,E,N. Also scale=M, source=usgs|world and year=N
+        #[arg(value_name = "LAT,LON or KEY=VALUE", required_unless_present = "check")]
+        words: Vec<String>,
+        /// The folder to write, which then loads like a file
+        #[arg(short, long, value_name = "FOLDER", required_unless_present = "check")]
+        output: Option<PathBuf>,
+        /// Only try each service, and report
+        #[arg(long, conflicts_with_all = ["words", "output"])]
+        check: bool,
+        #[command(flatten)]
+        addresses: Addresses,
+    },
+}
+
+#[derive(Args)]
+pub struct Addresses {
+    /// Another base address for USGS 3DEP
+    #[arg(long = "3dep-url", value_name = "URL")]
+    three_dep_url: Option<String>,
+    /// Another address for NLCD
+    #[arg(long, value_name = "URL")]
+    nlcd_url: Option<String>,
+    /// Another base address for the Copernicus DEM
+    #[arg(long, value_name = "URL")]
+    copernicus_url: Option<String>,
+    /// Another base address for ESA WorldCover
+    #[arg(long, value_name = "URL")]
+    worldcover_url: Option<String>,
+    /// Seconds without a byte, after which a request is tried again [default: 15]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<f64>,
+}
+
+impl Addresses {
+    pub fn services(self) -> Services {
+        let Addresses { three_dep_url, nlcd_url, copernicus_url, worldcover_url, timeout } = self;
+        Services {
+            three_dep: three_dep_url,
+            nlcd: nlcd_url,
+            copernicus: copernicus_url,
+            worldcover: worldcover_url,
+            timeout,
+        }
+    }
+}
+
+impl Arguments {
+    pub fn read() -> Arguments {
+        // A southern latitude would be taken for a flag.
+        let shielded = |word: OsString| match word.to_str().and_then(|word| word.strip_prefix('-')) {
+            Some(rest)
+                if rest.starts_with(|first: char| first.is_ascii_digit())
+                    && !rest.contains(char::is_lowercase) =>
+            {
+                format!("−{rest}").into()
+            }
+            _ => word,
+        };
+        Arguments::parse_from(std::env::args_os().map(shielded))
+    }
 }
 
 #[derive(Args)]

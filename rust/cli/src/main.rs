@@ -1,14 +1,16 @@
 //! The command line. `docs/command-line.md` describes it.
 
 mod arguments;
+mod dropped;
+mod installation;
 mod report;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
-use imagemap_core::{Background, Workshop};
+use clap::CommandFactory;
+use imagemap_core::{Background, Target, Wish, Workshop};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -25,6 +27,9 @@ fn finish<T: Send + 'static>(mut work: Background<T>) -> Result<T> {
             return Ok(outcome?);
         }
         bar.set_position((work.fraction() * 100.0) as u64);
+        bar.set_message(
+            work.downloaded().map_or(String::new(), |bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -49,17 +54,59 @@ fn run(command: Command) -> Result<String> {
                 .map_err(|error| format!("{} cannot be written: {error}.", output.display()))?;
             Ok(format!("{}\nWrote {}", report::summary(&preview.facts), output.display()))
         }
+        Command::Pack { map, output } => {
+            let packed = finish(WORKSHOP.pack(map.request()?, Target::Mod(output))?)?;
+            Ok(report::packed(
+                &packed,
+                "Put it in the game's mods folder, unzipped, and enable it in a new world.",
+            ))
+        }
+        Command::World { map, output, game } => {
+            let game = game
+                .or_else(|| installation::find().ok().map(|own| own.game))
+                .unwrap_or(installation::USUAL_GAME.into());
+            let advice = format!("Put it in the game's worlds folder. It is for the game {game}.");
+            Ok(report::packed(
+                &finish(WORKSHOP.pack(map.request()?, Target::World { path: output, game })?)?,
+                &advice,
+            ))
+        }
+        Command::Dropped(words) => dropped::run(words),
+        Command::Fetch { words, output: Some(folder), addresses, .. } => {
+            let (options, place): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.contains('='));
+            let wish = Wish::new(&place.join(" "), &arguments::pairs(&options)?, None)?;
+            let cache =
+                dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("imagemap").join("downloads");
+            let fetched = finish(WORKSHOP.fetch(wish, addresses.services(), folder, cache)?)?;
+            Ok(fetched.notes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+        }
+        Command::Fetch { addresses, .. } => {
+            let findings = finish(WORKSHOP.check_services(addresses.services())?)?;
+            let failures = findings.iter().filter(|finding| finding.problem.is_some()).count();
+            match report::findings(&findings) {
+                report if failures == 0 => Ok(report),
+                report => {
+                    Err(format!("{failures} of the {} services failed.\n{report}", findings.len()).into())
+                }
+            }
+        }
     }
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse().command) {
+    let command = Arguments::read().command;
+    let has_own_window = cfg!(windows) && matches!(command, None | Some(Command::Dropped(_)));
+    let outcome =
+        command.map_or_else(|| Err(Arguments::command().render_long_help().to_string().into()), run);
+    match &outcome {
         // A reader that has gone, such as `head`, is no failure.
         Ok(text) => _ = writeln!(std::io::stdout(), "{text}"),
-        Err(problem) => {
-            eprintln!("imagemap: {problem}");
-            return ExitCode::FAILURE;
-        }
+        Err(problem) => eprintln!("{problem}"),
     }
-    ExitCode::SUCCESS
+    // It would close before anyone could read it.
+    if has_own_window && std::io::stdin().is_terminal() {
+        eprintln!("\nPress Enter to close this window.");
+        let _ = std::io::stdin().read_line(&mut String::new());
+    }
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,6 +1,6 @@
 //! A map's facts, for people and for programs.
 
-use imagemap_core::Facts;
+use imagemap_core::{Facts, Finding, Packed};
 
 fn with_notes(first: String, facts: &Facts) -> String {
     facts.notes.iter().fold(first, |text, note| format!("{text}\n{note}"))
@@ -24,6 +24,18 @@ pub fn details(facts: &Facts) -> String {
     ];
     lines.extend(facts.centre.map(|centre| format!("Its middle is at {:.5}, {:.5}", centre.lat, centre.lon)));
     with_notes(lines.join("\n  "), facts)
+}
+
+pub fn packed(packed: &Packed, advice: &str) -> String {
+    let notes: String = packed.notes.iter().map(|note| format!("{note}\n")).collect();
+    format!("{notes}Wrote {} ({:.1} MB).\n{advice}", packed.path.display(), packed.bytes as f64 / 1e6)
+}
+
+pub fn findings(findings: &[Finding]) -> String {
+    let line = |finding: &Finding| {
+        finding.problem.as_ref().map_or(format!("{} works.", finding.service), ToString::to_string)
+    };
+    findings.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn json(facts: &Facts) -> serde_json::Result<String> {

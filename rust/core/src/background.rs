@@ -25,6 +25,11 @@ impl<T: Send + 'static> Background<T> {
         self.progress.fraction()
     }
 
+    /// Bytes so far, while it is downloading.
+    pub fn downloaded(&self) -> Option<u64> {
+        self.progress.downloaded()
+    }
+
     /// The result, once, when it is ready.
     pub fn outcome(&mut self) -> Option<Result<T>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;

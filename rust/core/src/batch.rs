@@ -39,7 +39,7 @@ impl BlockBatch {
 }
 
 /// What four neighbouring squares have in common goes up to a square of twice the width.
-fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
+pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
     let mut squares = nodes.0;
     for level in 0..4 {
         for (z, x) in (0..8 >> level).flat_map(|z| (0..8 >> level).map(move |x| (z, x))) {

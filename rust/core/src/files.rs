@@ -42,8 +42,9 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
         )
     };
     // A whole path is as good as a name, if it leads through one of the folders.
-    let within = |(place, folder)| {
-        Some((Path::new(typed).strip_prefix(folder).ok()?.to_str()?, &folders[place..=place]))
+    let within = |(place, folder): (usize, &PathBuf)| {
+        let rest = Path::new(typed).strip_prefix(folder.canonicalize().ok()?).ok()?;
+        Some((rest.to_str()?, &folders[place..=place]))
     };
     let (typed, folders) = folders.iter().enumerate().find_map(within).unwrap_or((typed, folders));
     let parts: Vec<_> = typed.split(['/', '\\']).filter(|part| *part != ".").collect();

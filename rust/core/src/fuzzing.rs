@@ -33,7 +33,7 @@ fn write_files(folder: &Path, names: &[&str], bytes: &[u8]) {
 
 fn import_place(folder: &Path, line: &str) -> Result<()> {
     let site = Site {
-        edges: geometry::Grid::new(geometry::pos(5, 5, 5), 31007).edges,
+        edges: geometry::Grid::usual().edges,
         water_level: 1,
         folders: vec![folder.into()],
         scratch: folder.into(),

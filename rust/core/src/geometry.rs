@@ -150,6 +150,11 @@ impl Grid {
         Grid { size, edges: Area { min: lowest, max: highest } }
     }
 
+    /// With the engine's default settings.
+    pub fn usual() -> Grid {
+        Grid::new(pos(5, 5, 5), 31007)
+    }
+
     fn start(axis: i32, size: i32) -> i32 {
         let offset = size / BLOCK / 2 * BLOCK;
         (axis + offset).div_euclid(size) * size - offset

@@ -1,8 +1,9 @@
 //! Turns a source file into a stored map, away from the server's thread.
 
 use crate::background::Background;
+use crate::fetch::{self, Services, Wish};
 use crate::files::{self, Source};
-use crate::geometry::{Area, pos};
+use crate::geometry::{Area, Pos, pos};
 use crate::landscape::{Landscape, Soil};
 use crate::legend::{Legend, Shelf, Stack};
 use crate::map::{Map, Place};
@@ -14,7 +15,7 @@ use crate::relief::{self, Relief, TileRelief};
 use crate::request::{Request, RulesName};
 use crate::store::terrain_file::{self, Writer};
 use crate::terrain::{TerrainSource, Window, tiles_along};
-use crate::{picture, place, raster};
+use crate::{credits, picture, place, raster};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,12 +92,16 @@ pub struct Imported {
 pub struct Import {
     pub input: Input,
     pub is_place: bool,
+    /// Of a picture's map, as far as its header tells.
+    pub size: Pos,
     request: Request,
     pub site: Site,
 }
 
 impl Import {
-    pub fn check(request: Request, site: Site) -> Result<Import> {
+    pub fn check(mut request: Request, site: Site) -> Result<Import> {
+        request.complete_from(&files::find(&request.file, &site.folders)?.path)?;
+        request.check_legend()?;
         let input = Input::find(&request, &site)?;
         let source = &input.source;
         let is_place = request.rules.is_none() && raster::is_raster(source, &site.folders)?;
@@ -114,7 +119,34 @@ impl Import {
         }
         let sealevel = request.sealevel.unwrap_or(site.water_level);
         check_heights(sealevel, sealevel, site.edges)?;
-        Ok(Import { input, is_place, request, site })
+        Ok(Import { input, is_place, size: Map::footprint(size, request.centre).size(), request, site })
+    }
+
+    /// Refuses at once what would not fit, and then downloads a place and imports it.
+    pub fn fetch(wish: Wish, services: Services, cache: PathBuf, site: Site) -> Result<Background<Imported>> {
+        let (request, name) = (&wish.request, wish.folder_name());
+        let ((width, length), room) = (wish.size(), site.room_around(request.centre));
+        if width > room.0 || length > room.1 {
+            return Err(message!(
+                "The map would be @1 × @2 nodes, which does not fit in this world. Use a larger scale=, or a smaller km=.",
+                width,
+                length
+            ));
+        }
+        check_footprint(Map::footprint((width, length), request.centre), site.edges)?;
+        site.shelf.open(request.legend.as_deref())?;
+        let places =
+            fetch::Places { folder: site.folders[0].join(&name), cache, scratch: site.scratch.clone() };
+        fetch::check_folder(&places.folder)?;
+        // The folder brings the same crop and cover as it will on any later load.
+        let request =
+            Request::from_pairs(&name, &wish.options, Some(pos(request.centre.0, 0, request.centre.1)))?;
+        Background::start(move |progress| {
+            let fetched = fetch::run(&wish, &services, &places, progress)?;
+            let mut imported = Import::check(request, site)?.run(progress)?;
+            imported.notes.splice(..0, fetched.notes);
+            Ok(imported)
+        })
     }
 
     /// For a picture that has passed them before, and is to be read as it was then.
@@ -122,6 +154,7 @@ impl Import {
         Ok(Import {
             input: Input { precedent, ..Input::find(&request, &site)? },
             is_place: false,
+            size: Pos::default(),
             request,
             site,
         })
@@ -222,6 +255,7 @@ fn run(
         stored_bytes,
         place: reading.place,
         lineage: None,
+        credits: credits::of(input, &reading.legend, &site.folders),
     };
     Ok(Imported { map, file, notes: reading.notes, precedent: reading.precedent })
 }

@@ -8,9 +8,11 @@
 
 mod background;
 mod batch;
+mod credits;
 mod daylight;
 mod dice;
 mod earth;
+mod fetch;
 mod files;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
@@ -23,6 +25,7 @@ mod mask;
 mod material;
 mod message;
 mod names;
+mod pack;
 mod picture;
 mod place;
 mod plan;
@@ -40,17 +43,19 @@ mod world;
 
 pub use background::Background;
 pub use earth::LatLon;
+pub use fetch::{Fetched, Finding, Services, Wish};
 pub use files::Offer;
 pub use geometry::{Area, Pos};
 pub use legend::Registration;
 pub use map::Map;
 pub use message::{Message, Result};
+pub use pack::{Packed, Target};
 pub use preview::{Facts, Preview};
 pub use request::{Caller, Order, Request, subcommand};
 pub use workshop::Workshop;
 pub use world::{
-    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Preparing, Previewing, Probes,
-    Setup, Survey, Task, World,
+    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Packing, Preparing, Previewing,
+    Probes, Setup, Survey, Task, World,
 };
 
 /// What a host needs to run a user's own colour rules.

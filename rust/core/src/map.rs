@@ -30,6 +30,9 @@ pub struct Map {
     pub(crate) place: Option<Place>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) lineage: Option<Lineage>,
+    /// What the makers of its data ask to have said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) credits: Vec<String>,
 }
 
 /// What the versions of a watched map share. Where two agree about a column, it is left as it stands.

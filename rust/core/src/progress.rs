@@ -3,17 +3,24 @@
 use crate::message::{Result, message};
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub struct Progress {
     /// The part of the whole that the present step is, and how much of the whole is done.
     state: Mutex<(Range<f64>, f64)>,
     abandoned: AtomicBool,
+    downloaded: AtomicU64,
+    is_downloading: AtomicBool,
 }
 
 impl Default for Progress {
     fn default() -> Progress {
-        Progress { state: Mutex::new((0.0..1.0, 0.0)), abandoned: AtomicBool::new(false) }
+        Progress {
+            state: Mutex::new((0.0..1.0, 0.0)),
+            abandoned: false.into(),
+            downloaded: 0.into(),
+            is_downloading: false.into(),
+        }
     }
 }
 
@@ -35,6 +42,19 @@ impl Progress {
 
     pub fn fraction(&self) -> f64 {
         self.state.lock().expect("no holder panics").1
+    }
+
+    pub fn set_downloading(&self, is_downloading: bool) {
+        self.is_downloading.store(is_downloading, Relaxed);
+    }
+
+    pub fn add_download(&self, bytes: u64) {
+        self.downloaded.fetch_add(bytes, Relaxed);
+    }
+
+    /// Bytes so far, while it is downloading.
+    pub fn downloaded(&self) -> Option<u64> {
+        self.is_downloading.load(Relaxed).then(|| self.downloaded.load(Relaxed))
     }
 
     pub fn abandon(&self) {

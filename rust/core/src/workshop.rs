@@ -1,12 +1,14 @@
 //! What can be done with files, with no world and no game.
 
 use crate::background::Background;
-use crate::geometry::{Grid, pos};
+use crate::fetch::{self, Fetched, Finding, Services, Wish};
+use crate::geometry::Grid;
 use crate::import::{Import, Site};
 use crate::legend::{Shelf, Vocabulary};
 use crate::message::{Result, message};
+use crate::pack::{self, Packed, Target};
 use crate::picture::script::Interpreter;
-use crate::preview::Preview;
+use crate::preview::{Draft, Preview};
 use crate::request::Request;
 use std::path::{Path, PathBuf};
 
@@ -45,7 +47,7 @@ impl Workshop {
             }
         }
         let site = Site {
-            edges: Grid::new(pos(5, 5, 5), 31007).edges,
+            edges: Grid::usual().edges,
             water_level: 1,
             shelf: Shelf::new(Vocabulary { folders: folders.clone(), ..Vocabulary::default() }),
             folders,
@@ -53,6 +55,38 @@ impl Workshop {
             interpreter: self.interpreter,
         };
         Import::check(request, site)
+    }
+
+    /// Downloads a place into a folder. Parts that have come are kept in `cache` for a week, to resume from.
+    pub fn fetch(
+        &self,
+        wish: Wish,
+        services: Services,
+        folder: PathBuf,
+        cache: PathBuf,
+    ) -> Result<Background<Fetched>> {
+        fetch::check_folder(&folder)?;
+        let places = fetch::Places { folder, cache, scratch: std::env::temp_dir() };
+        Background::start(move |progress| fetch::run(&wish, &services, &places, progress))
+    }
+
+    /// Tries each service.
+    pub fn check_services(&self, services: Services) -> Result<Background<Vec<Finding>>> {
+        Background::start(move |progress| fetch::check(&services, progress))
+    }
+
+    /// Writes a mod, or a whole world, that plays the map with no native code.
+    pub fn pack(&self, request: Request, target: Target) -> Result<Background<Packed>> {
+        target.check()?;
+        let (follows_the_world, import) = (request.sealevel.is_none(), self.import(request)?);
+        pack::check_size(import.size)?;
+        Background::start(move |progress| {
+            let Draft { map, atlas, notes, .. } = &Draft::of(&import, progress)?;
+            progress.begin(0.0..1.0);
+            let packed =
+                pack::Job { map, terrain: &atlas.folder, follows_the_world }.write(&target, progress)?;
+            Ok(Packed { notes: notes.clone(), ..packed })
+        })
     }
 
     /// The picture has so many pixels along its longer side, or else one for each column, up to 2,048.

@@ -30,7 +30,36 @@ impl Bounds {
         })
     }
 
-    fn middle(self) -> LatLon {
+    /// East may lie beyond 180°.
+    pub fn of_crop(crop: Crop) -> Bounds {
+        match crop {
+            Crop::Box([west, south, east, north]) => {
+                Bounds { west, south, east: if east < west { east + 360.0 } else { east }, north }
+            }
+            Crop::Around(centre, km) => {
+                let (across, along) = centre.metres_in_a_degree();
+                let (half_width, half_height) = ((km * 500.0 / across).min(180.0), km * 500.0 / along);
+                Bounds {
+                    west: centre.lon - half_width,
+                    south: centre.lat - half_height,
+                    east: centre.lon + half_width,
+                    north: centre.lat + half_height,
+                }
+            }
+        }
+    }
+
+    pub fn grown(self, by: f64) -> Bounds {
+        Bounds { west: self.west - by, south: self.south - by, east: self.east + by, north: self.north + by }
+    }
+
+    /// Of bounds in degrees: their width and length through the middle.
+    pub fn metres(self) -> [f64; 2] {
+        let (across, along) = self.middle().metres_in_a_degree();
+        [(self.east - self.west) * across, (self.north - self.south) * along]
+    }
+
+    pub fn middle(self) -> LatLon {
         LatLon { lat: (self.south + self.north) / 2.0, lon: (self.west + self.east) / 2.0 }
     }
 
@@ -75,21 +104,7 @@ pub fn degrees_of(layers: &[Located]) -> Option<Bounds> {
 }
 
 fn cropped(whole: Bounds, crop: Crop, name: &str) -> Result<Bounds> {
-    let wanted = match crop {
-        Crop::Box([west, south, east, north]) => {
-            Bounds { west, south, east: if east < west { east + 360.0 } else { east }, north }
-        }
-        Crop::Around(centre, km) => {
-            let (across, along) = centre.metres_in_a_degree();
-            let (half_width, half_height) = ((km * 500.0 / across).min(180.0), km * 500.0 / along);
-            Bounds {
-                west: centre.lon - half_width,
-                south: centre.lat - half_height,
-                east: centre.lon + half_width,
-                north: centre.lat + half_height,
-            }
-        }
-    };
+    let wanted = Bounds::of_crop(crop);
     let turn = unwrapped(wanted.middle().lon, whole.middle().lon) - wanted.middle().lon;
     let (west, east) = match whole.east - whole.west > 359.0 {
         true => (wanted.west, wanted.east),

@@ -16,6 +16,8 @@ mod spool;
 mod tests;
 mod warp;
 
+pub use layout::Bounds;
+
 use crate::earth::{Frame, LatLon, Plane};
 use crate::import::{Input, Reading, Site};
 use crate::legend::{Census, Hints, LEGENDS, Legend, Stack};

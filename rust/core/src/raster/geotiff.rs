@@ -3,6 +3,7 @@
 use super::bundle::Member;
 use super::raw::Sample;
 use super::{Cells, Grid, damaged, geokeys, in_colour, incomplete, sidecar};
+use crate::earth::Crs;
 use crate::message::{Result, message};
 use crate::terrain::Window;
 use geotiff_core::crs::RasterType;
@@ -51,16 +52,39 @@ impl Cells for TiffCells {
             .expect("no holder panics")
             .try_get_or_insert_ref(&self.path, open)
             .cloned();
-        let [left, top, width, height] =
-            [window.left, window.top, window.width, window.height].map(|n| n as usize);
-        let bytes = file.and_then(|file| file.read_band_window_bytes(0, 0, top, left, height, width));
-        let mut values = Vec::with_capacity(width * height);
-        self.sample.decode(&bytes.map_err(io::Error::other)?, cfg!(target_endian = "big"), &mut values);
-        for gap in self.gaps.iter().filter_map(|gap| gap.overlap(window)) {
-            gap.cells().for_each(|(column, row)| values[window.index(column, row)] = f32::NAN);
-        }
-        Ok(values)
+        read_window(&*file.map_err(io::Error::other)?, 0, self.sample, &self.gaps, window)
     }
+}
+
+fn read_window(
+    file: &TiffFile,
+    image: usize,
+    sample: Sample,
+    gaps: &[Window],
+    window: Window,
+) -> io::Result<Vec<f32>> {
+    let [left, top, width, height] =
+        [window.left, window.top, window.width, window.height].map(|n| n as usize);
+    let bytes = file.read_band_window_bytes(image, 0, top, left, height, width).map_err(io::Error::other)?;
+    let mut values = Vec::with_capacity(width * height);
+    sample.decode(&bytes, cfg!(target_endian = "big"), &mut values);
+    for gap in gaps.iter().filter_map(|gap| gap.overlap(window)) {
+        gap.cells().for_each(|(column, row)| values[window.index(column, row)] = f32::NAN);
+    }
+    Ok(values)
+}
+
+/// Of any of a file's images, such as an overview. No-data is NaN.
+pub fn read_image(file: &TiffFile, number: usize, window: Window) -> io::Result<Vec<f32>> {
+    let image = file.ifd(number).map_err(io::Error::other)?;
+    let (layout, nodata) = (image.raster_layout().map_err(io::Error::other)?, nodata(&file.ifds()[0]));
+    let sample = Sample::of(layout.bytes_per_sample, layout.sample_format == 2, layout.sample_format == 3);
+    let sample = sample.filter(|_| layout.samples_per_pixel == 1).ok_or(io::ErrorKind::Unsupported)?;
+    let values = read_window(file, number, sample, &gaps(image, block_size(image)), window)?;
+    let is_value = |value: f32| {
+        Some(value) != nodata && super::POSSIBLE.contains(&value) && !super::UNDECLARED.contains(&value)
+    };
+    Ok(values.into_iter().map(|value| if is_value(value) { value } else { f32::NAN }).collect())
 }
 
 fn numbers(image: &Ifd, tag: u16) -> Option<Vec<f64>> {
@@ -77,7 +101,22 @@ fn keys(image: &Ifd) -> Option<GeoKeyDirectory> {
     GeoKeyDirectory::parse(directory, &doubles, text(image, TAG_GEO_ASCII_PARAMS).unwrap_or_default())
 }
 
-fn placement(image: &Ifd) -> Option<GeoTransform> {
+pub fn crs(image: &Ifd) -> Option<Crs> {
+    geokeys::crs(&keys(image)?)
+}
+
+fn nodata(image: &Ifd) -> Option<f32> {
+    text(image, TAG_GDAL_NODATA)?.trim_matches(['\0', ' ']).parse().ok()
+}
+
+fn block_size(image: &Ifd) -> (u32, u32) {
+    (
+        image.tile_width().unwrap_or(image.width()),
+        image.tile_height().unwrap_or(image.rows_per_strip().min(image.height())),
+    )
+}
+
+pub fn placement(image: &Ifd) -> Option<GeoTransform> {
     let anchor =
         RasterType::from_code(keys(image).and_then(|keys| keys.get_short(GT_RASTER_TYPE)).unwrap_or(1));
     if let Some(matrix) = numbers(image, TAG_MODEL_TRANSFORMATION) {
@@ -118,7 +157,7 @@ pub fn is_georeferenced(path: &Path) -> bool {
 }
 
 /// The inner error is for a sound file that is not a grid.
-pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>> {
+pub(super) fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>> {
     let name = &member.source.name;
     let broken = |error| damaged(name, error);
     let file = TiffFile::open(&member.source.path).map_err(broken)?;
@@ -128,8 +167,7 @@ pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>
     if layout.samples_per_pixel >= 3 && !is_measures {
         return Ok(Err(in_colour(name)));
     }
-    let block_width = image.tile_width().unwrap_or(image.width());
-    let block_height = image.tile_height().unwrap_or(image.rows_per_strip().min(image.height()));
+    let (block_width, block_height) = block_size(image);
     let block_bytes = (block_width as usize * block_height as usize)
         .saturating_mul(layout.bytes_per_sample * layout.samples_per_pixel);
     let sample = Sample::of(layout.bytes_per_sample, layout.sample_format == 2, layout.sample_format == 3);
@@ -163,8 +201,7 @@ pub fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>
         let colours = map.red().iter().zip(map.green()).zip(map.blue());
         colours.map(|((red, green), blue)| [red, green, blue].map(|channel| (channel >> 8) as u8)).collect()
     });
-    grid.coding.nodata =
-        text(image, TAG_GDAL_NODATA).and_then(|text| text.trim_matches(['\0', ' ']).parse().ok());
+    grid.coding.nodata = nodata(image);
     if let Some(keys) = keys(image) {
         (grid.crs, grid.unit) = (geokeys::crs(&keys), geokeys::unit_of_height(&keys));
         if geokeys::has_vertical_system(&keys) {

@@ -4,7 +4,7 @@ mod ascii;
 mod bundle;
 mod format;
 pub mod geokeys;
-mod geotiff;
+pub mod geotiff;
 mod header;
 mod mosaic;
 mod picture;

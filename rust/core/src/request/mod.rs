@@ -1,16 +1,18 @@
 //! What a user asks to load. Chat and the Lua API are both judged here.
 
 mod order;
-mod values;
+pub mod values;
 mod words;
 
 pub use order::{Action, Caller, Manner, Order};
 
 use crate::earth::LatLon;
+use crate::fetch;
 use crate::geometry::Pos;
 use crate::message::{Result, message, plain};
 use crate::names::meant;
 use crate::raster::FOOT;
+use std::path::Path;
 use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
 const SHARED_KEYS: [&str; 11] =
@@ -40,7 +42,7 @@ pub enum Interpolation {
     Idw,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Crop {
     /// West, south, east, north.
     Box([f64; 4]),
@@ -83,7 +85,7 @@ pub struct Request {
     pub(crate) legend: Option<String>,
     decorate: Option<bool>,
     pub(crate) seed: u64,
-    manner: Manner,
+    pub(crate) manner: Manner,
     pub(crate) scale: Option<f64>,
     pub(crate) vscale: Option<f64>,
     pub(crate) trim: Option<f64>,
@@ -135,17 +137,36 @@ impl Request {
         if request.size.is_some() && request.scale.is_some() {
             return Err(message!("size and scale both set how large the map is. Keep one of them."));
         }
-        if request.legend.is_some() && request.cover.is_none() && !request.is_decorated() {
+        Ok(request)
+    }
+
+    /// Once any cover that comes with the file is known.
+    pub(crate) fn check_legend(&self) -> Result<()> {
+        if self.legend.is_some() && self.cover.is_none() && !self.is_decorated() {
             return Err(message!(
                 "legend says what land cover means and looks like. Name the cover with cover=, or add decorate=true."
             ));
         }
-        Ok(request)
+        Ok(())
     }
 
     /// Has a picture that looks like a photo read as one, for those who would not know to ask.
     pub fn picking_photos(self) -> Request {
         Request { picks_photos: true, ..self }
+    }
+
+    /// A folder that a fetch has left brings its own crop and cover, unless others are given.
+    pub(crate) fn complete_from(&mut self, folder: &Path) -> Result<()> {
+        let Some([crop, cover]) = fetch::options_of(folder, &self.file) else { return Ok(()) };
+        let crop = crop.into_iter().filter(|_| self.crop().is_ok_and(|own| own.is_none()));
+        let cover = cover
+            .into_iter()
+            .filter(|pair| self.cover.is_none() && (pair.0 != "legend" || self.legend.is_none()));
+        for (key, value) in crop.chain(cover).collect::<Vec<_>>() {
+            self.set(&key, &value, None)?;
+            self.typed.push((key, plain(&value)));
+        }
+        Ok(())
     }
 
     /// What the options name that may be a file.
@@ -335,7 +356,10 @@ mod tests {
             ("units=yards", "metres or feet"),
             ("dark", "is not an option"),
         ] {
-            let text = Request::from_options("a.png", options, None).unwrap_err().to_string();
+            let text = Request::from_options("a.png", options, None)
+                .and_then(|request| request.check_legend())
+                .unwrap_err()
+                .to_string();
             assert!(text.contains(advice), "{options}: {text}");
         }
     }

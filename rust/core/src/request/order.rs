@@ -1,6 +1,7 @@
 //! A job as it was asked for.
 
 use super::{Request, values, words};
+use crate::fetch::Wish;
 use crate::geometry::Pos;
 use crate::message::{Result, message};
 use serde::{Deserialize, Serialize};
@@ -31,10 +32,12 @@ pub struct Manner {
 #[serde(tag = "verb", rename_all = "snake_case")]
 pub enum Action {
     Load { file: String, options: Vec<(String, String)> },
+    Fetch { place: String, options: Vec<(String, String)> },
     Undo,
     Redo,
     Remove { name: String },
     Build { name: String },
+    Pack { name: String },
 }
 
 /// What to do, how, and for whom.
@@ -52,12 +55,18 @@ impl Order {
         Order { action: Action::Load { file, options }, manner, caller }
     }
 
+    /// To download a place, and load that.
+    pub fn to_fetch(place: String, options: Vec<(String, String)>, caller: Caller) -> Result<Order> {
+        let manner = Wish::new(&place, &options, caller.here)?.request.manner;
+        Ok(Order { action: Action::Fetch { place, options }, manner, caller })
+    }
+
     /// Whether a load is to go on following its files.
     pub fn watching(self, watch: bool) -> Order {
         Order { manner: Manner { watch: watch && !self.manner.check, ..self.manner }, ..self }
     }
 
-    /// Reads what follows `load`, `watch`, `undo`, `redo`, `remove` or `build`.
+    /// Reads what follows `load`, `watch`, `fetch`, `undo`, `redo`, `remove`, `build` or `pack`.
     pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
         let mut manner = Manner::default();
         if verb == "load" || verb == "watch" {
@@ -66,8 +75,13 @@ impl Order {
             );
         } else if verb == "build" {
             return Ok(Order { action: Action::Build { name: line.into() }, manner, caller });
+        } else if verb == "pack" {
+            return Ok(Order { action: Action::Pack { name: line.into() }, manner, caller });
         }
         let words = words::split(line)?;
+        if verb == "fetch" {
+            return Order::to_fetch(words.subject, words.pairs, caller);
+        }
         for (key, value) in &words.pairs {
             match key.to_lowercase().as_str() {
                 "force" => manner.force = values::flag("force", value)?,

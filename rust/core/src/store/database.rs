@@ -95,7 +95,13 @@ impl Database {
 
     fn connect(connection: rusqlite::Result<Connection>, path: PathBuf) -> Result<Database> {
         let connection = connection.map_err(|error| failure(&path, error))?;
-        Ok(Database { connection, path, has_met_damage: Cell::new(false), lost_block: Cell::new(None), checkpoint: None })
+        Ok(Database {
+            connection,
+            path,
+            has_met_damage: Cell::new(false),
+            lost_block: Cell::new(None),
+            checkpoint: None,
+        })
     }
 
     fn prepare(&self) -> Result<()> {
@@ -198,7 +204,8 @@ impl Database {
         let path = self.path.clone();
         let checkpoint = move || {
             let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE);
-            let _ = connection.and_then(|own| own.execute_batch("SELECT 1 FROM facts; PRAGMA wal_checkpoint(PASSIVE)"));
+            let _ = connection
+                .and_then(|own| own.execute_batch("SELECT 1 FROM facts; PRAGMA wal_checkpoint(PASSIVE)"));
         };
         if self.checkpoint.as_ref().is_none_or(JoinHandle::is_finished) {
             self.checkpoint = thread::Builder::new().spawn(checkpoint).ok();

@@ -37,6 +37,10 @@ impl Folder {
         self.0.join("scratch")
     }
 
+    pub fn downloads(&self) -> PathBuf {
+        self.0.join("downloads")
+    }
+
     pub fn records(&self) -> PathBuf {
         self.0.join(RECORDS)
     }

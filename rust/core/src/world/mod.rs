@@ -7,6 +7,7 @@ mod generation;
 mod inspection;
 mod locating;
 mod orders;
+mod packing;
 mod previews;
 mod rewrite;
 mod sea;
@@ -22,13 +23,16 @@ pub use generation::{Generated, Newborn};
 pub use inspection::{Extent, Probes};
 pub use locating::Destination;
 pub use orders::Preparing;
+pub use packing::Packing;
 pub use previews::Previewing;
 pub use rewrite::Task;
+pub(crate) use sea::SEA_LAYERS;
 pub use survey::Survey;
 pub use upkeep::HistoryReport;
 
 use crate::daylight::Optics;
 use crate::earth::Bearings;
+use crate::fetch::{self, Services};
 use crate::geometry::{Area, BLOCK, Grid, Pos};
 use crate::legend::{Registration, Shelf, Vocabulary};
 use crate::map::Map;
@@ -80,6 +84,7 @@ pub struct Setup {
     liquids: Vec<String>,
     /// By role and by node.
     optics: HashMap<String, Optics>,
+    services: Services,
 }
 
 impl Setup {
@@ -188,6 +193,7 @@ impl World {
         };
         world.folder.copy_list(world.maps());
         world.remove_unused_files();
+        fetch::prune(&world.folder.downloads());
         Ok(world)
     }
 

@@ -4,10 +4,12 @@ use super::World;
 use super::inspection::Inspection;
 use super::watch::{Repaint, Watch};
 use crate::background::Background;
+use crate::fetch::Wish;
 use crate::import::{Import, Imported, Site};
 use crate::map::Map;
 use crate::message::{Message, Result, message};
 use crate::names::caseless;
+use crate::pack::Packed;
 use crate::request::{Action, Order, Request};
 use crate::store::database::{Birth, Outlasts};
 use crate::store::folder::JOB;
@@ -32,12 +34,22 @@ pub struct Job {
     #[serde(skip)]
     repaint: Option<Repaint>,
     #[serde(skip)]
+    pub pack: Option<Background<Packed>>,
+    #[serde(skip)]
     pub proposal: Option<Proposal>,
 }
 
 impl Job {
     fn new(order: Order, after: i64) -> Job {
-        Job { order, after, starts: 1, import: None, repaint: None, proposal: None }
+        Job { order, after, starts: 1, import: None, repaint: None, pack: None, proposal: None }
+    }
+
+    /// A repaint ends with its watch, and no start of the server contacts anyone.
+    fn outlasts_a_restart(&self) -> bool {
+        let is_repaint = self.order.manner.watch && self.import.is_none();
+        !self.order.manner.check
+            && !is_repaint
+            && !matches!(self.order.action, Action::Fetch { .. } | Action::Pack { .. })
     }
 }
 
@@ -50,6 +62,8 @@ pub struct Proposal {
 #[derive(Debug, Default, Serialize)]
 pub struct Preparing {
     fraction: f64,
+    /// Bytes so far, while it is downloading.
+    downloaded: Option<u64>,
     /// Set once the new list is known.
     deed: Option<Deed>,
     /// The map that is loaded.
@@ -101,10 +115,15 @@ impl World {
                 watch = manner.watch.then(|| Watch::new(&job.order, request, &import)).transpose()?;
                 job.import = Some(import.start()?);
             }
+            Action::Fetch { place, options } => {
+                let (wish, services) = (Wish::new(place, options, caller.here)?, self.setup.services.clone());
+                job.import = Some(Import::fetch(wish, services, self.folder.downloads(), self.site())?);
+            }
+            Action::Pack { name } => job.pack = Some(self.start_pack(name)?),
             Action::Build { name } => drop(self.map_named(name)?),
             change => drop(self.revise(change)?),
         }
-        if !manner.check {
+        if job.outlasts_a_restart() {
             self.folder.write(JOB, &job)?;
         }
         (self.job, self.watch) = (Some(job), watch);
@@ -147,18 +166,23 @@ impl World {
     pub fn prepare(&mut self) -> Result<Preparing> {
         let job = self.job()?;
         let (action, repaint) = (job.order.action.clone(), job.repaint.take());
-        let (revision, preparing) =
-            match job.import.as_mut().map(|import| (import.fraction(), import.outcome())) {
-                Some((fraction, None)) => return Ok(Preparing { fraction, ..Preparing::default() }),
-                Some((_, Some(imported))) => self.add(imported?)?,
-                None => match repaint {
-                    Some(repaint) => self.repaint(repaint)?,
-                    None => {
-                        let (revision, deed) = self.revise(&action)?;
-                        (revision, Preparing { deed: Some(deed), ..Preparing::default() })
-                    }
-                },
-            };
+        let (revision, preparing) = match job
+            .import
+            .as_mut()
+            .map(|import| ((import.fraction(), import.downloaded()), import.outcome()))
+        {
+            Some(((fraction, downloaded), None)) => {
+                return Ok(Preparing { fraction, downloaded, ..Preparing::default() });
+            }
+            Some((_, Some(imported))) => self.add(imported?)?,
+            None => match repaint {
+                Some(repaint) => self.repaint(repaint)?,
+                None => {
+                    let (revision, deed) = self.revise(&action)?;
+                    (revision, Preparing { deed: Some(deed), ..Preparing::default() })
+                }
+            },
+        };
         self.job()?.proposal = Some(Proposal { inspection: self.start_inspection(&revision), revision });
         Ok(preparing)
     }
@@ -188,7 +212,15 @@ impl World {
         let (map, replaces) = (maps.last().cloned(), maps.len() == self.maps().len());
         Ok((
             self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps),
-            Preparing { fraction: 1.0, deed: Some(deed), map, replaces, repainted: None, notes },
+            Preparing {
+                fraction: 1.0,
+                deed: Some(deed),
+                map,
+                replaces,
+                repainted: None,
+                downloaded: None,
+                notes,
+            },
         ))
     }
 
@@ -203,6 +235,7 @@ impl World {
                 map,
                 replaces: true,
                 repainted: Some(columns),
+                downloaded: None,
                 notes,
             },
         ))
@@ -246,11 +279,7 @@ impl World {
     pub(super) fn settle_job(&mut self, is_shutdown: bool) {
         match &mut self.job {
             None => self.folder.remove(JOB),
-            Some(job)
-                if is_shutdown
-                    && !job.order.manner.check
-                    && (job.import.is_some() || !job.order.manner.watch) =>
-            {
+            Some(job) if is_shutdown && job.outlasts_a_restart() => {
                 job.starts = 0;
                 let _ = self.folder.write(JOB, job);
             }

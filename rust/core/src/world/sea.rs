@@ -12,6 +12,10 @@ use crate::store::saved::{NodeType, Saved, Wetness};
 /// As deep as a map's sea is by default.
 const DEPTH: i32 = 32;
 
+/// Each material from the bottom up, with the depth at which it starts.
+pub const SEA_LAYERS: [(Material, i32); 3] =
+    [(Material::STONE, DEPTH + 2), (Material::SAND, DEPTH), (Material::WATER, 0)];
+
 /// Set once any chunk may have been born with the sea.
 pub const HAS_HAD_SEA: &str = "has_had_sea";
 
@@ -55,8 +59,7 @@ impl Sea {
         let (mut fill, whole) = (Fill::default(), Area::of_block(block));
         let mut taken = self.walls.iter().fold(Mask::EMPTY, |all, &wall| all | Mask::of_area(block, wall));
         fill.add(&Material::STONE, taken);
-        for (material, depth) in [(Material::STONE, DEPTH + 2), (Material::SAND, DEPTH), (Material::WATER, 0)]
-        {
+        for (material, depth) in SEA_LAYERS {
             let nodes = self
                 .level
                 .map_or(Mask::EMPTY, |level| Mask::of_area(block, whole.with_y(whole.min.y, level - depth)));

@@ -1,7 +1,7 @@
 //! How long new chunks take.
 
-use crate::{medians, print_ratio, real_input, world};
-use imagemap_tools::{Area, Engine, Pos, Server, copy_folder};
+use crate::{medians, print_figure, print_ratio, real_input, world};
+use imagemap_tools::{Area, Engine, Pos, Server, World, cli, copy_folder};
 
 /// The chunks at sea level that hold the most of Block Island's land, by their centres.
 const LAND_CHUNKS: &str = "
@@ -43,11 +43,31 @@ fn with_block_island<T>(engine: &Engine, work: impl FnOnce(&mut Server) -> T) ->
     work(&mut server)
 }
 
+/// With no library, and no trust.
+fn with_pack(engine: &Engine) -> World {
+    let world = world(engine, "singlenode");
+    world.uninstall();
+    let mut command = cli();
+    command.args(["pack", "elevation.tif", "cover=landcover.tif", "-o"]).arg(world.path("worldmods/island"));
+    assert!(command.current_dir(real_input("block-island")).output().unwrap().status.success());
+    world
+}
+
 pub fn run(engine: &Engine) {
     let mut land: Vec<Pos> = with_block_island(engine, |server| server.lua(LAND_CHUNKS));
     land.sort();
     let mut surface: Vec<_> = land[..100].iter().map(|&[_, x, z]| [x, 8, z]).collect();
     surface.sort_by_key(|chunk| (chunk[2], chunk[0]));
+    let [packed, bare, bytes] = medians(|| {
+        let (packed, bare) = (with_pack(engine), world(engine, "v7"));
+        bare.uninstall();
+        let files = packed.path("worldmods/island").read_dir().unwrap();
+        let bytes = files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>();
+        let [packed, bare] = [&packed, &bare].map(|world| milliseconds(&mut world.start(), &surface));
+        [packed, bare, bytes as f64]
+    });
+    print_ratio("100 surface chunks of Block Island's pack", "v7, no mod", [packed, bare], "ms");
+    print_figure("that pack's size", format!("{:.1} MB", bytes / 1e6));
     let spread =
         |area: Area| area.positions().map(|chunk| chunk.map(|axis| axis * 80 + 8)).collect::<Vec<_>>();
     for (work, chunks, mapgen) in [

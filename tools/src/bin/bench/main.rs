@@ -1,9 +1,10 @@
 //! `make bench`: times the mod beside the engine's own work, in one run, and prints the ratios.
-//! The arguments choose among `chunks`, `load`, `import` and `large`.
+//! The arguments choose among `chunks`, `load`, `import`, `repaint` and `large`.
 
 mod chunks;
 mod import;
 mod load;
+mod repaint;
 
 use imagemap_tools::{Engine, World, project};
 use std::path::PathBuf;
@@ -52,8 +53,11 @@ fn main() {
             "chunks" => chunks::run(engine),
             "load" => load::run(engine),
             "import" => import::run(engine),
+            "repaint" => repaint::run(engine),
             "large" => import::run_large(engine),
-            other => panic!("There is no part \"{other}\". Choose among chunks, load, import and large."),
+            other => {
+                panic!("There is no part \"{other}\". Choose among chunks, load, import, repaint and large.")
+            }
         }
     }
 }

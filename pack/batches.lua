@@ -1,0 +1,121 @@
+-- Lines up one mapblock's ready boxes for the placer, with those that depend on the world around the map.
+
+local import = ... ---@type imagemap.Import
+local nodes = import("nodes") ---@type imagemap.nodes
+local regions = import("regions") ---@type imagemap.regions
+local session = import("session") ---@type imagemap.pack_session
+
+---@class imagemap.batches
+local batches = {}
+
+local manifest = session.manifest
+local WHOLE_BLOCK = { regions.box(0, 4, 1, 0, 0, 0) }
+
+---@type table<string, integer>
+local slots = {}
+for place, material in ipairs(manifest.materials) do
+	slots[material.name] = slots[material.name] or place - 1
+end
+
+local has_deep_ores = manifest.is_decorated and core.settings:get_bool("imagemap_deep_ores", false)
+
+---Adds a box over each square, for the heights that lie in the block.
+---@param boxes string[]
+---@param squares string[]
+---@param role string
+---@param low number From the block's bottom, like `high`.
+---@param high number
+local function raise(boxes, squares, role, low, high)
+	low, high = math.max(low, 0), math.min(high, 15)
+	for _, square in ipairs(low <= high and squares or {}) do
+		local shape, x, _, z = square:byte(3, 6)
+		boxes[#boxes + 1] = regions.box(slots[role], math.floor(shape / 16), high - low + 1, x, low, z)
+	end
+end
+
+---@param origin imagemap.Pos
+---@param column imagemap.PackedColumn?
+---@return string[]
+function batches.sea(origin, column)
+	local boxes, top = {}, session.sea_top
+	local is_covered = column and #column.footprint == 1 and column.footprint[1]:byte(3) >= 64
+	if top and not (is_covered and origin.y + 15 <= session.sealevel + manifest.owned[2]) then
+		for place, layer in ipairs(manifest.sea) do
+			local next_depth = (manifest.sea[place + 1] or {})[2] or math.huge
+			raise(boxes, WHOLE_BLOCK, layer[1], top - next_depth + 1 - origin.y, top - layer[2] - origin.y)
+		end
+	end
+	return boxes
+end
+
+---What a node of a blank chunk will be, unless it is the map's.
+---@param pos imagemap.Pos
+---@return string
+local function wetness_of_blank(pos)
+	local depth = (session.sea_top or -math.huge) - pos.y
+	return depth < 0 and "floodable" or depth < manifest.sea[2][2] and "sea" or "tight"
+end
+
+---@param pos imagemap.Pos
+---@return string
+local function wetness_in_world(pos)
+	return nodes.kind(core.get_node(pos).name).wetness
+end
+
+---Stops each node of the rim through which liquid would leave the map or enter it.
+---@param boxes string[]
+---@param origin imagemap.Pos
+---@param rim string[]
+---@param leaking string Besides a liquid that is not the map's.
+---@param wetness fun(pos: imagemap.Pos): string
+local function plug(boxes, origin, rim, leaking, wetness)
+	local pos = vector.new(0, 0, 0)
+	for _, box in ipairs(rim) do
+		local shape, left, bottom, front = box:byte(3, 6)
+		local width = 2 ^ math.floor(shape / 16)
+		for node = 0, width * width * (shape % 16 + 1) - 1 do
+			local x, z = left + node % width, front + math.floor(node / width) % width
+			local y = bottom + math.floor(node / width / width)
+			pos.x, pos.y, pos.z = origin.x + x, origin.y + y, origin.z + z
+			local found = wetness(pos)
+			if found == leaking or found == "liquid" then
+				boxes[#boxes + 1] = regions.box(slots.stone, 0, 1, x, y, z)
+			end
+		end
+	end
+end
+
+---Later boxes go over earlier ones.
+---@param origin imagemap.Pos
+---@param column imagemap.PackedColumn?
+---@param is_blank boolean Whether the block is plain air, which then gets the sea too.
+---@return imagemap.BlockBatch?
+function batches.of(origin, column, is_blank)
+	local boxes, rock = is_blank and batches.sea(origin, column) or {}, {}
+	if column then
+		local block = column.blocks[origin.y]
+		local sea = session.sealevel - origin.y
+		local floor, ceiling = sea + manifest.owned[1], sea + manifest.owned[2]
+		if not is_blank or #boxes > 0 then
+			raise(boxes, column.footprint, "air", floor, ceiling)
+		end
+		if session.singlenode then
+			raise(boxes, column.footprint, "stone", 0, floor - 1)
+			raise(rock, has_deep_ores and column.footprint or {}, "stone", 0, floor - 1)
+		end
+		if block then
+			local wetness = is_blank and wetness_of_blank or wetness_in_world
+			boxes[#boxes + 1] = block.boxes[1] and table.concat(block.boxes)
+			plug(boxes, origin, block.beside_water, "floodable", wetness)
+			if not is_blank or origin.y <= (session.sea_top or -math.huge) then
+				plug(boxes, origin, block.beside_air, "sea", wetness)
+			end
+			for _, box in ipairs(block.rock) do
+				rock[#rock + 1] = box
+			end
+		end
+	end
+	return boxes[1] and { origin = origin, boxes = table.concat(boxes), rock = rock[1] and regions.rock_mask(rock) }
+end
+
+return batches

@@ -1,0 +1,116 @@
+-- /imagemap where, goto and list. Each pack answers for its own map, and passes the rest on to the one before,
+-- or to the full mod.
+
+local import = ... ---@type imagemap.Import
+local bearings = import("bearings") ---@type imagemap.bearings
+local failure = import("failure") ---@type imagemap.failure
+local players = import("players") ---@type imagemap.players
+local regions = import("regions") ---@type imagemap.regions
+local session = import("session") ---@type imagemap.pack_session
+
+local S = core.get_translator("imagemap")
+
+local manifest = session.manifest
+local SEA = 1
+local WATERS = { S("sea"), S("lake"), S("river"), S("river") }
+
+---@return string
+local function map_line()
+	local min, max = manifest.bounds.min, manifest.bounds.max
+	local width, length = max.x - min.x + 1, max.z - min.z + 1
+	return ("\"%s\": %s"):format(manifest.name,
+		S("@1 × @2 nodes at @3,@4", width, length, min.x + math.floor(width / 2), min.z + math.floor(length / 2)))
+end
+
+---@param player core.Player
+---@return string?
+local function where(player)
+	local pos, place = vector.round(player:get_pos()), manifest.place
+	local ground = regions.ground(pos.x, pos.z)
+	if not ground then
+		return nil
+	elseif not place then
+		return ground.class and S("You are on \"@1\", which was made from a picture: @2", manifest.name, ground.class)
+			or S("You are on \"@1\", which was made from a picture and is no real place.", manifest.name)
+	end
+	local facts = { bearings.describe(pos.x, pos.z) }
+	local metres = ground.water == SEA and 0 or place.trim + ground.top * place.vscale
+	facts[#facts + 1] = S("elevation about @1 m", math.round(metres))
+	facts[#facts + 1] = ground.class
+	facts[#facts + 1] = WATERS[ground.water]
+	return S("You are on \"@1\": @2", manifest.name, table.concat(facts, "; "))
+end
+
+---@param typed string
+---@return imagemap.Pos?
+local function destination(typed)
+	if typed == "" or typed:gsub("^\"(.*)\"$", "%1"):lower() == manifest.name:lower() then
+		return session.maps[1].arrival
+	end
+	local x, z = bearings.find(typed)
+	local ground = x and regions.ground(x, z)
+	return x and ground and vector.new(x, session.sealevel + ground.top + 1, z)
+end
+
+---Returns nothing for what is not about this map.
+---@param caller string
+---@param verb string
+---@param rest string
+---@return string?
+local function answer(caller, verb, rest)
+	local player, feet = core.get_player_by_name(caller), verb == "goto" and destination(rest)
+	if verb == "where" and player then
+		return where(player)
+	elseif not feet then
+		return nil
+	elseif not core.check_player_privs(caller, "imagemap") then
+		failure.raise(S("You don't have permission to run this command (missing privileges: imagemap). "
+			.. "Everyone may use where, list and help."))
+	elseif not player then
+		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.",
+			core.pos_to_string(feet)))
+	end
+	players.send(caller, feet)
+	return S("Welcome to @1.", map_line())
+end
+
+---For a world that has only packs.
+---@param line string
+---@return boolean
+---@return string
+local function last_resort(_, line)
+	local verb = line:match("%S*"):lower()
+	return verb == "list" or verb == "help" or verb == "", verb == "list" and ""
+		or verb == "where" and S("You are not on any map. /imagemap goto takes you to one.")
+		or verb == "goto" and S("No map has that name or place. /imagemap list shows the maps.")
+		or S("A packed map has /imagemap where, /imagemap list, and /imagemap goto NAME or LAT,LON.")
+end
+
+core.register_on_mods_loaded(function()
+	if not core.registered_chatcommands.imagemap then
+		core.register_privilege("imagemap", { description = S("Can go to a map"), give_to_singleplayer = true })
+		core.register_chatcommand("imagemap", {
+			params = "where | list | goto [<name or lat,lon>]",
+			description = S("Find your way on the map"),
+			func = last_resort,
+		})
+	end
+	local before = core.registered_chatcommands.imagemap.func
+	local function run(caller, line)
+		local verb, rest = (line or ""):trim():match("^(%S*)%s*(.*)$")
+		local full = rawget(_G, "imagemap")
+		local has_others = not full or #full.status().maps > 0
+		local is_for_the_full_mod = full and has_others and verb:lower() == "goto" and rest == ""
+		local ok, reply = failure.attempt(answer, caller, is_for_the_full_mod and "" or verb:lower(), rest)
+		if reply then
+			return ok, reply
+		end
+		ok, reply = before(caller, (line or ""):trim())
+		if verb:lower() == "list" then
+			local others = ok and (has_others or reply:find("^\"")) and reply or ""
+			return true, (others .. "\n" .. map_line()):trim()
+		end
+		return ok, reply
+	end
+	core.override_chatcommand("imagemap", { func = run })
+end)

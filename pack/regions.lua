@@ -1,0 +1,176 @@
+-- Unpacks the regions that are needed into the placer's boxes, and keeps the last few.
+
+local import = ... ---@type imagemap.Import
+local archive = import("archive") ---@type imagemap.archive
+local session = import("session") ---@type imagemap.pack_session
+
+---@class imagemap.regions
+local regions = {}
+
+-- A chunk and its shell.
+local KEPT = 9
+local manifest = session.manifest
+local band, bor, lshift, rshift, char = bit.band, bit.bor, bit.lshift, bit.rshift, string.char
+
+---The first slots stand for no material.
+local MARKS = { [0] = "footprint", "beside_water", "beside_air" }
+
+---Boxes, six bytes each as the placer takes them.
+---@class imagemap.PackedBlock
+---@field boxes string[]
+---@field rock string[] Those of `boxes` that may have ores.
+---@field beside_water string[] Where the map's water would spill.
+---@field beside_air string[] From where a liquid would flow in.
+
+---All the mapblocks above each other. Its heights are the world's.
+---@class imagemap.PackedColumn
+---@field footprint string[] Squares of the columns that the map has.
+---@field lowest integer Ground.
+---@field highest integer Of anything.
+---@field shade [integer, integer]? From where to where anything stands on the ground.
+---@field blocks table<integer, imagemap.PackedBlock?> By their lowest Y.
+
+---@type {number: integer, columns: imagemap.PackedColumn[]}[]
+local kept = {}
+
+---@param slot integer
+---@param level integer
+---@param height integer
+---@param x integer
+---@param y integer
+---@param z integer
+---@return string
+function regions.box(slot, level, height, x, y, z)
+	return char(band(slot, 255), rshift(slot, 8), level * 16 + height - 1, x, y, z)
+end
+
+---@param column imagemap.PackedColumn
+---@param bottom integer
+---@return imagemap.PackedBlock
+local function block_at(column, bottom)
+	column.blocks[bottom] = column.blocks[bottom] or { boxes = {}, rock = {}, beside_water = {}, beside_air = {} }
+	return column.blocks[bottom]
+end
+
+---At another sea level than it was packed for, a box may reach into the next mapblock.
+---@param column imagemap.PackedColumn
+---@param slot integer
+---@param shape integer
+---@param spot integer
+---@param y integer
+local function add_box(column, slot, shape, spot, y)
+	local level, height, bottom = rshift(shape, 4), band(shape, 15) + 1, y - y % 16
+	local fitting, mark = math.min(height, bottom + 16 - y), MARKS[slot]
+	local box = regions.box(slot, level, fitting, band(spot, 15), y - bottom, rshift(spot, 4))
+	local list = mark == "footprint" and column.footprint or block_at(column, bottom)[mark or "boxes"]
+	list[#list + 1] = box
+	if manifest.materials[slot + 1].name == "ore_stone" then
+		table.insert(block_at(column, bottom).rock, box)
+	end
+	if fitting < height then
+		add_box(column, slot, shape - fitting, spot, bottom + 16)
+	end
+end
+
+---@param bytes string
+---@return imagemap.PackedColumn[]
+local function unpack_region(bytes)
+	local place, columns = 1, {}
+	local function next_number()
+		local low, high = bytes:byte(place, place + 1)
+		place = place + 2
+		return low + 256 * high
+	end
+	local function next_height()
+		return next_number() - 32768 + session.sealevel
+	end
+	local count = next_number() + 65536 * next_number()
+	local spots = #bytes - 3 * count
+	local shapes, lifts = spots + count, spots + 2 * count
+	local box = 0
+	for number = 1, (manifest.regions.side / 16) ^ 2 do
+		local column = { footprint = {}, blocks = {}, lowest = next_height(), highest = next_height() }
+		local shade = { next_height(), next_height() }
+		columns[number], column.shade = column, shade[1] <= shade[2] and shade or nil
+		for _ = 1, next_number() do
+			local bottom, slot, spot = next_height(), next_number(), 0
+			for _ = 1, next_number() do
+				box = box + 1
+				spot = band(spot + bytes:byte(spots + box), 255)
+				add_box(column, slot, bytes:byte(shapes + box), spot, bottom + bytes:byte(lifts + box))
+			end
+		end
+	end
+	return columns
+end
+
+---The number of the region around a node, and the node's place in it.
+---@param x integer
+---@param z integer
+---@return integer? number
+---@return integer x
+---@return integer z
+local function locate(x, z)
+	local grid = manifest.regions
+	local across, down = math.floor((x - grid.x) / grid.side), math.floor((z - grid.z) / grid.side)
+	local is_inside = across >= 0 and across < grid.across and down >= 0 and down < grid.down
+	return is_inside and down * grid.across + across or nil, (x - grid.x) % grid.side, (z - grid.z) % grid.side
+end
+
+---@param x integer
+---@param z integer
+---@return imagemap.PackedColumn?
+function regions.column(x, z)
+	local number, east, north = locate(x, z)
+	if not number then
+		return nil
+	end
+	local region
+	for place = #kept, 1, -1 do
+		region = kept[place].number == number and table.remove(kept, place) or region
+	end
+	region = region or { number = number, columns = unpack_region(archive.entry(1 + 2 * number)) }
+	table.insert(kept, 1, region)
+	kept[KEPT + 1] = nil
+	return region.columns[rshift(north, 4) * manifest.regions.side / 16 + rshift(east, 4) + 1]
+end
+
+---Where ores may go, in the placer's form.
+---@param boxes string[]
+---@return string
+function regions.rock_mask(boxes)
+	local columns, bytes = {}, {}
+	for _, box in ipairs(boxes) do
+		local shape, left, y, front = box:byte(3, 6)
+		local width, heights = lshift(1, rshift(shape, 4)), lshift(lshift(2, band(shape, 15)) - 1, y)
+		for z = front, front + width - 1 do
+			for index = z * 16 + left + 1, z * 16 + left + width do
+				columns[index] = bor(columns[index] or 0, heights)
+			end
+		end
+	end
+	for index = 1, 256 do
+		bytes[2 * index - 1], bytes[2 * index] = band(columns[index] or 0, 255), rshift(columns[index] or 0, 8)
+	end
+	return char(unpack(bytes))
+end
+
+---What the map has at a node.
+---@param x integer
+---@param z integer
+---@return {top: integer, class: string?, water: integer}? `top` counts from the sea's surface.
+function regions.ground(x, z)
+	local number, east, north = locate(x, z)
+	if not number then
+		return nil
+	end
+	local bytes, side, top = archive.entry(2 + 2 * number), manifest.regions.side, 0
+	local index, plane = north * side + east + 1, side * side
+	for place = index - east, index do
+		top = (top + bytes:byte(place) + 256 * bytes:byte(plane + place)) % 65536
+	end
+	local class, water = bytes:byte(2 * plane + index), bytes:byte(3 * plane + index)
+	return water < 255 and { top = top - 32768, class = (manifest.classes or {})[class], water = water } or nil
+end
+
+return regions

@@ -1,0 +1,58 @@
+-- The one map of this pack, and the world that it finds itself in. It stands in for the mod's own session.
+
+local import = ... ---@type imagemap.Import
+local archive = import("archive") ---@type imagemap.archive
+local brushes = import("brushes") ---@type imagemap.brushes
+local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
+local nodes = import("nodes") ---@type imagemap.nodes
+local text = import("text") ---@type imagemap.text
+
+---Land that was generated without the map would stay a hole in it, so the world does not start.
+---@param work function
+---@return any
+local function require_success(work)
+	local ok, result = failure.attempt(work)
+	return ok and result or not ok and error("\n" .. text.plain(result) .. "\n", 0)
+end
+
+---@class imagemap.pack_session
+---@field manifest imagemap.Manifest
+---@field maps {name: string, bounds: imagemap.Area, arrival: imagemap.Pos}[] Empty until all mods have loaded.
+---@field singlenode boolean
+---@field sealevel integer
+---@field sea_top integer? Set if there is a sea around the map.
+local session = { manifest = require_success(archive.manifest), maps = {}, starts_on_map = true }
+
+---@param pos imagemap.Pos
+---@param margin number
+---@return {name: string, bounds: imagemap.Area, arrival: imagemap.Pos}?
+function session.map_around(pos, margin)
+	local min, max = session.manifest.bounds.min, session.manifest.bounds.max
+	local is_near = pos.x >= min.x - margin and pos.x <= max.x + margin
+		and pos.z >= min.z - margin and pos.z <= max.z + margin
+	return is_near and session.maps[1] or nil
+end
+
+---A pack keeps nothing.
+function session.on_close() end
+
+local function open()
+	local manifest, water_level = session.manifest, mapgen.number("water_level")
+	session.singlenode, session.sealevel = mapgen.is_singlenode(), manifest.sealevel or water_level
+	session.sea_top = session.singlenode and (manifest.has_sea or mapgen.wants_sea()) and water_level or nil
+	nodes.choose(session.singlenode)
+	brushes.register_stamps()
+	---@param pos imagemap.Pos
+	local function lifted(pos)
+		return vector.new(pos.x, pos.y + session.sealevel, pos.z)
+	end
+	local bounds = { min = lifted(manifest.bounds.min), max = lifted(manifest.bounds.max) }
+	session.maps[1] = { name = manifest.name, bounds = bounds, arrival = lifted(manifest.arrival) }
+end
+
+core.register_on_mods_loaded(function()
+	require_success(open)
+end)
+
+return session

@@ -1,0 +1,134 @@
+//! Gathers a place's elevation, each cell from the best source that has it.
+
+use super::Gathered;
+use super::cache::Downloads;
+use super::lattice::Lattice;
+use super::services::{Product, UNITED_STATES};
+use super::tiles::{OVERHANG, Tiles};
+use super::wish::{Source, Wish};
+use crate::message::{Message, Result, message};
+use crate::place::Bounds;
+use crate::terrain::Window;
+use std::path::Path;
+
+const ARC_SECOND: f64 = 1.0 / 3600.0;
+/// In metres. A real sea has some shore below this.
+const LOW_SHORE: f32 = 60.0;
+
+/// Cells, by where they came from.
+#[derive(Default)]
+struct Tally {
+    usgs: usize,
+    copernicus: usize,
+    /// Those that have no tile, as the open ocean has none.
+    untiled: usize,
+    /// Of the cells beside those: how many there are, and how many are low.
+    shore: [usize; 2],
+}
+
+struct Survey<'a> {
+    tiles: Tiles<'a>,
+    products: Vec<Product>,
+    lattice: Lattice,
+    tally: Tally,
+}
+
+impl Survey<'_> {
+    fn block(&mut self, window: Window, untiled: f32) -> Result<Vec<f32>> {
+        let (mut values, lattice, tally) = (vec![f32::NAN; window.area()], self.lattice, &mut self.tally);
+        for &product in &self.products {
+            let count = self.tiles.fill(product, &mut values, |index| Some(lattice.middle(window, index)))?;
+            *if product == Product::Copernicus { &mut tally.copernicus } else { &mut tally.usgs } += count;
+        }
+        let is_untiled = |&index: &usize| {
+            let around =
+                || Bounds::around([lattice.middle(window, index)]).expect("there is one").grown(OVERHANG);
+            values[index].is_nan() && self.tiles.is_missing(Product::Copernicus, around())
+        };
+        let gaps: Vec<_> = (0..values.len()).filter(is_untiled).collect();
+        let sides = |&index: &usize| {
+            [1, window.width as usize]
+                .into_iter()
+                .flat_map(move |step| [index.wrapping_sub(step), index + step])
+        };
+        for metres in
+            gaps.iter().flat_map(sides).filter_map(|side| values.get(side)).filter(|metres| !metres.is_nan())
+        {
+            tally.shore = [tally.shore[0] + 1, tally.shore[1] + usize::from(*metres < LOW_SHORE)];
+        }
+        tally.untiled += gaps.len();
+        gaps.into_iter().for_each(|index| values[index] = untiled);
+        Ok(values)
+    }
+
+    fn write(&mut self, path: &Path, downloads: &Downloads, untiled: f32) -> Result<()> {
+        self.tally = Tally::default();
+        { self.lattice }.write_heights(path, downloads, |window| self.block(window, untiled))
+    }
+}
+
+fn nothing_there(wish: &Wish) -> Message {
+    let middle = wish.area.middle();
+    match () {
+        _ if wish.source == Source::Usgs => message!("The USGS has no elevation there. Try source=world."),
+        _ if middle.lon.abs() <= 90.0 => message!(
+            "There is no elevation for that area: it is open sea, or not published. Latitude comes first. Did you mean @1?",
+            format!("{:.4},{:.4}", middle.lon, middle.lat)
+        ),
+        _ => message!(
+            "There is no elevation for that area: it is open sea, or not published. West and south need a minus."
+        ),
+    }
+}
+
+fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option<Gathered>> {
+    let mut tiles = Tiles::new(downloads, wish.scale);
+    let asks_usgs = wish.source == Source::Usgs
+        || wish.source == Source::Best && UNITED_STATES.iter().any(|&part| wish.touches(part));
+    let mut products = vec![Product::UsgsCoarse, Product::UsgsFine, Product::Copernicus];
+    if tiles.needs_finer_than(ARC_SECOND) {
+        products.swap(0, 1);
+    }
+    products.retain(
+        |&product| if product == Product::Copernicus { wish.source != Source::Usgs } else { asks_usgs },
+    );
+    let Some(lattice) = tiles.lattice(&products, wish.area)? else { return Ok(None) };
+
+    let (mut survey, mut gathered) =
+        (Survey { tiles, products, lattice, tally: Tally::default() }, Gathered::default());
+    survey.write(path, downloads, 0.0)?;
+    // Some countries have no tiles either.
+    let is_sea = survey.tally.shore[1] * 10 >= survey.tally.shore[0];
+    if !is_sea {
+        survey.write(path, downloads, f32::NAN)?;
+    }
+    let Tally { usgs, copernicus, untiled, .. } = survey.tally;
+    let percent = |cells: usize| cells * 100 / lattice.cells.area();
+    let unknown = percent(lattice.cells.area() - usgs - copernicus - if is_sea { untiled } else { 0 });
+    gathered.notes.extend(
+        (unknown > 0).then(|| message!("The services have no elevation for @1% of the area.", unknown)),
+    );
+    gathered.notes.push(match (usgs, copernicus) {
+        (0, 0) => return Ok(None),
+        (_, 0) => message!("The elevation is from @1.", Product::UsgsFine.title()),
+        (0, _) => message!("The elevation is from @1.", Product::Copernicus.title()),
+        _ => message!(
+            "The elevation is from USGS 3DEP, and for @1% of the area from the Copernicus DEM.",
+            percent(copernicus).max(1)
+        ),
+    });
+    let used =
+        [(usgs, Product::UsgsFine), (copernicus, Product::Copernicus)].into_iter().filter(|used| used.0 > 0);
+    gathered.credits.extend(used.map(|used| used.1.credit().into()));
+    Ok(Some(gathered))
+}
+
+pub fn gather(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Gathered> {
+    let advised = |failure: Message| {
+        message!(
+            "@1 Check the connection and try again later. What has been downloaded is kept for that.",
+            failure
+        )
+    };
+    gather_from(wish, downloads, path).map_err(advised)?.ok_or_else(|| nothing_there(wish))
+}

@@ -1,0 +1,183 @@
+//! Where a pack goes: a mod's folder, a zip of that, or a new world around it.
+
+use crate::map::Map;
+use crate::message::{Result, message, plain};
+use crate::names::slug;
+use crate::store::unwritable;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+
+/// Marks a folder or zip as a pack, which a new one may replace.
+pub const DATA: &str = "map.pack";
+
+/// The last line keeps Mineclonia from making land of its own.
+const MAP_META: &str =
+    "mg_name = singlenode\nwater_level = 1\nmcl_singlenode_mapgen = false\n[end_of_params]\n";
+
+/// What to write, and where.
+#[derive(Clone, Debug)]
+pub enum Target {
+    /// A mod's folder, or a zip of it if the name ends so. Only an earlier pack is overwritten.
+    Mod(PathBuf),
+    /// A singlenode world with the pack inside, and the sea around. Nothing is overwritten.
+    World {
+        /// The folder to make.
+        path: PathBuf,
+        /// The game's id, such as `minetest`.
+        game: String,
+    },
+}
+
+/// The engine takes only small Latin letters, digits and underscores.
+pub fn mod_name(wanted: &str) -> String {
+    let name: String = slug(wanted).chars().filter(char::is_ascii).take(60).collect();
+    let mut hasher = DefaultHasher::new();
+    wanted.hash(&mut hasher);
+    match name.as_str() {
+        "imagemap" => "imagemap_pack".into(),
+        _ if name.is_empty() || !slug(wanted).is_ascii() => format!("{name}_{:04x}", hasher.finish() as u16),
+        _ => name,
+    }
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("zip"))
+}
+
+fn is_pack(path: &Path) -> bool {
+    let zipped = || {
+        let mut archive = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
+        Some((0..archive.len()).any(|number| {
+            archive.by_index_raw(number).is_ok_and(|entry| entry.name_raw().ends_with(DATA.as_bytes()))
+        }))
+    };
+    if is_zip(path) { zipped() == Some(true) } else { path.join(DATA).is_file() }
+}
+
+fn write_zip(folder: &Path, path: &Path) -> io::Result<()> {
+    let (mut archive, name) = (zip::ZipWriter::new(File::create(path)?), |path: &Path| {
+        path.file_name().unwrap_or_default().display().to_string()
+    });
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.path();
+        archive.start_file(format!("{}/{}", name(folder), name(&file)), SimpleFileOptions::default())?;
+        io::copy(&mut File::open(file)?, &mut archive)?;
+    }
+    archive.finish()?.sync_all()
+}
+
+impl Target {
+    pub(super) fn path(&self) -> &Path {
+        let (Target::Mod(path) | Target::World { path, .. }) = self;
+        path
+    }
+
+    pub(super) fn has_sea(&self) -> bool {
+        matches!(self, Target::World { .. })
+    }
+
+    /// Refuses what would overwrite anything else.
+    pub(crate) fn check(&self) -> Result<()> {
+        let path = self.path();
+        let is_free = path.symlink_metadata().is_err()
+            || fs::read_dir(path).is_ok_and(|mut files| files.next().is_none());
+        match self {
+            Target::World { game, .. }
+                if game.is_empty()
+                    || !game.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter)) =>
+            {
+                Err(message!(
+                    "\"@1\" is no game's id. That is the name of its folder, such as minetest_game or mineclonia.",
+                    game
+                ))
+            }
+            Target::World { .. } if !is_free => Err(message!(
+                "@1 exists already, and a world is never overwritten. Choose another name.",
+                path.display()
+            )),
+            Target::Mod(_) if !is_free && !is_pack(path) => Err(message!(
+                "@1 exists already, and is no pack. Name a new folder, which becomes the mod.",
+                path.display()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// A temporary folder beside the target, and the mod's folder in that, with the files that describe it.
+    pub(super) fn stage(&self, map: &Map) -> Result<(TempDir, PathBuf)> {
+        self.check()?;
+        let path = std::path::absolute(self.path()).map_err(|error| unwritable(self.path(), error))?;
+        let stem = if is_zip(&path) { path.file_stem() } else { path.file_name() };
+        let (parent, stem) =
+            (path.parent().unwrap_or(&path), plain(&stem.unwrap_or_default().to_string_lossy()));
+        let stage = || -> io::Result<_> {
+            let stage = fs::create_dir_all(parent).and_then(|()| TempDir::new_in(parent))?;
+            let name =
+                mod_name(&if self.has_sea() { format!("imagemap {}", map.name) } else { stem.clone() });
+            let folder = stage.path().join(if self.has_sea() { "world/worldmods" } else { "" }).join(&name);
+            fs::create_dir_all(&folder)?;
+            // A value that starts with three quotes would go on over the lines after it.
+            let about = format!(
+                "title = Map: {0}\ndescription = The map \"{0}\", packed by imagemap.",
+                plain(&map.name)
+            );
+            fs::write(
+                folder.join("mod.conf"),
+                format!("name = {name}\n{about}\nmin_minetest_version = 5.6\n"),
+            )?;
+            let made =
+                format!("\"{}\" was made by imagemap from {}, with {}.", map.name, map.source, map.options);
+            fs::write(
+                folder.join("credits.txt"),
+                [made].iter().chain(&map.credits).map(|line| format!("{line}\n")).collect::<String>(),
+            )?;
+            fs::write(folder.join("LICENSE"), include_str!("../../../../LICENSE"))?;
+            if let Target::World { game, .. } = self {
+                let databases = ["backend", "player_backend", "auth_backend", "mod_storage_backend"]
+                    .map(|key| format!("{key} = sqlite3\n"));
+                let title = stem.trim_start_matches(['"', ' ']);
+                fs::write(
+                    stage.path().join("world/world.mt"),
+                    format!("gameid = {game}\nworld_name = {title}\n{}", databases.concat()),
+                )?;
+                fs::write(stage.path().join("world/map_meta.txt"), MAP_META)?;
+            }
+            Ok((stage, folder))
+        };
+        stage().map_err(|error| unwritable(&path, error))
+    }
+
+    pub(super) fn finish(&self, stage: TempDir, folder: &Path) -> Result<PathBuf> {
+        self.check()?;
+        let path = self.path();
+        let finish = || match self {
+            Target::Mod(_) if is_zip(path) => write_zip(folder, &stage.path().join("pack.zip"))
+                .and_then(|()| fs::rename(stage.path().join("pack.zip"), path)),
+            // File by file, so that whatever else a user has put there stays.
+            _ => {
+                let from = if self.has_sea() { stage.path().join("world") } else { folder.into() };
+                fs::create_dir_all(path)?;
+                fs::read_dir(from)?.try_for_each(|entry| {
+                    entry.and_then(|entry| fs::rename(entry.path(), path.join(entry.file_name())))
+                })
+            }
+        };
+        finish().map(|()| path.into()).map_err(|error| unwritable(path, error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::mod_name;
+
+    #[test]
+    fn any_name_gives_one_that_the_engine_takes() {
+        assert_eq!(["Zoë's Île", "imagemap", "../a\nb"].map(mod_name), ["zoe_s_ile", "imagemap_pack", "a_b"]);
+        let [one, other] = ["島", "山"].map(mod_name);
+        assert!(one != other && one.len() == 5 && one.is_ascii());
+    }
+}

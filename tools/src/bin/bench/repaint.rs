@@ -1,0 +1,41 @@
+//! How long a stroke takes to show under `watch`.
+
+use crate::{medians, print_figure, world};
+use image::{ImageFormat, Rgb, imageops};
+use imagemap_tools::photo::Photo;
+use imagemap_tools::{Engine, project};
+use std::io::Cursor;
+use std::time::Instant;
+
+/// The sample, and then the same with 64 pixels square of a corner painted over.
+fn sample(in_grey: bool) -> [Vec<u8>; 2] {
+    let sample = image::open(project("mod/maps/map.png")).unwrap();
+    let before = if in_grey { sample.grayscale() } else { sample }.into_rgb8();
+    let mut after = before.clone();
+    imageops::replace(&mut after, &image::RgbImage::from_pixel(64, 64, Rgb([200; 3])), 8, 8);
+    [before, after].map(|picture| {
+        let mut bytes = Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    })
+}
+
+pub fn run(engine: &Engine) {
+    let photo = [None, Some([0.18, 0.22])].map(|islet| Photo { islet, ..Photo::default() }.jpeg());
+    for (rules, [before, after]) in [("paint", sample(false)), ("heightmap", sample(true)), ("photo", photo)]
+    {
+        let [seconds] = medians(|| {
+            let world = world(engine, "singlenode");
+            world.write("imagemap/live", &before);
+            let mut server = world.start();
+            server.chat(&format!("/imagemap watch live rules={rules}"));
+            let [west, _, north] = [server.bounds().min[0], 0, server.bounds().max[2]];
+            server.run(&format!("emerge(vector.new({west}, -80, {north} - 160), vector.new({west} + 160, 260, {north})) sleep(6)"));
+            let started = Instant::now();
+            world.write("imagemap/live", &after);
+            assert!(server.lua::<String>("return heard(function() end)").starts_with("Repainted"));
+            [started.elapsed().as_secs_f64()]
+        });
+        print_figure(&format!("repaint a corner, with rules={rules}"), format!("{seconds:.1} s"));
+    }
+}
