@@ -12,7 +12,7 @@ read_globals = {
 -- It listens in on the replies to a chat line.
 files["tools/driver/init.lua"] = { globals = { "core" } }
 
--- It guards the string functions that a user's rules can reach.
+-- It guards the library functions that a user's rules can reach.
 files["rust/rules/src/sandbox.lua"] = { globals = { "string" } }
 
 -- Declarations for the type checker: one signature a line, and nothing is run.

@@ -1,4 +1,4 @@
-# demo, test, bench, package and install are described in the README.
+# The README describes demo, test, package and install, and docs/development.md the rest.
 
 CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)
@@ -26,7 +26,8 @@ mod:
 	rm -rf dist
 	mkdir dist
 	cp -R mod dist/imagemap
-	cp -R textures docs screenshot.png README.md LICENSE "$(LIBRARY)" dist/imagemap/
+	cp -R textures docs screenshot.png LICENSE "$(LIBRARY)" dist/imagemap/
+	sed s,mod/maps/,maps/, README.md > dist/imagemap/README.md
 
 cli:
 	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h

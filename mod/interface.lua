@@ -186,7 +186,7 @@
 ---@field roll_back fun(self): nil, string?
 ---@field history fun(self): imagemap.History, string?
 ---@field watched fun(self): string?, string?
----@field poll_watch fun(self): imagemap.Order?, string?
+---@field poll_watch fun(self): {order: imagemap.Order?, notes: string[]}?, string?
 ---@field unwatch fun(self): nil, string?
 ---@field offers fun(self): imagemap.Offer[], string?
 ---@field preview_file fun(self, viewer: string, file: string, pairs: [string, string][]): nil, string?

@@ -1,4 +1,4 @@
--- Writes changes into the world. It is the only module that does.
+-- Writes changes into the world, with the help of ores.lua and extras.lua.
 
 local import = ... ---@type imagemap.Import
 local brushes = import("brushes") ---@type imagemap.brushes

@@ -33,9 +33,11 @@ function watch.begin(caller, is_loaded)
 	local map = is_loaded and failure.check(world:watched())
 	current = map and { caller = caller, map = map } or nil
 	if current then
-		core.chat_send_player(caller, S("Save the picture, and the land follows. /imagemap unwatch ends that."))
+		core.chat_send_player(caller, S("Save the picture in @1, and the land follows. /imagemap unwatch ends that.",
+			failure.check(world:picture_folder())))
 	else
 		failure.check(world:unwatch())
+		core.chat_send_player(caller, S("Nothing is being watched. Give /imagemap watch again when that is mended."))
 	end
 end
 
@@ -66,9 +68,13 @@ core.register_globalstep(failure.logged(function()
 	if not (world and current) or jobs.activity() then
 		return
 	end
-	local caller, order, problem = current.caller, world:poll_watch()
+	local caller, saving, problem = current.caller, world:poll_watch()
+	local order = saving and saving.order
 	if problem then
 		complain(caller, problem)
+	elseif saving and not order then
+		jobs.last_error = nil
+		core.chat_send_player(caller, table.concat({ S("\"@1\" is as it was.", current.map), unpack(saving.notes) }, "\n"))
 	elseif order and access.is_privileged(caller) and (not order.manner.force or access.caller(caller).may_force) then
 		jobs.start(caller, change.work(order, true))
 	elseif order then

@@ -97,7 +97,8 @@ function batches.of(origin, column, is_blank)
 		local sea = session.sealevel - origin.y
 		local floor, ceiling = sea + manifest.owned[1], sea + manifest.owned[2]
 		if not is_blank or #boxes > 0 then
-			raise(boxes, column.footprint, "air", floor, ceiling)
+			-- Air that is stamped loses its sunlight, so a blank block is cleared only of the sea.
+			raise(boxes, column.footprint, "air", floor, is_blank and math.min(ceiling, session.sea_top - origin.y) or ceiling)
 		end
 		if session.singlenode then
 			raise(boxes, column.footprint, "stone", 0, floor - 1)

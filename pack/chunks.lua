@@ -12,13 +12,10 @@ local text = import("text") ---@type imagemap.text
 
 local BLOCK, LIGHT_REACH = 16, 15
 
----Shared by all the packs of a world: the chunk that one of them wrote last.
----@type {written: number?}
-local packs = rawget(_G, "imagemap_packs") or {}
-rawset(_G, "imagemap_packs", packs)
+local packs = session.packs
 
----The mapblocks that players have built or dug in, which the repair of a shell spares.
-local touched = core.get_mod_storage()
+---For the repair of shells: the chunks that this pack has built, and the mapblocks that players have changed.
+local storage = core.get_mod_storage()
 
 ---@param pos imagemap.Pos
 ---@return string
@@ -29,7 +26,7 @@ end
 ---@param pos imagemap.Pos
 local function note_touch(pos)
 	if not session.singlenode and session.map_around(pos, 1) then
-		touched:set_int(block_key(pos), 1)
+		storage:set_int(block_key(pos), 1)
 	end
 end
 
@@ -104,22 +101,30 @@ local function needs_repair(origin)
 			return false
 		end
 	end
-	return not touched:contains(block_key(origin)) and #core.find_nodes_with_meta(origin, vector.add(origin, 15)) == 0
+	return not storage:contains(block_key(origin)) and #core.find_nodes_with_meta(origin, vector.add(origin, 15)) == 0
 end
 
----The chunk, and the part of its shell in each neighbour, from the top down as sunlight goes.
+---@param corner imagemap.Pos
+---@return string
+local function chunk_key(corner)
+	return "chunk " .. block_key(corner)
+end
+
+---The chunk, and the part of its shell in each neighbour that this pack has built, from the top down as sunlight goes.
 ---@param chunk imagemap.Area
 ---@return imagemap.Area[]
 local function parts_around(chunk)
 	local parts = {}
 	for part = 0, 26 do
 		local ways = { x = part % 3, z = math.floor(part / 3) % 3, y = 2 - math.floor(part / 9) }
-		local min, max = vector.copy(chunk.min), vector.copy(chunk.max)
+		local min, max, corner = vector.copy(chunk.min), vector.copy(chunk.max), vector.copy(chunk.min)
 		for axis, way in pairs(ways) do
 			local edges = { chunk.min[axis] - BLOCK, chunk.min[axis], chunk.max[axis] + 1, chunk.max[axis] + 1 + BLOCK }
 			min[axis], max[axis] = edges[way + 1], edges[way + 2] - 1
+			corner[axis] = corner[axis] + (way - 1) * (edges[3] - edges[2])
 		end
-		parts[part + 1] = vector.equals(min, chunk.min) and chunk or { min = min, max = max }
+		parts[#parts + 1] = vector.equals(min, chunk.min) and chunk
+			or storage:contains(chunk_key(corner)) and { min = min, max = max } or nil
 	end
 	return parts
 end
@@ -144,7 +149,12 @@ local function overwrite(chunk, has_map)
 		local boxes = batches.sea(origin, column)
 		add(sea, boxes[1] and { origin = origin, boxes = table.concat(boxes) })
 	end)
-	placer.write(sea, true)
+	if packs.written ~= core.hash_node_position(chunk.min) then
+		placer.write(sea, true)
+	end
+	if not session.singlenode then
+		storage:set_int(chunk_key(chunk.min), 1)
+	end
 	for _, part in ipairs(session.singlenode and { chunk } or parts_around(chunk)) do
 		local change = new_change()
 		each_block(part, has_map, function(origin, column)

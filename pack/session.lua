@@ -16,13 +16,19 @@ local function require_success(work)
 	return ok and result or not ok and error("\n" .. text.plain(result) .. "\n", 0)
 end
 
+---What all the packs of a world share: whether any brings the sea, and the chunk that one of them wrote last.
+---@type {has_sea: boolean?, written: number?}
+local packs = rawget(_G, "imagemap_packs") or {}
+rawset(_G, "imagemap_packs", packs)
+
 ---@class imagemap.pack_session
 ---@field manifest imagemap.Manifest
 ---@field maps {name: string, bounds: imagemap.Area, arrival: imagemap.Pos}[] Empty until all mods have loaded.
 ---@field singlenode boolean
 ---@field sealevel integer
 ---@field sea_top integer? Set if there is a sea around the map.
-local session = { manifest = require_success(archive.manifest), maps = {}, starts_on_map = true }
+local session = { manifest = require_success(archive.manifest), maps = {}, starts_on_map = true, packs = packs }
+packs.has_sea = packs.has_sea or session.manifest.has_sea
 
 ---@param pos imagemap.Pos
 ---@param margin number
@@ -40,7 +46,7 @@ function session.on_close() end
 local function open()
 	local manifest, water_level = session.manifest, mapgen.number("water_level")
 	session.singlenode, session.sealevel = mapgen.is_singlenode(), manifest.sealevel or water_level
-	session.sea_top = session.singlenode and (manifest.has_sea or mapgen.wants_sea()) and water_level or nil
+	session.sea_top = session.singlenode and (packs.has_sea or mapgen.wants_sea()) and water_level or nil
 	nodes.choose(session.singlenode)
 	brushes.register_stamps()
 	---@param pos imagemap.Pos

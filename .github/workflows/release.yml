@@ -37,7 +37,7 @@ jobs:
       - name: Pack the sample
         if: matrix.name != 'macos-intel'
         run: '"./$PROGRAM" pack mod/maps/map.png -o sample.zip'
-      - run: 7z a "$ARCHIVE" "$PROGRAM" LICENSE README.md docs
+      - run: 7z a "$ARCHIVE" "$PROGRAM" LICENSE README.md docs mod/maps/map.png
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}

@@ -47,7 +47,9 @@ fn gardiner_is_as_from_its_files(engine: &Engine) {
     };
     assert_eq!(more_than_a_node_off("albers.tif"), 0);
     // Resampling the cover moves the river's banks a little.
-    assert!(more_than_a_node_off("landcover.tif") < 500);
+    let moved = more_than_a_node_off("landcover.tif");
+    println!("{moved} columns are off against the cover in degrees");
+    assert!(moved < 500);
 
     assert_says(
         &services.requests("/nlcd")[0].text,
@@ -130,7 +132,10 @@ fn a_square_may_cross_the_equator_and_180_degrees() {
     ] {
         services.draw(&worldcover(name), [west, south, 3.0], (1500, 1500), |_, _| code);
     }
-    assert_says(&services.fetch(home.path(), "-0.001,179.999 km=1.5 -o out").unwrap(), &["Copernicus"]);
+    assert_says(
+        &services.fetch(home.path(), "-0.001,179.999 km=1.5 scale=3 -o out").unwrap(),
+        &["Copernicus"],
+    );
     for (lon, lat, code) in
         [(179.996, 0.003, 10.0), (180.004, 0.003, 20.0), (179.996, -0.004, 30.0), (180.004, -0.004, 40.0)]
     {
@@ -140,7 +145,7 @@ fn a_square_may_cross_the_equator_and_180_degrees() {
     let facts = facts(&home);
     assert_eq!(
         ["width", "length", "water_share"].map(|key| facts[key].as_f64().unwrap()),
-        [250.0, 250.0, 0.0]
+        [500.0, 500.0, 0.0]
     );
     assert_says(
         &fs::read_to_string(home.path().join("out/credits.txt")).unwrap(),
@@ -190,7 +195,10 @@ fn a_missing_tile_is_sea_only_beside_a_low_shore() {
     services.draw(&copernicus("N54_00_E008"), [8.0, 54.0, 1.0], (800, 1200), |lon, lat| {
         if lat < 54.5 { 3000.0 * (lon - 8.0) } else { 900.0 }
     });
-    assert_says(&services.fetch(home.path(), "54.2,8 km=2 -o out").unwrap(), &["has no land cover"]);
+    assert_says(
+        &services.fetch(home.path(), "54.2,8 km=2 -o out").unwrap(),
+        &["has no land cover", "taken for open sea"],
+    );
     assert!((facts(&home)["water_share"].as_f64().unwrap() - 0.5).abs() < 0.03, "{}", facts(&home));
     assert_says(&services.fetch(home.path(), "54.8,8 km=2 -o out").unwrap(), &["no elevation for 5"]);
     assert_eq!(facts(&home)["water_share"], 0.0);

@@ -15,6 +15,7 @@ on_both_engines!(
     a_countryside_is_as_the_mod_builds_it,
     block_island_is_as_the_mod_builds_it,
     packs_and_the_mod_share_a_world,
+    land_from_before_a_pack_stays,
     a_damaged_pack_says_so,
     names_are_only_data,
 );
@@ -133,12 +134,12 @@ fn packs_and_the_mod_share_a_world(engine: &Engine) {
     world.add_picture("lawn.png", &plain(40, 40, GREEN));
     let mut server = world.start();
     server.load("lawn.png name=\"Zoë's\" at=-31,0 height=50");
-    assert_says(&server.chat("/imagemap pack zoe's"), &["Packed", "packs/zoe_s"]);
+    assert_says(&server.chat("/imagemap pack zoe's"), &["Packed", "packs/imagemap_zoe_s"]);
     server.stop();
 
     // The first pack reaches only two columns into the chunk that the others are in.
     let shared = World::new(engine, "singlenode");
-    copy_folder(&world.path("imagemap/packs/zoe_s"), &shared.path("worldmods/zoe_s"));
+    copy_folder(&world.path("imagemap/packs/imagemap_zoe_s"), &shared.path("worldmods/zoe_s"));
     pack(&world, "lawn.png name=far at=-50,300", &shared, "far");
     pack(&world, "lawn.png name=near at=0,300 size=20 height=5", &shared, "near");
     shared.add_picture("pond.png", &plain(4, 4, BLUE));
@@ -160,6 +161,21 @@ fn packs_and_the_mod_share_a_world(engine: &Engine) {
     server.chat("/imagemap undo");
     assert_eq!(server.read(Area { min: [-20, 0, 0], max: [-20, 47, 0] }).top(-20, 0).unwrap().0, 27);
     assert_clean_log(&server.stop());
+}
+
+fn land_from_before_a_pack_stays(engine: &Engine) {
+    let (world, old) = (untrusted(wooded(engine, "v7")), Area { min: [-32; 3], max: [47; 3] });
+    let mut server = world.start();
+    server.emerge(old);
+    server.run("core.set_node(vector.new(46, 40, 0), {name = 'default:brick'})");
+    server.stop();
+    world.add_picture("lawn.png", &plain(200, 20, GREEN));
+    pack(&world, "lawn.png", &world, "lawn");
+    let nodes = world.start().read(Area { min: [46, 0, 0], max: [48, 47, 0] });
+    assert_eq!(
+        (nodes.at([46, 40, 0]).name, nodes.top(48, 0)),
+        ("default:brick", Some((14, "default:dirt_with_grass")))
+    );
 }
 
 fn a_damaged_pack_says_so(engine: &Engine) {
@@ -192,10 +208,10 @@ fn names_are_only_data(engine: &Engine) {
         .unwrap()
         .extract(world.path("worldmods"))
         .unwrap();
-    assert!(image::open(world.path("worldmods/my_ile_x/screenshot.png")).is_ok());
+    assert!(image::open(world.path("worldmods/imagemap_my_ile_x/screenshot.png")).is_ok());
     let mut server = world.start();
     assert_eq!(server.chat("/imagemap list"), format!("\"{name}\": 5 × 5 nodes at 0,0"));
-    let keys: Vec<String> = server.lua("local keys = Settings(core.get_modpath('my_ile_x') .. '/mod.conf'):get_names() table.sort(keys) return keys");
+    let keys: Vec<String> = server.lua("local keys = Settings(core.get_modpath('imagemap_my_ile_x') .. '/mod.conf'):get_names() table.sort(keys) return keys");
     assert_eq!(keys, ["description", "min_minetest_version", "name", "title"]);
 }
 
@@ -226,6 +242,7 @@ fn a_dropped_photo_is_a_world_to_play() {
         &fs::read_to_string(world.join("worldmods/imagemap_my_island/credits.txt")).unwrap(),
         &["rules=photo"],
     );
+    assert_says(&fs::read_to_string(world.join("world.mt")).unwrap(), &["gameid = minetest\n"]);
     let script = "local player = wait_for(function() return core.get_player_by_name('singleplayer') end)
         sleep(8)
         local far = vector.new(900, 1, 0)
@@ -253,6 +270,14 @@ fn nothing_but_a_pack_is_overwritten() {
     );
     run("world lawn.png -o old --game other").unwrap();
     assert_says(&fs::read_to_string(path("old/world.mt")).unwrap(), &["gameid = other\n"]);
+    assert!(
+        std::process::Command::new("zip")
+            .args(["-qr", "old.zip", "old"])
+            .current_dir(&home)
+            .status()
+            .unwrap()
+            .success()
+    );
     for line in [
         "pack lawn.png -o again",
         "pack lawn.png -o again",
@@ -265,6 +290,8 @@ fn nothing_but_a_pack_is_overwritten() {
         ("world lawn.png -o old", "never overwritten"),
         ("world lawn.png -o new --game a\nb", "no game's id"),
         ("pack lawn.png -o old", "is no pack"),
+        ("pack lawn.png -o old.zip", "is no pack"),
+        ("pack lawn.png check=true -o new", "imagemap info"),
         ("pack lawn.png -o lawn.png", "is no pack"),
         ("pack lawn.png size=20000 -o new", "250 million"),
         ("pakc lawn.png", "neither a file nor a command"),

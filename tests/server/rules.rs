@@ -118,7 +118,7 @@ fn each_mistake_is_explained(engine: &Engine) {
         (rule("return loadstring('return 1')()"), &["no function named loadstring"]),
         (rule("return #string.dump(get_height)"), &["no function named dump"]),
         (rule("local height = 3"), &["line 2:", "returned nothing", pixel]),
-        (rule("return 0 / 0"), &["must return a number"]),
+        (rule("print(px.G) return 0 / 0"), &["must return a number", "printed: 200"]),
         (rule("if px.R = 3 then return 3 end"), &["line 3:", "=="]),
         (rule("if px.R > 3 then return 3"), &["line 4:", "\"end\" is missing"]),
         (rule("print(“hello”)"), &["line 3:", "curly"]),

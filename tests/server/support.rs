@@ -1,7 +1,7 @@
 //! Engines, inputs and worlds for the tests.
 
 use image::{Rgba, RgbaImage};
-use imagemap_tools::{Engine, World, copy_folder, project};
+use imagemap_tools::{Engine, World, copy_folder, real_inputs};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -29,8 +29,8 @@ pub fn current_luanti() -> Option<Engine> {
 }
 
 pub fn real_input(name: &str) -> Option<PathBuf> {
-    let path = project("../shared/data").join(name);
-    needed(path.exists().then_some(path), &format!("../shared/data/{name}"))
+    let path = real_inputs().join(name);
+    needed(path.exists().then_some(path), &format!("the real input {name}"))
 }
 
 /// Runs the command line in a folder, which is also its home. Gives what it prints, or its errors if it fails.

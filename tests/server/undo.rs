@@ -3,7 +3,7 @@
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, Options};
 use crate::scene::{Picture, VILLAGE, village};
-use crate::support::{GREEN, noisy_painting, plain, with_countryside, wooded};
+use crate::support::{GREEN, plain, with_countryside, wooded};
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(

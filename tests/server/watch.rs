@@ -14,6 +14,7 @@ on_both_engines!(
     bad_saves_are_waited_out_or_explained,
     a_repaint_needs_the_privilege_and_free_land,
     repaints_give_what_a_load_would,
+    a_stray_stroke_can_be_taken_back,
 );
 
 const BRIGHT: Rgba<u8> = Rgba([230, 250, 230, 255]);
@@ -131,6 +132,36 @@ fn a_whole_watch_is_one_step(engine: &Engine) {
     server.chat("/imagemap redo");
     after.assert_shown(&mut server);
     assert_clean_log(&server.stop());
+}
+
+fn a_stray_stroke_can_be_taken_back(engine: &Engine) {
+    let (mut world, white) = (World::new(engine, "singlenode"), plain(40, 40, Rgba([255; 4])));
+    world.set("server_map_save_interval", 0.2);
+    world.add_picture("canvas.png", &white);
+    let mut server = world.start();
+    server.chat("/imagemap watch canvas.png");
+    let house = build_house(&mut server, 10, -10);
+    save(&world, &mut server, "canvas.png", &png(&plain(40, 40, BLUE)));
+    server.run("sleep(2)");
+    assert_eq!(top(&mut server, 10, -10), 1);
+    save(&world, &mut server, "canvas.png", &png(&white));
+    house.assert_shown(&mut server);
+
+    // Red is asked about first, and so takes the first number and the first dice.
+    let rules = "function get_node(px) return px.G > 9 and 'snow' or 'brick' end function get_height() return math.random(5, 25) end";
+    world.write("imagemap/mine.lua", rules);
+    server.chat("/imagemap watch canvas.png rules=mine.lua");
+    let house = build_house(&mut server, 10, -10);
+    save(&world, &mut server, "canvas.png", &png(&with_patch(white, Rgba([200, 0, 0, 255]), 0, 0)));
+    assert_says(
+        &save(&world, &mut server, "mine.lua", format!("{rules} print('hello')").as_bytes()),
+        &["is as it was", "says: hello"],
+    );
+    assert_says(
+        &save(&world, &mut server, "mine.lua", b"function get_height() return -100 end"),
+        &["below the space"],
+    );
+    house.assert_shown(&mut server);
 }
 
 fn bad_saves_are_waited_out_or_explained(engine: &Engine) {

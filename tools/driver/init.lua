@@ -70,15 +70,15 @@ end
 ---@return string
 function helpers.heard(cause)
 	local said, send = nil, core.chat_send_player
-	core.chat_send_player = function(_, text)
-		said = said or text
+	core.chat_send_player = function(_, line)
+		said = said or line
 	end
 	cause()
-	helpers.within(60, function()
+	local text = helpers.within(60, function()
 		return said
 	end)
 	core.chat_send_player = send
-	return helpers.in_english(said)
+	return helpers.in_english(text)
 end
 
 ---Gives a subcommand as the console would, and does not wait for its job.

@@ -24,6 +24,11 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tools/ is in the project").join(path)
 }
 
+/// The folder of real files that `docs/development.md` lists.
+pub fn real_inputs() -> PathBuf {
+    project(&std::env::var("IMAGEMAP_DATA").unwrap_or("../shared/data".into()))
+}
+
 /// The command line, as `make cli` builds it.
 pub fn cli() -> Command {
     let target = std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into());

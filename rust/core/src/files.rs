@@ -1,13 +1,9 @@
 //! Finds the file that a user means, within the folders that the mod may read.
 
-use crate::message::{Message, Result, either, message, plain};
+use crate::message::{Message, Result, either, message};
 use crate::names::{bare, caseless, nearest};
-use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// From one folder. More would not fit in a server step, nor on a form.
-const MOST_OFFERS: usize = 500;
 
 /// A regular file, or a folder, inside one of the folders.
 #[derive(Clone, Debug)]
@@ -103,61 +99,6 @@ pub fn confined_entries(folder: &Path, allowed: &[PathBuf]) -> Vec<Source> {
         allowed.iter().any(|folder| path.starts_with(folder)).then_some(Source { path, ..entry })
     };
     entries(folder).into_iter().filter_map(confined).collect()
-}
-
-/// What a file is, going by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Picture,
-    /// Elevation or land cover. A TIFF may also turn out to be a picture.
-    Data,
-    Rules,
-}
-
-/// A file or folder that a user can choose.
-#[derive(Debug, Serialize)]
-pub struct Offer {
-    name: String,
-    kind: Kind,
-}
-
-/// What is in the folders and their subfolders, by name within each folder.
-pub fn offers(folders: &[PathBuf]) -> Vec<Offer> {
-    let mut offers = Vec::<Offer>::new();
-    for folder in folders {
-        let mut own = offers_in(folder, &folders[..], 2);
-        own.retain(|offer| offers.iter().all(|known| known.name != offer.name));
-        own.sort_by_cached_key(|offer| bare(&offer.name));
-        offers.extend(own.into_iter().take(MOST_OFFERS));
-    }
-    offers
-}
-
-fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
-    let mut offers = Vec::new();
-    let is_typable = |source: &Source| !source.name.starts_with('.') && plain(&source.name) == source.name;
-    for source in confined_entries(folder, allowed).into_iter().filter(is_typable).take(MOST_OFFERS) {
-        let kind = match source.extension().as_str() {
-            _ if source.path.is_dir() && levels > 1 => {
-                let inner = offers_in(&source.path, allowed, levels - 1);
-                let has_data = inner.iter().any(|offer| offer.kind == Kind::Data);
-                offers.extend(
-                    inner
-                        .into_iter()
-                        .map(|offer| Offer { name: format!("{}/{}", source.name, offer.name), ..offer }),
-                );
-                if has_data { Kind::Data } else { continue }
-            }
-            // The last three get advice.
-            "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "heic" | "avif" | "pdf" => Kind::Picture,
-            "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" => Kind::Data,
-            "lua" => Kind::Rules,
-            _ => continue,
-        };
-        offers.push(Offer { name: source.name, kind });
-    }
-    offers
 }
 
 /// The entry that matches by the strictest test that any of them passes.

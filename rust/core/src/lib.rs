@@ -25,6 +25,7 @@ mod mask;
 mod material;
 mod message;
 mod names;
+mod offers;
 mod pack;
 mod picture;
 mod place;
@@ -44,18 +45,18 @@ mod world;
 pub use background::Background;
 pub use earth::LatLon;
 pub use fetch::{Fetched, Finding, Services, Wish};
-pub use files::Offer;
 pub use geometry::{Area, Pos};
 pub use legend::Registration;
 pub use map::Map;
 pub use message::{Message, Result};
+pub use offers::Offer;
 pub use pack::{Packed, Target};
 pub use preview::{Facts, Preview};
 pub use request::{Caller, Order, Request, subcommand};
 pub use workshop::Workshop;
 pub use world::{
     Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Packing, Preparing, Previewing,
-    Probes, Setup, Survey, Task, World,
+    Probes, Saving, Setup, Survey, Task, World,
 };
 
 /// What a host needs to run a user's own colour rules.

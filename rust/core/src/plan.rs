@@ -2,6 +2,7 @@
 
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::landscape::{Landscape, TERRAIN};
+use crate::legend::NO_CLASS;
 use crate::map::Map;
 use crate::mask::Mask;
 use crate::material::{Fill, Material};
@@ -247,7 +248,10 @@ impl Layer {
             if !(1..=BLOCK as usize).contains(&z) || !(1..=BLOCK as usize).contains(&x) {
                 continue;
             }
-            claim.columns[(z - 1) * 16 + x - 1] = column;
+            // The nodes that a user's rules name are numbered anew each time. Their materials are compared.
+            let class =
+                if column.cover == Cover::Chosen || column.depth > 0 { NO_CLASS } else { column.class };
+            claim.columns[(z - 1) * 16 + x - 1] = Column { class, ..column };
             let mut take = |material: usize, heights: u32| {
                 let nodes = ((left & heights) >> 1) as u16;
                 if nodes != 0 {

@@ -1,4 +1,4 @@
-//! How far an import has come, shared between its threads and the server's.
+//! How far an import, a download or a pack has come, and whether it is still wanted.
 
 use crate::message::{Result, message};
 use std::ops::Range;

@@ -56,6 +56,28 @@ for library, name in pairs({ [string] = "gsub", [table] = "sort" }) do
 	end
 end
 
+-- Each colour has its own random numbers, so that a new colour in a watched picture moves nothing else.
+local dice = 1
+
+---@param seed number
+local function randomseed(seed)
+	dice = math.floor(math.abs(seed)) % 2147483646 + 1
+end
+
+---@param least integer?
+---@param most integer?
+---@return number
+local function random(least, most)
+	for _ = 1, 3 do
+		dice = (dice * 48271 + math.floor(dice / 65536)) % 2147483647
+	end
+	local share = dice / 2147483647
+	return most and least + math.floor(share * (most - least + 1)) or least and 1 + math.floor(share * least) or share
+end
+
+rawset(math, "randomseed", randomseed)
+rawset(math, "random", random)
+
 ---@type string[]
 local printed = {}
 
@@ -140,6 +162,7 @@ local PIXEL = {
 ---@param near_water boolean
 ---@return any
 local function ask(rule, red, green, blue, near_water)
+	dice = (red * 256 + green) * 256 + blue + 1
 	return (rule(setmetatable({ R = red, G = green, B = blue }, PIXEL), near_water))
 end
 

@@ -98,8 +98,8 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
         (Survey { tiles, products, lattice, tally: Tally::default() }, Gathered::default());
     survey.write(path, downloads, 0.0)?;
     // Some countries have no tiles either.
-    let is_sea = survey.tally.shore[1] * 10 >= survey.tally.shore[0];
-    if !is_sea {
+    let is_sea = survey.tally.shore[1] * 10 >= survey.tally.shore[0].max(1);
+    if !is_sea && survey.tally.untiled > 0 {
         survey.write(path, downloads, f32::NAN)?;
     }
     let Tally { usgs, copernicus, untiled, .. } = survey.tally;
@@ -108,6 +108,10 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
     gathered.notes.extend(
         (unknown > 0).then(|| message!("The services have no elevation for @1% of the area.", unknown)),
     );
+    let sea = percent(untiled) * usize::from(is_sea);
+    gathered
+        .notes
+        .extend((sea > 0).then(|| message!("@1% of the area has no tile, and was taken for open sea.", sea)));
     gathered.notes.push(match (usgs, copernicus) {
         (0, 0) => return Ok(None),
         (_, 0) => message!("The elevation is from @1.", Product::UsgsFine.title()),

@@ -12,11 +12,21 @@ pub const CREDITS: &str = "credits.txt";
 /// Marks the folder as a fetch's own.
 const RECORD: &str = "fetched.json";
 
-/// The files reach a little beyond what was asked for.
-#[derive(Default, Serialize, Deserialize)]
+const CROP: [&str; 3] = ["around", "km", "bbox"];
+const SCALE: [&str; 2] = ["scale", "size"];
+/// Those that say what the place is like, and not where in a world it goes.
+const OTHERS: [&str; 8] =
+    ["vscale", "trim", "streams", "sea", "interpolation", "maxdepth", "decorate", "seed"];
+
+#[derive(Serialize, Deserialize)]
 struct Record {
-    crop: Vec<(String, String)>,
+    options: Vec<(String, String)>,
+    /// Of the cover, if any came.
     legend: Option<String>,
+}
+
+fn is_kept(key: &str) -> bool {
+    [&CROP[..], &SCALE, &OTHERS].concat().contains(&key)
 }
 
 /// Refuses a folder in which a fetch would overwrite anything but an earlier fetch.
@@ -32,21 +42,34 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// For a folder that a fetch has left: the options that load it as it was asked for.
-pub fn options_of(folder: &Path, typed: &str) -> Option<[Vec<(String, String)>; 2]> {
+/// For a folder that a fetch has left: the options that it was fetched with, where the `given` ones say nothing.
+pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Option<Vec<(String, String)>> {
     let path =
         Some(folder.join(RECORD)).filter(|path| path.symlink_metadata().is_ok_and(|own| own.is_file()))?;
     let record: Record =
         serde_json::from_reader(io::BufReader::new(File::open(path).ok()?.take(1 << 16))).ok()?;
-    let cover = |legend| vec![("cover".into(), format!("{typed}/{COVER}")), ("legend".into(), legend)];
-    Some([record.crop, record.legend.map_or(Vec::new(), cover)])
+    let has = |key: &str| given.iter().any(|pair| pair.0 == key);
+    let is_open = |key: &str| {
+        !has(key)
+            && ![&CROP[..], &SCALE]
+                .iter()
+                .any(|group| group.contains(&key) && group.iter().any(|key| has(key)))
+    };
+    let cover = |legend| [("cover".into(), format!("{typed}/{COVER}")), ("legend".into(), legend)];
+    let options = record.options.into_iter().filter(|pair| is_kept(&pair.0));
+    Some(
+        options
+            .chain(record.legend.filter(|_| !has("cover")).into_iter().flat_map(cover))
+            .filter(|pair| is_open(&pair.0))
+            .collect(),
+    )
 }
 
 /// Moves the files from `work`. Each is whole under its own name, or not there.
 pub fn save(work: &Path, folder: &Path, wish: &Wish, legend: Option<&str>, credits: &[String]) -> Result<()> {
     check_folder(folder)?;
-    let crop = wish.options.iter().filter(|pair| ["around", "km", "bbox"].contains(&pair.0.as_str()));
-    let record = Record { crop: crop.cloned().collect(), legend: legend.map(Into::into) };
+    let options = wish.options.iter().filter(|pair| is_kept(&pair.0)).cloned().collect();
+    let record = Record { options, legend: legend.map(Into::into) };
     let save = || -> io::Result<()> {
         fs::write(work.join(RECORD), serde_json::to_vec_pretty(&record)?)?;
         fs::write(
@@ -62,7 +85,7 @@ pub fn save(work: &Path, folder: &Path, wish: &Wish, legend: Option<&str>, credi
         let names = [RECORD, CREDITS].into_iter().chain(legend.map(|_| COVER)).chain([ELEVATION]);
         let copies = names.map(copy).collect::<io::Result<Vec<_>>>()?;
         // Without its elevation, a folder that is cut off here cannot be loaded with another place's cover.
-        [ELEVATION, COVER].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
+        let _ = fs::remove_file(folder.join(ELEVATION));
         copies.into_iter().try_for_each(|(name, copy)| {
             copy.persist(folder.join(name)).map(drop).map_err(|failure| failure.error)
         })

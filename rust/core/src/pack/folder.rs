@@ -32,15 +32,15 @@ pub enum Target {
     },
 }
 
-/// The engine takes only small Latin letters, digits and underscores.
+/// The engine takes only small Latin letters, digits and underscores. A mod named `map` would replace the game's own.
 pub fn mod_name(wanted: &str) -> String {
-    let name: String = slug(wanted).chars().filter(char::is_ascii).take(60).collect();
-    let mut hasher = DefaultHasher::new();
+    let (whole, mut hasher) = (slug(wanted), DefaultHasher::new());
+    let name: String =
+        whole.trim_start_matches("imagemap_").chars().filter(char::is_ascii).take(60).collect();
     wanted.hash(&mut hasher);
-    match name.as_str() {
-        "imagemap" => "imagemap_pack".into(),
-        _ if name.is_empty() || !slug(wanted).is_ascii() => format!("{name}_{:04x}", hasher.finish() as u16),
-        _ => name,
+    match name.is_empty() || !whole.is_ascii() {
+        true => format!("imagemap_{name}{:04x}", hasher.finish() as u16),
+        false => format!("imagemap_{name}"),
     }
 }
 
@@ -51,9 +51,16 @@ fn is_zip(path: &Path) -> bool {
 fn is_pack(path: &Path) -> bool {
     let zipped = || {
         let mut archive = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
-        Some((0..archive.len()).any(|number| {
-            archive.by_index_raw(number).is_ok_and(|entry| entry.name_raw().ends_with(DATA.as_bytes()))
-        }))
+        let count = archive.len();
+        let name = |number| {
+            Some(String::from_utf8_lossy(archive.by_index_raw(number).ok()?.name_raw()).into_owned())
+        };
+        let names: Vec<_> = (0..count).map(name).collect::<Option<_>>()?;
+        let folder = names
+            .iter()
+            .find_map(|name| name.strip_suffix(DATA))
+            .filter(|folder| folder.matches('/').count() == 1)?;
+        Some(names.iter().all(|name| name.strip_prefix(folder).is_some_and(|rest| !rest.contains('/'))))
     };
     if is_zip(path) { zipped() == Some(true) } else { path.join(DATA).is_file() }
 }
@@ -116,8 +123,7 @@ impl Target {
             (path.parent().unwrap_or(&path), plain(&stem.unwrap_or_default().to_string_lossy()));
         let stage = || -> io::Result<_> {
             let stage = fs::create_dir_all(parent).and_then(|()| TempDir::new_in(parent))?;
-            let name =
-                mod_name(&if self.has_sea() { format!("imagemap {}", map.name) } else { stem.clone() });
+            let name = mod_name(if self.has_sea() { &map.name } else { &stem });
             let folder = stage.path().join(if self.has_sea() { "world/worldmods" } else { "" }).join(&name);
             fs::create_dir_all(&folder)?;
             // A value that starts with three quotes would go on over the lines after it.
@@ -139,6 +145,8 @@ impl Target {
             if let Target::World { game, .. } = self {
                 let databases = ["backend", "player_backend", "auth_backend", "mod_storage_backend"]
                     .map(|key| format!("{key} = sqlite3\n"));
+                // The menu lists a world only under the game's id, which is its folder's name without this.
+                let game = game.strip_suffix("_game").filter(|id| !id.is_empty()).unwrap_or(game);
                 let title = stem.trim_start_matches(['"', ' ']);
                 fs::write(
                     stage.path().join("world/world.mt"),
@@ -176,8 +184,11 @@ mod tests {
 
     #[test]
     fn any_name_gives_one_that_the_engine_takes() {
-        assert_eq!(["Zoë's Île", "imagemap", "../a\nb"].map(mod_name), ["zoe_s_ile", "imagemap_pack", "a_b"]);
+        assert_eq!(
+            ["Zoë's Île", "imagemap_map", "../a\nb"].map(mod_name),
+            ["imagemap_zoe_s_ile", "imagemap_map", "imagemap_a_b"]
+        );
         let [one, other] = ["島", "山"].map(mod_name);
-        assert!(one != other && one.len() == 5 && one.is_ascii());
+        assert!(one != other && one.is_ascii());
     }
 }

@@ -69,6 +69,10 @@ impl Way {
             Some(RulesName::Heightmap) => heightmap(),
             Some(RulesName::Own(_)) => Way::Own,
             Some(RulesName::Photo) => Way::Photo(Arc::new(Shot::of(pixels))),
+            // A blank canvas is about to be painted on.
+            None if (request.manner.watch || request.picks_photos) && Heightmap::is_all_white(pixels) => {
+                Way::Paint
+            }
             None if Heightmap::suits(pixels) => heightmap(),
             None if request.picks_photos && photo::is_likely(pixels) => {
                 Way::Photo(Arc::new(Shot::of(pixels)))

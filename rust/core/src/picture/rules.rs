@@ -170,6 +170,10 @@ impl Heightmap {
         Heights::Greys { height, range: range.unwrap_or(u16::MAX.into()) }
     }
 
+    pub fn is_all_white(pixels: &Pixels) -> bool {
+        (0..pixels.size().1).all(|row| opaque_colours(pixels, row).all(|colour| grey(colour) >= 250 * 257))
+    }
+
     /// Whether a picture has only greys.
     pub fn suits(pixels: &Pixels) -> bool {
         let slack = if pixels.lossy { 3 * 257 } else { 0 };

@@ -13,6 +13,8 @@ const WANDER: f64 = 0.2;
 pub struct Ballots {
     window: Window,
     classes: Vec<u8>,
+    /// What makes its cells count from the origin of their coordinates, so that a crop gives the same borders.
+    origin: (i32, i32),
 }
 
 /// From 0 to 1, and always the same for one position.
@@ -41,14 +43,19 @@ fn corners([x, y]: Spot) -> [(i32, i32, f32); 4] {
 
 impl Ballots {
     /// An unknown code counts as no cover, and is added to `unknown`.
-    pub fn new(patch: &Patch, legend: &Legend, unknown: &mut BTreeSet<i32>) -> Ballots {
+    pub fn new(patch: &Patch, origin: (i32, i32), legend: &Legend, unknown: &mut BTreeSet<i32>) -> Ballots {
         let mut classes = Vec::with_capacity(patch.values.len());
         for run in patch.values.chunk_by(|one, other| one.to_bits() == other.to_bits()) {
             let class = if run[0].is_nan() { Some(NO_CLASS) } else { legend.class_of(run[0] as i32) };
             unknown.extend(class.is_none().then_some(run[0] as i32));
             classes.resize(classes.len() + run.len(), class.unwrap_or(NO_CLASS));
         }
-        Ballots { window: patch.window, classes }
+        Ballots { window: patch.window, classes, origin }
+    }
+
+    #[inline]
+    fn coin(&self, column: i32, row: i32, salt: u32) -> f32 {
+        coin(column.wrapping_add(self.origin.0), row.wrapping_add(self.origin.1), salt)
     }
 
     fn class(&self, column: i32, row: i32) -> u8 {
@@ -73,7 +80,7 @@ impl Ballots {
         let around = corners(spot);
         let drift = |salt| {
             let part = |corner: usize| {
-                around[corner].2 * (2.0 * coin(around[corner].0, around[corner].1, salt) - 1.0)
+                around[corner].2 * (2.0 * self.coin(around[corner].0, around[corner].1, salt) - 1.0)
             };
             WANDER * f64::from(part(0) + part(1) + part(2) + part(3))
         };
@@ -110,7 +117,16 @@ impl Ballots {
         // No-data wins only where it has nearly all, so that the file's own edge and corners are covered.
         let score = |&(class, weight): &(u8, f32)| match class {
             NO_CLASS => weight / 4.0,
-            _ => weight + 1e-3 * coin(floor(x * 64.0), floor(y * 64.0), class.into()),
+            _ => {
+                weight
+                    + 1e-3
+                        * self.coin(
+                            floor(x),
+                            floor(y),
+                            (floor(x * 64.0) & 63 | (floor(y * 64.0) & 63) << 6 | i32::from(class) << 12)
+                                as u32,
+                        )
+            }
         };
         votes[..count]
             .iter()

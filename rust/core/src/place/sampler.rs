@@ -82,7 +82,7 @@ impl Sampler {
         let mut unknown = BTreeSet::new();
         for (warp, legend) in self.cover.iter().zip(self.legend.iter().cycle()) {
             warp.read(window, false, &mut |part, spots, patch| {
-                let ballots = Ballots::new(patch, legend, &mut unknown);
+                let ballots = Ballots::new(patch, warp.origin(), legend, &mut unknown);
                 for (row, spots) in (part.top..).zip(spots.chunks(part.width as usize)) {
                     for (class, &spot) in classes[window.index(part.left, row)..].iter_mut().zip(spots) {
                         if *class == NO_CLASS && !spot[0].is_nan() {

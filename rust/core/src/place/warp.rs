@@ -102,6 +102,18 @@ impl Warp {
             .overlap(map)
     }
 
+    /// The number of its first cell each way, counted from the origin of its coordinates.
+    pub fn origin(&self) -> (i32, i32) {
+        let own = self.located.layer.placement;
+        // Off the wholes and halves, on which most grids have their corners.
+        let number =
+            |corner: f64, step: f64, factor: i32| (corner / step / f64::from(factor) + 0.27).floor() as i32;
+        (
+            number(own.origin_x, own.pixel_width, self.factor.0),
+            number(own.origin_y, own.pixel_height, self.factor.1),
+        )
+    }
+
     #[inline]
     pub fn is_coarse(&self) -> bool {
         self.span[0].max(self.span[1]) > COARSE

@@ -1,10 +1,10 @@
-//! What a user asks to load. Chat and the Lua API are both judged here.
+//! What a user asks to load. Chat, the form, the Lua API and the command line are all judged here.
 
 mod order;
 pub mod values;
 mod words;
 
-pub use order::{Action, Caller, Manner, Order};
+pub use order::{Action, Caller, Manner, Order, subcommand};
 
 use crate::earth::LatLon;
 use crate::fetch;
@@ -155,14 +155,9 @@ impl Request {
         Request { picks_photos: true, ..self }
     }
 
-    /// A folder that a fetch has left brings its own crop and cover, unless others are given.
+    /// A folder that a fetch has left brings its own options and cover, unless others are given.
     pub(crate) fn complete_from(&mut self, folder: &Path) -> Result<()> {
-        let Some([crop, cover]) = fetch::options_of(folder, &self.file) else { return Ok(()) };
-        let crop = crop.into_iter().filter(|_| self.crop().is_ok_and(|own| own.is_none()));
-        let cover = cover
-            .into_iter()
-            .filter(|pair| self.cover.is_none() && (pair.0 != "legend" || self.legend.is_none()));
-        for (key, value) in crop.chain(cover).collect::<Vec<_>>() {
+        for (key, value) in fetch::options_of(folder, &self.file, &self.typed).unwrap_or_default() {
             self.set(&key, &value, None)?;
             self.typed.push((key, plain(&value)));
         }
@@ -269,19 +264,6 @@ impl Request {
         }
         Ok(())
     }
-}
-
-/// Which of the `known` subcommands a chat line starts with, and the rest of the line.
-pub fn subcommand<'a>(line: &'a str, known: &[&'a str]) -> Result<(&'a str, &'a str)> {
-    let (typed, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-    if let Some(word) = known.iter().find(|word| word.eq_ignore_ascii_case(typed)) {
-        return Ok((word, rest));
-    }
-    Err(match meant(typed, known) {
-        _ if typed.contains('.') => message!("To load a picture, type: /imagemap load @1", line.trim()),
-        Some(word) => message!("There is no subcommand \"@1\". Did you mean @2?", typed, word),
-        None => message!("There is no subcommand \"@1\". The subcommands are: @2.", typed, known.join(", ")),
-    })
 }
 
 /// A name as it was typed, with or without quotes.

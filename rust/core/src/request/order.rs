@@ -4,6 +4,7 @@ use super::{Request, values, words};
 use crate::fetch::Wish;
 use crate::geometry::Pos;
 use crate::message::{Result, message};
+use crate::names::meant;
 use serde::{Deserialize, Serialize};
 
 /// Who asks.
@@ -104,4 +105,17 @@ impl Order {
         };
         Ok(Order { action, manner, caller })
     }
+}
+
+/// Which of the `known` subcommands a chat line starts with, and the rest of the line.
+pub fn subcommand<'a>(line: &'a str, known: &[&'a str]) -> Result<(&'a str, &'a str)> {
+    let (typed, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+    if let Some(word) = known.iter().find(|word| word.eq_ignore_ascii_case(typed)) {
+        return Ok((word, rest));
+    }
+    Err(match meant(typed, known) {
+        _ if typed.contains('.') => message!("To load a picture, type: /imagemap load @1", line.trim()),
+        Some(word) => message!("There is no subcommand \"@1\". Did you mean @2?", typed, word),
+        None => message!("There is no subcommand \"@1\". The subcommands are: @2.", typed, known.join(", ")),
+    })
 }

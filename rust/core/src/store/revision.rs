@@ -16,6 +16,9 @@ pub struct Revision {
     /// Set if it differs from the one before only in a watched map, and only in these regions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repainted: Option<Vec<Area>>,
+    /// The way back over the latest repaint, for a stroke that is taken back at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stroke: Option<Step>,
 }
 
 /// The next step each way is the last.
@@ -52,13 +55,16 @@ impl Revision {
     }
 
     /// Part of the same step of history.
-    pub fn repainted(&self, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
-        Revision { repainted: Some(regions), ..self.next(maps, self.history.clone(), None) }
+    pub fn repainted(&self, deed: Deed, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
+        Revision {
+            repainted: Some(regions),
+            stroke: Some(self.way_back(deed)),
+            ..self.next(maps, self.history.clone(), None)
+        }
     }
 
-    /// If it is a repaint: the way back to before the watch.
-    pub fn before_watch(&self) -> Option<&Step> {
-        self.history.undo.last().filter(|_| self.repainted.is_some() && !self.is_rollback)
+    pub fn is_repaint(&self) -> bool {
+        self.repainted.is_some() && !self.is_rollback
     }
 
     pub fn undone(&self) -> Option<(Revision, Deed)> {
@@ -86,11 +92,19 @@ impl Revision {
     }
 
     fn next(&self, maps: Vec<Map>, history: History, restores: Option<i64>) -> Revision {
-        Revision { number: self.number + 1, maps, history, restores, is_rollback: false, repainted: None }
+        Revision {
+            number: self.number + 1,
+            maps,
+            history,
+            restores,
+            is_rollback: false,
+            repainted: None,
+            stroke: None,
+        }
     }
 
     fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.history.undo.iter().chain(&self.history.redo)
+        self.history.undo.iter().chain(&self.history.redo).chain(&self.stroke)
     }
 
     /// Its own maps, and those that undo or redo can bring back.

@@ -29,6 +29,7 @@ pub use rewrite::Task;
 pub(crate) use sea::SEA_LAYERS;
 pub use survey::Survey;
 pub use upkeep::HistoryReport;
+pub use watch::Saving;
 
 use crate::daylight::Optics;
 use crate::earth::Bearings;

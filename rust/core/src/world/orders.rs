@@ -1,4 +1,4 @@
-//! From an order to a new list of maps. Until that is committed, the world has not changed.
+//! An order's life: accepted, prepared as a new list of maps, and then committed, dropped or rolled back.
 
 use super::World;
 use super::inspection::Inspection;
@@ -44,12 +44,10 @@ impl Job {
         Job { order, after, starts: 1, import: None, repaint: None, pack: None, proposal: None }
     }
 
-    /// A repaint ends with its watch, and no start of the server contacts anyone.
+    /// A restart ends a watch, and contacts nobody.
     fn outlasts_a_restart(&self) -> bool {
-        let is_repaint = self.order.manner.watch && self.import.is_none();
-        !self.order.manner.check
-            && !is_repaint
-            && !matches!(self.order.action, Action::Fetch { .. } | Action::Pack { .. })
+        let Order { action, manner, .. } = &self.order;
+        !manner.check && !manner.watch && !matches!(action, Action::Fetch { .. } | Action::Pack { .. })
     }
 }
 
@@ -88,8 +86,7 @@ impl World {
     /// Accepts again the order that the server was last stopped in, if there is one.
     pub fn resume(&mut self) -> Result<Option<Order>> {
         let job: Option<Job> = self.folder.read(JOB);
-        let Some(mut job) = job.filter(|job| job.after == self.wanted().number) else { return Ok(None) };
-        job.order.manner.watch = false;
+        let Some(job) = job.filter(|job| job.after == self.wanted().number) else { return Ok(None) };
         let order = job.order.clone();
         let started = match &order.action {
             Action::Load { file, .. } if job.starts >= MOST_STARTS => Err(message!(
@@ -110,7 +107,8 @@ impl World {
         let mut watch = None;
         match action {
             Action::Load { file, options } => {
-                let request = Request::from_pairs(file, options, caller.here)?;
+                let mut request = Request::from_pairs(file, options, caller.here)?;
+                request.manner = *manner;
                 let import = Import::check(request.clone(), self.site())?;
                 watch = manner.watch.then(|| Watch::new(&job.order, request, &import)).transpose()?;
                 job.import = Some(import.start()?);
@@ -228,7 +226,7 @@ impl World {
         let (deed, maps) = (Deed::Load(imported.map.name.clone()), self.store(imported.map, imported.file)?);
         let (map, notes) = (maps.last().cloned(), imported.notes);
         Ok((
-            self.wanted().repainted(maps, regions),
+            self.wanted().repainted(deed.clone(), maps, regions),
             Preparing {
                 fraction: 1.0,
                 deed: Some(deed),

@@ -2,9 +2,9 @@
 
 use super::World;
 use crate::background::Background;
-use crate::files::{self, Offer};
 use crate::import::Import;
 use crate::message::Result;
+use crate::offers::{Offer, offers};
 use crate::preview::{self, Facts, Preview};
 use crate::progress::Progress;
 use crate::request::Request;
@@ -31,7 +31,7 @@ pub struct Previewing {
 impl World {
     /// The files that can be chosen.
     pub fn offers(&self) -> Vec<Offer> {
-        files::offers(&self.folders)
+        offers(&self.folders)
     }
 
     fn start_preview(

@@ -201,9 +201,12 @@ impl World {
             self.folder.require_room(0)?;
         }
 
-        let watch = self.revisions[(revision - self.revisions[0].number) as usize].before_watch();
-        let watch = watch.map(|step| {
-            (step.left_in, Scene::new(&step.maps, slice.area, self.setup.foundation(), &mut self.atlas))
+        // A repaint that goes back to before the watch, or to before the last stroke, brings back what stood then.
+        let [before, own] = [revision - 1, revision]
+            .map(|number| &self.revisions[(number - self.revisions[0].number) as usize]);
+        let [watch, stroke] = [own.history.undo.last(), before.stroke.as_ref()].map(|step| {
+            let step = step.filter(|_| own.is_repaint())?;
+            Some((step.left_in, Scene::new(&step.maps, slice.area, self.setup.foundation(), &mut self.atlas)))
         });
         let (mut draft, mut records) = (Draft::default(), Vec::new());
         for (block, from, to) in plans {
@@ -219,10 +222,13 @@ impl World {
             let left_in = restores.or(watch.as_ref().map(|watch| watch.0));
             let mut returning =
                 left_in.map_or(Ok(Saved::default()), |left| self.database.replaced(*block, left))?;
-            // A stroke that is taken back brings back what it had replaced.
             let unwatched =
                 watch.as_ref().map(|(start, scene)| (*start, scene.plan(*block), returning.clone()));
             unwatched.iter().for_each(|(_, plan, _)| returning.forget(plan.differences(to)));
+            if let Some((left, scene)) = &stroke {
+                let (replaced, then) = (self.database.replaced(*block, *left)?, scene.plan(*block));
+                returning.take_from(&replaced, replaced.kept() - then.differences(to));
+            }
             let work = step.work(before, plugs, &returning);
             let replaced =
                 (!is_replay && !is_rollback).then(|| step.replaced(work.clear, plugs_before, &found));

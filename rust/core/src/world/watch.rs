@@ -14,6 +14,7 @@ use crate::store::revision::Revision;
 use crate::store::terrain_file::{read_landscape, read_tile};
 use crate::terrain::{Window, tiles_along};
 use rayon::prelude::*;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -41,8 +42,17 @@ pub struct Watch {
 enum State {
     Current,
     Stale,
-    Reading(Background<Option<Repaint>>),
+    Reading(Background<Repaint>),
     Failed(Message),
+}
+
+/// What has come of saving a watched file.
+#[derive(Debug, Serialize)]
+pub struct Saving {
+    /// To repaint, if the map has changed.
+    order: Option<Order>,
+    /// Otherwise, what there is to say.
+    notes: Vec<Message>,
 }
 
 /// A new version of the watched map.
@@ -62,15 +72,16 @@ fn stamps(mut request: Request, folders: &[PathBuf]) -> Stamps {
     [stamp(&request.file)].into_iter().chain(request.other_files().map(|name| stamp(name))).collect()
 }
 
-/// `None` if nothing differs.
-fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Option<Repaint> {
+/// It has no regions if nothing differs.
+fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint> {
     let (before, bounds, size) = (old.lineage(), imported.map.bounds, old.bounds.size());
-    let lineage = Lineage {
-        lowest: before.lowest.min(bounds.min.y),
-        highest: before.highest.max(bounds.max.y),
-        ..before
-    };
-    imported.map.lineage = Some(lineage);
+    if bounds.min.y <= old.owned().min.y {
+        return Err(message!(
+            "The land would now go down to Y=@1, below the space that this watch began with. Make it higher, or give /imagemap watch again.",
+            bounds.min.y
+        ));
+    }
+    imported.map.lineage = Some(Lineage { highest: before.highest.max(bounds.max.y), ..before });
     let (tiles, files) =
         ((tiles_along(size.x) * tiles_along(size.z)) as u32, [old_file, imported.file.path()]);
     let differing = |number: u32| {
@@ -109,7 +120,7 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Option<Repaint
         Area { min: pos(x, 0, z - height + 1), max: pos(x + width - 1, 0, z) }
     };
     let (regions, columns) = (windows.iter().map(region).collect(), counts.iter().sum::<usize>() as u64);
-    (!windows.is_empty()).then_some(Repaint { imported, regions, columns })
+    Ok(Repaint { imported, regions, columns })
 }
 
 impl Watch {
@@ -120,8 +131,10 @@ impl Watch {
                 import.input.source.name
             ));
         }
-        // A name without its extension would also fit an editor's temporary file, and a bare one the sample.
-        request.file = import.input.source.path.to_str().map_or(request.file, str::to_owned);
+        // The user's own file must not give way to a sample while it is being saved. A sample does give way to theirs.
+        let (source, own) = (&import.input.source, import.site.folders[0].canonicalize().unwrap_or_default());
+        let whole_path = source.path.to_str().filter(|_| source.path.starts_with(own));
+        request.file = whole_path.map_or(request.file, str::to_owned);
         let stamps = stamps(request.clone(), &import.site.folders);
         Ok(Watch {
             order: order.clone(),
@@ -148,10 +161,10 @@ impl Watch {
             (Some(earlier.owner), precedent, Some(map.name.clone()));
     }
 
-    fn read(&self, old: &Map, old_file: PathBuf, site: Site) -> Result<Background<Option<Repaint>>> {
+    fn read(&self, old: &Map, old_file: PathBuf, site: Site) -> Result<Background<Repaint>> {
         let (request, precedent, old) = (self.request.clone(), self.precedent.clone(), old.clone());
         Background::start(move |progress| {
-            Ok(compare(&old, &old_file, Import::again(request, site, precedent)?.run(progress)?))
+            compare(&old, &old_file, Import::again(request, site, precedent)?.run(progress)?)
         })
     }
 }
@@ -170,7 +183,7 @@ impl World {
 
     /// Call it often while no job runs. When a file has changed the map, this accepts the order to repaint it.
     /// A failure is given once, and the watch goes on.
-    pub fn poll_watch(&mut self) -> Result<Option<Order>> {
+    pub fn poll_watch(&mut self) -> Result<Option<Saving>> {
         let Some(mut watch) = self.watched().is_some().then(|| self.watch.take()).flatten() else {
             return Ok(None);
         };
@@ -186,12 +199,15 @@ impl World {
             State::Reading(mut reading) => match reading.outcome() {
                 None => State::Reading(reading),
                 Some(Err(problem)) => State::Failed(problem),
-                Some(Ok(repaint)) => {
-                    if let Some(mut repaint) = repaint {
-                        watch.precedent = repaint.imported.precedent.take();
-                        self.accept_repaint(watch.order.clone(), repaint);
-                        outcome = Ok(Some(watch.order.clone()));
-                    }
+                Some(Ok(mut repaint)) => {
+                    watch.precedent = repaint.imported.precedent.take();
+                    outcome = Ok(Some(match repaint.regions.is_empty() {
+                        true => Saving { order: None, notes: repaint.imported.notes },
+                        false => {
+                            self.accept_repaint(watch.order.clone(), repaint);
+                            Saving { order: Some(watch.order.clone()), notes: Vec::new() }
+                        }
+                    }));
                     State::Current
                 }
             },

@@ -6,7 +6,7 @@ mod import;
 mod load;
 mod repaint;
 
-use imagemap_tools::{Engine, World, project};
+use imagemap_tools::{Engine, World, real_inputs};
 use std::path::PathBuf;
 
 fn tries() -> usize {
@@ -14,7 +14,7 @@ fn tries() -> usize {
 }
 
 fn real_input(name: &str) -> PathBuf {
-    let path = project("../shared/data").join(name);
+    let path = real_inputs().join(name);
     assert!(path.exists(), "The benchmark needs {}.", path.display());
     path
 }

@@ -57,11 +57,12 @@ fn fit_tint(paper: &[usize], shade: &Plane<f32>, value: impl Fn(usize) -> f32, u
     let sample = |&cell: &usize| (terms(cell as i32 % width, cell as i32 / width), value(cell) - usual);
     let (mut samples, mut weights) = (paper.iter().step_by(7).map(sample).collect::<Vec<_>>(), [0.0; 4]);
     for term in (0..4).cycle().take(40) {
-        let sum = |part: &dyn Fn(&([f32; 4], f32)) -> f32| samples.iter().map(part).sum::<f32>();
+        let (fit, spread) = samples.iter().fold((0.0, 0.0), |(fit, spread), (terms, left)| {
+            (fit + terms[term] * left, spread + terms[term].powi(2))
+        });
         // Held back, so that a small patch of paper says little about the rest.
         let restraint = 1.0 + 0.004 * samples.len() as f32;
-        let change = (sum(&|(terms, left)| terms[term] * left) - restraint * weights[term])
-            / (sum(&|(terms, _)| terms[term].powi(2)) + restraint);
+        let change = (fit - restraint * weights[term]) / (spread + restraint);
         weights[term] += change;
         samples.iter_mut().for_each(|(terms, left)| *left -= change * terms[term]);
     }

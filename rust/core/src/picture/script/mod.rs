@@ -180,7 +180,15 @@ impl Script {
 
 impl Judge<'_> {
     fn fault(&self, rule: Rule, line: Option<usize>, colour: [u8; 3], problem: Message) -> Message {
-        explain::mistake(self.script, line.or(self.book.line_of(rule)), explain::for_pixel(problem, colour))
+        let mistake = explain::mistake(
+            self.script,
+            line.or(self.book.line_of(rule)),
+            explain::for_pixel(problem, colour),
+        );
+        match self.book.printed() {
+            printed if printed.is_empty() => mistake,
+            printed => message!("@1 It had printed: @2", mistake, printed.join(" / ")),
+        }
     }
 
     /// `None` if the rule keeps its default.
