@@ -4,7 +4,7 @@ use crate::checks::*;
 use crate::gdal;
 use crate::services::*;
 use crate::support::{cli, real_input, real_place, system_engine};
-use imagemap_tools::{Engine, World};
+use imagemap_tools::{Engine, Nodes, World};
 use serde_json::Value;
 use std::fs;
 use tempfile::TempDir;
@@ -13,6 +13,13 @@ on_both_engines!(gardiner_is_as_from_its_files);
 
 /// Inside the real file.
 const GARDINER: &str = "45.0325,-110.7057 km=3";
+
+/// Under any water that has begun to flow.
+fn still_top(nodes: &Nodes, x: i32, z: i32) -> i32 {
+    let is_still =
+        |&y: &i32| nodes.at([x, y, z]).name != "air" && !nodes.at([x, y, z]).name.ends_with("_flowing");
+    (nodes.area.min[1]..=nodes.area.max[1]).rev().find(is_still).unwrap()
+}
 
 fn gardiner_is_as_from_its_files(engine: &Engine) {
     let Some(mut world) = real_place(engine, "gardiner").filter(|_| gdal::is_installed()) else { return };
@@ -41,15 +48,12 @@ fn gardiner_is_as_from_its_files(engine: &Engine) {
     assert_says(&replies, &["Loaded \"town\"", "Downloaded 0.", "USGS 3DEP", "read as NLCD"]);
     let mut more_than_a_node_off = |cover: &str| {
         let loaded = grounds(&format!("load elevation.tif cover={cover} around={GARDINER}")).1;
-        let is_off =
-            |&[x, _, z]: &[i32; 3]| (fetched.top(x, z).unwrap().0 - loaded.top(x, z).unwrap().0).abs() > 1;
+        let is_off = |&[x, _, z]: &[i32; 3]| (still_top(&fetched, x, z) - still_top(&loaded, x, z)).abs() > 1;
         fetched.area.with_y(0, 0).positions().filter(is_off).count()
     };
     assert_eq!(more_than_a_node_off("albers.tif"), 0);
     // Resampling the cover moves the river's banks a little.
-    let moved = more_than_a_node_off("landcover.tif");
-    println!("{moved} columns are off against the cover in degrees");
-    assert!(moved < 500);
+    assert!(more_than_a_node_off("landcover.tif") < 500);
 
     assert_says(
         &services.requests("/nlcd")[0].text,
@@ -61,7 +65,7 @@ fn gardiner_is_as_from_its_files(engine: &Engine) {
         &["3D Elevation Program", "Database (2011)"],
     );
     services.set_faults(&[("", 0..99, Fault::Status(500))]);
-    assert_same_nodes(&fetched, &grounds("load town").1);
+    assert_same_land(&fetched, &grounds("load town").1);
     assert_clean_log(&server.stop());
 }
 
