@@ -133,6 +133,7 @@
 ---@field slice imagemap.Area? Survey this for `rewrite_slice`.
 ---@field neighbours imagemap.Pos[] The centres of the chunks whose shell the slice is in.
 ---@field sky imagemap.Pos? Generate this first.
+---@field is_sky_known boolean Whether that is on record as done.
 ---@field ahead imagemap.Area? Have this read from disk meanwhile.
 
 ---@class imagemap.Daylight

@@ -41,7 +41,7 @@ end
 ---@param slice imagemap.Area
 ---@return imagemap.Area? written
 local function rewrite_slice(job, task, slice)
-	if task.sky then
+	if task.sky and (not task.is_sky_known or core.get_node(vector.offset(task.sky, 0, 15, 0)).name == "ignore") then
 		emerge.await(job, task.sky, task.sky)
 	end
 	await_neighbours(job, task.neighbours)

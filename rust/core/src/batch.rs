@@ -6,6 +6,9 @@ use crate::material::{Fill, Material, Palette, Slot};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 
+/// Of the widths that a box can have.
+const LEVELS: usize = 5;
+
 /// The boxes in one mapblock. Each is square, 1, 2, 4, 8 or 16 wide, and 1 to 16 high.
 #[derive(Debug, Serialize)]
 pub struct BlockBatch {
@@ -38,30 +41,57 @@ impl BlockBatch {
     }
 }
 
-/// What four neighbouring squares have in common goes up to a square of twice the width.
-pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
-    let mut squares = nodes.0;
-    for level in 0..4 {
-        for (z, x) in (0..8 >> level).flat_map(|z| (0..8 >> level).map(move |x| (z, x))) {
-            let quarters = [(2 * z, 2 * x), (2 * z, 2 * x + 1), (2 * z + 1, 2 * x), (2 * z + 1, 2 * x + 1)];
-            let common = quarters.iter().fold(u16::MAX, |common, &(z, x)| common & squares[z][x]);
-            for (z, x) in quarters {
-                stack(squares[z][x] & !common, slot, level, (x as u8, z as u8), boxes);
-            }
-            squares[z][x] = common;
+/// For each width, the heights at which a square fits with its lowest corner at a column.
+fn fitting(nodes: Mask) -> [[[u16; 16]; 16]; LEVELS] {
+    let mut fits = [nodes.0; LEVELS];
+    for level in 1..LEVELS {
+        let (half, smaller) = (1 << (level - 1), fits[level - 1]);
+        fits[level] = Mask::EMPTY.0;
+        for z in 0..16 - half {
+            let pairs: [u16; 16] = std::array::from_fn(|x| smaller[z][x] & smaller[z + half][x]);
+            (0..16 - half).for_each(|x| fits[level][z][x] = pairs[x] & pairs[x + half]);
         }
     }
-    stack(squares[0][0], slot, 4, (0, 0), boxes);
+    fits
 }
 
-fn stack(heights: u16, slot: Slot, level: u8, (x, z): (u8, u8), boxes: &mut Vec<u8>) {
-    let mut heights = u32::from(heights);
-    while heights != 0 {
-        let bottom = heights.trailing_zeros();
-        let height = (heights >> bottom).trailing_ones();
-        boxes.extend(slot.to_le_bytes());
-        boxes.extend([level * 16 + height as u8 - 1, x << level, bottom as u8, z << level]);
-        heights &= u32::MAX << (bottom + height);
+/// The unbroken heights around `y`.
+fn run_around(heights: u16, y: u32) -> u16 {
+    let (above, below) = ((heights >> y).trailing_ones(), (heights << (15 - y)).leading_ones());
+    (((1u32 << (above + below - 1)) - 1) << (y + 1 - below)) as u16
+}
+
+/// Each node that is still bare gets the box that covers the most such nodes. Boxes may overlap, which makes them fewer.
+pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
+    let (fits, mut bare) = (fitting(nodes), nodes.0);
+    for (z, x) in (0..16).flat_map(|z| (0..16).map(move |x| (z, x))) {
+        while bare[z][x] != 0 {
+            let y = bare[z][x].trailing_zeros();
+            let own = run_around(nodes.0[z][x], y);
+            let (mut best, mut most) = ((0, z, x, own), (own & bare[z][x]).count_ones());
+            for (level, fits) in fits.iter().enumerate().skip(1) {
+                let (width, half) = (1 << level, 1 << (level - 1));
+                let corners = [(0, 0), (0, half), (half, 0), (half, half)]
+                    .map(|(back, left)| (z.saturating_sub(back), x.saturating_sub(left)));
+                let Some((z, x)) = corners.into_iter().find(|&(z, x)| fits[z][x] >> y & 1 == 1) else {
+                    break;
+                };
+                let heights = run_around(fits[z][x], y);
+                let columns = bare[z..z + width].iter().flat_map(|row| &row[x..x + width]);
+                let covered = columns.map(|column| (column & heights).count_ones()).sum();
+                if covered > most {
+                    (best, most) = ((level, z, x, heights), covered);
+                }
+            }
+            let (level, z, x, heights) = best;
+            bare[z..z + (1 << level)]
+                .iter_mut()
+                .flat_map(|row| &mut row[x..x + (1 << level)])
+                .for_each(|column| *column &= !heights);
+            let [low, high] = slot.to_le_bytes();
+            let shape = level as u8 * 16 + heights.count_ones() as u8 - 1;
+            boxes.extend([low, high, shape, x as u8, heights.trailing_zeros() as u8, z as u8]);
+        }
     }
 }
 
@@ -81,7 +111,7 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(64))]
         #[test]
-        fn boxes_cover_each_node_once(base: u16, noise: [[u16; 16]; 16], roughness: u16) {
+        fn boxes_cover_each_node_and_no_other(base: u16, noise: [[u16; 16]; 16], roughness: u16) {
             let nodes = Mask(noise.map(|row| row.map(|noise| base ^ noise & roughness)));
             let (mut boxes, mut covered) = (Vec::new(), Vec::new());
             cut(nodes, 0, &mut boxes);
@@ -91,6 +121,7 @@ mod tests {
                 covered.extend((0..width * width * height).map(|n| pos(x + n % width, y + n / width / width, z + n / width % width).index_in_block()));
             }
             covered.sort();
+            covered.dedup();
             prop_assert_eq!(covered, (0..crate::mask::NODES).filter(|&index| nodes.has(index)).collect::<Vec<_>>());
         }
     }

@@ -121,9 +121,7 @@ impl Revision {
     pub fn regions_to(&self, next: &Revision, founded: bool) -> Vec<Area> {
         let reaches = self.differing(next).map(|map| map.reach(founded));
         match (&next.repainted, reaches.clone().reduce(Area::joined)) {
-            (Some(regions), Some(all)) => {
-                regions.iter().filter_map(|part| part.with_y(all.min.y, all.max.y).overlap(all)).collect()
-            }
+            (Some(regions), Some(all)) => regions.iter().filter_map(|part| part.overlap(all)).collect(),
             _ => reaches.collect(),
         }
     }

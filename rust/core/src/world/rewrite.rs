@@ -26,6 +26,8 @@ pub struct Task {
     neighbours: Vec<Pos>,
     /// A node that must be generated first, or the engine would take the slice to be underground.
     sky: Option<Pos>,
+    /// Whether its chunk is on record. After a crash, the engine may have lost it all the same.
+    is_sky_known: bool,
     /// Land that is needed soon, for the engine to read from disk between the steps.
     ahead: Option<Area>,
 }
@@ -135,7 +137,10 @@ impl World {
         let own = self.grid.chunk_at(area.min);
         let neighbours =
             self.grid.chunks(area.grown(BLOCK)).filter(|&chunk| chunk != own).map(Area::centre).collect();
-        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky: self.sky_needed_by(area), ahead: None }))
+        let sky = self.sky_needed_by(area);
+        let is_sky_known =
+            sky.map_or(Ok(None), |sky| self.database.birth(self.grid.chunk_at(sky).min))?.is_some();
+        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky, is_sky_known, ahead: None }))
     }
 
     pub(super) fn existing_chunks(&self, regions: &[Area]) -> Result<Vec<Pos>> {
@@ -226,20 +231,24 @@ impl World {
                 watch.as_ref().map(|(start, scene)| (*start, scene.plan(*block), returning.clone()));
             unwatched.iter().for_each(|(_, plan, _)| returning.forget(plan.differences(to)));
             if let Some((left, scene)) = &stroke {
-                let (replaced, then) = (self.database.replaced(*block, *left)?, scene.plan(*block));
-                returning.take_from(&replaced, replaced.kept() - then.differences(to));
+                let replaced = self.database.replaced(*block, *left)?;
+                if !replaced.is_empty() {
+                    returning.take_from(&replaced, replaced.kept() - scene.plan(*block).differences(to));
+                }
             }
             let work = step.work(before, plugs, &returning);
             let replaced =
                 (!is_replay && !is_rollback).then(|| step.replaced(work.clear, plugs_before, &found));
             let replaced = replaced.filter(|replaced| !replaced.is_empty());
-            let for_undo = unwatched.filter(|_| !is_replay).map(|(start, plan, mut kept)| {
-                kept.take_from(
-                    replaced.as_ref().unwrap_or(&Saved::default()),
-                    (work.clear & plan.owned) - plan.differences(from),
-                );
-                (start, kept)
-            });
+            let for_undo = unwatched.filter(|own| !is_replay && !own.1.owned.is_empty()).map(
+                |(start, plan, mut kept)| {
+                    kept.take_from(
+                        replaced.as_ref().unwrap_or(&Saved::default()),
+                        (work.clear & plan.owned) - plan.differences(from),
+                    );
+                    (start, kept)
+                },
+            );
             records.push(Record {
                 block: *block,
                 underlay,

@@ -3,7 +3,7 @@
 use super::World;
 use crate::background::Background;
 use crate::files;
-use crate::geometry::{Area, pos};
+use crate::geometry::{Area, BLOCK, pos};
 use crate::import::{Import, Imported, Site};
 use crate::map::{Lineage, Map};
 use crate::message::{Message, Result, message};
@@ -12,10 +12,11 @@ use crate::picture::{DEFAULT_MAXDEPTH, Precedent};
 use crate::request::{Order, Request};
 use crate::store::revision::Revision;
 use crate::store::terrain_file::{read_landscape, read_tile};
-use crate::terrain::{Window, tiles_along};
+use crate::terrain::{Column, Window, tiles_along};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 /// A file that has not changed for this long is read.
@@ -58,7 +59,7 @@ pub struct Saving {
 /// A new version of the watched map.
 pub struct Repaint {
     pub imported: Imported,
-    /// Where anything may differ. Their heights mean nothing.
+    /// Where anything may differ.
     pub regions: Vec<Area>,
     pub columns: u64,
 }
@@ -84,11 +85,16 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
     imported.map.lineage = Some(Lineage { highest: before.highest.max(bounds.max.y), ..before });
     let (tiles, files) =
         ((tiles_along(size.x) * tiles_along(size.z)) as u32, [old_file, imported.file.path()]);
+    // Unless a column comes or goes, the sky over both versions stays as it is.
+    let is_sky_changed = AtomicBool::new(false);
     let differing = |number: u32| {
         let window = Window::of_tile(number, size.x);
         let [Ok(old), Ok(new)] = files.map(|file| read_tile(file, number)) else {
+            is_sky_changed.store(true, Ordering::Relaxed);
             return Some((window, window.area()));
         };
+        let is_clear = |column: &Column| *column == Column::default();
+        is_sky_changed.fetch_or(!old.iter().map(is_clear).eq(new.iter().map(is_clear)), Ordering::Relaxed);
         let cells = window.cells().zip(old.iter().zip(&new)).filter(|(_, (old, new))| old != new);
         let cells = cells.map(|((left, top), _)| (Window { left, top, width: 1, height: 1 }, 1));
         cells.reduce(|all, one| (all.0.joined(one.0), all.1 + one.1))
@@ -104,6 +110,7 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
     };
     if as_stored(&old_landscape) != as_stored(&landscape) || old.owned() != imported.map.owned() {
         windows = vec![old.window(old.bounds)];
+        is_sky_changed.store(true, Ordering::Relaxed);
     } else if spot(old) != spot(&imported.map) {
         windows.extend([spot(old), spot(&imported.map)]);
     }
@@ -114,10 +121,12 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
     let margin =
         landscape.filter(|landscape| landscape.is_decorated).map_or(0, |landscape| landscape.margin() + 1)
             + 1;
+    let highest = old.bounds.max.y.max(bounds.max.y).max(old.sealevel) + BLOCK;
+    let ceiling = if is_sky_changed.into_inner() { i16::MAX.into() } else { highest };
     let region = |window: &Window| {
         let Window { left, top, width, height } = window.grown(margin);
         let (x, z) = (old.bounds.min.x + left, old.bounds.max.z - top);
-        Area { min: pos(x, 0, z - height + 1), max: pos(x + width - 1, 0, z) }
+        Area { min: pos(x, i16::MIN.into(), z - height + 1), max: pos(x + width - 1, ceiling, z) }
     };
     let (regions, columns) = (windows.iter().map(region).collect(), counts.iter().sum::<usize>() as u64);
     Ok(Repaint { imported, regions, columns })

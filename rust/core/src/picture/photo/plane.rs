@@ -43,18 +43,32 @@ impl<T: Copy + Send + Sync> Plane<T> {
     }
 
     pub fn map<U: Copy + Send + Sync>(&self, each: impl Fn(T) -> U + Sync) -> Plane<U> {
-        Plane::from_fn(self.size(), |x, y| each(self.at(x, y)))
+        Plane {
+            width: self.width,
+            height: self.height,
+            cells: self.cells.par_iter().map(|&cell| each(cell)).collect(),
+        }
     }
 
     /// Joins the square around each cell, by rows and then by columns.
     pub fn joined(&self, radius: i32, join: impl Fn(T, T) -> T + Sync) -> Plane<T> {
-        let pass = |plane: &Plane<T>, (right, down): (i32, i32)| {
-            Plane::from_fn(plane.size(), |x, y| {
-                let at = |step: i32| plane.at(x + step * right, y + step * down);
-                (1 - radius..=radius).map(at).fold(at(-radius), &join)
-            })
+        let (width, mut across, mut square) = (self.width as usize, self.clone(), self.clone());
+        let add = |row: &mut [T], more: &[T]| {
+            row.iter_mut().zip(more).for_each(|(cell, &more)| *cell = join(*cell, more))
         };
-        pass(&pass(self, (1, 0)), (0, 1))
+        across.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            let padded: Vec<_> = (-radius..self.width + radius).map(|x| self.at(x, y as i32)).collect();
+            row.copy_from_slice(&padded[..width]);
+            padded.windows(width).skip(1).for_each(|shifted| add(row, shifted));
+        });
+        square.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            let near = |step: i32| {
+                &across.cells[(y as i32 + step).clamp(0, self.height - 1) as usize * width..][..width]
+            };
+            row.copy_from_slice(near(-radius));
+            (1 - radius..=radius).for_each(|step| add(row, near(step)));
+        });
+        square
     }
 
     /// The cells that share an edge with one.
