@@ -122,7 +122,7 @@ fn a_store_that_cannot_grow_loses_nothing(engine: &Engine) {
     world.set("server_unload_unused_data_timeout", 1000);
     let mut server = world.start();
     let old = Picture::take(&mut server, expected.owned.grown(3));
-    server.limit("--fsize=500000:");
+    server.limit("--fsize=150000:");
     assert_says(&server.chat("/imagemap load noisy.png"), &["world.sqlite cannot be", "disk has room"]);
     server.limit("--fsize=unlimited:");
     server.load("noisy.png size=4 at=900,0 name=next");

@@ -144,8 +144,10 @@ fn is_painted(photo: &Plane<Rgb>, edges: &Edges, outline: Outline) -> bool {
     let is_paper = |colour: Rgb| Tint::of(colour).suits_a_lamp() > 0.6 && brightness(colour) > 0.75 * white;
     let darkens = (0..3).all(|channel| inside[channel] < 1.02 * outside[channel]);
     let is_cut_off = outline.iter().any(|side| !side.1);
+    // Among mixed colours a sheet stands out as the brighter, and a stroke as the darker.
+    let is_darker = brightness(inside) < 0.95 * brightness(outside);
     if !is_all_one_tint(photo, corners)
-        && (is_cut_off || !is_paper(inside) || area(corners) < 0.25 * photo.cells.len() as f32)
+        && (is_cut_off || is_darker || !is_paper(inside) || area(corners) < 0.25 * photo.cells.len() as f32)
     {
         return true;
     }
