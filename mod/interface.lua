@@ -81,6 +81,8 @@
 ---@field nodes number
 ---@field existing_nodes number
 ---@field stretches integer
+---@field claim_reach integer How far a claim may reach from the node that makes it.
+---@field margin integer How far outside `areas` to look too.
 ---@field undo_bytes integer
 ---@field free_bytes integer?
 
@@ -122,7 +124,7 @@
 ---@field area imagemap.Area? The mapblocks to write.
 ---@field batch imagemap.BlockBatch[]
 ---@field materials imagemap.Material[]
----@field patch integer[] Four numbers a run: index in `area`, length, place in `names`, param2.
+---@field patch string Eight bytes a run: four for its index in `area`, its length, two for its name, and param2.
 ---@field names string[]
 ---@field clear imagemap.Pos[] Nodes whose metadata and timers go.
 ---@field extras imagemap.Extra[] Metadata and timers to put back.

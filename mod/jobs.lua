@@ -11,7 +11,7 @@ local S = core.get_translator("imagemap")
 ---@field last_error string?
 local jobs = {}
 
-local MICROSECONDS_A_STEP, MICROSECONDS_AN_URGENT_STEP = 25000, 38000
+local MICROSECONDS_A_STEP, MICROSECONDS_AN_URGENT_STEP = 25000, 32000
 local MICROSECONDS_BEFORE_BAR = 400000
 
 ---What a job's work is given.

@@ -78,13 +78,14 @@ end
 local function patch(manip, change)
 	local ids, runs = {}, change.patch
 	for place, name in ipairs(change.names) do
-		ids[place] = content_id(name)
+		ids[place - 1] = content_id(name)
 	end
 	manip:get_data(content_buffer)
 	manip:get_param2_data(param2_buffer)
-	for start = 1, #runs, 4 do
-		local id, param2 = ids[runs[start + 2]], runs[start + 3]
-		for index = runs[start], runs[start] + runs[start + 1] - 1 do
+	for start = 1, #runs, 8 do
+		local a, b, c, d, length, low, high, param2 = runs:byte(start, start + 7)
+		local first, id = a + 256 * (b + 256 * (c + 256 * d)), ids[low + 256 * high]
+		for index = first, first + length - 1 do
 			content_buffer[index], param2_buffer[index] = id, param2
 		end
 	end

@@ -15,12 +15,8 @@ local protection = {}
 ---@field pos imagemap.Pos A protected node that would be touched.
 ---@field owner string?
 
--- Both as in the library's inspection.rs.
-local CLAIM_REACH, MARGIN = 24, 2
-
 -- Looking may take a little longer than rebuilding does. Land that is still to come can be vast.
 local MICROSECONDS_A_NODE, MOST_MICROSECONDS_FOR_THE_REST = 1, 2e6
-local COARSEST_FOR_EXISTING = MARGIN + 1
 local OWN_CLAIMS_APART = 64
 
 ---@class imagemap.Search
@@ -28,6 +24,7 @@ local OWN_CLAIMS_APART = 64
 ---@field name string
 ---@field claims imagemap.Claim[]
 ---@field most integer
+---@field reach integer Of a claim, from the node that makes it.
 ---@field settled table<number, true> The mapblocks that need no more asking.
 ---@field around imagemap.Area? What must be in memory.
 
@@ -40,12 +37,13 @@ end
 ---The engine has no call for this, so it is what the common mods keep.
 ---@param pos imagemap.Pos
 ---@param asker string
+---@param reach integer
 ---@return string?
-local function owner_at(pos, asker)
+local function owner_at(pos, asker, reach)
 	local areas = rawget(_G, "areas")
 	local owner = type(areas) == "table" and areas.getNodeOwners and areas:getNodeOwners(pos)[1] or nil
 	local nearest = owner and 0 or math.huge
-	for _, marker in ipairs(core.find_nodes_with_meta(vector.subtract(pos, CLAIM_REACH), vector.add(pos, CLAIM_REACH))) do
+	for _, marker in ipairs(core.find_nodes_with_meta(vector.subtract(pos, reach), vector.add(pos, reach))) do
 		local name = core.get_meta(marker):get_string("owner")
 		-- A locked chest has an owner too, who may only be a guest there.
 		local distance = vector.distance(pos, marker) + (core.get_node(marker).name:find("protect") and 0 or 100)
@@ -67,7 +65,7 @@ end
 ---@param search imagemap.Search
 ---@param pos imagemap.Pos
 local function add_claim(search, pos)
-	local owner = owner_at(pos, search.name)
+	local owner = owner_at(pos, search.name, search.reach)
 	for _, known in ipairs(search.claims) do
 		if known.owner == owner and vector.distance(known.pos, pos) < OWN_CLAIMS_APART then
 			return
@@ -153,7 +151,7 @@ local function search_existing(search, stretch, side)
 	for bottom = stretch.min.y, stretch.max.y, 16 do
 		local min = vector.new(stretch.min.x, bottom, stretch.min.z)
 		local max = vector.new(stretch.max.x, math.min(bottom + 15, stretch.max.y), stretch.max.z)
-		local around = { min = vector.subtract(min, CLAIM_REACH), max = vector.add(max, CLAIM_REACH) }
+		local around = { min = vector.subtract(min, search.reach), max = vector.add(max, search.reach) }
 		for y = around.min.y, around.max.y, 16 do
 			emerge.load_existing(vector.new(around.min.x, y, around.min.z), vector.new(around.max.x, y, around.max.z))
 			search.job.breathe()
@@ -194,8 +192,9 @@ end
 ---@param most integer
 ---@return imagemap.Claim[]
 function protection.find_claims(job, extent, most)
+	local name = job.caller or ""
 	---@type imagemap.Search
-	local search = { job = job, name = job.caller or "", claims = {}, most = most, settled = {} }
+	local search = { job = job, name = name, claims = {}, most = most, reach = extent.claim_reach, settled = {} }
 	local is_the_engines = debug.getinfo(core.is_protected, "S").source:find("builtin[/\\]+game[/\\]+misc%.lua$")
 	if most == 0 or is_the_engines or #extent.areas == 0 then
 		return search.claims
@@ -207,13 +206,13 @@ function protection.find_claims(job, extent, most)
 		local stretch = #search.claims < most and failure.check(session.require_world():stretch(number))
 		if stretch then
 			job.fraction = number / extent.stretches
-			search_existing(search, stretch, math.min(side, COARSEST_FOR_EXISTING))
+			search_existing(search, stretch, math.min(side, extent.margin + 1))
 		end
 	end
 	for _, area in ipairs(extent.areas) do
 		search_listed(search, area)
 		if extent.existing_nodes < extent.nodes then
-			local wide = { min = vector.subtract(area.min, MARGIN), max = vector.add(area.max, MARGIN) }
+			local wide = { min = vector.subtract(area.min, extent.margin), max = vector.add(area.max, extent.margin) }
 			sample(search, wide, math.max(side, lattice.side_for(extent.nodes * cost, MOST_MICROSECONDS_FOR_THE_REST)))
 		end
 	end

@@ -24,6 +24,7 @@ local HEADER, INDEX_ENTRY, LONGEST_ENTRY = 16, 8, 2 ^ 26
 ---@field materials imagemap.Material[]
 ---@field classes string[]
 ---@field regions {x: integer, z: integer, side: integer, across: integer, down: integer}
+---@field light {sealevel: integer, optics: table<integer, string?>} What the stored daylight holds for, by material.
 ---@field place {trim: number, vscale: number, knots: [number, number][]?}?
 
 ---@param bytes string

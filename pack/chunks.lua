@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local batches = import("batches") ---@type imagemap.batches
 local failure = import("failure") ---@type imagemap.failure
+local light = import("light") ---@type imagemap.light
 local mapgen = import("mapgen") ---@type imagemap.mapgen
 local placer = import("placer") ---@type imagemap.placer
 local players = import("players") ---@type imagemap.players
@@ -36,7 +37,7 @@ core.register_on_dignode(note_touch)
 ---@return imagemap.Change
 local function new_change()
 	local materials = session.manifest.materials
-	return { batch = {}, materials = materials, patch = {}, names = {}, clear = {}, extras = {}, drains = false }
+	return { batch = {}, materials = materials, patch = "", names = {}, clear = {}, extras = {}, drains = false }
 end
 
 ---@param change imagemap.Change
@@ -79,14 +80,20 @@ local function fill_blank(chunk, has_map)
 		end
 	end)
 	if not change.area then
-		return
+		return light.remember(chunk)
 	elseif low < min.y or high >= max.y then
 		-- Shadows pass into another chunk.
 		change.area.max = vector.new(change.area.max.x, max.y, change.area.max.z)
 		placer.write(change)
 	else
 		local shaded = low <= high and { min = vector.new(min.x, low, min.z), max = vector.new(max.x, high, max.z) } or nil
-		placer.write_new_chunk(chunk, change, { light = shaded and "cast" or is_lit and "spread" or "keep", shaded = shaded })
+		local newborn = { light = shaded and "cast" or is_lit and "spread" or "keep", shaded = shaded }
+		if newborn.light == "keep" then
+			light.remember(chunk)
+		else
+			light.supply(chunk, newborn)
+		end
+		placer.write_new_chunk(chunk, change, newborn)
 	end
 	packs.written = core.hash_node_position(min)
 end
@@ -184,6 +191,8 @@ local function build_chunk(minp, maxp)
 		overwrite(chunk, has_map)
 	elseif has_sea or minp.y <= bounds.max.y + 1 then
 		fill_blank(chunk, has_map)
+	else
+		light.remember(chunk)
 	end
 	for _, name in ipairs(players.within(chunk)) do
 		core.after(0, players.dig_out, name)

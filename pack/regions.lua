@@ -9,6 +9,9 @@ local regions = {}
 
 -- A chunk and its shell.
 local KEPT = 9
+-- Lua passes no more than 8,000 values to a function.
+local MOST_BYTES_AT_ONCE = 6000
+local ENTRIES, BOXES, GROUND, LIGHT = 3, 1, 2, 3
 local manifest = session.manifest
 local band, bor, lshift, rshift, char = bit.band, bit.bor, bit.lshift, bit.rshift, string.char
 
@@ -17,8 +20,8 @@ local MARKS = { [0] = "footprint", "beside_water", "beside_air" }
 
 ---Boxes, six bytes each as the placer takes them.
 ---@class imagemap.PackedBlock
----@field boxes string[]
----@field rock string[] Those of `boxes` that may have ores.
+---@field boxes string[] One or more in each.
+---@field rock string[] The boxes that may have ores.
 ---@field beside_water string[] Where the map's water would spill.
 ---@field beside_air string[] From where a liquid would flow in.
 
@@ -52,6 +55,12 @@ local function block_at(column, bottom)
 	return column.blocks[bottom]
 end
 
+---@param slot integer
+---@return boolean
+local function is_rock(slot)
+	return manifest.materials[slot + 1].name == "ore_stone"
+end
+
 ---At another sea level than it was packed for, a box may reach into the next mapblock.
 ---@param column imagemap.PackedColumn
 ---@param slot integer
@@ -64,7 +73,7 @@ local function add_box(column, slot, shape, spot, y)
 	local box = regions.box(slot, level, fitting, band(spot, 15), y - bottom, rshift(spot, 4))
 	local list = mark == "footprint" and column.footprint or block_at(column, bottom)[mark or "boxes"]
 	list[#list + 1] = box
-	if manifest.materials[slot + 1].name == "ore_stone" then
+	if is_rock(slot) then
 		table.insert(block_at(column, bottom).rock, box)
 	end
 	if fitting < height then
@@ -87,17 +96,30 @@ local function unpack_region(bytes)
 	local count = next_number() + 65536 * next_number()
 	local spots = #bytes - 3 * count
 	local shapes, lifts = spots + count, spots + 2 * count
-	local box = 0
+	-- A string for each box would take most of the time, so those that need nothing more go as one.
+	local box, plain = 0, {}
 	for number = 1, (manifest.regions.side / 16) ^ 2 do
 		local column = { footprint = {}, blocks = {}, lowest = next_height(), highest = next_height() }
 		local shade = { next_height(), next_height() }
 		columns[number], column.shade = column, shade[1] <= shade[2] and shade or nil
 		for _ = 1, next_number() do
 			local bottom, slot, spot = next_height(), next_number(), 0
+			local is_plain = bottom % 16 == 0 and not MARKS[slot] and not is_rock(slot)
+			local filled = 0
 			for _ = 1, next_number() do
 				box = box + 1
 				spot = band(spot + bytes:byte(spots + box), 255)
-				add_box(column, slot, bytes:byte(shapes + box), spot, bottom + bytes:byte(lifts + box))
+				local shape, lift = bytes:byte(shapes + box), bytes:byte(lifts + box)
+				if is_plain and filled < MOST_BYTES_AT_ONCE then
+					plain[filled + 1], plain[filled + 2], plain[filled + 3] = band(slot, 255), rshift(slot, 8), shape
+					plain[filled + 4], plain[filled + 5], plain[filled + 6] = band(spot, 15), lift, rshift(spot, 4)
+					filled = filled + 6
+				else
+					add_box(column, slot, shape, spot, bottom + lift)
+				end
+			end
+			if filled > 0 then
+				table.insert(block_at(column, bottom).boxes, char(unpack(plain, 1, filled)))
 			end
 		end
 	end
@@ -129,7 +151,7 @@ function regions.column(x, z)
 	for place = #kept, 1, -1 do
 		region = kept[place].number == number and table.remove(kept, place) or region
 	end
-	region = region or { number = number, columns = unpack_region(archive.entry(1 + 2 * number)) }
+	region = region or { number = number, columns = unpack_region(archive.entry(BOXES + ENTRIES * number)) }
 	table.insert(kept, 1, region)
 	kept[KEPT + 1] = nil
 	return region.columns[rshift(north, 4) * manifest.regions.side / 16 + rshift(east, 4) + 1]
@@ -155,6 +177,25 @@ function regions.rock_mask(boxes)
 	return char(unpack(bytes))
 end
 
+---Only for a chunk that is as wide as a region, and as high as the one that it was packed for.
+---@param chunk imagemap.Area
+---@return imagemap.Daylight?
+function regions.daylight(chunk)
+	local side, number, east, north = manifest.regions.side, locate(chunk.min.x, chunk.min.z)
+	local is_usual = east == 0 and north == 0 and vector.equals(vector.add(chunk.min, side - 1), chunk.max)
+	local bytes, place = number and is_usual and archive.entry(LIGHT + ENTRIES * number) or "", 1
+	while place < #bytes do
+		local a, b, c, d = bytes:byte(place, place + 3)
+		local low, high = a + 256 * b - 32768 + session.sealevel, c + 256 * d - 32768 + session.sealevel
+		local start = place + 4
+		place = start + side * side * (high - low + 1)
+		if low >= chunk.min.y and high <= chunk.max.y then
+			local area = { min = vector.new(chunk.min.x, low, chunk.min.z), max = vector.new(chunk.max.x, high, chunk.max.z) }
+			return { area = area, levels = bytes:sub(start, place - 1) }
+		end
+	end
+end
+
 ---What the map has at a node.
 ---@param x integer
 ---@param z integer
@@ -164,7 +205,7 @@ function regions.ground(x, z)
 	if not number then
 		return nil
 	end
-	local bytes, side, top = archive.entry(2 + 2 * number), manifest.regions.side, 0
+	local bytes, side, top = archive.entry(GROUND + ENTRIES * number), manifest.regions.side, 0
 	local index, plane = north * side + east + 1, side * side
 	for place = index - east, index do
 		top = (top + bytes:byte(place) + 256 * bytes:byte(plane + place)) % 65536

@@ -16,9 +16,9 @@ local function require_success(work)
 	return ok and result or not ok and error("\n" .. text.plain(result) .. "\n", 0)
 end
 
----What all the packs of a world share: whether any brings the sea, and the chunk that one of them wrote last.
----@type {has_sea: boolean?, written: number?}
-local packs = rawget(_G, "imagemap_packs") or {}
+---What all the packs of a world share: whether any brings the sea, where each lies, and the chunk written last.
+---@type {has_sea: boolean?, bounds: imagemap.Area[], written: number?}
+local packs = rawget(_G, "imagemap_packs") or { bounds = {} }
 rawset(_G, "imagemap_packs", packs)
 
 ---@class imagemap.pack_session
@@ -29,6 +29,7 @@ rawset(_G, "imagemap_packs", packs)
 ---@field sea_top integer? Set if there is a sea around the map.
 local session = { manifest = require_success(archive.manifest), maps = {}, starts_on_map = true, packs = packs }
 packs.has_sea = packs.has_sea or session.manifest.has_sea
+table.insert(packs.bounds, session.manifest.bounds)
 
 ---@param pos imagemap.Pos
 ---@param margin number

@@ -14,6 +14,7 @@ on_both_engines!(
     a_painting_is_as_the_mod_builds_it,
     a_countryside_is_as_the_mod_builds_it,
     block_island_is_as_the_mod_builds_it,
+    stored_daylight_is_the_engines,
     packs_and_the_mod_share_a_world,
     land_from_before_a_pack_stays,
     a_damaged_pack_says_so,
@@ -87,6 +88,35 @@ fn a_countryside_is_as_the_mod_builds_it(engine: &Engine) {
                 || played.count(area, |name| name.contains("_with_coal") || name.contains("leaves")) > 5000
         );
     }
+}
+
+/// In a game whose doors take light in another way, the engine lights every chunk. The sun never falls on a door.
+fn stored_daylight_is_the_engines(engine: &Engine) {
+    const COUNT_USES: &str = "local methods = getmetatable(core.get_voxel_manip())
+        local original = methods.set_light_data
+        uses = 0
+        methods.set_light_data = function(...) uses = uses + 1 return original(...) end";
+    let source = with_countryside(World::new(engine, "singlenode"), 300);
+    let [stored, computed] = [(); 2].map(|()| untrusted(World::new(engine, "singlenode")));
+    computed.write("worldmods/other/mod.conf", "name = other\ndepends = doors");
+    computed.write(
+        "worldmods/other/init.lua",
+        "core.override_item('doors:door_wood_a', {sunlight_propagates = false})",
+    );
+    let area = Area { min: [-130, -32, -130], max: [145, 60, 145] };
+    let [(stored, uses), (computed, other_uses)] = [stored, computed].map(|mut world| {
+        world.set("num_emerge_threads", 1);
+        pack(&source, "hill.png cover=patchwork.png height=12", &world, "hill");
+        let mut server = world.start();
+        server.run(COUNT_USES);
+        // The middle first and then from a corner, so that each kind of chunk comes both before and after the other.
+        server.emerge(Area { min: [0; 3], max: [0; 3] });
+        let nodes = server.read(area);
+        (nodes, server.lua::<u32>("return uses"))
+    });
+    assert_eq!((uses, other_uses), (9, 0));
+    assert_same_nodes(&stored, &computed);
+    assert_same_light(&stored, &computed, area);
 }
 
 fn block_island_is_as_the_mod_builds_it(engine: &Engine) {

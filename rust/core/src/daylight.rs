@@ -18,7 +18,7 @@ const SUNLIGHT: u8 = 15;
 pub const REACH: i32 = SUNLIGHT as i32;
 
 /// What a node does to light. One that shines has none of these.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Optics {
     Opaque,
@@ -30,9 +30,9 @@ pub enum Optics {
 /// The light of some whole mapblocks.
 #[derive(Debug, Serialize)]
 pub struct Daylight {
-    area: Area,
+    pub(crate) area: Area,
     /// One byte a node, in the order of a VoxelManip.
-    levels: ByteBuf,
+    pub(crate) levels: ByteBuf,
 }
 
 /// Heights as bits, from `base` up.

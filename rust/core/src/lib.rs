@@ -6,6 +6,7 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+mod ahead;
 mod background;
 mod batch;
 mod credits;

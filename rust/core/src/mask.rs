@@ -54,7 +54,8 @@ impl Mask {
 
     /// The members' indices, column by column.
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        (0..256).flat_map(move |column| {
+        let columns = if self.is_empty() { 0 } else { 256 };
+        (0..columns).flat_map(move |column| {
             let (z, x) = (column / 16, column % 16);
             let mut left = self.0[z][x];
             std::iter::from_fn(move || {

@@ -84,7 +84,8 @@ impl Workshop {
             let Draft { map, atlas, notes, .. } = &Draft::of(&import, progress)?;
             progress.begin(0.0..1.0);
             let packed =
-                pack::Job { map, terrain: &atlas.folder, follows_the_world }.write(&target, progress)?;
+                pack::Job { map, terrain: &atlas.folder, follows_the_world, optics: &pack::usual_optics() }
+                    .write(&target, progress)?;
             Ok(Packed { notes: notes.clone(), ..packed })
         })
     }

@@ -1,6 +1,8 @@
 //! What a pack says about its map. `pack/archive.lua` declares the same.
 
+use super::Job;
 use super::region::Slots;
+use crate::daylight::Optics;
 use crate::earth::{Bearings, unwrapped};
 use crate::geometry::{Area, Grid, Pos, pos};
 use crate::landscape::Landscape;
@@ -53,6 +55,14 @@ struct RealPlace {
     knots: Option<Vec<[f64; 2]>>,
 }
 
+/// What the stored daylight holds for.
+#[derive(Serialize)]
+struct Light {
+    sealevel: i32,
+    /// By material.
+    optics: Vec<Option<Optics>>,
+}
+
 /// Heights count from the sea's surface.
 #[derive(Serialize)]
 pub struct Manifest<'a> {
@@ -67,6 +77,7 @@ pub struct Manifest<'a> {
     materials: &'a [Material],
     classes: Vec<&'a str>,
     regions: Regions,
+    light: Light,
     place: Option<RealPlace>,
 }
 
@@ -86,10 +97,9 @@ fn knots(place: &Place, size: Pos) -> Option<Vec<[f64; 2]>> {
 
 impl<'a> Manifest<'a> {
     pub fn new(
-        map: &'a Map,
+        Job { map, follows_the_world, optics, .. }: Job<'a>,
         landscape: &'a Landscape,
         slots: &'a Slots,
-        follows_the_world: bool,
         has_sea: bool,
     ) -> Manifest<'a> {
         let lowered = |node: Pos| Pos { y: node.y - map.sealevel, ..node };
@@ -114,6 +124,10 @@ impl<'a> Manifest<'a> {
             materials: &slots.materials,
             classes: (1..=u8::MAX).map_while(|class| landscape.class_name(class)).collect(),
             regions: Regions::around(map),
+            light: Light {
+                sealevel: map.sealevel,
+                optics: slots.materials.iter().map(|material| optics.get(&*material.name).copied()).collect(),
+            },
             place: map.place.as_ref().map(real),
         }
     }

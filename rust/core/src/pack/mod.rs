@@ -2,11 +2,14 @@
 
 mod archive;
 mod folder;
+mod light;
 mod manifest;
 mod region;
 
 pub use folder::{Target, mod_name};
+pub use light::usual_optics;
 
+use crate::daylight::Optics;
 use crate::geometry::Pos;
 use crate::map::Map;
 use crate::message::{Message, Result, message};
@@ -19,13 +22,15 @@ use manifest::{Manifest, Regions};
 use rayon::prelude::*;
 use region::Slots;
 use serde::Serialize;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// At up to four bytes a column, the data stays within what Lua can seek in on any system.
+/// At up to eight bytes a column, the data stays within what Lua can seek in on any system.
 const MOST_COLUMNS: i64 = 250_000_000;
 /// Regions in a row share their tiles.
 const REGIONS_IN_A_RUN: usize = 8;
+const ENTRIES_A_REGION: u32 = 3;
 const RUNS_AT_ONCE: usize = 16;
 const SCREENSHOT_PIXELS: i32 = 600;
 
@@ -36,8 +41,11 @@ macro_rules! files {
 }
 
 /// The pack's own Lua, and what it shares with the mod.
-const LUA: [(&str, &str); 22] = files!(
-    "pack": ["archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "regions.lua", "session.lua"],
+const LUA: [(&str, &str); 23] = files!(
+    "pack": [
+        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "light.lua", "regions.lua",
+        "session.lua"
+    ],
     "mod": [
         "brushes.lua", "emerge.lua", "extras.lua", "failure.lua", "mapgen.lua", "natural.lua", "nodes.lua", "ores.lua",
         "palette.lua", "placer.lua", "players.lua", "spawn.lua", "teleport.lua", "text.lua"
@@ -65,6 +73,8 @@ pub struct Job<'a> {
     pub terrain: &'a Path,
     /// Whether its sea is to be at the `water_level` of whatever world it is in.
     pub follows_the_world: bool,
+    /// Of the game that its daylight is worked out for.
+    pub optics: &'a HashMap<String, Optics>,
 }
 
 pub fn check_size(size: Pos) -> Result<()> {
@@ -107,18 +117,19 @@ impl Job<'_> {
         let (landscape, grid) = (atlas.landscape(map).ok_or_else(damaged)?, Regions::around(map));
         let (slots, numbers, failure) =
             (Slots::of(&landscape), Vec::from_iter(0..grid.count()), |error| unwritable(path, error));
-        let mut writer = Writer::create(path, 1 + 2 * grid.count()).map_err(failure)?;
+        let mut writer = Writer::create(path, 1 + ENTRIES_A_REGION * grid.count()).map_err(failure)?;
         for some in numbers.chunks(REGIONS_IN_A_RUN * RUNS_AT_ONCE) {
             progress.report(f64::from(some[0]) / f64::from(grid.count()))?;
             let pack_run = |run: &[u32]| {
                 let mut atlas = Atlas::new(self.terrain.into());
                 let entries = |&number: &u32| {
-                    let [boxes, ground] = [
+                    let entries = [
                         region::boxes(map, grid.area(number), &slots, &mut atlas),
                         region::ground(map, grid.area(number), &mut atlas),
+                        light::of(map, grid.area(number), self.optics, &mut atlas),
                     ];
-                    [(1 + 2 * number, boxes), (2 + 2 * number, ground)]
-                        .map(|(number, bytes)| archive::Entry::new(number, &bytes))
+                    let numbers = 1 + ENTRIES_A_REGION * number..;
+                    numbers.zip(entries).map(|(number, bytes)| archive::Entry::new(number, &bytes))
                 };
                 let entries: Vec<_> = run.iter().flat_map(entries).collect();
                 atlas.warnings.pop().map_or(Ok(entries), Err)
@@ -126,7 +137,7 @@ impl Job<'_> {
             let runs = some.par_chunks(REGIONS_IN_A_RUN).map(pack_run).collect::<Result<Vec<_>>>()?;
             runs.iter().flatten().try_for_each(|entry| writer.append(entry)).map_err(failure)?;
         }
-        let manifest = Manifest::new(map, &landscape, &slots, self.follows_the_world, has_sea);
+        let manifest = Manifest::new(Job { map, ..*self }, &landscape, &slots, has_sea);
         writer
             .append(&archive::Entry::new(0, &serde_json::to_vec(&manifest).expect("it is plain data")))
             .map_err(failure)?;

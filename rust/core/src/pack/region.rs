@@ -34,7 +34,7 @@ impl Slots {
 }
 
 /// A height from the sea's surface, as two bytes with no sign.
-fn height(y: i32, map: &Map) -> u16 {
+pub fn height(y: i32, map: &Map) -> u16 {
     (y.saturating_sub(map.sealevel).clamp(i16::MIN.into(), i16::MAX.into()) + 32768) as u16
 }
 

@@ -1,6 +1,7 @@
 //! The folder of terrain files, with what was used last kept in memory.
 
 use super::terrain_file::{read_landscape, read_tile};
+use crate::ahead::{self, Ahead};
 use crate::geometry::Area;
 use crate::landscape::{Landscape, Scenery};
 use crate::map::Map;
@@ -10,24 +11,20 @@ use crate::terrain::{Column, TILE, Window, tiles_along};
 use lru::LruCache;
 use std::collections::HashSet;
 use std::num::NonZero;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::{fs, io};
 
 /// About 8 MB of columns, and for forest twice that of scenery.
 const CACHED_TILES: NonZero<usize> = NonZero::new(64).unwrap();
 const CACHED_LANDSCAPES: NonZero<usize> = NonZero::new(16).unwrap();
 
-/// Laid out by whichever thread needs it first.
-type LazyScenery = Arc<LazyLock<Scenery, Box<dyn FnOnce() -> Scenery + Send>>>;
-
 pub struct Atlas {
     pub folder: PathBuf,
     /// `None` for what is damaged.
     tiles: LruCache<(i64, u32), Option<Vec<Column>>>,
     landscapes: LruCache<i64, Option<Arc<Landscape>>>,
-    sceneries: LruCache<(i64, u32), LazyScenery>,
+    sceneries: LruCache<(i64, u32), Ahead<Scenery>>,
     reported: HashSet<i64>,
     /// One for each map in which damage has been found.
     pub warnings: Vec<Message>,
@@ -38,7 +35,7 @@ pub struct Sheet {
     pub window: Window,
     /// A column in a damaged tile is `None`.
     columns: Vec<Option<Column>>,
-    sceneries: Vec<LazyScenery>,
+    sceneries: Vec<Ahead<Scenery>>,
 }
 
 impl Sheet {
@@ -132,7 +129,7 @@ impl Atlas {
         self.sceneries(map, area);
     }
 
-    fn sceneries(&mut self, map: &Map, area: Area) -> Vec<LazyScenery> {
+    fn sceneries(&mut self, map: &Map, area: Area) -> Vec<Ahead<Scenery>> {
         let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
         let Some(landscape) = self.landscape(map).filter(|own| own.is_decorated && is_near_ground) else {
             return Vec::new();
@@ -140,20 +137,16 @@ impl Atlas {
         tiles_under(map, map.window(area)).map(|(number, _)| self.scenery(map, &landscape, number)).collect()
     }
 
-    fn scenery(&mut self, map: &Map, landscape: &Arc<Landscape>, number: u32) -> LazyScenery {
+    fn scenery(&mut self, map: &Map, landscape: &Arc<Landscape>, number: u32) -> Ahead<Scenery> {
         if let Some(known) = self.sceneries.get(&(map.id, number)) {
             return known.clone();
         }
         let (window, arrival) = (Window::of_tile(number, map.bounds.size().x), map.cell_at(map.arrival));
         let (columns, landscape) = (self.columns(map, window.grown(landscape.margin())), landscape.clone());
-        let scenery: LazyScenery = Arc::new(LazyLock::new(Box::new(move || {
+        let scenery = ahead::start(move || {
             let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
             Scenery::new(&landscape, window, &columns, arrival)
-        })));
-        let wanted = Arc::downgrade(&scenery);
-        // A panic that left rayon's own thread would end the server.
-        let lay_out = move || wanted.upgrade().map(|scenery| _ = LazyLock::force(&scenery));
-        rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(lay_out)));
+        });
         self.sceneries.put((map.id, number), scenery.clone());
         scenery
     }

@@ -22,7 +22,7 @@ const SWEPT: [&str; 2] = ["swept_revision", "swept_row"];
 const BLOCKS_A_SWEEP: i64 = 256;
 
 /// What a transaction must survive.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Outlasts {
     Crash,
     PowerCut,
@@ -42,6 +42,8 @@ pub struct Database {
     has_met_damage: Cell<bool>,
     /// The latest mapblock whose saved nodes could not be read.
     lost_block: Cell<Option<Pos>>,
+    /// What the connection is set to.
+    outlasts: Cell<Option<Outlasts>>,
     checkpoint: Option<JoinHandle<()>>,
 }
 
@@ -100,6 +102,7 @@ impl Database {
             path,
             has_met_damage: Cell::new(false),
             lost_block: Cell::new(None),
+            outlasts: Cell::new(None),
             checkpoint: None,
         })
     }
@@ -181,10 +184,13 @@ impl Database {
 
     /// Keeps all of `work`, or none of it.
     pub fn transaction<T>(&self, outlasts: Outlasts, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.script(match outlasts {
-            Outlasts::Crash => "PRAGMA synchronous = NORMAL",
-            Outlasts::PowerCut => "PRAGMA synchronous = FULL",
-        })?;
+        if self.outlasts.take() != Some(outlasts) {
+            self.script(match outlasts {
+                Outlasts::Crash => "PRAGMA synchronous = NORMAL",
+                Outlasts::PowerCut => "PRAGMA synchronous = FULL",
+            })?;
+        }
+        self.outlasts.set(Some(outlasts));
         let transaction = self.checked(self.connection.unchecked_transaction())?;
         let result = work()?;
         self.checked(transaction.commit())?;

@@ -11,14 +11,21 @@ pub mod terrain_file;
 use crate::message::{Message, message};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::cell::RefCell;
 use std::io;
 use std::path::Path;
+use zstd::bulk::Compressor;
 
 /// One zstd frame, whose checksum is how damage is found.
 fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut compressor = zstd::bulk::Compressor::new(3)?;
-    compressor.include_checksum(true)?;
-    compressor.compress(bytes)
+    thread_local! {
+        /// Making one takes as long as compressing a mapblock. It keeps nothing from one frame to the next.
+        static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    }
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.include_checksum(true)?;
+        compressor.compress(bytes)
+    })
 }
 
 fn pack_json(value: &impl Serialize) -> io::Result<Vec<u8>> {

@@ -39,6 +39,7 @@ pub struct Saved {
     types: Vec<NodeType>,
     /// For each node, 1 + its place in `types`, or 0 if it is not kept. Empty until one is.
     nodes: Vec<u16>,
+    #[serde(with = "serde_bytes")]
     param2: Vec<u8>,
     /// Metadata and timers by node, as Lua packed them.
     pub extras: BTreeMap<u16, ByteBuf>,
@@ -73,6 +74,18 @@ impl Saved {
         Some((&self.types[usize::from(number)], self.param2[index]))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.types.iter().map(|node| node.name.as_str())
+    }
+
+    /// A node's place among `names` from 1, or 0 if it is not kept, and its param2.
+    pub fn numbered_at(&self, index: usize) -> (usize, u8) {
+        self.nodes
+            .get(index)
+            .filter(|&&number| number > 0)
+            .map_or((0, 0), |&number| (number.into(), self.param2[index]))
+    }
+
     pub fn set_all(&mut self, nodes: Mask, node: &NodeType, param2: impl Fn(usize) -> u8) {
         if nodes.is_empty() {
             return;
@@ -83,15 +96,14 @@ impl Saved {
             self.types.push(node.clone());
             self.types.len() - 1
         });
-        for index in nodes.indices() {
-            (self.nodes[index], self.param2[index]) = (number as u16 + 1, param2(index));
-        }
+        let (numbers, param2s) = (&mut self.nodes[..NODES], &mut self.param2[..NODES]);
+        nodes
+            .indices()
+            .for_each(|index| (numbers[index], param2s[index]) = (number as u16 + 1, param2(index)));
     }
 
     pub fn forget(&mut self, nodes: Mask) {
-        for index in (nodes & self.kept()).indices() {
-            (self.nodes[index], self.param2[index]) = (0, 0);
-        }
+        (nodes & self.kept()).indices().for_each(|index| (self.nodes[index], self.param2[index]) = (0, 0));
         self.extras.retain(|&index, _| !nodes.has(index.into()));
         self.lost = self.lost - nodes;
     }
@@ -115,7 +127,7 @@ impl Saved {
         if self.is_empty() {
             return Ok(Vec::new());
         }
-        super::compress(&postcard::to_stdvec(self).map_err(io::Error::other)?)
+        super::compress(&postcard::to_extend(self, Vec::with_capacity(4 * NODES)).map_err(io::Error::other)?)
     }
 
     pub fn decode(bytes: &[u8]) -> io::Result<Saved> {

@@ -2,11 +2,12 @@
 
 use super::survey::{Extra, Found};
 use crate::batch::BlockBatch;
-use crate::geometry::{Area, Pos};
+use crate::geometry::{Area, BLOCK, Pos};
 use crate::mask::{Mask, NODES};
 use crate::material::{Fill, Material, Palette};
 use crate::store::saved::Saved;
 use serde::Serialize;
+use serde_bytes::ByteBuf;
 
 /// The work for one mapblock.
 #[derive(Default)]
@@ -26,8 +27,9 @@ pub struct Change {
     pub(super) area: Option<Area>,
     batch: Vec<BlockBatch>,
     materials: Palette,
-    /// Nodes to put back, four numbers a run: index in `area` from 1, length, place in `names` from 1, param2.
-    patch: Vec<usize>,
+    /// Nodes to put back, eight bytes a run, low bytes first: four for its index in `area` from 1, one for its
+    /// length, two for its place in `names` from 0, and one for param2.
+    patch: ByteBuf,
     names: Vec<String>,
     clear: Vec<Pos>,
     extras: Vec<Extra>,
@@ -44,7 +46,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn add(&mut self, block: Pos, work: Work, found: &Found) {
-        let mut written = work.restore;
+        let with_extras: Mask = work.saved.extras.keys().map(|&index| usize::from(index)).collect();
+        // Most of what a map gives up is sky, and stays so.
+        let restore = work.restore - (found.exactly(&Material::AIR) - work.saved.kept() - with_extras);
+        let mut written = restore;
         let stamps = work.stamps.narrowed(|material, nodes| {
             let right = found.exactly(material);
             written |= nodes - right;
@@ -58,8 +63,8 @@ impl Draft {
         self.include(Area::of_block(block));
         self.change.drains |= !(written & found.liquids()).is_empty();
         self.change.batch.extend(BlockBatch::new(block, &stamps, &mut self.change.materials));
-        if !work.restore.is_empty() {
-            self.restores.push((block, work.restore, work.saved));
+        if !restore.is_empty() {
+            self.restores.push((block, restore, work.saved));
         }
     }
 
@@ -85,12 +90,7 @@ impl Draft {
     pub fn finish(self) -> Change {
         let mut change = self.change;
         for (block, nodes, saved) in self.restores {
-            let area = change.area.expect("a block with a restore is included");
-            for index in (0..NODES).filter(|&index| nodes.has(index)) {
-                let (name, param2) =
-                    saved.get(index).map_or(("air", 0), |(node, param2)| (&node.name, param2));
-                change.put_back(area.index(block.node(index)) + 1, name, param2.into());
-            }
+            change.put_back(block, nodes, &saved);
             let extras = saved.extras.into_iter().filter(|(index, _)| nodes.has((*index).into()));
             change.extras.extend(extras.map(|(index, data)| Extra { pos: block.node(index.into()), data }));
         }
@@ -103,19 +103,32 @@ impl Change {
         self.area.is_none() && self.clear.is_empty()
     }
 
-    fn put_back(&mut self, index: usize, name: &str, param2: usize) {
-        if let [.., start, length, last_name, last_param2] = &mut self.patch[..]
-            && *start + *length == index
-            && *last_param2 == param2
-            && self.names[*last_name - 1] == name
-        {
-            *length += 1;
-            return;
+    fn put_back(&mut self, block: Pos, nodes: Mask, saved: &Saved) {
+        let area = self.area.expect("a block with a restore is included");
+        let mut places = vec![None; saved.names().count() + 1];
+        for row in (0..NODES).step_by(BLOCK as usize) {
+            let mut start = area.index(block.node(row)) as u32 + 1;
+            let line: [_; BLOCK as usize] =
+                std::array::from_fn(|x| nodes.has(row + x).then(|| saved.numbered_at(row + x)));
+            for run in line.chunk_by(|one, other| one == other) {
+                if let Some((number, param2)) = run[0] {
+                    let name =
+                        || std::iter::once("air").chain(saved.names()).nth(number).expect("it is numbered");
+                    let [low, high] =
+                        places[number].get_or_insert_with(|| self.place_of(name())).to_le_bytes();
+                    self.patch.extend(start.to_le_bytes());
+                    self.patch.extend([run.len() as u8, low, high, param2]);
+                }
+                start += run.len() as u32;
+            }
         }
+    }
+
+    fn place_of(&mut self, name: &str) -> u16 {
         let place = self.names.iter().position(|known| known == name).unwrap_or_else(|| {
             self.names.push(name.into());
             self.names.len() - 1
         });
-        self.patch.extend([index, 1, place + 1, param2]);
+        u16::try_from(place).expect("no game has more nodes")
     }
 }

@@ -51,6 +51,8 @@ pub struct Extent {
     existing_nodes: u64,
     /// How many there are for `stretch`.
     stretches: usize,
+    claim_reach: i32,
+    margin: i32,
     pub(super) undo_bytes: u64,
     free_bytes: Option<u64>,
 }
@@ -152,6 +154,8 @@ impl World {
             areas,
             existing_nodes,
             stretches,
+            claim_reach: CLAIM_REACH,
+            margin: MARGIN,
             undo_bytes,
             free_bytes: self.folder.free_bytes(),
         })

@@ -5,6 +5,7 @@ mod change;
 mod edits;
 mod generation;
 mod inspection;
+mod journal;
 mod locating;
 mod orders;
 mod packing;

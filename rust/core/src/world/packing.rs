@@ -30,8 +30,10 @@ impl World {
         }
         let target = Target::Mod(path);
         target.check().and(pack::check_size(map.bounds.size()))?;
+        let optics = self.setup.optics.clone();
         Background::start(move |progress| {
-            pack::Job { map: &map, terrain: &terrain, follows_the_world }.write(&target, progress)
+            pack::Job { map: &map, terrain: &terrain, follows_the_world, optics: &optics }
+                .write(&target, progress)
         })
     }
 

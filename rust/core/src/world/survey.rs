@@ -56,6 +56,7 @@ pub struct Survey {
 pub struct Findings {
     pub area: Area,
     kinds: Vec<Kind>,
+    /// Each is empty where all of it is 0, as in the sky.
     nodes: Vec<u16>,
     param2: Vec<u16>,
     extras: Vec<Extra>,
@@ -66,6 +67,9 @@ fn unpack(runs: &[u64], volume: usize, values: usize) -> Result<Vec<u16>> {
         || runs.iter().any(|run| run % RUN >= values as u64)
     {
         return Err(message!("The nodes that were read do not match their area. This is a bug in imagemap."));
+    }
+    if runs.iter().all(|run| run % RUN == 0) {
+        return Ok(Vec::new());
     }
     let mut unpacked = Vec::with_capacity(volume);
     for run in runs {
@@ -92,35 +96,49 @@ impl Findings {
         if !self.area.contains(origin) {
             return None;
         }
-        let mut found = Found {
+        let [nodes, param2] = [&self.nodes, &self.param2].map(|values| self.cut_out(values, origin));
+        let present = (0..self.kinds.len()).map(|kind| (kind, nodes.equal_to(kind as u16)));
+        Some(Found {
             kinds: &self.kinds,
-            nodes: [0; NODES],
-            param2: [0; NODES],
-            with_param2: Mask::EMPTY,
-            present: Vec::new(),
-            extras: Vec::new(),
-        };
-        for row in (0..NODES).step_by(16) {
-            let start = self.area.index(origin.node(row));
-            found.nodes[row..row + 16].copy_from_slice(&self.nodes[start..start + 16]);
-            found.param2[row..row + 16].copy_from_slice(&self.param2[start..start + 16]);
+            with_param2: Mask::FULL - param2.equal_to(0),
+            present: present.filter(|(_, nodes)| !nodes.is_empty()).collect(),
+            extras: self.extras.iter().filter(|extra| extra.pos.block() == origin).collect(),
+            nodes,
+            param2,
+        })
+    }
+
+    fn cut_out(&self, values: &[u16], origin: Pos) -> Values {
+        if values.is_empty() {
+            return Values(Vec::new());
         }
-        found.with_param2 = Mask::FULL - Mask::of_equal(&found.param2, 0);
-        let present = (0..self.kinds.len()).map(|kind| match self.kinds.len() {
-            1 => (kind, Mask::FULL),
-            _ => (kind, Mask::of_equal(&found.nodes, kind as u16)),
-        });
-        found.present = present.filter(|(_, nodes)| !nodes.is_empty()).collect();
-        found.extras = self.extras.iter().filter(|extra| extra.pos.block() == origin).collect();
-        Some(found)
+        let (size, mut block) = (self.area.size(), Vec::with_capacity(NODES));
+        for layer in values[self.area.index(origin)..].chunks((size.x * size.y) as usize).take(16) {
+            layer.chunks(size.x as usize).take(16).for_each(|row| block.extend_from_slice(&row[..16]));
+        }
+        Values(block)
+    }
+}
+
+/// A number for each node of a mapblock, or none if all are 0.
+struct Values(Vec<u16>);
+
+impl Values {
+    fn at(&self, index: usize) -> u16 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+
+    fn equal_to(&self, wanted: u16) -> Mask {
+        let of_zeros = if wanted == 0 { Mask::FULL } else { Mask::EMPTY };
+        self.0.first_chunk().map_or(of_zeros, |values| Mask::of_equal(values, wanted))
     }
 }
 
 /// One mapblock of a survey.
 pub struct Found<'a> {
     kinds: &'a [Kind],
-    nodes: [u16; NODES],
-    param2: [u16; NODES],
+    nodes: Values,
+    param2: Values,
     with_param2: Mask,
     present: Vec<(usize, Mask)>,
     extras: Vec<&'a Extra>,
@@ -135,7 +153,7 @@ impl Found<'_> {
     }
 
     pub fn kind(&self, index: usize) -> &Kind {
-        &self.kinds[usize::from(self.nodes[index])]
+        &self.kinds[usize::from(self.nodes.at(index))]
     }
 
     /// The nodes that need no writing. Stone that is to have ores always does.
@@ -164,7 +182,7 @@ impl Found<'_> {
     /// Copies nodes, without their extras.
     pub fn copy(&self, nodes: Mask, into: &mut Saved) {
         for &(kind, of_kind) in &self.present {
-            into.set_all(nodes & of_kind, &self.kinds[kind].node_type(), |index| self.param2[index] as u8);
+            into.set_all(nodes & of_kind, &self.kinds[kind].node_type(), |index| self.param2.at(index) as u8);
         }
     }
 

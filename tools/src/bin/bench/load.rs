@@ -1,27 +1,15 @@
 //! A load over land that exists.
 
-use crate::{medians, print_figure, print_ratio, world};
+use crate::{TIME_STEPS, medians, print_figure, print_ratio, world};
 use imagemap_tools::{Area, Engine, project};
 
 /// All that the sample owns at `size=1000`, with its rim.
 const REACH: Area = Area { min: [-501, -64, -501], max: [500, 258, 500] };
 
-/// Gives the whole time, and the longest that the mod's own callback took in one step.
 const TIMED_LOAD: &str = "
-    local longest = 0
-    for place, step in ipairs(core.registered_globalsteps) do
-        if core.callback_origins[step].mod == 'imagemap' then
-            core.registered_globalsteps[place] = function(...)
-                local before = core.get_us_time()
-                step(...)
-                longest = math.max(longest, core.get_us_time() - before)
-            end
-            core.callback_origins[core.registered_globalsteps[place]] = core.callback_origins[step]
-        end
-    end
     local before = core.get_us_time()
     assert(chat('/imagemap load map.png size=1000'):find('Loaded'))
-    return {(core.get_us_time() - before) / 1e3, longest / 1e3}";
+    return {(core.get_us_time() - before) / 1e3, longest_step}";
 
 pub fn run(engine: &Engine) {
     let [load, generation, longest_step] = medians(|| {
@@ -31,7 +19,7 @@ pub fn run(engine: &Engine) {
         let generation = server.emerge(REACH).as_secs_f64() * 1e3;
         server.stop();
         world.install(&project("dist/imagemap"));
-        let [load, longest_step] = world.start().lua(TIMED_LOAD);
+        let [load, longest_step] = world.start().lua(&format!("{TIME_STEPS} {TIMED_LOAD}"));
         [load, generation, longest_step]
     });
     print_ratio("load 1,000² over v7 land", "v7 generating it", [load, generation], "ms");

@@ -9,6 +9,20 @@ mod repaint;
 use imagemap_tools::{Engine, World, real_inputs};
 use std::path::PathBuf;
 
+/// From then on, `longest_step` is the most milliseconds that the mod's own callback has taken in one step.
+const TIME_STEPS: &str = "
+    longest_step = 0
+    for place, step in ipairs(core.registered_globalsteps) do
+        if core.callback_origins[step].mod == 'imagemap' then
+            core.registered_globalsteps[place] = function(...)
+                local before = core.get_us_time()
+                step(...)
+                longest_step = math.max(longest_step, (core.get_us_time() - before) / 1e3)
+            end
+            core.callback_origins[core.registered_globalsteps[place]] = core.callback_origins[step]
+        end
+    end";
+
 fn tries() -> usize {
     std::env::var("TRIES").ok().and_then(|tries| tries.parse().ok()).unwrap_or(3).max(1)
 }

@@ -1,6 +1,6 @@
 //! How long a stroke takes to show under `watch`.
 
-use crate::{medians, print_figure, world};
+use crate::{TIME_STEPS, medians, print_figure, world};
 use image::{ImageFormat, Rgb, imageops};
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Engine, project};
@@ -24,18 +24,22 @@ pub fn run(engine: &Engine) {
     let photo = [None, Some([0.18, 0.22])].map(|islet| Photo { islet, ..Photo::default() }.jpeg());
     for (rules, [before, after]) in [("paint", sample(false)), ("heightmap", sample(true)), ("photo", photo)]
     {
-        let [seconds] = medians(|| {
+        let [seconds, longest_step] = medians(|| {
             let world = world(engine, "singlenode");
             world.write("imagemap/live", &before);
             let mut server = world.start();
             server.chat(&format!("/imagemap watch live rules={rules}"));
             let [west, _, north] = [server.bounds().min[0], 0, server.bounds().max[2]];
             server.run(&format!("emerge(vector.new({west}, -80, {north} - 160), vector.new({west} + 160, 260, {north})) sleep(6)"));
+            server.run(TIME_STEPS);
             let started = Instant::now();
             world.write("imagemap/live", &after);
             assert!(server.lua::<String>("return heard(function() end)").starts_with("Repainted"));
-            [started.elapsed().as_secs_f64()]
+            [started.elapsed().as_secs_f64(), server.lua("return longest_step")]
         });
-        print_figure(&format!("repaint a corner, with rules={rules}"), format!("{seconds:.1} s"));
+        print_figure(
+            &format!("repaint a corner, with rules={rules}"),
+            format!("{seconds:.1} s, longest step {longest_step:.0} ms"),
+        );
     }
 }
