@@ -142,6 +142,8 @@ core = {}
 ---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
 ---@field add fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field multiply fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field apply fun(pos: imagemap.Pos, each: fun(axis: number): number): imagemap.Pos
 ---@field sort fun(one: imagemap.Pos, other: imagemap.Pos): imagemap.Pos, imagemap.Pos
 ---@field equals fun(one: imagemap.Pos, other: imagemap.Pos): boolean
 ---@field distance fun(from: imagemap.Pos, to: imagemap.Pos): number
