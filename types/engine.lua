@@ -140,7 +140,7 @@ core = {}
 ---@field copy fun(pos: imagemap.Pos): imagemap.Pos
 ---@field round fun(pos: imagemap.Pos): imagemap.Pos
 ---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
----@field add fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field add fun(pos: imagemap.Pos, amount: number|imagemap.Pos): imagemap.Pos
 ---@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field multiply fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field apply fun(pos: imagemap.Pos, each: fun(axis: number): number): imagemap.Pos
