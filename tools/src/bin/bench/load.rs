@@ -1,27 +1,37 @@
-//! A load over land that exists.
+//! A load over land that exists, and its undo.
 
 use crate::{TIME_STEPS, medians, print_figure, print_ratio, world};
-use imagemap_tools::{Area, Engine, project};
+use imagemap_tools::{Area, Engine, Server, project};
 
 /// All that the sample owns at `size=1000`, with its rim.
 const REACH: Area = Area { min: [-501, -64, -501], max: [500, 258, 500] };
 
-const TIMED_LOAD: &str = "
-    local before = core.get_us_time()
-    assert(chat('/imagemap load map.png size=1000'):find('Loaded'))
-    return {(core.get_us_time() - before) / 1e3, longest_step}";
+/// The milliseconds of the whole job, and of its longest step.
+fn timed(server: &mut Server, command: &str, answer: &str) -> [f64; 2] {
+    server.lua(&format!(
+        "longest_step = 0
+        local before = core.get_us_time()
+        assert(chat('/imagemap {command}'):find('{answer}'))
+        return {{(core.get_us_time() - before) / 1e3, longest_step}}"
+    ))
+}
 
 pub fn run(engine: &Engine) {
-    let [load, generation, longest_step] = medians(|| {
+    let [load, generation, load_step, undo, undo_step] = medians(|| {
         let world = world(engine, "v7");
         world.uninstall();
         let mut server = world.start();
         let generation = server.emerge(REACH).as_secs_f64() * 1e3;
         server.stop();
         world.install(&project("dist/imagemap"));
-        let [load, longest_step] = world.start().lua(&format!("{TIME_STEPS} {TIMED_LOAD}"));
-        [load, generation, longest_step]
+        let mut server = world.start();
+        server.run(TIME_STEPS);
+        let [load, load_step] = timed(&mut server, "load map.png size=1000", "Loaded");
+        let [undo, undo_step] = timed(&mut server, "undo", "Undid");
+        [load, generation, load_step, undo, undo_step]
     });
     print_ratio("load 1,000² over v7 land", "v7 generating it", [load, generation], "ms");
-    print_figure("the mod's longest server step in that", format!("{longest_step:.0} ms"));
+    print_figure("the mod's longest server step in that", format!("{load_step:.0} ms"));
+    print_ratio("undo that load", "v7 generating it", [undo, generation], "ms");
+    print_figure("the mod's longest server step in that", format!("{undo_step:.0} ms"));
 }
