@@ -99,7 +99,6 @@ end
 function change.work(order, is_repaint)
 	return {
 		label = S("Starting"),
-		is_urgent = is_repaint,
 		run = function(job)
 			return run(job, order, is_repaint)
 		end,

@@ -11,7 +11,10 @@ local S = core.get_translator("imagemap")
 ---@field last_error string?
 local jobs = {}
 
-local MICROSECONDS_A_STEP, MICROSECONDS_AN_URGENT_STEP = 25000, 32000
+local MICROSECONDS_A_STEP = 37000
+-- A piece of work cannot be cut short, and slow ones come together, as where hills shade a valley. So a step keeps
+-- back the time of the slowest recent piece, which counts for a little less at each step.
+local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
 local MICROSECONDS_BEFORE_BAR = 400000
 
 ---What a job's work is given.
@@ -26,7 +29,6 @@ local MICROSECONDS_BEFORE_BAR = 400000
 
 ---@class imagemap.Work
 ---@field label string
----@field is_urgent boolean? Whether it is short, and someone is waiting to see it.
 ---@field run fun(job: imagemap.Job): string Returns the message for success.
 ---@field recover fun(job: imagemap.Job): string Runs if the job is stopped, and says how it leaves the world.
 
@@ -40,12 +42,14 @@ local MICROSECONDS_BEFORE_BAR = 400000
 ---@type imagemap.RunningJob?
 local running
 
-local deadline = 0
+local deadline, piece_started, reserve = 0, 0, LEAST_RESERVE
 
 ---@param before fun()?
 ---@return boolean
 local function breathe(before)
-	if core.get_us_time() <= deadline then
+	local now = core.get_us_time()
+	reserve, piece_started = math.min(math.max(reserve, now - piece_started), MOST_RESERVE), now
+	if now + reserve <= deadline then
 		return false
 	elseif before then
 		before()
@@ -78,7 +82,7 @@ function jobs.start(caller, work, callback)
 		started = core.get_us_time(),
 		callback = callback,
 	}
-	jobs.last_error = nil
+	jobs.last_error, reserve = nil, LEAST_RESERVE
 end
 
 ---@param current imagemap.RunningJob
@@ -123,7 +127,8 @@ core.register_globalstep(failure.logged(function()
 		return
 	end
 	local job = current.job
-	deadline = core.get_us_time() + (current.work.is_urgent and MICROSECONDS_AN_URGENT_STEP or MICROSECONDS_A_STEP)
+	piece_started, reserve = core.get_us_time(), math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
+	deadline = piece_started + MICROSECONDS_A_STEP
 	local ok, result = coroutine.resume(current.thread, job)
 	if not ok and job.stopped_by then
 		finish(current, false, table.concat({
