@@ -2,8 +2,8 @@
 
 use crate::checks::*;
 use crate::scene::{Picture, village};
-use crate::support::{GREEN, plain, random_numbers};
-use imagemap_tools::{Engine, Server, World};
+use crate::support::{BLUE, GREEN, plain, random_numbers};
+use imagemap_tools::{Area, Engine, Server, World};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ on_both_engines!(
     twenty_kills_each_leave_a_whole_world,
     a_job_is_finished_after_a_crash_or_a_shutdown,
     a_kill_during_a_rollback_ends_in_the_old_world,
+    a_shutdown_during_a_rollback_leaves_no_node_or_shadow,
     an_import_and_a_build_go_on_by_themselves,
     a_store_that_cannot_grow_loses_nothing,
 );
@@ -94,6 +95,46 @@ fn a_kill_during_a_rollback_ends_in_the_old_world(engine: &Engine) {
     server.run("assert(command('load noisy.png')) until_rebuilt(60) assert(command('cancel')) sleep(0.3)");
     let (mut server, resumed) = kill_and_restart(server, &world);
     assert!(resumed && server.status()["maps"].is_null());
+    old.assert_shown(&mut server);
+}
+
+/// The land under a half-built hill is shaded, though nothing has been written there. The next start builds
+/// the hill again before it takes it away.
+fn a_shutdown_during_a_rollback_leaves_no_node_or_shadow(engine: &Engine) {
+    let (world, _) = village(engine);
+    // With some sea, the map reaches down to the old land.
+    let mut plateau = plain(100, 100, GREEN);
+    plateau.put_pixel(0, 0, BLUE);
+    world.add_picture("plateau.png", &plateau);
+    let mut server = world.start();
+    server.emerge(Area { min: [-70, 0, -70], max: [70, 200, 70] });
+    let old = Picture::take(&mut server, Area { min: [-53, 0, -53], max: [53, 60, 53] });
+    server.run(
+        "local open, is_overhung = {}, false
+        for z = -16, 48, 16 do
+            for _, x in ipairs({-40, 0, 49}) do
+                local pos = vector.new(x, 47, z)
+                open[#open + 1] = core.get_node_light(pos, 0.5) == 15 and pos or nil
+            end
+        end
+        assert(command('load plateau.png height=200'))
+        until_rebuilt(30)
+        wait_for(function()
+            for _, pos in ipairs(open) do
+                is_overhung = is_overhung or core.get_node(pos).name == 'air' and core.get_node_light(pos, 0.5) < 15
+            end
+            return is_overhung or not imagemap.status().busy
+        end)
+        assert(is_overhung)
+        assert(command('cancel'))
+        sleep(0.01)
+        core.request_shutdown()",
+    );
+    server.await_exit();
+
+    let mut server = world.start();
+    server.run(UNTIL_IDLE);
+    assert!(server.lua::<bool>("return was_busy_at_start") && server.status()["maps"].is_null());
     old.assert_shown(&mut server);
 }
 

@@ -324,6 +324,12 @@ impl Database {
         )
     }
 
+    /// Whether any slice straight above this one has been taken for that revision.
+    pub fn is_under_taken(&self, slice: Pos, revision: i64) -> Result<bool> {
+        let sql = "SELECT y FROM taken WHERE x = ? AND z = ? AND y > ? AND revision = ? LIMIT 1";
+        Ok(self.one::<i32>(sql, params![slice.x, slice.z, slice.y, revision])?.is_some())
+    }
+
     pub fn set_taken(&self, slice: Pos, revision: i64, saved: bool) -> Result<()> {
         self.run(
             "REPLACE INTO taken VALUES (?, ?, ?, ?, ?)",

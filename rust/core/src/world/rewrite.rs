@@ -31,7 +31,7 @@ pub struct Task {
     ahead: Option<Area>,
 }
 
-/// Each block whose plan changes, with the old one and the new one.
+/// Each block whose plan or light changes, with the old plan and the new one.
 type Plans = Vec<(Pos, Plan, Plan)>;
 
 /// Progress through one revision.
@@ -161,12 +161,23 @@ impl World {
                     || self.database.taken(self.slice_at(area.min), revision - 1)?.is_some());
             // A chunk that has just been adopted shows no map yet.
             let is_built = was_reached || !is_rollback && !is_adopting;
-            if is_built || is_adopting {
+            // What the job built above a slice that it never reached has changed the light there.
+            let is_shaded = is_rollback
+                && !was_reached
+                && self.database.is_under_taken(self.slice_at(area.min), revision - 1)?;
+            if is_built || is_adopting || is_shaded {
+                let shown = if is_built {
+                    1
+                } else if is_adopting {
+                    0
+                } else {
+                    2
+                };
                 let scenes = scenes.clone();
                 let plan = move || {
-                    let (from, to) = (&scenes[usize::from(is_built)], &scenes[2]);
+                    let (from, to) = (&scenes[shown], &scenes[2]);
                     let plans = area.blocks().map(|block| (block, from.plan(block), to.plan(block)));
-                    plans.filter(|(_, from, to)| from != to).collect()
+                    plans.filter(|(_, from, to)| is_shaded || from != to).collect()
                 };
                 slices.push(Slice { area, plans: ahead::start(plan) });
             }
@@ -178,7 +189,9 @@ impl World {
     /// Whether there is anything to do there.
     fn is_due(&self, slice: &Slice, revision: i64) -> Result<bool> {
         let taken = self.database.taken(self.slice_at(slice.area.min), revision)?;
-        let is_over = taken == Some(true) || taken.is_none() && self.is_rolled_back(revision);
+        // A start replays the job that was rolled back, so it must replay all of the rollback too.
+        let is_saved = taken == Some(true) && !self.revision(revision).is_rollback;
+        let is_over = is_saved || taken.is_none() && self.is_rolled_back(revision);
         Ok(!is_over && !slice.plans.is_empty())
     }
 
@@ -196,7 +209,9 @@ impl World {
         self.database.transaction(Outlasts::Crash, || {
             for (block, from, to) in plans.iter() {
                 let found = findings.block(*block).ok_or_else(unasked)?;
-                draft.add(*block, self.keep_block(&journal, *block, [from, to], &found)?, &found);
+                if from != to {
+                    draft.add(*block, self.keep_block(&journal, *block, [from, to], &found)?, &found);
+                }
                 // The engine carries a change of sunlight down only through blocks that are in memory.
                 // At the start of a strip, what is above may have changed before a shutdown.
                 let above = Pos { y: block.y + BLOCK, ..*block };
