@@ -137,6 +137,7 @@
 ---@field sky imagemap.Pos? Generate this first.
 ---@field is_sky_known boolean Whether that is on record as done.
 ---@field ahead imagemap.Area? Have this read from disk meanwhile.
+---@field floor imagemap.Pos? Carry the light down from this mapblock.
 
 ---@class imagemap.Daylight
 ---@field area imagemap.Area

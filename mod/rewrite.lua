@@ -7,6 +7,7 @@ local failure = import("failure") ---@type imagemap.failure
 local placer = import("placer") ---@type imagemap.placer
 local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
+local sunlight = import("sunlight") ---@type imagemap.sunlight
 local survey = import("survey") ---@type imagemap.survey
 local teleport = import("teleport") ---@type imagemap.teleport
 
@@ -94,6 +95,8 @@ function rewrite.run(job)
 		job.label, job.fraction = job.stopped_by and S("Rolling back") or S("Rebuilding the land"), task.fraction
 		if task.ahead then
 			core.emerge_area(task.ahead.min, task.ahead.max)
+		elseif task.floor then
+			sunlight.carry_down(task.floor, function() job.breathe(rest) end)
 		elseif task.slice then
 			-- Where a player's ground is can be seen only once the whole column is done.
 			if column and (column.x ~= task.slice.min.x or column.z ~= task.slice.min.z) then

@@ -76,6 +76,8 @@
 ---@field encode_base64 fun(bytes: string): string
 ---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
 ---@field find_nodes_with_meta fun(min: imagemap.Pos, max: imagemap.Pos): imagemap.Pos[]
+---@field load_area fun(min: imagemap.Pos, max: imagemap.Pos)
+---@field get_node_light fun(pos: imagemap.Pos, time_of_day: number): integer?
 ---@field fix_light fun(min: imagemap.Pos, max: imagemap.Pos): boolean
 ---@field formspec_escape fun(text: string): string
 ---@field get_connected_players fun(): core.Player[]

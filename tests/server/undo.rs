@@ -8,6 +8,7 @@ use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(
     undo_after_a_restart_gives_back_every_node,
+    undo_after_a_restart_lifts_the_shadow_of_a_floating_map,
     what_players_built_on_each_version_comes_back,
     history_keeps_as_many_steps_as_are_set,
     cancel_rolls_back_and_keeps_the_history,
@@ -37,6 +38,24 @@ fn undo_after_a_restart_gives_back_every_node(engine: &Engine) {
     assert_says(&server.chat("/imagemap undo"), &["nothing to undo"]);
     assert_says(&server.chat("/imagemap redo"), &["Redid"]);
     new.assert_shown(&mut server);
+    assert_clean_log(&server.stop());
+}
+
+/// After the restart the shaded land is on disk, where the engine's sunlight does not follow.
+fn undo_after_a_restart_lifts_the_shadow_of_a_floating_map(engine: &Engine) {
+    let (world, _) = village(engine);
+    world.add_picture("lawn.png", &plain(100, 100, GREEN));
+    let mut server = world.start();
+    server.emerge(Area { min: [-70, 0, -70], max: [70, 200, 70] });
+    let old = Picture::take(&mut server, Area { min: [-53, 0, -53], max: [53, 130, 53] });
+    server.load("lawn.png sealevel=150");
+    let shaded = Picture::take(&mut server, old.nodes.area);
+    assert_eq!([&old, &shaded].map(|picture| picture.nodes.at([0, 60, 0]).daylight), [15, 0]);
+    server.stop();
+
+    let mut server = world.start();
+    assert_says(&server.chat("/imagemap undo"), &["Undid"]);
+    old.assert_shown(&mut server);
     assert_clean_log(&server.stop());
 }
 

@@ -29,6 +29,8 @@ pub struct Task {
     is_sky_known: bool,
     /// Land that is needed soon, for the engine to read from disk between the steps.
     ahead: Option<Area>,
+    /// A block at the bottom of a map. The land under it may have gained or lost a shadow.
+    floor: Option<Pos>,
 }
 
 /// Each block whose plan or light changes, with the old plan and the new one.
@@ -43,6 +45,8 @@ pub struct Rewrite {
     chunks: Vec<Pos>,
     chunk_count: usize,
     slices: Vec<Slice>,
+    /// These follow the slices of their chunk.
+    floors: Vec<Pos>,
     /// The slice that Lua is working on.
     current: Option<Slice>,
     syncing: Option<Syncing>,
@@ -61,6 +65,12 @@ impl Rewrite {
     pub fn put_back_slice(&mut self) {
         self.slices.extend(self.current.take());
     }
+}
+
+/// The blocks of a chunk that hold the lowest owned nodes of the regions, which have a rim of one.
+fn floors(chunk: Area, regions: &[Area]) -> Vec<Pos> {
+    let planes = regions.iter().map(|region| region.with_y(region.min.y + 1, region.min.y + 1));
+    planes.filter_map(|plane| chunk.blocks_touching([plane])).flat_map(Area::blocks).collect()
 }
 
 impl World {
@@ -94,6 +104,7 @@ impl World {
             chunk_count: chunks.len(),
             chunks,
             slices: Vec::new(),
+            floors: Vec::new(),
             current: None,
             syncing: None,
             written: Vec::new(),
@@ -106,7 +117,10 @@ impl World {
         if rewrite.current.is_none() {
             if let Some(slice) = rewrite.slices.pop() {
                 rewrite.current = self.is_due(&slice, rewrite.revision)?.then_some(slice);
+            } else if let floor @ Some(_) = rewrite.floors.pop() {
+                return Ok(Some(Task { fraction, floor, ..Task::default() }));
             } else if let Some(chunk) = rewrite.chunks.pop() {
+                rewrite.floors = floors(self.grid.chunk_at(chunk), &rewrite.regions);
                 rewrite.slices = self.slices(chunk, rewrite.revision, &rewrite.regions)?;
                 let soon =
                     rewrite.chunks.iter().nth_back(CHUNKS_AHEAD).filter(|_| !self.wanted().is_rollback);
@@ -126,7 +140,7 @@ impl World {
         let sky = self.sky_needed_by(area);
         let is_sky_known =
             sky.map_or(Ok(None), |sky| self.database.birth(self.grid.chunk_at(sky).min))?.is_some();
-        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky, is_sky_known, ahead: None }))
+        Ok(Some(Task { fraction, slice: Some(area), neighbours, sky, is_sky_known, ..Task::default() }))
     }
 
     pub(super) fn existing_chunks(&self, regions: &[Area]) -> Result<Vec<Pos>> {
