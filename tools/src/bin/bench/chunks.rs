@@ -1,7 +1,10 @@
 //! How long new chunks take.
 
-use crate::{medians, print_figure, print_ratio, real_input, world};
+use crate::{medians_of, print_figure, print_ratio, real_input, world};
 use imagemap_tools::{Area, Engine, Pos, Server, World, cli, copy_folder};
+
+/// A try lasts only seconds, and varies by a fifth.
+const TRIES: usize = 7;
 
 /// The chunks at sea level that hold the most of Block Island's land, by their centres.
 const LAND_CHUNKS: &str = "
@@ -58,7 +61,7 @@ pub fn run(engine: &Engine) {
     land.sort();
     let mut surface: Vec<_> = land[..100].iter().map(|&[_, x, z]| [x, 8, z]).collect();
     surface.sort_by_key(|chunk| (chunk[2], chunk[0]));
-    let [packed, bare, bytes] = medians(|| {
+    let [packed, bare, bytes] = medians_of(TRIES, || {
         let (packed, bare) = (with_pack(engine), world(engine, "v7"));
         bare.uninstall();
         let files = packed.path("worldmods/island").read_dir().unwrap();
@@ -75,7 +78,7 @@ pub fn run(engine: &Engine) {
         ("200 chunks of its sky", spread(Area { min: [-5, 1, -5], max: [4, 2, 4] }), "singlenode"),
         ("200 chunks outside it", spread(Area { min: [25, 0, -5], max: [34, 1, 4] }), "singlenode"),
     ] {
-        let figures = medians(|| {
+        let figures = medians_of(TRIES, || {
             let (ours, bare) =
                 (with_block_island(engine, |server| milliseconds(server, &chunks)), world(engine, mapgen));
             bare.uninstall();
