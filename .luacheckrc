@@ -6,7 +6,7 @@ globals = { "imagemap" }
 read_globals = {
 	"core", "vector", "VoxelArea", "DIR_DELIM",
 	math = { fields = { "round" } },
-	table = { fields = { "indexof" } },
+	table = { fields = { "indexof", "insert_all" } },
 }
 
 -- It listens in on the replies to a chat line.

@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
 local rewrite = import("rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
 
@@ -21,15 +22,25 @@ local function run(job, name)
 	rewrite.catch_up(job)
 	local map = failure.check(session.require_world():map_named(name))
 	job.label = S("Building \"@1\"", map.name)
-	local asked, built, total, failed = 0, 0, 1, nil ---@type integer, integer, integer, imagemap.Pos?
+	local asked, built, failed = 0, 0, nil ---@type integer, integer, imagemap.Pos?
+	local total, room = failure.check(session.require_world():chunks_of(map.name, 0, 0))[2], 0
+
+	---When each chunk was asked for, from the first that the engine may not have saved yet.
+	local times, saved = {}, 0 ---@type number[], integer
+
+	---The disk does not show yet what the engine has still to save.
+	local function has_room()
+		while times[saved + 1] and times[saved + 1] < core.get_us_time() - mapgen.seconds_until_saved() * 1e6 do
+			times[saved + 1], saved = nil, saved + 1
+		end
+		return asked - saved < room
+	end
 
 	-- Each chunk asks for the next when it is done, so that the threads do not wait for a server step.
 	local function ask_for_next()
-		local answer, problem = session.require_world():chunks_of(map.name, asked, 1)
-		local pos = failure.check(answer, problem)[1][1]
-		total = answer[2]
-		if pos and not failed then
-			asked = asked + 1
+		local pos = failure.check(session.require_world():chunks_of(map.name, asked, 1))[1][1]
+		if pos and not failed and has_room() then
+			asked, times[asked + 1] = asked + 1, core.get_us_time()
 			emerge.area(pos, pos, function(ok)
 				built, failed = built + 1, failed or not ok and pos or nil
 				if session.world and not job.stopped_by then
@@ -40,6 +51,7 @@ local function run(job, name)
 	end
 
 	while built < total and not failed do
+		room = failure.check(session.require_world():room_for_chunks(total - asked))
 		for _ = asked - built + 1, CHUNKS_AT_ONCE do
 			ask_for_next()
 		end

@@ -1,6 +1,7 @@
 -- The job that loads, removes, undoes or redoes: it looks first, and only then commits and builds.
 
 local import = ... ---@type imagemap.Import
+local contents = import("contents") ---@type imagemap.contents
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
 local mapgen = import("mapgen") ---@type imagemap.mapgen
@@ -74,9 +75,15 @@ local function run(job, order, is_repaint)
 	local claims = protection.find_claims(job, extent, most_claims)
 	if manner.check then
 		check(world:drop_order())
-		return report.checked(order, preparing, extent, claims)
+		return report.checked(order, preparing, extent, claims, contents.count(job, extent))
 	elseif claims[1] then
 		failure.raise(report.refused(claims[1]))
+	end
+	local at_stake = manner.ask and contents.count(job, extent)
+	if at_stake and at_stake.count > 0 then
+		check(world:drop_order())
+		job.question = report.question(order, preparing, extent, at_stake)
+		return S("Nothing has been changed yet.")
 	end
 
 	check(world:commit())

@@ -33,6 +33,7 @@ local LONGEST_PLACE = 80
 ---@field message string?
 ---@field place string? As it was typed, like `km`.
 ---@field km string?
+---@field question {text: string, agree: fun()}? While it is set, the form shows nothing else.
 
 ---It outlasts the form, so that a player comes back to what they had chosen.
 ---@type table<string, imagemap.FormState?>
@@ -50,7 +51,7 @@ end
 ---@param name string
 ---@param state imagemap.FormState
 local function close(name, state)
-	state.is_open, state.is_drawing, state.png = false, false, nil
+	state.is_open, state.is_drawing, state.png, state.question = false, false, nil, nil
 	session.require_world():drop_preview(name)
 	core.close_formspec(name, FORM)
 end
@@ -101,6 +102,29 @@ local function act(name, state, work, ...)
 	show(name, state)
 end
 
+---Starts a job. If it would replace nodes with contents, the form comes back to ask first.
+---@param name string
+---@param state imagemap.FormState
+---@param hand_over fun(world: imagemap.World, caller: imagemap.Caller, ask: boolean): imagemap.Order, string?
+---@param done fun(message: string)?
+local function give(name, state, hand_over, done)
+	-- The answer is about the place where the player stood then.
+	local caller = access.caller(name)
+	local function start(ask)
+		orders.give(function(world)
+			return hand_over(world, caller, ask)
+		end, function(_, message, question)
+			if question and states[name] == state then
+				state.is_open, state.question = true, { text = question, agree = function() start(false) end }
+				show(name, state)
+			elseif done then
+				done(message)
+			end
+		end)
+	end
+	start(true)
+end
+
 ---@param name string
 ---@param state imagemap.FormState
 local function load(name, state)
@@ -111,8 +135,9 @@ local function load(name, state)
 	end
 	local options = choices.options(own)
 	options[#options + 1] = own.here and { "at", "here" } or nil
-	orders.give(function(world)
-		return world:order_pairs(own.file.name, options, access.caller(name), own.watch and not own.is_place or false)
+	local file, watch = own.file.name, own.watch and not own.is_place or false
+	give(name, state, function(world, caller, ask)
+		return world:order_pairs(file, options, caller, watch, ask)
 	end)
 	close(name, state)
 end
@@ -121,8 +146,9 @@ end
 ---@param state imagemap.FormState
 local function fetch(name, state)
 	local options = { { "km", state.km or "3" }, state.choices and state.choices.here and { "at", "here" } or nil }
-	orders.give(function(world)
-		return world:order_fetch(state.place or "", options, access.caller(name))
+	local place = state.place or ""
+	give(name, state, function(world, caller, ask)
+		return world:order_fetch(place, options, caller, ask)
 	end)
 	close(name, state)
 end
@@ -130,9 +156,9 @@ end
 ---@param name string
 ---@param state imagemap.FormState
 local function undo(name, state)
-	orders.give(function(world)
-		return world:order("undo", "", access.caller(name))
-	end, function(_, message)
+	give(name, state, function(world, caller, ask)
+		return world:order("undo", "", caller, ask)
+	end, function(message)
 		if state.is_open then
 			state.message = message
 			act(name, state, refresh)
@@ -149,6 +175,21 @@ local function go(name, state)
 	local map = wanted and session.require_world():map_named(wanted.name)
 	core.chat_send_player(name, subcommands["goto"](name, map and map.name or ""))
 	close(name, state)
+end
+
+---@param name string
+---@param state imagemap.FormState
+---@param fields table<string, string>
+local function answer(name, state, fields)
+	local question = assert(state.question)
+	if fields.replace then
+		state.question = nil
+		question.agree()
+		close(name, state)
+	elseif fields.back then
+		state.question, state.message = nil, S("Nothing was changed.")
+		refresh(name, state)
+	end
 end
 
 ---@param name string
@@ -207,7 +248,7 @@ end
 ---@param name string
 function form.open(name)
 	local state = states[name] or { tab = 1, offers = {}, files = {}, maps = {}, map = 0, is_open = true }
-	states[name], state.is_open, state.message = state, true, nil
+	states[name], state.is_open, state.message, state.question = state, true, nil, nil
 	act(name, state, refresh)
 end
 
@@ -221,7 +262,7 @@ core.register_on_player_receive_fields(failure.logged(function(player, form_name
 	if fields.quit or not is_allowed then
 		close(name, state)
 	else
-		act(name, state, submit, fields)
+		act(name, state, state.question and answer or submit, fields)
 	end
 	if not is_allowed then
 		core.chat_send_player(name, refusal)

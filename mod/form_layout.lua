@@ -96,13 +96,19 @@ local function place_fields(state)
 end
 
 ---@param state imagemap.FormState
+---@param pos imagemap.Pos
 ---@return string
-local function files_tab(state)
+local function files_tab(state, pos)
 	local names, facts, own = {}, state.facts, state.choices
 	for place, offer in ipairs(state.files) do
 		names[place] = offer.name
 	end
 	local lines = { state.message }
+	if facts then
+		local middle = own and own.here and vector.round(pos) or vector.new(0, 0, 0)
+		local min = vector.offset(middle, -math.floor(facts.width / 2), 0, -math.floor(facts.length / 2))
+		lines[#lines + 1] = report.footprint(min, vector.offset(min, facts.width - 1, 0, facts.length - 1))
+	end
 	for _, note in ipairs(facts and facts.notes or {}) do
 		lines[#lines + 1] = note
 	end
@@ -144,9 +150,14 @@ end
 ---@param pos imagemap.Pos Where the player stands.
 ---@return string
 function layout.formspec(state, pos)
+	if state.question then
+		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]"):format(escape(state.question.text))
+			.. ("set_focus[back]button[0.4,7.2;6.4,1;back;%s]"):format(escape(S("Keep them")))
+			.. ("style[replace;bgcolor=#d04040]button[7.2,7.2;6.4,1;replace;%s]"):format(escape(S("Replace them")))
+	end
 	return ("formspec_version[4]size[19.2,12.6]tabheader[0,0;tab;%s,%s;%d;false;false]")
 		:format(escape(S("New map")), escape(S("Loaded maps")), state.tab)
-		.. (state.tab == 1 and files_tab(state) or maps_tab(state, pos))
+		.. (state.tab == 1 and files_tab(state, pos) or maps_tab(state, pos))
 end
 
 return layout

@@ -93,7 +93,7 @@ local function load_library()
 end
 
 ---@type table<string, any>
-local modules = {}
+local modules = { path = MOD_PATH }
 
 ---@alias imagemap.Import fun(name: string): any
 
@@ -111,5 +111,6 @@ import("session").start(library, problem and problem .. "\n" .. S("Without the l
 	.. "can still make a world or a mod that plays on any system. See @1.", MOD_PATH .. "/docs/packs.md"))
 import("generation")
 import("spawn")
+import("bystanders")
 import("command")
 imagemap = import("api")

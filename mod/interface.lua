@@ -6,6 +6,8 @@
 ---@alias imagemap.Pos {x: number, y: number, z: number}
 ---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
 ---@alias imagemap.Light "keep"|"spread"|"cast"|"update"
+---A chunk is "unknown" if it is not on record, and may still have existed.
+---@alias imagemap.Past "new"|"recorded"|"unknown"
 
 ---@class imagemap.Setup
 ---@field singlenode boolean
@@ -47,7 +49,7 @@
 
 ---@class imagemap.Order
 ---@field action {verb: "load"|"fetch"|"undo"|"redo"|"remove"|"build"|"pack", name: string?}
----@field manner {force: boolean, check: boolean, watch: boolean}
+---@field manner {force: boolean, check: boolean, watch: boolean, ask: boolean}
 ---@field caller imagemap.Caller
 
 ---One of the two is set, to a map's name.
@@ -94,7 +96,6 @@
 ---@class imagemap.Kind
 ---@field name string
 ---@field wetness "tight"|"floodable"|"sea"|"liquid"
----@field natural boolean Whether a map generator may have put it there.
 ---@field roles string[]
 ---@field is_ore boolean
 
@@ -129,6 +130,7 @@
 ---@field clear imagemap.Pos[] Nodes whose metadata and timers go.
 ---@field extras imagemap.Extra[] Metadata and timers to put back.
 ---@field drains boolean Whether any liquid goes.
+---@field emptied imagemap.Pos[] The mapblocks that become plain air.
 
 ---@class imagemap.Task
 ---@field fraction number
@@ -148,16 +150,11 @@
 ---@field light imagemap.Light What that needs.
 ---@field shaded imagemap.Area? Where to cast sunlight again.
 ---@field daylight imagemap.Daylight? The light to give it, after whatever `light` asks for.
----@field survey imagemap.Area? Survey this for `generated`.
+---@field survey imagemap.Area? Survey this for `build_chunk`.
 
 ---@class imagemap.Generated
 ---@field changes imagemap.Change[]
 ---@field sky imagemap.Pos? Generate this, so that daylight comes down.
-
----@class imagemap.Edit
----@field pos imagemap.Pos
----@field kind imagemap.Kind
----@field param2 integer
 
 ---@class imagemap.World
 ---@field picture_folder fun(self): string, string?
@@ -165,16 +162,18 @@
 ---@field maps fun(self): imagemap.Map[], string?
 ---@field map_named fun(self, name: string): imagemap.Map, string?
 ---@field chunks_of fun(self, name: string, first: integer, count: integer): [imagemap.Pos[], integer], string?
+---@field chunk_size fun(self): imagemap.Pos, string?
+---@field room_for_chunks fun(self, remaining: integer): integer, string?
 ---@field take_warnings fun(self): string[], string?
 ---@field to_latlon fun(self, node: imagemap.Pos, name: string?): {lat: number, lon: number}?, string?
 ---@field ground_at fun(self, lat: number, lon: number, name: string?): imagemap.Pos?, string?
 ---@field destination fun(self, typed: string): {map: imagemap.Map, feet: imagemap.Pos}, string?
 ---@field describe_position fun(self, node: imagemap.Pos): string, string?
----@field order fun(self, verb: string, line: string, caller: imagemap.Caller): imagemap.Order, string?
+---@field order fun(self, verb: string, line: string, caller: imagemap.Caller, ask: boolean?): imagemap.Order, string?
 ---@field load_options fun(self, file: string, options: string): imagemap.Order, string?
 ---@field load_pairs fun(self, file: string, pairs: [string, string][]): imagemap.Order, string?
----@field order_pairs fun(self, file: string, pairs: [string, string][], caller: imagemap.Caller, watch: boolean): imagemap.Order, string?
----@field order_fetch fun(self, place: string, pairs: [string, string][], caller: imagemap.Caller): imagemap.Order, string?
+---@field order_pairs fun(self, file: string, pairs: [string, string][], caller: imagemap.Caller, watch: boolean, ask: boolean): imagemap.Order, string?
+---@field order_fetch fun(self, place: string, pairs: [string, string][], caller: imagemap.Caller, ask: boolean): imagemap.Order, string?
 ---@field resume fun(self): imagemap.Order?, string?
 ---@field audit fun(self): boolean, string?
 ---@field prepare fun(self): imagemap.Preparing, string?
@@ -183,6 +182,7 @@
 ---@field extent fun(self): imagemap.Extent, string?
 ---@field stretch fun(self, number: integer): imagemap.Area?, string?
 ---@field touched fun(self, node: imagemap.Pos): string, string?
+---@field replaced fun(self, node: imagemap.Pos): string, string?
 ---@field commit fun(self): nil, string?
 ---@field drop_order fun(self): nil, string?
 ---@field end_build fun(self): nil, string?
@@ -198,6 +198,7 @@
 ---@field poll_preview fun(self, viewer: string): imagemap.Previewing?, string?
 ---@field drop_preview fun(self, viewer: string): nil, string?
 ---@field is_unfinished fun(self): boolean, string?
+---@field changing fun(self): imagemap.Area[], string?
 ---@field next_task fun(self): imagemap.Task?, string?
 ---@field rewrite_slice fun(self, survey: imagemap.Survey): imagemap.Change, string?
 ---@field slice_written fun(self): nil, string?
@@ -205,11 +206,20 @@
 ---@field finished_revision fun(self): integer, string?
 ---@field retire fun(self, revision: integer): nil, string?
 ---@field sweep fun(self): boolean, string?
+---@field past fun(self, corner: imagemap.Pos): imagemap.Past, string?
 ---@field newborn fun(self, corner: imagemap.Pos, blank: boolean): imagemap.Newborn, string?
----@field generated fun(self, corner: imagemap.Pos, survey: imagemap.Survey, intrusions: imagemap.Pos[]): imagemap.Generated, string?
+---@field build_chunk fun(self, corner: imagemap.Pos, survey: imagemap.Survey): imagemap.Generated, string?
+---@field regrow fun(self, survey: imagemap.Survey, fresh: imagemap.Pos[]): imagemap.Change, string?
+---@field leave_bare fun(self, corner: imagemap.Pos): nil, string?
+---@field forget_chunk fun(self, corner: imagemap.Pos): nil, string?
+---@field reaches fun(self): imagemap.Area[], string?
+---@field built_chunks fun(self): imagemap.Pos[], string?
+---@field expected fun(self, node: imagemap.Pos): imagemap.Change?, string?
+---@field intruded fun(self, written: imagemap.Survey): imagemap.Change, string?
+---@field note fun(self, name: string): string, string?
+---@field set_note fun(self, name: string, text: string): nil, string?
 ---@field doubt_chunks fun(self): nil, string?
 ---@field vouch_until fun(self, game_time: integer): nil, string?
----@field note_edits fun(self, edits: imagemap.Edit[]): nil, string?
 ---@field blocks_at_risk fun(self, area: imagemap.Area): imagemap.Area[], string?
 ---@field note_survey fun(self, survey: imagemap.Survey): nil, string?
 ---@field close fun(self, game_time: integer): nil, string?

@@ -25,6 +25,7 @@ local MICROSECONDS_BEFORE_BAR = 400000
 ---@field wait fun() Lets the server run until its next step. A job that is cancelled never gets on from there.
 ---@field breathe fun(before: fun()?): boolean Waits if this step's time is used up, and says whether it did.
 ---@field is_final boolean? Set once there is nothing left to cancel.
+---@field question string? Set if it has ended unfinished, to ask this first.
 ---@field stopped_by string? The failure or the cancellation.
 
 ---@class imagemap.Work
@@ -32,12 +33,14 @@ local MICROSECONDS_BEFORE_BAR = 400000
 ---@field run fun(job: imagemap.Job): string Returns the message for success.
 ---@field recover fun(job: imagemap.Job): string Runs if the job is stopped, and says how it leaves the world.
 
+---@alias imagemap.JobCallback fun(ok: boolean, message: string, question: string?)
+
 ---@class imagemap.RunningJob
 ---@field job imagemap.Job
 ---@field work imagemap.Work
 ---@field thread thread
 ---@field started number
----@field callback fun(ok: boolean, message: string)?
+---@field callback imagemap.JobCallback?
 
 ---@type imagemap.RunningJob?
 local running
@@ -72,7 +75,7 @@ end
 
 ---@param caller string?
 ---@param work imagemap.Work
----@param callback fun(ok: boolean, message: string)?
+---@param callback imagemap.JobCallback?
 function jobs.start(caller, work, callback)
 	jobs.require_idle()
 	running = {
@@ -114,7 +117,7 @@ local function finish(ended, ok, message)
 		core.chat_send_player(caller, message)
 	end
 	if ended.callback then
-		local returned, raised = pcall(ended.callback, ok, message)
+		local returned, raised = pcall(ended.callback, ok, message, ended.job.question)
 		if not returned then
 			text.log("error", "The callback of imagemap.load failed: " .. tostring(raised))
 		end

@@ -2,7 +2,6 @@
 
 local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
-local natural = import("natural") ---@type imagemap.natural
 local ores = import("ores") ---@type imagemap.ores
 local palette = import("palette") ---@type imagemap.palette
 
@@ -20,9 +19,6 @@ local HELD_RANGE = 2
 ---@type table<string, string>
 local shortfalls = {}
 
----@type table<string, true>
-local natural_names = {}
-
 ---@type table<string, imagemap.Kind>
 local kinds = {}
 
@@ -31,7 +27,8 @@ local kinds = {}
 local function own_node(role)
 	for name in palette.CANDIDATES[role]:gmatch("%S+") do
 		local definition = core.registered_nodes[name]
-		if definition then
+		-- A game keeps the engine from placing something by making its alias air.
+		if definition and (definition.name ~= "air" or role == "air") then
 			return definition.name
 		end
 	end
@@ -52,8 +49,7 @@ local function lip()
 	return is_tame and (flow.liquid_range or 8) <= HELD_RANGE and river.name or nodes.by_role.stone
 end
 
----@param singlenode boolean
-function nodes.choose(singlenode)
+function nodes.choose()
 	if not own_node("stone") or not own_node("water") then
 		failure.raise(S("This game does not say which of its nodes are stone and water. It needs the aliases "
 			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game."))
@@ -70,7 +66,6 @@ function nodes.choose(singlenode)
 			table.insert(nodes.flowing, name)
 		end
 	end
-	natural_names = singlenode and {} or natural.list()
 end
 
 ---Each name and alias, with the node that it means.
@@ -143,7 +138,6 @@ local function describe(name)
 		name = name,
 		wetness = name == nodes.by_role.water and "sea" or is_liquid and "liquid"
 			or definition.floodable and "floodable" or "tight",
-		natural = name == "air" or is_liquid or natural_names[name] or false,
 		roles = roles,
 		is_ore = ores.includes(nodes.by_role.stone, name),
 	}

@@ -19,22 +19,29 @@ local orders = {}
 local OTHER_JOBS = { build = build, pack = pack }
 
 ---@param order imagemap.Order
----@param callback fun(ok: boolean, message: string)?
+---@param callback imagemap.JobCallback?
 local function start(order, callback)
 	jobs.start(order.caller.name, (OTHER_JOBS[order.action.verb] or change).work(order), callback)
 end
 
 ---Raises whatever can be refused at once.
 ---@param hand_over fun(world: imagemap.World): imagemap.Order, string?
----@param callback fun(ok: boolean, message: string)?
+---@param callback imagemap.JobCallback?
 function orders.give(hand_over, callback)
 	local world = session.require_world()
 	jobs.require_idle()
 	local order = failure.check(hand_over(world))
 	watch.give_way()
-	start(order, order.manner.watch and function(ok)
-		watch.begin(order.caller.name or "", ok)
-	end or callback)
+	start(order, function(ok, message, question)
+		if question then
+			watch.stop()
+		elseif order.manner.watch then
+			watch.begin(order.caller.name or "", ok)
+		end
+		if callback then
+			callback(ok, message, question)
+		end
+	end)
 end
 
 session.on_open(function()

@@ -93,6 +93,17 @@ local function patch(manip, change)
 	manip:set_param2_data(param2_buffer)
 end
 
+---Puts a change's nodes in a VoxelManip of its area.
+---@param manip core.VoxelManip
+---@param change imagemap.Change
+---@param only_into_air boolean?
+function placer.apply(manip, change, only_into_air)
+	if #change.patch > 0 then
+		patch(manip, change)
+	end
+	stamp(manip, change, not only_into_air)
+end
+
 ---@param manip core.VoxelManip
 ---@param has_its_light boolean?
 local function commit(manip, has_its_light)
@@ -126,10 +137,7 @@ function placer.write(change, only_into_air)
 	end
 	if change.area then
 		local manip = core.get_voxel_manip(change.area.min, change.area.max)
-		if #change.patch > 0 then
-			patch(manip, change)
-		end
-		stamp(manip, change, not only_into_air)
+		placer.apply(manip, change, only_into_air)
 		commit(manip)
 		release(manip)
 		if change.drains then

@@ -3,6 +3,8 @@
 local import = ... ---@type imagemap.Import
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
+local footing = import("footing") ---@type imagemap.footing
+local hover = import("hover") ---@type imagemap.hover
 local session = import("session") ---@type imagemap.session
 local teleport = import("teleport") ---@type imagemap.teleport
 
@@ -23,22 +25,6 @@ local function feet_of(player)
 	return vector.round(vector.offset(player:get_pos(), 0, 0.25, 0))
 end
 
----@param pos imagemap.Pos
----@return "missing"|"solid"|"liquid"|"support"|"free"
-local function matter_at(pos)
-	local name = core.get_node(pos).name
-	local definition = core.registered_nodes[name] or { walkable = true, drawtype = "normal" }
-	if name == "ignore" then
-		return "missing"
-	elseif definition.walkable then
-		-- A player can share a node with a slab, a door or a stair.
-		return (definition.drawtype == "nodebox" or definition.drawtype == "mesh") and "support" or "solid"
-	elseif definition.liquidtype ~= "none" then
-		return "liquid"
-	end
-	return definition.climbable and "support" or "free"
-end
-
 ---Runs a search as a coroutine, which waits whenever it needs land that is not in memory.
 ---@param name string
 ---@param search fun(feet: imagemap.Pos, matter: fun(y: number): string): imagemap.Pos?
@@ -51,10 +37,10 @@ local function move_by(name, search)
 	local step = coroutine.wrap(function()
 		return nil, search(feet, function(y)
 			local pos = vector.new(feet.x, y, feet.z)
-			if matter_at(pos) == "missing" then
+			if footing.matter_at(pos) == "missing" then
 				coroutine.yield(pos)
 			end
-			return matter_at(pos)
+			return footing.matter_at(pos)
 		end)
 	end)
 	local function continue()
@@ -121,6 +107,40 @@ local function way_down(feet, matter)
 	return session.singlenode and latest and latest.arrival or nil
 end
 
+---What a player would sink into, if that hurts or is too deep to stand in.
+---@param feet imagemap.Pos
+---@param matter fun(y: number): string
+---@return "harmful"|"liquid"|nil
+local function danger_at(feet, matter)
+	local y = feet.y + 1
+	while y > feet.y - HARMLESS_DROP - 1 and matter(y) == "free" do
+		y = y - 1
+	end
+	if matter(y) == "harmful" or matter(y) == "liquid" and matter(y - 1) == "harmful" then
+		return "harmful"
+	end
+	return matter(y) == "liquid" and matter(y - 1) == "liquid" and "liquid" or nil
+end
+
+---@param name string
+---@param feet imagemap.Pos
+---@param matter fun(y: number): string
+---@param danger "harmful"|"liquid"
+---@return imagemap.Pos
+local function way_to_safety(name, feet, matter, danger)
+	local map, surface = session.map_around(feet, 0), first_room_above(feet, matter)
+	local safe = footing.nearest_dry_ground(surface) or map and map.has_land and map.arrival
+	local player = core.get_player_by_name(name)
+	if player and danger == "harmful" then
+		teleport.extinguish(player)
+	end
+	if player and danger == "harmful" and not safe then
+		hover.start(player)
+		return vector.offset(surface, 0, HARMLESS_DROP, 0)
+	end
+	return safe or surface
+end
+
 ---Lifts a player who is inside the ground.
 ---@type fun(name: string)
 players.dig_out = failure.logged(function(name)
@@ -129,14 +149,21 @@ players.dig_out = failure.logged(function(name)
 	end
 end)
 
----Also lifts a player out of a map's water, and sets down one whose ground has gone.
+---Also takes a player out of lava, lifts one out of a map's water, and sets down one whose ground has gone.
+---Where the land has changed, nobody is left in deep water either.
 ---@type fun(name: string, land_has_changed: boolean?)
 players.settle = failure.logged(function(name, land_has_changed)
 	move_by(name, function(feet, matter)
-		if (land_has_changed or session.map_around(feet, 0)) and matter(feet.y + 1) == "liquid" then
-			return first_room_above(feet, matter)
+		local is_under_water = (land_has_changed or session.map_around(feet, 0)) and matter(feet.y + 1) == "liquid"
+		local target = is_under_water and first_room_above(feet, matter) or way_out(feet, matter) or way_down(feet, matter)
+		local spot = target or feet
+		local danger = spot.x == feet.x and spot.z == feet.z and danger_at(spot, matter) or nil
+		if danger == "harmful" or danger and land_has_changed then
+			return way_to_safety(name, spot, matter, danger)
+		elseif land_has_changed and footing.is_beside_harm(spot) then
+			return footing.nearest_dry_ground(spot) or target
 		end
-		return way_out(feet, matter) or way_down(feet, matter)
+		return target
 	end)
 end)
 
@@ -165,6 +192,14 @@ function players.within(area)
 		end
 	end
 	return names
+end
+
+---For land that has just been generated.
+---@param area imagemap.Area
+function players.free_within(area)
+	for _, name in ipairs(players.within(area)) do
+		core.after(0, players.dig_out, name)
+	end
 end
 
 core.register_on_leaveplayer(function(player)

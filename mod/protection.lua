@@ -1,6 +1,8 @@
 -- Finds other people's claims in the space that a change would touch. docs/safety.md says which can be missed.
 
 local import = ... ---@type imagemap.Import
+local blocks = import("blocks") ---@type imagemap.blocks
+local claims = import("claims") ---@type imagemap.claims
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
 local lattice = import("lattice") ---@type imagemap.lattice
@@ -16,43 +18,17 @@ local protection = {}
 ---@field owner string?
 
 -- Looking may take a little longer than rebuilding does. Land that is still to come can be vast.
-local MICROSECONDS_A_NODE, MOST_MICROSECONDS_FOR_THE_REST = 1, 2e6
+local MICROSECONDS_A_NODE, MOST_MICROSECONDS_FOR_THE_REST = 2, 2e6
 local OWN_CLAIMS_APART = 64
 
 ---@class imagemap.Search
 ---@field job imagemap.Job
----@field name string
+---@field asker imagemap.Asker
 ---@field claims imagemap.Claim[]
 ---@field most integer
 ---@field reach integer Of a claim, from the node that makes it.
 ---@field settled table<number, true> The mapblocks that need no more asking.
 ---@field around imagemap.Area? What must be in memory.
-
----@param pos imagemap.Pos
----@return number
-local function block_key(pos)
-	return (math.floor(pos.z / 16) * 8192 + math.floor(pos.y / 16)) * 8192 + math.floor(pos.x / 16)
-end
-
----The engine has no call for this, so it is what the common mods keep.
----@param pos imagemap.Pos
----@param asker string
----@param reach integer
----@return string?
-local function owner_at(pos, asker, reach)
-	local areas = rawget(_G, "areas")
-	local owner = type(areas) == "table" and areas.getNodeOwners and areas:getNodeOwners(pos)[1] or nil
-	local nearest = owner and 0 or math.huge
-	for _, marker in ipairs(core.find_nodes_with_meta(vector.subtract(pos, reach), vector.add(pos, reach))) do
-		local name = core.get_meta(marker):get_string("owner")
-		-- A locked chest has an owner too, who may only be a guest there.
-		local distance = vector.distance(pos, marker) + (core.get_node(marker).name:find("protect") and 0 or 100)
-		if name ~= "" and name ~= asker and distance < nearest then
-			owner, nearest = name, distance
-		end
-	end
-	return owner and (tostring(owner):gsub("%c", "?")) or nil
-end
 
 ---The engine may unload blocks at any step, and a claim that is not in memory protects nothing.
 ---@param search imagemap.Search
@@ -65,7 +41,7 @@ end
 ---@param search imagemap.Search
 ---@param pos imagemap.Pos
 local function add_claim(search, pos)
-	local owner = owner_at(pos, search.name, search.reach)
+	local owner = search.asker.owner_at(pos)
 	for _, known in ipairs(search.claims) do
 		if known.owner == owner and vector.distance(known.pos, pos) < OWN_CLAIMS_APART then
 			return
@@ -78,15 +54,14 @@ end
 ---@param search imagemap.Search
 ---@param node imagemap.Pos
 local function settle_block(search, node)
-	if search.settled[block_key(node)] or #search.claims >= search.most then
+	local key, corner = blocks.key(node.x, node.y, node.z), blocks.origin(node.x, node.y, node.z)
+	if search.settled[key] or #search.claims >= search.most then
 		return
 	end
-	search.settled[block_key(node)] = true
-	local corner = vector.new(node.x - node.x % 16, node.y - node.y % 16, node.z - node.z % 16)
+	search.settled[key] = true
 	for place in failure.check(session.require_world():touched(node)):gmatch("()1") do
-		local index = place - 1
-		local pos = vector.offset(corner, index % 16, math.floor(index / 16) % 16, math.floor(index / 256))
-		if core.is_protected(vector.copy(pos), search.name) then
+		local pos = vector.new(blocks.node(corner, place))
+		if search.asker.is_barred(pos) then
 			return add_claim(search, pos)
 		end
 		breathe(search)
@@ -100,8 +75,7 @@ end
 ---@param y number
 ---@param z number
 local function ask(search, x, y, z)
-	local pos = vector.new(x, y, z)
-	if not search.settled[block_key(pos)] and core.is_protected(pos, search.name) then
+	if not search.settled[blocks.key(x, y, z)] and search.asker.is_barred(vector.new(x, y, z)) then
 		settle_block(search, vector.new(x, y, z))
 		for way = 0, 26 do
 			local east, up, north = way % 3 - 1, math.floor(way / 3) % 3 - 1, math.floor(way / 9) - 1
@@ -192,9 +166,9 @@ end
 ---@param most integer
 ---@return imagemap.Claim[]
 function protection.find_claims(job, extent, most)
-	local name = job.caller or ""
+	local asker = claims.asker(job.caller or "", extent.claim_reach)
 	---@type imagemap.Search
-	local search = { job = job, name = name, claims = {}, most = most, reach = extent.claim_reach, settled = {} }
+	local search = { job = job, asker = asker, claims = {}, most = most, reach = extent.claim_reach, settled = {} }
 	local is_the_engines = debug.getinfo(core.is_protected, "S").source:find("builtin[/\\]+game[/\\]+misc%.lua$")
 	if most == 0 or is_the_engines or #extent.areas == 0 then
 		return search.claims

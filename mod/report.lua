@@ -5,6 +5,8 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.report
 local report = {}
 
+local MOST_KINDS = 4
+
 ---@param map imagemap.Map
 ---@return string
 local function size_and_place(map)
@@ -111,12 +113,52 @@ function report.refused(claim)
 		.. "With the privilege protection_bypass, force=true goes ahead.", name_claim(claim))
 end
 
+---@param contents imagemap.Contents
+---@return string
+local function name_contents(contents)
+	local kinds = {}
+	for place = 1, math.min(#contents.kinds, MOST_KINDS) do
+		local kind = contents.kinds[place]
+		local description = ((core.registered_nodes[kind.name] or {}).description or ""):match("[^\n]+") or kind.name
+		kinds[place] = ("%s × %s"):format(grouped(kind.count), core.strip_colors(description))
+	end
+	kinds[#kinds + 1] = #contents.kinds > MOST_KINDS and "..." or nil
+	return S("Chests and other nodes with contents that would go: @1",
+		kinds[1] and ("%s (%s)"):format(grouped(contents.count), table.concat(kinds, ", ")) or "0")
+end
+
+---@param min imagemap.Pos
+---@param max imagemap.Pos
+---@return string
+function report.footprint(min, max)
+	return S("It covers X from @1 to @2, and Z from @3 to @4.", min.x, max.x, min.z, max.z)
+end
+
+---@param order imagemap.Order
+---@param preparing imagemap.Preparing
+---@param extent imagemap.Extent
+---@param contents imagemap.Contents
+---@return string
+function report.question(order, preparing, extent, contents)
+	local lines = { S("People have built where @1 would change the land.", name_change(order, preparing)) }
+	for _, area in ipairs(extent.areas) do
+		-- Without the rim.
+		local line = report.footprint(vector.add(area.min, 1), vector.subtract(area.max, 1))
+		lines[#lines + 1] = table.indexof(lines, line) < 0 and line or nil
+	end
+	lines[#lines + 1] = name_contents(contents)
+	lines[#lines + 1] = order.action.verb == "undo" and S("/imagemap redo would bring them back.")
+		or S("Undo would bring them back.")
+	return table.concat(lines, "\n\n")
+end
+
 ---@param order imagemap.Order
 ---@param preparing imagemap.Preparing
 ---@param extent imagemap.Extent
 ---@param claims imagemap.Claim[]
+---@param contents imagemap.Contents
 ---@return string
-function report.checked(order, preparing, extent, claims)
+function report.checked(order, preparing, extent, claims, contents)
 	local map, places = preparing.map, {}
 	for place, claim in ipairs(claims) do
 		places[place] = name_claim(claim)
@@ -127,6 +169,7 @@ function report.checked(order, preparing, extent, claims)
 		"  " .. S("Volume: @1 nodes, in @2", grouped(extent.nodes), name_areas(extent)),
 		"  " .. S("Exists already: @1 nodes, or @2%", grouped(extent.existing_nodes),
 			math.round(100 * extent.existing_nodes / math.max(1, extent.nodes))),
+		"  " .. name_contents(contents),
 		"  " .. S("Protected: @1", #places > 0 and table.concat(places, "; ") or S("nothing")),
 		"  " .. (extent.free_bytes and S("Disk space needed: about @1, of @2 that are free", needed,
 			readable_size(extent.free_bytes)) or S("Disk space needed: about @1", needed)),

@@ -1,15 +1,15 @@
 -- Brings the land that exists into line with the list of maps, as the library directs.
 
 local import = ... ---@type imagemap.Import
-local edits = import("edits") ---@type imagemap.edits
+local builders = import("builders") ---@type imagemap.builders
+local bystanders = import("bystanders") ---@type imagemap.bystanders
 local emerge = import("emerge") ---@type imagemap.emerge
 local failure = import("failure") ---@type imagemap.failure
+local mapgen = import("mapgen") ---@type imagemap.mapgen
 local placer = import("placer") ---@type imagemap.placer
-local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local sunlight = import("sunlight") ---@type imagemap.sunlight
 local survey = import("survey") ---@type imagemap.survey
-local teleport = import("teleport") ---@type imagemap.teleport
 
 local S = core.get_translator("imagemap")
 
@@ -17,10 +17,6 @@ local S = core.get_translator("imagemap")
 local rewrite = {}
 
 local check = failure.check
-
----The players whose ground has changed. It outlives a job that is stopped.
----@type table<string, true>
-local disturbed = {}
 
 ---A chunk that is being generated has copied its shell, and will write the old nodes back over ours.
 ---Its centre is then in memory, but still empty.
@@ -40,7 +36,6 @@ end
 ---@param job imagemap.Job
 ---@param task imagemap.Task
 ---@param slice imagemap.Area
----@return imagemap.Area? written
 local function rewrite_slice(job, task, slice)
 	if task.sky and (not task.is_sky_known or core.get_node(vector.offset(task.sky, 0, 15, 0)).name == "ignore") then
 		emerge.await(job, task.sky, task.sky)
@@ -53,11 +48,11 @@ local function rewrite_slice(job, task, slice)
 		found = survey.take(slice)
 	end
 	local world = session.require_world()
-	edits.flush()
 	local change = check(world:rewrite_slice(found))
 	placer.write(change)
 	check(world:slice_written())
-	return change.area
+	builders.note_built(mapgen.chunk_at(slice.min).min)
+	bystanders.note(change)
 end
 
 local function sweep()
@@ -66,11 +61,10 @@ local function sweep()
 	end
 end
 
----Lua cannot make the engine save, so the journal stays until it is sure to have.
+---The journal stays until the engine is sure to have saved.
 function rewrite.retire_when_saved()
 	local revision = check(session.require_world():finished_revision())
-	local interval = tonumber(core.settings:get("server_map_save_interval")) or 5.3
-	core.after(2 * interval + 1, failure.logged(function()
+	core.after(mapgen.seconds_until_saved(), failure.logged(function()
 		check(session.require_world():retire(revision))
 		sweep()
 	end))
@@ -80,16 +74,10 @@ local function rest()
 	check(session.require_world():rest())
 end
 
-local function steady_players()
-	for name in pairs(disturbed) do
-		players.settle(name, true)
-	end
-	disturbed = {}
-end
-
 ---@param job imagemap.Job
 function rewrite.run(job)
 	session.refresh_maps()
+	bystanders.begin(check(session.require_world():changing()))
 	local column ---@type imagemap.Pos?
 	for task in function() return check(session.require_world():next_task()) end do
 		job.label, job.fraction = job.stopped_by and S("Rolling back") or S("Rebuilding the land"), task.fraction
@@ -98,22 +86,15 @@ function rewrite.run(job)
 		elseif task.floor then
 			sunlight.carry_down(task.floor, function() job.breathe(rest) end)
 		elseif task.slice then
-			-- Where a player's ground is can be seen only once the whole column is done.
 			if column and (column.x ~= task.slice.min.x or column.z ~= task.slice.min.z) then
-				steady_players()
+				bystanders.steady()
 			end
 			column = task.slice.min
-			local written = rewrite_slice(job, task, task.slice)
-			for _, name in ipairs(written and players.within(written) or {}) do
-				disturbed[name] = true
-			end
-			for name in pairs(disturbed) do
-				teleport.shield(name)
-			end
+			rewrite_slice(job, task, task.slice)
 		end
 		job.breathe(rest)
 	end
-	steady_players()
+	bystanders.finish()
 	session.report_warnings()
 	rewrite.retire_when_saved()
 end

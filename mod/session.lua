@@ -30,8 +30,8 @@ local HISTORY_STEPS, MOST_HISTORY_STEPS = 10, 1000
 local EMPTY_MAP_BYTES = 12288
 local WORLD_PATH = core.get_worldpath()
 
----@type fun()[], fun()[]
-local on_open, on_close = {}, {}
+---@type fun()[], fun()[], fun()[]
+local on_open, on_refresh, on_close = {}, {}, {}
 
 ---@return imagemap.World
 function session.require_world()
@@ -40,6 +40,9 @@ end
 
 function session.refresh_maps()
 	session.maps = failure.check(session.require_world():maps())
+	for _, callback in ipairs(on_refresh) do
+		callback()
+	end
 end
 
 ---The latest map whose footprint, grown by `margin`, holds a position.
@@ -71,6 +74,12 @@ end
 ---@param callback fun()
 function session.on_open(callback)
 	on_open[#on_open + 1] = callback
+end
+
+---Whenever the list of maps may have changed, also before `on_open`.
+---@param callback fun()
+function session.on_refresh(callback)
+	on_refresh[#on_refresh + 1] = callback
 end
 
 ---@param callback fun()
@@ -114,12 +123,10 @@ end
 
 ---@return imagemap.Setup
 local function describe_world()
-	local side = math.max(1, math.min(10, mapgen.number("chunksize")))
-	local size = core.get_mapgen_chunksize and core.get_mapgen_chunksize() or { x = side, y = side, z = side }
 	return {
-		singlenode = mapgen.is_singlenode(),
+		singlenode = session.singlenode,
 		water_level = mapgen.number("water_level"),
-		chunk_size = { x = size.x, y = size.y, z = size.z },
+		chunk_size = mapgen.chunk_size(),
 		mapgen_limit = mapgen.number("mapgen_limit"),
 		is_new = is_new_world(),
 		game_time = saved_game_time(),
@@ -161,12 +168,12 @@ end
 ---@param library imagemap.Gate
 local function open(library)
 	local setup = describe_world()
-	nodes.choose(setup.singlenode)
+	nodes.choose()
 	setup.optics = nodes.optics()
 	brushes.register_stamps()
-	session.singlenode = setup.singlenode
-	session.sea_top = setup.surround_sea and setup.water_level or -math.huge
+	session.sea_top = setup.singlenode and setup.surround_sea and setup.water_level or -math.huge
 	session.world = failure.check(library.open(setup))
+	mapgen.keep_chunk_size(failure.check(session.world:chunk_size()))
 	session.refresh_maps()
 	session.report_warnings()
 	for _, callback in ipairs(on_open) do
@@ -187,6 +194,9 @@ end
 ---@param problem string?
 function session.start(library, problem)
 	core.mkdir(WORLD_PATH .. "/imagemap")
+	core.register_on_mods_loaded(function()
+		session.singlenode = mapgen.is_singlenode()
+	end)
 	if not library then
 		return give_up(problem --[[@as string]])
 	end

@@ -4,6 +4,7 @@ local import = ... ---@type imagemap.Import
 local failure = import("failure") ---@type imagemap.failure
 local players = import("players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
+local teleport = import("teleport") ---@type imagemap.teleport
 
 local REVISION_SEEN = "imagemap:revision"
 
@@ -56,6 +57,7 @@ core.register_on_joinplayer(failure.logged(function(player)
 	if seen ~= failure.check(session.world:finished_revision()) then
 		-- Land may also have come or gone where a replaced map was.
 		local may_hover = core.check_player_privs(player, "fly") and not session.map_around(player:get_pos(), 1)
+		teleport.shield(name)
 		core.after(0, may_hover and players.dig_out or players.settle, name)
 	end
 end))

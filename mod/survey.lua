@@ -1,6 +1,7 @@
 -- Reads an area of the world for the library.
 
 local import = ... ---@type imagemap.Import
+local blocks = import("blocks") ---@type imagemap.blocks
 local extras = import("extras") ---@type imagemap.extras
 local nodes = import("nodes") ---@type imagemap.nodes
 
@@ -36,25 +37,31 @@ for value = 0, 255 do
 	UNCHANGED[value] = value
 end
 
+---The kinds of node in a survey, and the place among them of each content id that is looked up.
+---@return imagemap.Kind[]
+---@return table<integer, integer>
+local function new_kinds()
+	local kinds = {}
+	return kinds, setmetatable({}, {
+		__index = function(known, id)
+			known[id], kinds[#kinds + 1] = #kinds, nodes.kind(core.get_name_from_content_id(id))
+			return known[id]
+		end,
+	})
+end
+
 ---@param area imagemap.Area Whole mapblocks.
 ---@return imagemap.Survey
 ---@return boolean is_generated Whether all of it is.
 function survey.take(area)
 	local manip = core.get_voxel_manip(area.min, area.max)
 	local count = (area.max.x - area.min.x + 1) * (area.max.y - area.min.y + 1) * (area.max.z - area.min.z + 1)
-	local kinds, timed = {}, {}
-	local places = setmetatable({}, {
-		__index = function(known, id)
-			local name = core.get_name_from_content_id(id)
-			if (core.registered_nodes[name] or {}).on_timer then
-				timed[#timed + 1] = name
-			end
-			known[id], kinds[#kinds + 1] = #kinds, nodes.kind(name)
-			return known[id]
-		end,
-	})
+	local kinds, places = new_kinds()
 	manip:get_data(buffer)
-	local runs = runs_of_buffer(count, places)
+	local runs, timed = runs_of_buffer(count, places), {}
+	for _, kind in ipairs(kinds) do
+		timed[#timed + 1] = (core.registered_nodes[kind.name] or {}).on_timer and kind.name or nil
+	end
 	-- Most of what a map owns is sky, where param2 means nothing.
 	local param2 = { count * RUN }
 	if #kinds > 1 or kinds[1].name ~= "air" then
@@ -66,6 +73,22 @@ function survey.take(area)
 	end
 	local found = { area = area, kinds = kinds, nodes = runs, param2 = param2, extras = extras.read(area, timed) }
 	return found, rawget(places, core.CONTENT_IGNORE) == nil
+end
+
+---Some nodes of a mapblock, with `ignore` for the rest.
+---@param origin imagemap.Pos
+---@param some imagemap.Nodes
+---@return imagemap.Survey
+function survey.of_nodes(origin, some)
+	local kinds, places = new_kinds()
+	local function runs_of(field, elsewhere, codes)
+		for index = 1, blocks.NODES do
+			buffer[index] = some[index] and some[index][field] or elsewhere
+		end
+		return runs_of_buffer(blocks.NODES, codes)
+	end
+	local runs, param2 = runs_of("id", core.CONTENT_IGNORE, places), runs_of("param2", 0, UNCHANGED)
+	return { area = blocks.area(origin), kinds = kinds, nodes = runs, param2 = param2, extras = {} }
 end
 
 return survey

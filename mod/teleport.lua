@@ -6,6 +6,11 @@ local teleport = {}
 -- The client keeps its speed through a teleport. The server knows that speed too late to cancel it.
 local SHIELD_MICROSECONDS = 5000000
 local SHIELDED_FROM = { fall = true, drown = true, node_damage = true }
+-- VoxeLibre and Mineclonia deal out damage by themselves.
+local SHIELDED_FROM_IN_MCL = {
+	fall = true, drown = true, lava = true, in_fire = true, on_fire = true, hot_floor = true,
+	in_wall = true, cactus = true,
+}
 
 local CHECK_SECONDS = 0.5
 local CHECKS = 6
@@ -56,10 +61,33 @@ function teleport.to(player, feet)
 	core.after(CHECK_SECONDS, confirm, name, trips[name], CHECKS)
 end
 
+---In VoxeLibre and Mineclonia, a player who has been in lava goes on burning.
+---@param player core.Player
+function teleport.extinguish(player)
+	local burning = rawget(_G, "mcl_burning")
+	if burning and burning.extinguish then
+		burning.extinguish(player)
+	end
+end
+
+---@param object core.Player Or an entity, whose name is empty.
+---@return boolean
+local function is_shielded(object)
+	return core.get_us_time() < (shielded_until[object:get_player_name()] or 0)
+end
+
 core.register_on_player_hpchange(function(player, change, reason)
-	local is_shielded = core.get_us_time() < (shielded_until[player:get_player_name()] or 0)
-	return is_shielded and SHIELDED_FROM[reason.type] and math.max(0, change) or change
+	return is_shielded(player) and SHIELDED_FROM[reason.type] and math.max(0, change) or change
 end, true)
+
+core.register_on_mods_loaded(function()
+	local damage = rawget(_G, "mcl_damage")
+	if damage and damage.register_modifier then
+		damage.register_modifier(function(object, _, reason)
+			return is_shielded(object) and SHIELDED_FROM_IN_MCL[reason.type] and 0 or nil
+		end)
+	end
+end)
 
 core.register_on_leaveplayer(function(player)
 	trips[player:get_player_name()], shielded_until[player:get_player_name()] = nil, nil

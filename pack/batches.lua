@@ -1,6 +1,7 @@
 -- Lines up one mapblock's ready boxes for the placer, with those that depend on the world around the map.
 
 local import = ... ---@type imagemap.Import
+local blocks = import("blocks") ---@type imagemap.blocks
 local nodes = import("nodes") ---@type imagemap.nodes
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
@@ -88,9 +89,10 @@ end
 ---Later boxes go over earlier ones.
 ---@param origin imagemap.Pos
 ---@param column imagemap.PackedColumn?
----@param is_blank boolean Whether the block is plain air, which then gets the sea too.
+---@param over "air"|"land"|"expected" Plain air gets the sea too. What is expected has no plugs, since they vary.
 ---@return imagemap.BlockBatch?
-function batches.of(origin, column, is_blank)
+function batches.of(origin, column, over)
+	local is_blank = over == "air"
 	local boxes, rock = is_blank and batches.sea(origin, column) or {}, {}
 	if column then
 		local block = column.blocks[origin.y]
@@ -107,8 +109,8 @@ function batches.of(origin, column, is_blank)
 		if block then
 			local wetness = is_blank and wetness_of_blank or wetness_in_world
 			boxes[#boxes + 1] = block.boxes[1] and table.concat(block.boxes)
-			plug(boxes, origin, block.beside_water, "floodable", wetness)
-			if not is_blank or origin.y <= (session.sea_top or -math.huge) then
+			plug(boxes, origin, over == "expected" and {} or block.beside_water, "floodable", wetness)
+			if over == "land" or is_blank and origin.y <= (session.sea_top or -math.huge) then
 				plug(boxes, origin, block.beside_air, "sea", wetness)
 			end
 			for _, box in ipairs(block.rock) do
@@ -117,6 +119,21 @@ function batches.of(origin, column, is_blank)
 		end
 	end
 	return boxes[1] and { origin = origin, boxes = table.concat(boxes), rock = rock[1] and regions.rock_mask(rock) }
+end
+
+---The plugs that a built block needs, now that a generator has written these nodes.
+---@param origin imagemap.Pos
+---@param column imagemap.PackedColumn
+---@param written imagemap.Nodes
+---@return imagemap.BlockBatch?
+function batches.plugs(origin, column, written)
+	local boxes, block = {}, column.blocks[origin.y]
+	local function wetness(pos)
+		return written[blocks.index(pos.x, pos.y, pos.z)] and wetness_in_world(pos) or "tight"
+	end
+	plug(boxes, origin, block and block.beside_water or {}, "floodable", wetness)
+	plug(boxes, origin, block and block.beside_air or {}, "sea", wetness)
+	return boxes[1] and { origin = origin, boxes = table.concat(boxes) }
 end
 
 return batches

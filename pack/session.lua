@@ -17,7 +17,7 @@ local function require_success(work)
 end
 
 ---What all the packs of a world share: whether any brings the sea, where each lies, and the chunk written last.
----@type {has_sea: boolean?, bounds: imagemap.Area[], written: number?}
+---@type {has_sea: boolean?, bounds: imagemap.Area[], written: imagemap.Area?}
 local packs = rawget(_G, "imagemap_packs") or { bounds = {} }
 rawset(_G, "imagemap_packs", packs)
 
@@ -48,7 +48,7 @@ local function open()
 	local manifest, water_level = session.manifest, mapgen.number("water_level")
 	session.singlenode, session.sealevel = mapgen.is_singlenode(), manifest.sealevel or water_level
 	session.sea_top = session.singlenode and (packs.has_sea or mapgen.wants_sea()) and water_level or nil
-	nodes.choose(session.singlenode)
+	nodes.choose()
 	brushes.register_stamps()
 	---@param pos imagemap.Pos
 	local function lifted(pos)

@@ -1,7 +1,7 @@
 //! An open world as a Lua object.
 
 use crate::guard::{Failure, guarded};
-use imagemap_core::{Caller, Edit, LatLon, Message, Order, Pos, Request, World};
+use imagemap_core::{Caller, LatLon, Message, Order, Pos, Request, World};
 use mlua::prelude::*;
 use serde::Serialize;
 
@@ -68,6 +68,8 @@ impl LuaUserData for Handle {
         method(methods, "chunks_of", |_, world, (name, first, count): (String, usize, usize)| {
             Ok(world.chunks_of(&name, first, count)?)
         });
+        method(methods, "chunk_size", |_, world, ()| Ok(world.chunk_size()));
+        method(methods, "room_for_chunks", |_, world, remaining| Ok(world.room_for_chunks(remaining)?));
         method(methods, "take_warnings", |_, world, ()| Ok(world.take_warnings()));
 
         method(methods, "to_latlon", |lua, world, (node, name): (LuaValue, Option<LuaString>)| {
@@ -83,8 +85,11 @@ impl LuaUserData for Handle {
             Ok(world.describe_position(lua.from_value(node)?)?)
         });
 
-        method(methods, "order", |lua, world, (verb, line, caller): (String, LuaString, LuaValue)| {
-            accept(world, Order::from_line(&verb, &line.to_string_lossy(), lua.from_value(caller)?)?)
+        method(methods, "order", |lua, world, (verb, line, caller, ask): (String, LuaString, _, _)| {
+            accept(
+                world,
+                Order::from_line(&verb, &line.to_string_lossy(), lua.from_value(caller)?)?.asking(ask),
+            )
         });
         method(methods, "load_options", |_, world, (file, options): (LuaString, LuaString)| {
             load_for_a_mod(
@@ -95,12 +100,19 @@ impl LuaUserData for Handle {
         method(methods, "load_pairs", |_, world, (file, pairs)| {
             load_for_a_mod(world, request(file, pairs, None)?)
         });
-        method(methods, "order_pairs", |lua, world, (file, pairs, caller, watch)| {
+        method(methods, "order_pairs", |lua, world, (file, pairs, caller, watch, ask)| {
             let caller: Caller = lua.from_value(caller)?;
-            accept(world, Order::to_load(request(file, pairs, caller.here)?, caller).watching(watch))
+            accept(
+                world,
+                Order::to_load(request(file, pairs, caller.here)?, caller).watching(watch).asking(ask),
+            )
         });
-        method(methods, "order_fetch", |lua, world, (place, options, caller): (LuaString, _, _)| {
-            accept(world, Order::to_fetch(place.to_string_lossy(), texts(options), lua.from_value(caller)?)?)
+        method(methods, "order_fetch", |lua, world, (place, options, caller, ask): (LuaString, _, _, _)| {
+            accept(
+                world,
+                Order::to_fetch(place.to_string_lossy(), texts(options), lua.from_value(caller)?)?
+                    .asking(ask),
+            )
         });
         method(methods, "resume", |_, world, ()| Ok(world.resume()?));
         method(methods, "audit", |_, world, ()| Ok(world.audit()?));
@@ -110,6 +122,7 @@ impl LuaUserData for Handle {
         method(methods, "extent", |_, world, ()| Ok(world.extent()?));
         method(methods, "stretch", |_, world, number| Ok(world.stretch(number)?));
         method(methods, "touched", |lua, world, node| Ok(world.touched(lua.from_value(node)?)?));
+        method(methods, "replaced", |lua, world, node| Ok(world.replaced(lua.from_value(node)?)?));
         method(methods, "commit", |_, world, ()| Ok(world.commit()?));
         method(methods, "drop_order", |_, world, ()| {
             world.drop_order();
@@ -144,6 +157,7 @@ impl LuaUserData for Handle {
         });
 
         method(methods, "is_unfinished", |_, world, ()| Ok(world.is_unfinished()));
+        method(methods, "changing", |_, world, ()| Ok(world.changing()));
         method(methods, "next_task", |_, world, ()| Ok(world.next_task()?));
         method(methods, "rewrite_slice", |lua, world, survey| {
             Ok(world.rewrite_slice(lua.from_value(survey)?)?)
@@ -157,23 +171,35 @@ impl LuaUserData for Handle {
         method(methods, "retire", |_, world, revision| Ok(world.retire(revision)?));
         method(methods, "sweep", |_, world, ()| Ok(world.sweep()?));
 
+        method(methods, "past", |lua, world, corner| Ok(world.past(lua.from_value(corner)?)?));
         method(methods, "newborn", |lua, world, (corner, blank)| {
-            Ok(world.newborn(lua.from_value(corner)?, blank)?)
+            Ok(world.newborn_without_shell(lua.from_value(corner)?, blank)?)
         });
-        method(methods, "generated", |lua, world, (corner, survey, intrusions)| {
-            Ok(world.generated(
-                lua.from_value(corner)?,
-                lua.from_value(survey)?,
-                &lua.from_value::<Vec<Pos>>(intrusions)?,
-            )?)
+        method(methods, "build_chunk", |lua, world, (corner, survey)| {
+            Ok(world.build_chunk(lua.from_value(corner)?, lua.from_value(survey)?)?)
+        });
+        method(methods, "regrow", |lua, world, (survey, fresh)| {
+            Ok(world.regrow(lua.from_value(survey)?, &lua.from_value::<Vec<Pos>>(fresh)?)?)
+        });
+        method(methods, "leave_bare", |lua, world, corner| Ok(world.leave_bare(lua.from_value(corner)?)?));
+        method(
+            methods,
+            "forget_chunk",
+            |lua, world, corner| Ok(world.forget_chunk(lua.from_value(corner)?)?),
+        );
+
+        method(methods, "reaches", |_, world, ()| Ok(world.reaches()));
+        method(methods, "built_chunks", |_, world, ()| Ok(world.built_chunks()?));
+        method(methods, "expected", |lua, world, node| Ok(world.expected(lua.from_value(node)?)?));
+        method(methods, "intruded", |lua, world, written| Ok(world.intruded(lua.from_value(written)?)?));
+        method(methods, "note", |_, world, name: String| Ok(world.note(&name)?));
+        method(methods, "set_note", |_, world, (name, text): (String, String)| {
+            Ok(world.set_note(&name, &text)?)
         });
 
         method(methods, "doubt_chunks", |_, world, ()| Ok(world.doubt_chunks()?));
         method(methods, "vouch_until", |_, world, game_time| Ok(world.vouch_until(game_time)?));
 
-        method(methods, "note_edits", |lua, world, edits| {
-            Ok(world.note_edits(&lua.from_value::<Vec<Edit>>(edits)?)?)
-        });
         method(
             methods,
             "blocks_at_risk",

@@ -56,6 +56,10 @@ pub struct Area {
 }
 
 impl Area {
+    /// Larger than any world.
+    pub(crate) const EVERYWHERE: Area =
+        Area { min: pos(-32768, -32768, -32768), max: pos(32767, 32767, 32767) };
+
     pub(crate) fn of_block(block: Pos) -> Area {
         Area { min: block, max: block.map(|axis| axis + BLOCK - 1) }
     }

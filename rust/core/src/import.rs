@@ -252,6 +252,7 @@ fn run(
             footprint.max.z - landing.row,
         ),
         has_land: !landing.wet,
+        has_foundation: None,
         stored_bytes,
         place: reading.place,
         lineage: None,

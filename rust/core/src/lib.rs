@@ -56,8 +56,8 @@ pub use preview::{Facts, Preview};
 pub use request::{Caller, Order, Request, subcommand};
 pub use workshop::Workshop;
 pub use world::{
-    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Packing, Preparing, Previewing,
-    Probes, Saving, Setup, Survey, Task, World,
+    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Packing, Past, Preparing,
+    Previewing, Probes, Saving, Setup, Survey, Task, World,
 };
 
 /// What a host needs to run a user's own colour rules.

@@ -33,6 +33,9 @@ pub struct Map {
     /// What the makers of its data ask to have said.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) credits: Vec<String>,
+    /// Whether its world was singlenode when it was loaded, so that stone goes on down under it. `None` outside a world.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) has_foundation: Option<bool>,
 }
 
 /// What the versions of a watched map share. Where two agree about a column, it is left as it stands.
@@ -91,6 +94,10 @@ impl Map {
     /// The box around all that it can change: with the rim, and any stone that goes on down.
     pub(crate) fn reach(&self, founded: bool) -> Area {
         let reach = self.owned().grown(1);
-        if founded { reach.with_y(i32::from(i16::MIN), reach.max.y) } else { reach }
+        if founded && self.has_foundation != Some(false) {
+            reach.with_y(i32::from(i16::MIN), reach.max.y)
+        } else {
+            reach
+        }
     }
 }

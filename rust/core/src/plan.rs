@@ -36,6 +36,10 @@ impl Plan {
         self.owners.iter().find(|owner| owner.0 == id).map_or(Mask::EMPTY, |owner| owner.1)
     }
 
+    pub fn air(&self) -> Mask {
+        self.fill.of(&Material::AIR)
+    }
+
     pub fn is_solid(&self) -> bool {
         self.owned - self.open == Mask::FULL
     }
@@ -101,6 +105,7 @@ struct Layer {
     /// `None` if it is damaged.
     landscape: Option<Arc<Landscape>>,
     owned: Area,
+    has_foundation: bool,
     sheet: Sheet,
 }
 
@@ -151,6 +156,7 @@ impl Scene {
             sealevel: map.sealevel,
             landscape: atlas.landscape(map),
             owned: map.owned(),
+            has_foundation: map.has_foundation != Some(false),
             sheet: atlas.sheet(map, area.grown(1)),
         };
         Scene { layers: near.map(layer).collect(), foundation }
@@ -244,7 +250,7 @@ impl Layer {
             };
             claim.air[z][x] = left & up_from(column.top() + 1);
             claim.water[z][x] = left & up_from(i32::from(column.ground) + 1) & !claim.air[z][x];
-            claim.below[z][x] = !not_below;
+            claim.below[z][x] = if self.has_foundation { !not_below } else { 0 };
             if !(1..=BLOCK as usize).contains(&z) || !(1..=BLOCK as usize).contains(&x) {
                 continue;
             }

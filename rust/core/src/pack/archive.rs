@@ -25,6 +25,10 @@ impl Entry {
             compressed: encoder.write_all(&whole).and_then(|()| encoder.finish()).expect("memory takes it"),
         }
     }
+
+    pub fn bytes(&self) -> u64 {
+        self.compressed.len() as u64
+    }
 }
 
 pub struct Writer {

@@ -4,8 +4,8 @@ use crate::map::Map;
 use crate::message::{Result, message, plain};
 use crate::names::slug;
 use crate::store::unwritable;
+use siphasher::sip::SipHasher13;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -15,8 +15,7 @@ use zip::write::SimpleFileOptions;
 pub const DATA: &str = "map.pack";
 
 /// The last line keeps Mineclonia from making land of its own.
-const MAP_META: &str =
-    "mg_name = singlenode\nwater_level = 1\nmcl_singlenode_mapgen = false\n[end_of_params]\n";
+const MAPGEN: &str = "mg_name = singlenode\nwater_level = 1\nchunksize = 5\nmcl_singlenode_mapgen = false\n";
 
 /// What to write, and where.
 #[derive(Clone, Debug)]
@@ -32,14 +31,18 @@ pub enum Target {
     },
 }
 
+/// Worlds enable a pack by its name, so this must never change.
+fn hash(name: &str) -> u64 {
+    SipHasher13::new().hash(&[name.as_bytes(), &[0xff]].concat())
+}
+
 /// The engine takes only small Latin letters, digits and underscores. A mod named `map` would replace the game's own.
 pub fn mod_name(wanted: &str) -> String {
-    let (whole, mut hasher) = (slug(wanted), DefaultHasher::new());
+    let whole = slug(wanted);
     let name: String =
         whole.trim_start_matches("imagemap_").chars().filter(char::is_ascii).take(60).collect();
-    wanted.hash(&mut hasher);
     match name.is_empty() || !whole.is_ascii() {
-        true => format!("imagemap_{name}{:04x}", hasher.finish() as u16),
+        true => format!("imagemap_{name}{:04x}", hash(wanted) as u16),
         false => format!("imagemap_{name}"),
     }
 }
@@ -81,6 +84,10 @@ impl Target {
     pub(super) fn path(&self) -> &Path {
         let (Target::Mod(path) | Target::World { path, .. }) = self;
         path
+    }
+
+    pub(super) fn is_zip(&self) -> bool {
+        matches!(self, Target::Mod(path) if is_zip(path))
     }
 
     pub(super) fn has_sea(&self) -> bool {
@@ -152,7 +159,12 @@ impl Target {
                     stage.path().join("world/world.mt"),
                     format!("gameid = {game}\nworld_name = {title}\n{}", databases.concat()),
                 )?;
-                fs::write(stage.path().join("world/map_meta.txt"), MAP_META)?;
+                // The engine would choose a seed only after the game has loaded, and some games need one to load.
+                let seed = hash(&map.name) >> 33;
+                fs::write(
+                    stage.path().join("world/map_meta.txt"),
+                    format!("seed = {seed}\n{MAPGEN}[end_of_params]\n"),
+                )?;
             }
             Ok((stage, folder))
         };
@@ -163,7 +175,7 @@ impl Target {
         self.check()?;
         let path = self.path();
         let finish = || match self {
-            Target::Mod(_) if is_zip(path) => write_zip(folder, &stage.path().join("pack.zip"))
+            _ if self.is_zip() => write_zip(folder, &stage.path().join("pack.zip"))
                 .and_then(|()| fs::rename(stage.path().join("pack.zip"), path)),
             // File by file, so that whatever else a user has put there stays.
             _ => {
@@ -188,7 +200,13 @@ mod tests {
             ["Zoë's Île", "imagemap_map", "../a\nb"].map(mod_name),
             ["imagemap_zoe_s_ile", "imagemap_map", "imagemap_a_b"]
         );
-        let [one, other] = ["島", "山"].map(mod_name);
-        assert!(one != other && one.is_ascii());
+    }
+
+    #[test]
+    fn a_name_in_another_script_stays_the_same_in_every_release() {
+        assert_eq!(
+            ["島", "山", "Остров 2"].map(mod_name),
+            ["imagemap_1f7d", "imagemap_2688", "imagemap__2f781"]
+        );
     }
 }

@@ -16,6 +16,7 @@ use crate::message::{Message, Result, message};
 use crate::preview;
 use crate::progress::Progress;
 use crate::store::atlas::Atlas;
+use crate::store::room::require_room;
 use crate::store::unwritable;
 use archive::Writer;
 use manifest::{Manifest, Regions};
@@ -33,6 +34,8 @@ const REGIONS_IN_A_RUN: usize = 8;
 const ENTRIES_A_REGION: u32 = 3;
 const RUNS_AT_ONCE: usize = 16;
 const SCREENSHOT_PIXELS: i32 = 600;
+/// The most that the screenshot, the manifest and the Lua take.
+const OTHER_FILES_BYTES: u64 = 2 << 20;
 
 macro_rules! files {
     ($($folder:literal: [$($name:literal),*]),*) => {
@@ -41,14 +44,17 @@ macro_rules! files {
 }
 
 /// The pack's own Lua, and what it shares with the mod.
-const LUA: [(&str, &str); 23] = files!(
+const LUA: &[(&str, &str)] = &files!(
     "pack": [
-        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "light.lua", "regions.lua",
-        "session.lua"
+        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "light.lua",
+        "records.lua", "regions.lua", "session.lua"
     ],
     "mod": [
-        "brushes.lua", "emerge.lua", "extras.lua", "failure.lua", "mapgen.lua", "natural.lua", "nodes.lua", "ores.lua",
-        "palette.lua", "placer.lua", "players.lua", "spawn.lua", "teleport.lua", "text.lua"
+        "blocks.lua", "borders.lua", "brushes.lua", "builders.lua", "emerge.lua", "extras.lua", "failure.lua",
+        "footing.lua", "guard.lua", "guard_script.lua", "hollows.lua", "hover.lua", "land.lua", "ledger.lua",
+        "mapgen.lua", "natural.lua", "new_chunks.lua", "nodes.lua", "ores.lua", "other_mods.lua",
+        "palette.lua", "placer.lua", "players.lua", "regrowth.lua", "spawn.lua", "strays.lua", "teleport.lua",
+        "text.lua", "traces.lua", "writes.lua"
     ]
 );
 
@@ -93,7 +99,10 @@ impl Job<'_> {
     /// Nothing is at the target until all of it is.
     pub fn write(&self, target: &Target, progress: &Progress) -> Result<Packed> {
         check_size(self.map.bounds.size())?;
-        let (map, mut atlas) = (&Map { lineage: None, ..self.map.clone() }, Atlas::new(self.terrain.into()));
+        let (map, mut atlas) = (
+            &Map { lineage: None, has_foundation: None, ..self.map.clone() },
+            Atlas::new(self.terrain.into()),
+        );
         let (stage, folder) = target.stage(map)?;
         let failure = |error| unwritable(target.path(), error);
         let bytes =
@@ -102,6 +111,9 @@ impl Job<'_> {
         fs::write(folder.join("screenshot.png"), screenshot).map_err(failure)?;
         LUA.iter().try_for_each(|(name, code)| fs::write(folder.join(name), code)).map_err(failure)?;
         progress.check()?;
+        if target.is_zip() {
+            require_room(&folder, bytes + OTHER_FILES_BYTES)?;
+        }
         Ok(Packed { name: map.name.clone(), path: target.finish(stage, &folder)?, bytes, notes: Vec::new() })
     }
 
@@ -135,6 +147,8 @@ impl Job<'_> {
                 atlas.warnings.pop().map_or(Ok(entries), Err)
             };
             let runs = some.par_chunks(REGIONS_IN_A_RUN).map(pack_run).collect::<Result<Vec<_>>>()?;
+            let bytes = runs.iter().flatten().map(archive::Entry::bytes).sum::<u64>();
+            require_room(path.parent().unwrap_or(path), bytes + OTHER_FILES_BYTES)?;
             runs.iter().flatten().try_for_each(|entry| writer.append(entry)).map_err(failure)?;
         }
         let manifest = Manifest::new(Job { map, ..*self }, &landscape, &slots, has_sea);

@@ -26,6 +26,9 @@ pub struct Manner {
     /// Whether a load goes on following its files. A restart ends that.
     #[serde(default)]
     pub watch: bool,
+    /// Whether to stop and ask, if nodes with contents would go.
+    #[serde(default)]
+    pub ask: bool,
 }
 
 /// It is stored, so that a job that is cut off can start again.
@@ -65,6 +68,11 @@ impl Order {
     /// Whether a load is to go on following its files.
     pub fn watching(self, watch: bool) -> Order {
         Order { manner: Manner { watch: watch && !self.manner.check, ..self.manner }, ..self }
+    }
+
+    /// Whether the change is to stop and ask, if nodes with contents would go.
+    pub fn asking(self, ask: bool) -> Order {
+        Order { manner: Manner { ask, ..self.manner }, ..self }
     }
 
     /// Reads what follows `load`, `watch`, `fetch`, `undo`, `redo`, `remove`, `build` or `pack`.

@@ -14,7 +14,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-const VERSION: i64 = 1;
+/// Each brings the file from one format to the next, starting from an empty one.
+const SCHEMAS: [&str; 2] = [include_str!("schema.sql"), include_str!("schema-2.sql")];
+const VERSION: i64 = SCHEMAS.len() as i64;
 
 /// The revision and the row of the underlay that `sweep` has come to.
 const SWEPT: [&str; 2] = ["swept_revision", "swept_row"];
@@ -118,10 +120,8 @@ impl Database {
         }
         // Small checkpoints, since they run within a server step.
         self.script("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 250")?;
-        if version == 0 {
-            self.transaction(Outlasts::PowerCut, || self.script(include_str!("schema.sql")))?;
-        }
-        Ok(())
+        let mut missing = SCHEMAS.iter().skip(version.max(0) as usize);
+        self.transaction(Outlasts::PowerCut, || missing.try_for_each(|schema| self.script(schema)))
     }
 
     /// Damage to saved nodes that has been met since the last call.
@@ -229,6 +229,17 @@ impl Database {
         }
     }
 
+    pub fn note(&self, name: &str) -> Result<String> {
+        Ok(self.one("SELECT text FROM notes WHERE name = ?", [name])?.unwrap_or_default())
+    }
+
+    pub fn set_note(&self, name: &str, text: &str) -> Result<()> {
+        match text {
+            "" => self.run("DELETE FROM notes WHERE name = ?", [name]),
+            _ => self.run("REPLACE INTO notes VALUES (?, ?)", [name, text]),
+        }
+    }
+
     /// Oldest first. Every world starts from revision 0, which has no maps.
     pub fn revisions(&self) -> Result<Vec<Revision>> {
         let rows: Vec<Vec<u8>> =
@@ -243,6 +254,11 @@ impl Database {
     pub fn add_revision(&self, revision: &Revision) -> Result<()> {
         let content = self.coded(super::pack_json(revision))?;
         self.run("INSERT INTO revisions VALUES (?, ?)", params![revision.number, content])
+    }
+
+    pub fn replace_revision(&self, revision: &Revision) -> Result<()> {
+        self.run("DELETE FROM revisions WHERE revision = ?", [revision.number])?;
+        self.add_revision(revision)
     }
 
     /// From now on, nothing up to this revision is replayed.
@@ -296,6 +312,27 @@ impl Database {
             "INSERT OR IGNORE INTO chunks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?1 + ?2 + ?3 + ?4 + ?5 + ?6)",
             params![chunk.x, chunk.z, chunk.y, birth.revision, birth.adopted, birth.has_sea],
         )
+    }
+
+    /// With all that is kept about their land.
+    pub fn forget_chunks(&self, chunks: Area) -> Result<()> {
+        let Area { min, max } = chunks;
+        ["chunks", "absent", "underlay", "taken", "edits"].iter().try_for_each(|table| {
+            let sql = format!(
+                "DELETE FROM {table} WHERE x BETWEEN ? AND ? AND z BETWEEN ? AND ? AND y BETWEEN ? AND ?"
+            );
+            self.run(&sql, [min.x, max.x, min.z, max.z, min.y, max.y])
+        })
+    }
+
+    /// The ids of the maps that a chunk does not show.
+    pub fn absent(&self, chunk: Pos) -> Result<Vec<i64>> {
+        let sql = "SELECT map FROM absent WHERE x = ? AND z = ? AND y = ?";
+        self.all(sql, [chunk.x, chunk.z, chunk.y], |row| row.get(0))
+    }
+
+    pub fn add_absent(&self, chunk: Pos, map: i64) -> Result<()> {
+        self.run("REPLACE INTO absent VALUES (?, ?, ?, ?)", params![chunk.x, chunk.z, chunk.y, map])
     }
 
     /// The recorded chunks whose lowest corner is in an area.

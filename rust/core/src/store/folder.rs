@@ -17,10 +17,16 @@ const LIST: &str = "list.json.zst";
 pub const JOB: &str = "job.json.zst";
 const RECORDS: &str = "world.sqlite";
 
-/// Left free, so that a job can be rolled back and the engine can go on saving.
-const RESERVE_BYTES: u64 = 16 << 20;
-
 pub struct Folder(PathBuf);
+
+/// Windows and some network file systems have no such thing.
+fn sync_folder(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    match File::open(path).and_then(|folder| folder.sync_all()) {
+        Err(error) if cfg!(windows) || matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
+        outcome => outcome,
+    }
+}
 
 impl Folder {
     pub fn create(world: &Path) -> io::Result<Folder> {
@@ -67,23 +73,31 @@ impl Folder {
         let write = || -> io::Result<()> {
             let mut file = tempfile::Builder::new().make_in(self.scratch(), |path| File::create_new(path))?;
             file.write_all(&super::pack_json(value)?)?;
+            file.as_file().sync_data()?;
             file.persist(&path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(|error| super::unwritable(&path, error))
     }
 
-    pub fn remove(&self, name: &str) {
-        let _ = fs::remove_file(self.0.join(name));
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.0.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(super::unwritable(&path, error)),
+            _ => Ok(()),
+        }
     }
 
-    /// It is only a spare, so a failure stops nothing.
-    pub fn copy_list(&self, maps: &[Map]) {
-        let _ = self.write(LIST, &maps);
+    /// It is only a spare, so its failure is for a warning. An outdated one would bring back the wrong maps.
+    pub fn copy_list(&self, maps: &[Map]) -> Result<()> {
+        self.write(LIST, &maps).map_err(|failure| {
+            let failure = self.remove(LIST).err().unwrap_or(failure);
+            message!("The spare copy of the list of maps was not kept. @1", failure)
+        })
     }
 
-    /// Makes the names of new terrain files outlast a power cut, where the system can.
-    pub fn sync_maps(&self) {
-        let _ = File::open(self.maps()).and_then(|folder| folder.sync_all());
+    /// Makes the names of new terrain files outlast a power cut.
+    pub fn sync_maps(&self) -> Result<()> {
+        sync_folder(&self.maps()).map_err(|error| super::unwritable(&self.maps(), error))
     }
 
     /// `None` where the system does not say.
@@ -91,16 +105,8 @@ impl Folder {
         fs4::available_space(&self.0).ok()
     }
 
-    pub fn require_room(&self, bytes: u64) -> Result<()> {
-        match self.free_bytes() {
-            Some(free) if free < bytes + RESERVE_BYTES => Err(message!(
-                "The disk of @1 is too full: it has @2 MB free, and this needs @3 MB. Make room, and try again.",
-                self.0.display(),
-                free / 1_000_000,
-                (bytes + RESERVE_BYTES).div_ceil(1_000_000)
-            )),
-            _ => Ok(()),
-        }
+    pub fn require_room(&self, bytes: u64) -> Result<u64> {
+        super::room::require_room(&self.0, bytes)
     }
 
     /// Sets damaged records aside, and starts new ones from the copy of the list. Also says so.
@@ -130,5 +136,30 @@ impl Folder {
             aside.display()
         );
         Ok((database, report))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_synced_is_named() {
+        let world = tempfile::tempdir().unwrap();
+        let folder = Folder::create(world.path()).unwrap();
+        folder.sync_maps().unwrap();
+        fs::remove_dir(folder.maps()).unwrap();
+        assert!(folder.sync_maps().unwrap_err().to_string().contains("maps cannot be written"));
+    }
+
+    #[test]
+    fn a_list_that_cannot_be_copied_leaves_no_outdated_copy() {
+        let world = tempfile::tempdir().unwrap();
+        let folder = Folder::create(world.path()).unwrap();
+        folder.empty_scratch().unwrap();
+        folder.copy_list(&[]).unwrap();
+        fs::remove_dir(folder.scratch()).unwrap();
+        assert!(folder.copy_list(&[]).unwrap_err().to_string().contains("list.json.zst cannot be written"));
+        assert_eq!(folder.read::<Vec<Map>>(LIST), None);
     }
 }

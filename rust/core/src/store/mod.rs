@@ -5,6 +5,7 @@ pub mod audit;
 pub mod database;
 pub mod folder;
 pub mod revision;
+pub mod room;
 pub mod saved;
 pub mod terrain_file;
 

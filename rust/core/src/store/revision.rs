@@ -112,12 +112,17 @@ impl Revision {
         self.maps.iter().chain(self.steps().flat_map(|step| &step.maps))
     }
 
+    pub fn maps_needed_mut(&mut self) -> impl Iterator<Item = &mut Map> {
+        let steps = self.history.undo.iter_mut().chain(&mut self.history.redo).chain(&mut self.stroke);
+        self.maps.iter_mut().chain(steps.flat_map(|step| &mut step.maps))
+    }
+
     /// The revisions whose replaced nodes may still be put back.
     pub fn revisions_needed(&self) -> impl Iterator<Item = i64> {
         self.steps().map(|step| step.left_in).chain(self.restores)
     }
 
-    /// All that can change on the way to the next, with the stone under it if it is `founded`.
+    /// All that can change on the way to the next, and if `founded`, with any stone that goes on down.
     pub fn regions_to(&self, next: &Revision, founded: bool) -> Vec<Area> {
         let reaches = self.differing(next).map(|map| map.reach(founded));
         match (&next.repainted, reaches.clone().reduce(Area::joined)) {

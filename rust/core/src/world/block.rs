@@ -1,9 +1,9 @@
-//! The two things that can happen to a mapblock: it moves to another plan, or it is repaired.
+//! What can happen to a mapblock: it moves to another plan, or a map generator reaches it.
 
 use super::change::Work;
 use super::survey::Found;
 use crate::mask::Mask;
-use crate::material::Material;
+use crate::material::{Fill, Material};
 use crate::plan::Plan;
 use crate::store::saved::{Saved, Wetness};
 
@@ -75,35 +75,33 @@ impl<'a> Move<'a> {
     }
 }
 
-/// Undoes what a map generator did to a block that was already built.
-/// `intrusions` are nodes that other mods set while it ran.
-pub fn repair(plan: &Plan, underlay: &mut Saved, edits: Saved, found: &Found, intrusions: Mask) -> Work {
-    let (edited, with_extras) = (edits.kept(), found.with_extras());
-    let natural = found.matching(|kind| kind.natural);
-    let revertible = ((natural - with_extras) | intrusions) - (edited | edits.lost);
-
-    let opened = leaks(revertible - underlay.plugs, plan, |index| found.kind(index).wetness);
+/// Stops those of `nodes` that have opened the rim since it was built.
+pub fn plug(plan: &Plan, underlay: &mut Saved, nodes: Mask, found: &Found, stamps: &mut Fill) {
+    let opened = leaks(nodes - underlay.plugs, plan, |index| found.kind(index).wetness);
     found.capture(opened, underlay);
     underlay.plugs |= opened;
+    stamps.add(&Material::STONE, opened);
+}
 
+/// What a neighbour's tree has put in a map's air belongs with its trunk when the map goes.
+pub fn keep_overhang(underlay: &mut Saved, air: Mask, found: &Found) {
+    found.capture((air - found.liquids()) - underlay.kept(), underlay);
+}
+
+/// All that a block gets when the engine has made it anew.
+pub fn regrown(plan: Plan, underlay: &mut Saved, found: &Found) -> Fill {
     let mut stamps = plan.fill.clone();
     stamps.add(&Material::STONE, underlay.plugs);
-    let stamps = stamps.narrowed(|material, nodes| (nodes & revertible) - found.made_of(material));
-    // The overhang of a neighbour's tree belongs with its trunk when the map goes.
-    let overhang = (stamps.of(&Material::AIR) - found.liquids()) - underlay.kept();
-    found.capture(overhang, underlay);
+    plug(&plan, underlay, Mask::FULL, found, &mut stamps);
+    stamps
+}
 
-    let overwritten = |&index: &usize| {
-        let (now, (set, _)) = (found.kind(index), edits.get(index).expect("it is kept"));
-        // Liquid comes and goes by itself where a player has left room for it.
-        let flowed = set.wetness != Wetness::Tight && now.wetness != Wetness::Tight;
-        now.name != set.name && !flowed
-    };
-    let restore = (edited & (natural | intrusions) & (plan.owned | underlay.plugs))
-        .indices()
-        .filter(overwritten)
-        .collect();
-    Work { clear: stamps.all(), stamps, restore, saved: edits }
+/// What a built block holds, as far as is known.
+pub fn expected(plan: Plan, plugs: Mask, edits: Saved) -> Work {
+    let restore = edits.kept() & (plan.owned | plugs);
+    let mut stamps = plan.fill;
+    stamps.add(&Material::STONE, plugs);
+    Work { stamps: stamps.narrowed(|_, nodes| nodes - restore), restore, saved: edits, clear: Mask::EMPTY }
 }
 
 /// The nodes in which a built block is not what its plan says.

@@ -35,6 +35,8 @@ pub struct Change {
     extras: Vec<Extra>,
     /// Whether liquid goes, so that what flowed from it must be told to dry up.
     drains: bool,
+    /// The mapblocks that become plain air, which the engine does not send to players who are some way off.
+    emptied: Vec<Pos>,
 }
 
 /// Collects the work of an area's blocks.
@@ -61,10 +63,23 @@ impl Draft {
             return;
         }
         self.include(Area::of_block(block));
+        let new_air = stamps.of(&Material::AIR) | (restore - work.saved.kept());
+        if (found.with(&Material::AIR) - written) | new_air == Mask::FULL {
+            self.change.emptied.push(block);
+        }
         self.change.drains |= !(written & found.liquids()).is_empty();
         self.change.batch.extend(BlockBatch::new(block, &stamps, &mut self.change.materials));
         if !restore.is_empty() {
             self.restores.push((block, restore, work.saved));
+        }
+    }
+
+    /// All of the work, whatever the block holds.
+    pub fn add_whole(&mut self, block: Pos, work: Work) {
+        self.include(Area::of_block(block));
+        self.change.batch.extend(BlockBatch::new(block, &work.stamps, &mut self.change.materials));
+        if !work.restore.is_empty() {
+            self.restores.push((block, work.restore, work.saved));
         }
     }
 

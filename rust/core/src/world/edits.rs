@@ -61,7 +61,7 @@ impl World {
         let (Some(revision), Some(found)) = (self.built_to(block)?, findings.generated_block(block)) else {
             return Ok(());
         };
-        let plan = self.scene(Some(revision), findings.area).plan(block);
+        let plan = self.built_scene(revision, findings.area)?.plan(block);
         let mut edits = Saved::default();
         found.copy(departures(&plan, self.database.underlay(block, revision)?.plugs, &found), &mut edits);
         self.database.transaction(Outlasts::Crash, || self.database.set_edits(block, &edits))
@@ -82,7 +82,8 @@ impl World {
     fn is_at_risk(&self, block: Pos) -> Result<bool> {
         Ok(!self.setup.singlenode
             && self.reached(Area::of_block(block)).is_some()
-            && self.is_on_frontier(block, None)?
+            // A record must stay true, since the chunk beside it can be generated again.
+            && (self.is_on_frontier(block, None)? || !self.database.edits(block)?.is_empty())
             && self.built_to(block)?.is_some())
     }
 

@@ -1,17 +1,16 @@
 //! Chunks as the engine generates them.
 
 use super::World;
-use super::block::{self, Move};
+use super::block::Move;
 use super::change::{Change, Draft};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
 use crate::daylight::{self, Daylight, Exposure, Optics, REACH as LIGHT_REACH};
 use crate::geometry::{Area, BLOCK, Pos};
 use crate::map::Map;
-use crate::mask::Mask;
-use crate::material::{Fill, Material};
+use crate::material::Fill;
 use crate::message::Result;
-use crate::plan::Plan;
+use crate::plan::{Plan, Scene};
 use crate::store::database::{Birth, Outlasts};
 use crate::store::saved::Saved;
 use serde::Serialize;
@@ -47,26 +46,39 @@ enum Light {
 }
 
 /// What to write into a surveyed chunk and its shell.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Generated {
-    changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
     /// A node to generate, so that daylight comes down to the chunk.
     sky: Option<Pos>,
 }
 
 /// Records to write, each with its mapblock.
 #[derive(Default)]
-struct Records {
-    underlays: Vec<(Pos, i64, Saved)>,
-    edits: Vec<(Pos, Saved)>,
+pub(super) struct Records {
+    pub underlays: Vec<(Pos, i64, Saved)>,
+    pub edits: Vec<(Pos, Saved)>,
 }
 
 impl World {
     /// The first step for a chunk that has just been generated. `blank` is whether it is plain air.
     pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
+        let (chunk, shell) = (self.grid.chunk_at(corner), if self.setup.singlenode { 0 } else { BLOCK });
+        self.first_step(chunk, self.reached(chunk.grown(shell)), blank)
+    }
+
+    /// As `newborn`, for a host that keeps the generator out of the chunk's neighbours by itself. The chunk must not
+    /// be on record, and a survey is for `build_chunk`.
+    pub fn newborn_without_shell(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
         let chunk = self.grid.chunk_at(corner);
-        let shell = if self.setup.singlenode { 0 } else { BLOCK };
-        let reached = self.reached(chunk.grown(shell));
+        let mut newborn = self.first_step(chunk, self.reached(chunk), blank)?;
+        // What stands above may have shaded the generator's land.
+        let under_shell = newborn.survey.as_mut().filter(|area| area.max.y == chunk.max.y);
+        under_shell.filter(|_| !self.setup.singlenode).into_iter().for_each(|area| area.max.y += BLOCK);
+        Ok(newborn)
+    }
+
+    fn first_step(&mut self, chunk: Area, reached: Option<Area>, blank: bool) -> Result<Newborn> {
         let is_new = self.setup.singlenode && self.database.birth(chunk.min)?.is_none();
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
@@ -120,8 +132,9 @@ impl World {
         sea: Option<&Sea>,
         records: &mut Records,
     ) -> Newborn {
-        let revision = self.wanted().number;
-        let scene = self.scene(reached.map(|_| revision), reached.unwrap_or(chunk));
+        let wanted = self.revisions.last().expect("there is always a revision");
+        let (revision, maps) = (wanted.number, reached.map_or(&[][..], |_| &wanted.maps));
+        let scene = Scene::new(maps, reached.unwrap_or(chunk), self.setup.foundation(), &mut self.atlas);
         let (mut draft, heights) = (Draft::default(), scene.heights(chunk, LIGHT_REACH));
         let skyline = heights.skyline.max(sea.map_or(i32::MIN, |sea| sea.top));
         let shaded =
@@ -171,7 +184,7 @@ impl World {
         self.vouch_until(0)
     }
 
-    fn record(&self, chunk: Area, records: Records) -> Result<()> {
+    pub(super) fn record(&self, chunk: Area, records: Records) -> Result<()> {
         self.database.transaction(Outlasts::Crash, || {
             records.underlays.iter().try_for_each(|(block, revision, nodes)| {
                 self.database.set_underlay(*block, *revision, nodes)
@@ -184,35 +197,26 @@ impl World {
         })
     }
 
-    /// The second step: builds the chunk, and repairs what its generation did to built neighbours.
-    /// `intrusions` are the nodes that other mods set meanwhile.
-    pub fn generated(&mut self, corner: Pos, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
+    /// The second step for `newborn_without_shell`: builds the chunk, and touches nothing else.
+    pub fn build_chunk(&mut self, corner: Pos, survey: Survey) -> Result<Generated> {
         let (chunk, findings) = (self.grid.chunk_at(corner), survey.unpack()?);
-        let is_new = self.database.birth(chunk.min)?.is_none();
-        let (mut changes, mut records, mut sky) = (Vec::new(), Records::default(), None);
-        let mut parts: Vec<_> =
-            self.grid.chunks(findings.area).filter_map(|other| other.overlap(findings.area)).collect();
-        parts.sort_by_key(|part| -part.min.y);
-        for part in parts {
-            let mut draft = Draft::default();
-            if is_new && chunk.contains(part.min) {
-                let is_open = self.build(part, &findings, &mut draft, &mut records);
-                sky = self.sky_needed_by(part).filter(|_| is_open);
-            } else {
-                for slice in self.slices_of(part) {
-                    self.repair(slice, chunk, &findings, intrusions, &mut draft, &mut records)?;
-                }
-            }
-            changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+        let (mut generated, mut records) = (Generated::default(), Records::default());
+        if let Some(part) = chunk.overlap(findings.area) {
+            self.build(part, &findings, &mut generated, &mut records)?;
         }
         self.record(chunk, records)?;
-        Ok(Generated { changes, sky })
+        Ok(generated)
     }
 
-    /// Returns whether any of the area's top is a map's air.
-    fn build(&mut self, area: Area, findings: &Findings, draft: &mut Draft, records: &mut Records) -> bool {
+    pub(super) fn build(
+        &mut self,
+        area: Area,
+        findings: &Findings,
+        generated: &mut Generated,
+        records: &mut Records,
+    ) -> Result<()> {
         let (revision, nothing) = (self.wanted().number, Plan::default());
-        let scene = self.scene(Some(revision), area);
+        let (scene, mut draft) = (self.built_scene(revision, area)?, Draft::default());
         let (mut is_open, mut is_shaded) = (false, false);
         for block in area.blocks() {
             let plan = scene.plan(block);
@@ -226,7 +230,7 @@ impl World {
             if !underlay.is_empty() {
                 records.underlays.push((block, revision, underlay));
             }
-            if block.y + BLOCK > area.max.y && !plan.fill.of(&Material::AIR).is_empty() {
+            if block.y + BLOCK > area.max.y && !plan.air().is_empty() {
                 let above = findings.block(Pos { y: block.y + BLOCK, ..block });
                 is_open = true;
                 is_shaded |= above.is_some_and(|above| {
@@ -240,58 +244,8 @@ impl World {
             Some(changed) => draft.include(changed.with_y(changed.min.y, area.max.y)),
             None => {}
         }
-        is_open
-    }
-
-    /// A slice of `chunk` itself is here because the engine has lost or deleted it, and made it again.
-    fn repair(
-        &mut self,
-        slice: Area,
-        chunk: Area,
-        findings: &Findings,
-        intrusions: &[Pos],
-        draft: &mut Draft,
-        records: &mut Records,
-    ) -> Result<()> {
-        let Some(revision) = self.built_to(slice.min)? else { return Ok(()) };
-        let (scene, is_regrown) = (self.scene(Some(revision), slice), chunk.contains(slice.min));
-        for block in slice.blocks() {
-            let (plan, Some(found)) = (scene.plan(block), findings.generated_block(block)) else { continue };
-            if plan == Plan::default() {
-                continue;
-            }
-            if is_regrown {
-                draft.include(Area::of_block(block));
-            }
-            // Of the blocks that were still there, singlenode changes only the light.
-            if self.setup.singlenode && found.with(&Material::AIR) != Mask::FULL {
-                continue;
-            }
-            let (mut underlay, mut edits) =
-                (self.database.underlay(block, revision)?, self.database.edits(block)?);
-            let (underlay_before, was_edited) = (underlay.clone(), !edits.is_empty());
-            if is_regrown {
-                let is_gone = |&index: &usize| {
-                    edits.get(index).is_some_and(|(node, _)| node.name != found.kind(index).name)
-                };
-                edits.forget(edits.kept().indices().filter(is_gone).collect());
-            }
-            if was_edited {
-                records.edits.push((
-                    block,
-                    if self.is_on_frontier(block, Some(chunk))? { edits.clone() } else { Saved::default() },
-                ));
-            }
-            let intruded = intrusions
-                .iter()
-                .filter(|node| node.block() == block)
-                .map(|node| node.index_in_block())
-                .collect();
-            draft.add(block, block::repair(&plan, &mut underlay, edits, &found, intruded), &found);
-            if underlay != underlay_before {
-                records.underlays.push((block, revision, underlay));
-            }
-        }
+        generated.changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+        generated.sky = self.sky_needed_by(area).filter(|_| is_open);
         Ok(())
     }
 

@@ -6,7 +6,6 @@ use crate::geometry::{Area, BLOCK, Pos, pos};
 use crate::map::Map;
 use crate::mask::{Mask, NODES};
 use crate::message::{Result, message};
-use crate::plan::Scene;
 use crate::store::revision::Revision;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
@@ -76,7 +75,7 @@ impl World {
             .map(|map| self.worth_probing(map))
             .collect();
         Inspection {
-            regions: self.wanted().regions_to(revision, self.setup.singlenode),
+            regions: self.wanted().regions_to(revision, true),
             probes: (0, doubtful.iter().map(|&region| grid.count_chunks(region)).sum()),
             unprobed: Box::new(doubtful.into_iter().flat_map(move |region| grid.chunks(region))),
             found: Vec::new(),
@@ -92,7 +91,7 @@ impl World {
 
     /// The stone under a singlenode map goes down so far that a large map cannot look at all of it.
     fn worth_probing(&self, map: &Map) -> Area {
-        let (own, whole) = (map.reach(false), map.reach(self.setup.singlenode));
+        let (own, whole) = (map.reach(false), map.reach(true));
         let layers = MOST_PROBES_BELOW / self.grid.count_chunks(own.with_y(own.min.y, own.min.y)).max(1);
         let depth = layers as i32 * self.grid.chunk_at(own.min).size().y;
         whole.with_y(whole.min.y.max(own.min.y - depth), whole.max.y).grown(CLAIM_REACH)
@@ -181,21 +180,40 @@ impl World {
         Ok(regions.iter().filter_map(|region| region.grown(MARGIN).overlap(wide)).reduce(Area::joined))
     }
 
+    /// The nodes of a mapblock that the proposed list would change.
+    fn changes_in(&mut self, block: Pos) -> Result<Mask> {
+        let chunk = self.grid.chunk_at(block).min;
+        let Proposal { revision, inspection } = self.proposal()?;
+        let (mut proposed, is_bare) = (revision.maps.clone(), inspection.found.contains(&chunk));
+        proposed.retain(|map| !is_bare || self.maps().iter().all(|absent| absent.id != map.id));
+        let shown = if is_bare { Vec::new() } else { self.present(self.maps(), block)? };
+        let [from, to] = [shown, self.present(&proposed, block)?]
+            .map(|maps| self.scene(&maps, Area::of_block(block)).plan(block));
+        Ok(from.differences(&to))
+    }
+
+    /// The nodes of the mapblock around a node that would be replaced. Each is a 1 among 0s, in the engine's order.
+    pub fn replaced(&mut self, node: Pos) -> Result<String> {
+        let changed = self.changes_in(node.block())?;
+        Ok(digits(|index| changed.has(index)))
+    }
+
     /// The nodes of the mapblock around a node that would change, or lie next to one that would.
     /// Each is a 1 among 0s, in the engine's order.
     pub fn touched(&mut self, node: Pos) -> Result<String> {
-        let (block, maps) = (node.block(), self.proposal()?.revision.maps.clone());
-        let around = Area::of_block(block).grown(BLOCK);
-        let from = self.scene(Some(self.wanted().number), around);
-        let to = Scene::new(&maps, around, self.setup.foundation(), &mut self.atlas);
-        let changed: HashMap<Pos, Mask> =
-            around.blocks().map(|block| (block, from.plan(block).differences(&to.plan(block)))).collect();
+        let around = Area::of_block(node.block()).grown(BLOCK).blocks();
+        let changed =
+            around.map(|block| Ok((block, self.changes_in(block)?))).collect::<Result<HashMap<_, _>>>()?;
         let is_touched = |node: Pos| {
             let mut near = (0..27).map(|way| {
                 pos(node.x + way % 3, node.y + way / 3 % 3, node.z + way / 9).map(|axis| axis - 1)
             });
             near.any(|node| changed[&node.block()].has(node.index_in_block()))
         };
-        Ok((0..NODES).map(|index| if is_touched(block.node(index)) { '1' } else { '0' }).collect())
+        Ok(digits(|index| is_touched(node.block().node(index))))
     }
+}
+
+fn digits(is_member: impl Fn(usize) -> bool) -> String {
+    (0..NODES).map(|index| if is_member(index) { '1' } else { '0' }).collect()
 }

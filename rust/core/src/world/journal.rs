@@ -24,16 +24,15 @@ pub struct Journal {
 impl World {
     pub(super) fn journal(&mut self, slice: Area, revision: i64) -> Result<Journal> {
         let is_replay = self.database.taken(self.slice_at(slice.min), revision)?.is_some();
-        let [before, own] = [revision - 1, revision]
-            .map(|number| &self.revisions[(number - self.revisions[0].number) as usize]);
+        let [before, own] = [revision - 1, revision].map(|number| self.revision(number));
         if !is_replay && !own.is_rollback {
             self.folder.require_room(0)?;
         }
-        let scene = |step: Option<&Step>| {
-            let step = step.filter(|_| own.is_repaint())?;
-            Some((step.left_in, Scene::new(&step.maps, slice, self.setup.foundation(), &mut self.atlas)))
-        };
-        let [watch, stroke] = [own.history.undo.last(), before.stroke.as_ref()].map(scene);
+        let present = |step: &Step| Ok((step.left_in, self.present(&step.maps, slice.min)?));
+        let [watch, stroke]: [Result<_>; 2] = [own.history.undo.last(), before.stroke.as_ref()]
+            .map(|step| step.filter(|_| own.is_repaint()).map(present).transpose());
+        let [watch, stroke] =
+            [watch?, stroke?].map(|step| step.map(|(left_in, maps)| (left_in, self.scene(&maps, slice))));
         Ok(Journal { revision, is_replay, watch, stroke })
     }
 

@@ -1,6 +1,7 @@
 //! One world's maps, and how its land is kept in line with them.
 
 mod block;
+mod borders;
 mod change;
 mod edits;
 mod generation;
@@ -10,8 +11,11 @@ mod locating;
 mod orders;
 mod packing;
 mod previews;
+mod regrowth;
+mod repair;
 mod rewrite;
 mod sea;
+mod settings;
 mod survey;
 mod upkeep;
 mod watch;
@@ -26,6 +30,7 @@ pub use locating::Destination;
 pub use orders::Preparing;
 pub use packing::Packing;
 pub use previews::Previewing;
+pub use regrowth::Past;
 pub use rewrite::Task;
 pub(crate) use sea::SEA_LAYERS;
 pub use survey::Survey;
@@ -59,6 +64,10 @@ const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
 /// From south to north. The light of a wider slice takes too much of a server step.
 const STRIP: i32 = BLOCK;
+
+/// In the engine's map file. v7's ground with its ores takes about half of that.
+const MOST_BYTES_A_CHUNK: u64 = 150_000;
+const FEWEST_CHUNKS_AT_ONCE: usize = 48;
 
 const REMEMBERED_CHUNKS: NonZero<usize> = NonZero::new(8192).unwrap();
 
@@ -94,12 +103,9 @@ impl Setup {
         self.singlenode && self.surround_sea
     }
 
+    /// For the maps that have one.
     fn foundation(&self) -> Foundation {
-        match (self.singlenode, self.deep_ores) {
-            (false, _) => Foundation::None,
-            (true, false) => Foundation::Stone,
-            (true, true) => Foundation::Mineral,
-        }
+        if self.deep_ores { Foundation::Mineral } else { Foundation::Stone }
     }
 }
 
@@ -147,7 +153,7 @@ impl World {
         let (pictures, folder) = (folder.join("imagemap"), Folder::create(&folder).map_err(uncreatable)?);
         let mut atlas = Atlas::new(folder.maps());
         let sound = if folder.has_lost_records() { None } else { Database::open_if_sound(folder.records())? };
-        let (database, revisions) = match sound {
+        let (database, mut revisions) = match sound {
             Some(sound) => sound,
             None => {
                 let (database, report) = folder.start_afresh()?;
@@ -160,15 +166,17 @@ impl World {
 
         // If the clock has gone further, the world has run without the mod.
         let now = setup.game_time.unwrap_or(0);
-        let knows_every_chunk =
-            setup.is_new || database.fact(COMPLETE_UNTIL)?.is_some_and(|time| now <= time);
+        let has_run_throughout = database.fact(COMPLETE_UNTIL)?.is_some_and(|time| now <= time);
         let has_had_sea = setup.has_sea() || database.fact(sea::HAS_HAD_SEA)?.is_some();
-        database.transaction(Outlasts::PowerCut, || {
+        let knows_every_chunk = database.transaction(Outlasts::PowerCut, || {
+            settings::settle_foundations(&database, &mut revisions, setup.singlenode)?;
+            let has_forgotten = settings::settle_chunk_size(&database, &revisions, &mut setup)?;
+            let knows_every_chunk = setup.is_new || has_run_throughout && !has_forgotten;
             database.set_fact(sea::HAS_HAD_SEA, has_had_sea.then_some(1))?;
-            database.set_fact(COMPLETE_UNTIL, knows_every_chunk.then_some(now))
+            database.set_fact(COMPLETE_UNTIL, knows_every_chunk.then_some(now)).map(|()| knows_every_chunk)
         })?;
         let folders = [pictures, samples.canonicalize().unwrap_or(samples.into())];
-        let world = World {
+        let mut world = World {
             shelf: Shelf::new(Vocabulary {
                 nodes: std::mem::take(&mut setup.nodes).into(),
                 liquids: std::mem::take(&mut setup.liquids).into(),
@@ -193,7 +201,7 @@ impl World {
             previews: HashMap::new(),
             interpreter: None,
         };
-        world.folder.copy_list(world.maps());
+        world.copy_list();
         world.remove_unused_files();
         fetch::prune(&world.folder.downloads());
         Ok(world)
@@ -213,13 +221,20 @@ impl World {
 
     /// Records a clean shutdown, at which the engine saves all that has been written.
     pub fn close(mut self, game_time: i64) -> Result<()> {
-        self.settle_job(true);
+        let settled = self.settle_job(true);
         self.retire(self.shown())?;
         while !self.sweep()? {}
         self.database.transaction(Outlasts::PowerCut, || {
             self.record_progress()?;
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
-        })
+        })?;
+        settled
+    }
+
+    /// In mapblocks. While the world has maps or a history, it is what they were made with, whatever the setup says,
+    /// and the engine must be set to it.
+    pub fn chunk_size(&self) -> Pos {
+        self.setup.chunk_size
     }
 
     /// Takes another mod's shapes, classes or legend, for the loads from now on.
@@ -269,9 +284,25 @@ impl World {
         ))
     }
 
+    /// How many more chunks the engine can save before the disk's reserve is reached. It fails if that is fewer
+    /// than the `remaining` ones of a build, and too few to be worth going on with.
+    pub fn room_for_chunks(&self, remaining: usize) -> Result<u64> {
+        let least = remaining.min(FEWEST_CHUNKS_AT_ONCE) as u64;
+        Ok(self.folder.require_room(least * MOST_BYTES_A_CHUNK)? / MOST_BYTES_A_CHUNK)
+    }
+
     /// Trouble that was found along the way, each time only what is new.
     pub fn take_warnings(&mut self) -> Vec<Message> {
         self.atlas.warnings.drain(..).chain(self.database.take_warning()).collect()
+    }
+
+    /// For a failure that stops nothing.
+    fn warn(&mut self, outcome: Result<()>) {
+        self.atlas.warnings.extend(outcome.err());
+    }
+
+    fn copy_list(&mut self) {
+        self.warn(self.folder.copy_list(self.maps()));
     }
 
     fn wanted(&self) -> &Revision {
@@ -291,17 +322,27 @@ impl World {
         self.finished - i64::from(self.is_rolled_back(self.finished))
     }
 
-    /// An empty scene if there is no revision.
-    fn scene(&mut self, revision: Option<i64>, area: Area) -> Scene {
-        let first = self.revisions[0].number;
-        let maps = revision.map_or(&[][..], |revision| &self.revisions[(revision - first) as usize].maps);
+    fn scene(&mut self, maps: &[Map], area: Area) -> Scene {
         Scene::new(maps, area, self.setup.foundation(), &mut self.atlas)
+    }
+
+    /// Those of a list of maps that the chunk around a node shows.
+    fn present(&self, maps: &[Map], node: Pos) -> Result<Vec<Map>> {
+        let chunk = self.grid.chunk_at(node);
+        let absent = self.database.absent(chunk.min)?;
+        let near = maps.iter().filter(|map| map.reach(true).overlap(chunk).is_some());
+        Ok(near.filter(|map| !absent.contains(&map.id)).cloned().collect())
+    }
+
+    /// What a revision makes of an area within one chunk.
+    fn built_scene(&mut self, revision: i64, area: Area) -> Result<Scene> {
+        Ok(self.scene(&self.present(&self.revision(revision).maps, area.min)?, area))
     }
 
     /// The blocks of an area that a map of any revision can have changed.
     fn reached(&self, area: Area) -> Option<Area> {
         let maps = self.revisions.iter().flat_map(|revision| &revision.maps);
-        area.blocks_touching(maps.map(|map| map.reach(self.setup.singlenode)))
+        area.blocks_touching(maps.map(|map| map.reach(true)))
     }
 
     /// A slice is one layer of blocks in one strip of a chunk. It goes by its lowest corner.

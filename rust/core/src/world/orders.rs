@@ -96,7 +96,7 @@ impl World {
             )),
             _ => self.start(Job { starts: job.starts + 1, ..job }),
         };
-        started.inspect_err(|_| self.folder.remove(JOB)).map(|()| Some(order))
+        started.inspect_err(|_| self.warn(self.folder.remove(JOB))).map(|()| Some(order))
     }
 
     fn start(&mut self, mut job: Job) -> Result<()> {
@@ -187,13 +187,13 @@ impl World {
 
     /// Gives a map its id and its file. Returns the list with it.
     fn store(&mut self, map: Map, file: NamedTempFile) -> Result<Vec<Map>> {
-        let map = Map { id: self.wanted().number + 1, ..map };
+        let map = Map { id: self.wanted().number + 1, has_foundation: Some(self.setup.singlenode), ..map };
         // A map that was never committed may have had this id.
         self.atlas.forget(map.id);
         self.bearings.remove(&map.id);
         let path = self.atlas.path(map.id);
         file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
-        self.folder.sync_maps();
+        self.folder.sync_maps()?;
         let name = caseless(&map.name);
         Ok(self.maps().iter().filter(|other| caseless(&other.name) != name).cloned().chain([map]).collect())
     }
@@ -248,7 +248,7 @@ impl World {
         let (revision, found) = (proposal.revision.clone(), std::mem::take(&mut proposal.inspection.found));
         let birth = Birth { revision: revision.number, adopted: true, has_sea: false };
         self.database.transaction(Outlasts::PowerCut, || {
-            found.iter().try_for_each(|&chunk| self.database.add_chunk(chunk, birth))?;
+            found.iter().try_for_each(|&chunk| self.add_bare_chunk(chunk, birth))?;
             self.database.add_revision(&revision)
         })?;
         self.adopt_revision(revision);
@@ -257,14 +257,14 @@ impl World {
     }
 
     fn adopt_revision(&mut self, revision: Revision) {
-        self.folder.copy_list(&revision.maps);
         self.revisions.push(revision);
+        self.copy_list();
     }
 
     /// Forgets an order that is not committed, with all that it has stored.
     pub fn drop_order(&mut self) {
         self.job = None;
-        self.folder.remove(JOB);
+        self.warn(self.folder.remove(JOB));
         self.remove_unused_files();
     }
 
@@ -274,14 +274,14 @@ impl World {
     }
 
     /// At a clean shutdown, or once the engine has saved.
-    pub(super) fn settle_job(&mut self, is_shutdown: bool) {
+    pub(super) fn settle_job(&mut self, is_shutdown: bool) -> Result<()> {
         match &mut self.job {
             None => self.folder.remove(JOB),
             Some(job) if is_shutdown && job.outlasts_a_restart() => {
                 job.starts = 0;
-                let _ = self.folder.write(JOB, job);
+                self.folder.write(JOB, job)
             }
-            Some(_) => {}
+            Some(_) => Ok(()),
         }
     }
 

@@ -79,6 +79,12 @@ impl World {
         self.finished < self.wanted().number
     }
 
+    /// Where `next_task` has still to change the land.
+    pub fn changing(&self) -> Vec<Area> {
+        let regions = |number| self.revision(number).regions_to(self.revision(number + 1), true);
+        (self.finished..self.wanted().number).flat_map(regions).collect()
+    }
+
     /// `None` when the world shows the latest list. A slice that was not rewritten is given again.
     pub fn next_task(&mut self) -> Result<Option<Task>> {
         if !self.is_unfinished() {
@@ -96,7 +102,7 @@ impl World {
 
     fn start_rewrite(&self) -> Result<Rewrite> {
         let revision = self.finished + 1;
-        let regions = self.revision(self.finished).regions_to(self.revision(revision), self.setup.singlenode);
+        let regions = self.revision(self.finished).regions_to(self.revision(revision), true);
         let chunks = self.existing_chunks(&regions)?;
         Ok(Rewrite {
             revision,
@@ -166,8 +172,8 @@ impl World {
             false => chunk.blocks_touching(regions.iter().copied()).filter(|_| birth.revision < revision),
         };
         let Some(area) = area else { return Ok(Vec::new()) };
-        let scenes =
-            Arc::new([None, Some(revision - 1), Some(revision)].map(|shown| self.scene(shown, area)));
+        let [before, after] = [revision - 1, revision].map(|shown| self.built_scene(shown, area));
+        let scenes = Arc::new([self.scene(&[], area), before?, after?]);
         let mut slices = Vec::new();
         for area in self.slices_of(area) {
             let was_reached = is_rollback

@@ -16,7 +16,8 @@ const RUN: u64 = 65536;
 pub struct Kind {
     pub name: String,
     pub wetness: Wetness,
-    /// Whether a map generator may have put it there.
+    /// Whether a map generator may have put it there. Only `World::generated` needs it.
+    #[serde(default)]
     pub natural: bool,
     /// The roles that this game fills with it.
     pub roles: Vec<String>,

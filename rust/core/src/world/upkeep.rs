@@ -1,6 +1,6 @@
 //! Keeps the records sound and small, and tells how much they hold.
 
-use super::World;
+use super::{World, settings};
 use crate::message::Result;
 use crate::store::audit::Audit;
 use crate::store::database::{Database, Outlasts};
@@ -29,6 +29,9 @@ impl World {
             self.revisions = database.revisions()?;
             (self.database, self.finished, self.rewrite) = (database, self.wanted().number, None);
             self.atlas.warnings.push(report);
+            self.database.transaction(Outlasts::PowerCut, || {
+                settings::settle_chunk_size(&self.database, &self.revisions, &mut self.setup)
+            })?;
             self.doubt_chunks()?;
         }
         Ok(self.audit.is_none())
@@ -41,7 +44,8 @@ impl World {
 
     /// Drops the journal up to a finished revision. The engine must have saved its last write.
     pub fn retire(&mut self, revision: i64) -> Result<()> {
-        self.settle_job(false);
+        let settled = self.settle_job(false);
+        self.warn(settled);
         if (self.revisions[0].number + 1..=self.shown()).contains(&revision) {
             self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision))?;
             self.revisions.retain(|kept| kept.number >= revision);

@@ -1,0 +1,73 @@
+-- What a node is to a player, and where one can stand.
+
+---@class imagemap.footing
+local footing = {}
+
+---@alias imagemap.Matter "missing"|"solid"|"liquid"|"harmful"|"support"|"free"
+
+local FURTHEST, HIGHEST, LOWEST = 48, 24, -8
+
+---@param pos imagemap.Pos
+---@return imagemap.Matter
+function footing.matter_at(pos)
+	local name = core.get_node(pos).name
+	local definition = core.registered_nodes[name] or { walkable = true, drawtype = "normal" }
+	if name == "ignore" then
+		return "missing"
+	elseif definition.walkable then
+		-- A player can share a node with a slab, a door or a stair.
+		return (definition.drawtype == "nodebox" or definition.drawtype == "mesh") and "support" or "solid"
+	elseif (definition.damage_per_second or 0) > 0 or core.get_item_group(name, "lava") > 0 then
+		return "harmful"
+	elseif definition.liquidtype ~= "none" then
+		return "liquid"
+	end
+	return definition.climbable and "support" or "free"
+end
+
+---A player is wider than the middle of a node, and a step from the edge is soon taken.
+---@param feet imagemap.Pos
+---@return boolean
+function footing.is_beside_harm(feet)
+	for way = 0, 26 do
+		local pos = vector.offset(feet, way % 3 - 1, math.floor(way / 9) - 1, math.floor(way / 3) % 3 - 1)
+		if footing.matter_at(pos) == "harmful" then
+			return true
+		end
+	end
+	return false
+end
+
+---The highest in a column, at about the same height.
+---@param near imagemap.Pos
+---@return imagemap.Pos? feet
+local function dry_ground(near)
+	local room = 0
+	for rise = HIGHEST, LOWEST, -1 do
+		local matter = footing.matter_at(vector.offset(near, 0, rise, 0))
+		if matter ~= "free" and room > 0 then
+			local feet = vector.offset(near, 0, rise + 1, 0)
+			return matter == "solid" and room > 1 and not footing.is_beside_harm(feet) and feet or nil
+		end
+		room = matter == "free" and room + 1 or 0
+	end
+end
+
+---Looks only in land that is in memory, and more coarsely further out.
+---@param from imagemap.Pos
+---@return imagemap.Pos? feet
+function footing.nearest_dry_ground(from)
+	local radius = 1
+	while radius <= FURTHEST do
+		for way = 0, 23 do
+			local angle = way * math.pi / 12
+			local feet = dry_ground(vector.round(vector.offset(from, radius * math.cos(angle), 0, radius * math.sin(angle))))
+			if feet then
+				return feet
+			end
+		end
+		radius = radius + 1 + math.floor(radius / 12)
+	end
+end
+
+return footing

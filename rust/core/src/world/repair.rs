@@ -1,0 +1,120 @@
+//! Repairs a new chunk's neighbours from a survey alone, for a host that cannot say where the generator wrote.
+
+use super::World;
+use super::block;
+use super::change::{Draft, Work};
+use super::generation::{Generated, Records};
+use super::survey::{Findings, Found, Survey};
+use crate::geometry::{Area, Pos};
+use crate::mask::Mask;
+use crate::material::Material;
+use crate::message::Result;
+use crate::plan::Plan;
+use crate::store::saved::{Saved, Wetness};
+
+/// Undoes what a map generator did to a block that was already built.
+/// `intrusions` are nodes that other mods set while it ran.
+fn repair_block(plan: &Plan, underlay: &mut Saved, edits: Saved, found: &Found, intrusions: Mask) -> Work {
+    let (edited, with_extras) = (edits.kept(), found.with_extras());
+    let natural = found.matching(|kind| kind.natural);
+    let revertible = ((natural - with_extras) | intrusions) - (edited | edits.lost);
+
+    let mut stamps = plan.fill.clone();
+    stamps.add(&Material::STONE, underlay.plugs);
+    block::plug(plan, underlay, revertible, found, &mut stamps);
+    let stamps = stamps.narrowed(|material, nodes| (nodes & revertible) - found.made_of(material));
+    block::keep_overhang(underlay, stamps.of(&Material::AIR), found);
+
+    let overwritten = |&index: &usize| {
+        let (now, (set, _)) = (found.kind(index), edits.get(index).expect("it is kept"));
+        // Liquid comes and goes by itself where a player has left room for it.
+        let flowed = set.wetness != Wetness::Tight && now.wetness != Wetness::Tight;
+        now.name != set.name && !flowed
+    };
+    let restore = (edited & (natural | intrusions) & (plan.owned | underlay.plugs))
+        .indices()
+        .filter(overwritten)
+        .collect();
+    Work { clear: stamps.all(), stamps, restore, saved: edits }
+}
+
+impl World {
+    /// The second step for `newborn`: builds the chunk, and repairs what its generation did to built neighbours.
+    /// `intrusions` are the nodes that other mods set meanwhile.
+    ///
+    /// It takes every natural node that is not on record as an edit for the generator's, so a change that the host
+    /// has missed is lost. The mod uses `build_chunk`, `regrow` and `intruded` instead.
+    pub fn generated(&mut self, corner: Pos, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
+        let (chunk, findings) = (self.grid.chunk_at(corner), survey.unpack()?);
+        let is_new = self.database.birth(chunk.min)?.is_none();
+        let (mut generated, mut records) = (Generated::default(), Records::default());
+        let mut parts: Vec<_> =
+            self.grid.chunks(findings.area).filter_map(|other| other.overlap(findings.area)).collect();
+        parts.sort_by_key(|part| -part.min.y);
+        for part in parts {
+            if is_new && chunk.contains(part.min) {
+                self.build(part, &findings, &mut generated, &mut records)?;
+                continue;
+            }
+            let mut draft = Draft::default();
+            for slice in self.slices_of(part) {
+                self.repair(slice, chunk, &findings, intrusions, &mut draft, &mut records)?;
+            }
+            generated.changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+        }
+        self.record(chunk, records)?;
+        Ok(generated)
+    }
+
+    /// A slice of `chunk` itself is here because the engine has lost or deleted it, and made it again.
+    fn repair(
+        &mut self,
+        slice: Area,
+        chunk: Area,
+        findings: &Findings,
+        intrusions: &[Pos],
+        draft: &mut Draft,
+        records: &mut Records,
+    ) -> Result<()> {
+        let Some(revision) = self.built_to(slice.min)? else { return Ok(()) };
+        let (scene, is_regrown) = (self.built_scene(revision, slice)?, chunk.contains(slice.min));
+        for block in slice.blocks() {
+            let (plan, Some(found)) = (scene.plan(block), findings.generated_block(block)) else { continue };
+            if plan == Plan::default() {
+                continue;
+            }
+            if is_regrown {
+                draft.include(Area::of_block(block));
+            }
+            // Of the blocks that were still there, singlenode changes only the light.
+            if self.setup.singlenode && found.with(&Material::AIR) != Mask::FULL {
+                continue;
+            }
+            let (mut underlay, mut edits) =
+                (self.database.underlay(block, revision)?, self.database.edits(block)?);
+            let (underlay_before, was_edited) = (underlay.clone(), !edits.is_empty());
+            if is_regrown {
+                let is_gone = |&index: &usize| {
+                    edits.get(index).is_some_and(|(node, _)| node.name != found.kind(index).name)
+                };
+                edits.forget(edits.kept().indices().filter(is_gone).collect());
+            }
+            if was_edited {
+                records.edits.push((
+                    block,
+                    if self.is_on_frontier(block, Some(chunk))? { edits.clone() } else { Saved::default() },
+                ));
+            }
+            let intruded = intrusions
+                .iter()
+                .filter(|node| node.block() == block)
+                .map(|node| node.index_in_block())
+                .collect();
+            draft.add(block, repair_block(&plan, &mut underlay, edits, &found, intruded), &found);
+            if underlay != underlay_before {
+                records.underlays.push((block, revision, underlay));
+            }
+        }
+        Ok(())
+    }
+}
