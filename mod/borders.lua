@@ -37,8 +37,10 @@ end
 ---@param block imagemap.BuiltBlock?
 ---@param written imagemap.Nodes
 local function tell_builders(block, written)
-	for _, builder in ipairs(block and next(written) and block.builders or {}) do
-		builder.intruded(block.origin, written)
+	if block and next(written) then
+		for _, builder in ipairs(block.builders) do
+			builder.intruded(block.origin, written)
+		end
 	end
 end
 

@@ -16,8 +16,7 @@ local import = ... ---@type imagemap.Import
 ---@field leave_bare fun(chunk: imagemap.Area) For a chunk that was generated without it.
 ---@field stamp_expected fun(manip: core.VoxelManip, origin: imagemap.Pos): boolean False if it built nothing there.
 ---@field intruded fun(origin: imagemap.Pos, written: imagemap.Nodes) What a generator wrote, or would have.
----@field edited fun(origin: imagemap.Pos, box: imagemap.Area) Where someone has changed a mapblock.
----@field edited_box fun(origin: imagemap.Pos): imagemap.Area? The changes that `stamp_expected` does not show.
+---@field edited fun(origin: imagemap.Pos) Someone has changed the mapblock, and what it holds now is to be expected.
 ---@field is_writing fun(): boolean
 
 ---@class imagemap.builders

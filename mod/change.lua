@@ -74,8 +74,9 @@ local function run(job, order, is_repaint)
 	local most_claims = manner.check and CLAIMS_IN_A_CHECK or manner.force and 0 or 1
 	local claims = protection.find_claims(job, extent, most_claims)
 	if manner.check then
+		local checked = report.checked(order, preparing, extent, claims, contents.count(job, extent))
 		check(world:drop_order())
-		return report.checked(order, preparing, extent, claims, contents.count(job, extent))
+		return checked
 	elseif claims[1] then
 		failure.raise(report.refused(claims[1]))
 	end

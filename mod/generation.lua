@@ -108,12 +108,10 @@ local builder = {
 		placer.write(check(session.require_world():intruded(survey.of_nodes(origin, written))))
 	end,
 	edited = function(origin)
-		local world = session.world
-		if world and check(world:blocks_at_risk(blocks.area(origin)))[1] then
-			check(world:note_survey((survey.take(blocks.area(origin)))))
+		if session.world then
+			check(session.world:note_survey((survey.take(blocks.area(origin)))))
 		end
 	end,
-	edited_box = function() end,
 	is_writing = function()
 		return placer.is_writing
 	end,

@@ -18,8 +18,6 @@ local TUNNEL_NOISES = {
 local TUNNEL_WIDTH, CAVERN_LIMIT = 0.09, -256
 -- The engine works its noise out for a whole chunk at once, which rounds differently.
 local ROUNDING = 0.002
--- Of the soil that a biome lays on a tunnel's floor.
-local DEEPEST_SOIL = 8
 
 -- From the middle of a room's floor: the room itself, and the corridors that leave it.
 local ROOM_REACH, DUNGEON_REACH = 8, 32
@@ -116,12 +114,13 @@ function hollows.tunnels(chunk)
 		if now == AIR then
 			return (not was or ids.ground[was]) and is_dug(x, y, z)
 		end
-		for above = y - 1, ids.soil[was] and ids.soil[now] and y + DEEPEST_SOIL or -math.huge do
+		-- A biome lays its stone on a tunnel's roof, and its soil on the first ground anywhere under it.
+		for above = y + 1, ids.soil[was] and ids.soil[now] and chunk.max.y or y do
 			if is_dug(x, above, z) then
 				return true
 			end
 		end
-		return false
+		return was and ids.soil[now] and is_dug(x, y - 1, z)
 	end
 	return { area = { min = vector.offset(chunk.min, 0, -1, 0), max = chunk.max }, explains = explains, digs = true }
 end

@@ -220,7 +220,6 @@
 ---@field set_note fun(self, name: string, text: string): nil, string?
 ---@field doubt_chunks fun(self): nil, string?
 ---@field vouch_until fun(self, game_time: integer): nil, string?
----@field blocks_at_risk fun(self, area: imagemap.Area): imagemap.Area[], string?
 ---@field note_survey fun(self, survey: imagemap.Survey): nil, string?
 ---@field close fun(self, game_time: integer): nil, string?
 

@@ -14,7 +14,7 @@ local land = {}
 ---@field expected integer[] With `ignore` where no map owns the node.
 ---@field param2s integer[] Of the expected nodes.
 ---@field departures integer[] The indices of owned nodes that are not as expected.
----@field edited imagemap.Area[] Where someone has changed it in ways that are not in `expected`.
+---@field edited imagemap.Area? Where someone has changed it so lately that `expected` does not show it.
 ---@field builders imagemap.Builder[]
 
 ---@class imagemap.Land
@@ -35,11 +35,11 @@ end
 ---@return imagemap.BuiltBlock?
 local function compare(builders, origin)
 	local manip = core.get_voxel_manip(origin, origin)
-	local found, own, edited, departures = manip:get_data(), {}, { writes.waiting_in(origin) }, {}
+	local found, own, departures = manip:get_data(), {}, {}
 	manip:set_data(UNOWNED)
 	for _, builder in ipairs(builders) do
 		if blocks.touches(builder.reaches, blocks.area(origin)) and builder.stamp_expected(manip, origin) then
-			own[#own + 1], edited[#edited + 1] = builder, builder.edited_box(origin)
+			own[#own + 1] = builder
 		end
 	end
 	if #own == 0 then
@@ -53,7 +53,7 @@ local function compare(builders, origin)
 	end
 	return {
 		origin = origin, found = found, expected = expected, param2s = manip:get_param2_data(),
-		departures = departures, edited = edited, builders = own,
+		departures = departures, edited = writes.waiting_in(origin), builders = own,
 	}
 end
 

@@ -60,7 +60,7 @@ local function settle_block(search, node)
 	end
 	search.settled[key] = true
 	for place in failure.check(session.require_world():touched(node)):gmatch("()1") do
-		local pos = vector.new(blocks.node(corner, place))
+		local pos = vector.new(blocks.node(corner, place --[[@as integer]]))
 		if search.asker.is_barred(pos) then
 			return add_claim(search, pos)
 		end

@@ -33,9 +33,7 @@ local function blame(block, trace, candidates, blamed)
 	for _, index in ipairs(candidates) do
 		local x, y, z = blocks.node(block.origin, index)
 		local is_open = not blamed[index] and blocks.contains(trace.area, x, y, z)
-		for _, box in ipairs(block.edited) do
-			is_open = is_open and not blocks.contains(box, x, y, z)
-		end
+			and not (block.edited and blocks.contains(block.edited, x, y, z))
 		local was = block.expected[index] ~= IGNORE and block.expected[index] or nil
 		if is_open and trace.explains(was, block.found[index], x, y, z) then
 			blamed[index] = true

@@ -138,7 +138,7 @@ local function hand_over(deadline)
 		waiting[key] = nil
 		for _, builder in ipairs(builders) do
 			if blocks.touches(builder.reaches, box) then
-				builder.edited(blocks.origin(rounded(box.min)), box)
+				builder.edited(blocks.origin(rounded(box.min)))
 			end
 		end
 		if core.get_us_time() > deadline then

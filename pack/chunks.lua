@@ -179,6 +179,7 @@ local builder = {
 		local change, column = new_change(), built_column(origin)
 		add(change, column and batches.of(origin, column, "expected"))
 		placer.apply(manip, change)
+		records.apply_edits(manip, origin)
 		return column ~= nil
 	end),
 	intruded = reporting(function(origin, written)
@@ -186,8 +187,7 @@ local builder = {
 		add(change, column and batches.plugs(origin, column, written))
 		placer.write(change)
 	end),
-	edited = records.add_edit,
-	edited_box = records.edited_box,
+	edited = records.note_edits,
 	is_writing = function()
 		return placer.is_writing
 	end,

@@ -19,6 +19,8 @@ local records = {
 }
 
 local CHUNK_SIZE = "size of chunks"
+-- All that earlier packs noted of a changed mapblock.
+local NO_DETAILS = "1"
 
 ---@param pos imagemap.Pos
 ---@return string
@@ -40,21 +42,41 @@ function records.set_built(corner, is_built)
 	end
 end
 
+---Keeps the nodes of a mapblock that someone has changed, as runs of `count name param2`.
 ---@param origin imagemap.Pos
----@return imagemap.Area?
-function records.edited_box(origin)
-	local note = storage:get_string(block_key(origin))
-	local min, max = note:match("^(%b())(%b())$")
-	-- Earlier packs noted only the mapblock.
-	return min and { min = core.string_to_pos(min), max = core.string_to_pos(max) }
-		or note ~= "" and blocks.area(origin) or nil
+function records.note_edits(origin)
+	local manip, runs, start = core.get_voxel_manip(origin, origin), {}, 1
+	local ids, param2s = manip:get_data(), manip:get_param2_data()
+	for index = 2, blocks.NODES + 1 do
+		if ids[index] ~= ids[start] or param2s[index] ~= param2s[start] then
+			runs[#runs + 1] = ("%d %s %d"):format(index - start, core.get_name_from_content_id(ids[start]), param2s[start])
+			start = index
+		end
+	end
+	storage:set_string(block_key(origin), core.encode_base64(core.compress(table.concat(runs, " "), "deflate")))
 end
 
+---Lays those nodes over the map's own, in a VoxelManip that has `ignore` wherever there is no map.
+---@param manip core.VoxelManip
 ---@param origin imagemap.Pos
----@param box imagemap.Area
-function records.add_edit(origin, box)
-	local all = blocks.joined(box, records.edited_box(origin))
-	storage:set_string(block_key(origin), core.pos_to_string(all.min) .. core.pos_to_string(all.max))
+function records.apply_edits(manip, origin)
+	local note = storage:get_string(block_key(origin))
+	if note == "" then
+		return
+	end
+	local ids, param2s, last = manip:get_data(), manip:get_param2_data(), 0
+	local runs = note == NO_DETAILS and "4096 ignore 0" or core.decompress(core.decode_base64(note))
+	for count, name, param2 in runs:gmatch("(%d+) (%S+) (%d+)") do
+		local id = core.registered_nodes[name] and core.get_content_id(name) or core.CONTENT_IGNORE
+		for index = last + 1, last + count do
+			if ids[index] ~= core.CONTENT_IGNORE then
+				ids[index], param2s[index] = id, tonumber(param2) --[[@as integer]]
+			end
+		end
+		last = last + count
+	end
+	manip:set_data(ids)
+	manip:set_param2_data(param2s)
 end
 
 ---@param origin imagemap.Pos

@@ -16,10 +16,12 @@
 ---@field set_lighting fun(self, light: {day: integer, night: integer}, min: imagemap.Pos, max: imagemap.Pos)
 ---@field calc_lighting fun(self, min: imagemap.Pos, max: imagemap.Pos)
 ---@field write_to_map fun(self, light: boolean?)
+---@field update_liquids fun(self)
 ---@field close fun(self)? From 5.13.
 
 ---@class core.Meta
 ---@field get_string fun(self, key: string): string
+---@field set_string fun(self, key: string, value: string)
 ---@field get_int fun(self, key: string): integer
 ---@field set_int fun(self, key: string, value: integer)
 ---@field contains fun(self, key: string): boolean
@@ -41,6 +43,11 @@
 ---@field set_pos fun(self, pos: imagemap.Pos)
 ---@field get_attach fun(self): table?
 ---@field set_detach fun(self)
+---@field get_velocity fun(self): imagemap.Pos
+---@field add_velocity fun(self, velocity: imagemap.Pos)
+---@field get_physics_override fun(self): {gravity: number}
+---@field set_physics_override fun(self, changes: {gravity: number})
+---@field send_mapblock fun(self, block: imagemap.Pos): boolean
 ---@field hud_add fun(self, element: table): integer
 ---@field hud_change fun(self, id: integer, field: string, value: any)
 ---@field hud_remove fun(self, id: integer)
@@ -52,8 +59,10 @@
 ---@class core
 ---@field CONTENT_AIR integer
 ---@field CONTENT_IGNORE integer
+---@field CONTENT_UNKNOWN integer
 ---@field EMERGE_CANCELLED integer
 ---@field EMERGE_ERRORED integer
+---@field callback_origins table<function, table>
 ---@field features table<string, boolean>
 ---@field settings core.Settings
 ---@field registered_aliases table<string, string>
@@ -70,6 +79,8 @@
 ---@field chat_send_player fun(name: string, text: string)
 ---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
 ---@field close_formspec fun(name: string, form: string)
+---@field compress fun(bytes: string, method: "deflate"): string
+---@field decode_base64 fun(text: string): string
 ---@field decompress fun(bytes: string): string
 ---@field deserialize fun(text: string): any
 ---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function?)
@@ -83,12 +94,14 @@
 ---@field get_connected_players fun(): core.Player[]
 ---@field get_content_id fun(name: string): integer
 ---@field get_current_modname fun(): string
+---@field get_decoration_id fun(name: string): integer?
 ---@field get_dir_list fun(path: string, folders: boolean?): string[]
 ---@field get_gametime fun(): integer
 ---@field get_item_group fun(name: string, group: string): integer
 ---@field get_mapgen_chunksize (fun(): imagemap.Pos)? From 5.15.
----@field get_mapgen_object fun(name: "voxelmanip"): core.VoxelManip
+---@field get_mapgen_object fun(name: "voxelmanip"|"gennotify"): any
 ---@field get_mapgen_setting fun(name: string): string?
+---@field get_mapgen_setting_noiseparams fun(name: string): table?
 ---@field get_meta fun(pos: imagemap.Pos): core.Meta
 ---@field get_mod_storage fun(): core.Meta
 ---@field get_modpath fun(name: string): string
@@ -104,6 +117,8 @@
 ---@field get_voxel_manip fun(min: imagemap.Pos?, max: imagemap.Pos?): core.VoxelManip
 ---@field get_worldpath fun(): string
 ---@field hash_node_position fun(pos: imagemap.Pos): number
+---@field ipc_get fun(key: string): any From 5.10.
+---@field ipc_set fun(key: string, value: any) From 5.10.
 ---@field is_protected fun(pos: imagemap.Pos, name: string): boolean
 ---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
 ---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
@@ -115,13 +130,11 @@
 ---@field read_schematic fun(schematic: any, options: table): table?
 ---@field register_chatcommand fun(name: string, definition: table)
 ---@field register_globalstep fun(callback: fun(seconds: number))
----@field register_on_dignode fun(callback: fun(pos: imagemap.Pos))
----@field register_on_generated fun(callback: fun(min: imagemap.Pos, max: imagemap.Pos))
+---@field register_mapgen_script fun(path: string) From 5.9.
 ---@field register_on_joinplayer fun(callback: fun(player: core.Player))
 ---@field register_on_leaveplayer fun(callback: fun(player: core.Player))
 ---@field register_on_mods_loaded fun(callback: fun())
 ---@field register_on_newplayer fun(callback: fun(player: core.Player): any)
----@field register_on_placenode fun(callback: fun(pos: imagemap.Pos))
 ---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
 ---@field register_on_player_receive_fields fun(callback: function)
 ---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
@@ -130,9 +143,14 @@
 ---@field register_schematic fun(schematic: table): integer
 ---@field request_insecure_environment fun(): table?
 ---@field safe_file_write fun(path: string, contents: string): boolean
+---@field save_gen_notify fun(id: string, value: any): boolean On the generator's thread.
 ---@field serialize fun(value: any): string
+---@field set_gen_notify fun(flags: string|table, decorations: integer[]?, custom: string[]?)
+---@field set_mapgen_setting fun(name: string, value: string, overrides: boolean)
 ---@field setting_get_pos fun(name: string): imagemap.Pos?
 ---@field show_formspec fun(name: string, form: string, formspec: string)
+---@field string_to_pos fun(text: string): imagemap.Pos?
+---@field strip_colors fun(text: string): string
 ---@field transforming_liquid_add fun(pos: imagemap.Pos)
 ---@field write_json fun(value: any): string?
 core = {}
@@ -143,7 +161,8 @@ core = {}
 ---@field round fun(pos: imagemap.Pos): imagemap.Pos
 ---@field offset fun(pos: imagemap.Pos, x: number, y: number, z: number): imagemap.Pos
 ---@field add fun(pos: imagemap.Pos, amount: number|imagemap.Pos): imagemap.Pos
----@field subtract fun(pos: imagemap.Pos, amount: number): imagemap.Pos
+---@field subtract fun(pos: imagemap.Pos, amount: number|imagemap.Pos): imagemap.Pos
+---@field divide fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field multiply fun(pos: imagemap.Pos, amount: number): imagemap.Pos
 ---@field apply fun(pos: imagemap.Pos, each: fun(axis: number): number): imagemap.Pos
 ---@field sort fun(one: imagemap.Pos, other: imagemap.Pos): imagemap.Pos, imagemap.Pos
@@ -152,6 +171,9 @@ core = {}
 vector = {}
 
 ---@class VoxelArea
+---@field ystride integer
+---@field zstride integer
+---@field index fun(self, x: number, y: number, z: number): integer
 ---@field new fun(self, edges: {MinEdge: imagemap.Pos, MaxEdge: imagemap.Pos}): VoxelArea
 ---@field iter fun(self, ...: number): fun(): integer
 VoxelArea = {}
@@ -175,3 +197,7 @@ function string.split(text, separator) end
 ---@param value any
 ---@return integer
 function table.indexof(list, value) end
+
+---@param list any[]
+---@param more any[]
+function table.insert_all(list, more) end

@@ -200,11 +200,6 @@ impl LuaUserData for Handle {
         method(methods, "doubt_chunks", |_, world, ()| Ok(world.doubt_chunks()?));
         method(methods, "vouch_until", |_, world, game_time| Ok(world.vouch_until(game_time)?));
 
-        method(
-            methods,
-            "blocks_at_risk",
-            |lua, world, area| Ok(world.blocks_at_risk(lua.from_value(area)?)?),
-        );
         method(methods, "note_survey", |lua, world, survey| Ok(world.note_survey(lua.from_value(survey)?)?));
 
         methods.add_method_mut("close", |lua, handle, game_time| {

@@ -2,6 +2,7 @@
 
 use crate::support::needed;
 use imagemap_tools::{Server, program};
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -19,18 +20,23 @@ bind_address = 127.0.0.1\nipv6_server = false\n";
 
 impl Client {
     pub fn join(server: &mut Server, name: &str) -> Option<Client> {
-        let client =
-            Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &server.port.to_string()])?;
+        Client::join_with(server, name, None)
+    }
+
+    /// With a mod of its own, it also looks much further.
+    pub fn join_with(server: &mut Server, name: &str, own_mod: Option<&str>) -> Option<Client> {
+        let port = server.port.to_string();
+        let client = Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &port], own_mod)?;
         server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
         Some(client)
     }
 
     /// As with Play Game in the menu.
     pub fn play(world: &Path) -> Option<Client> {
-        Client::start(&["--world", world.to_str().unwrap()])
+        Client::start(&["--world", world.to_str().unwrap()], None)
     }
 
-    fn start(arguments: &[&str]) -> Option<Client> {
+    fn start(arguments: &[&str], own_mod: Option<&str>) -> Option<Client> {
         let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb")?;
         let home = TempDir::new().unwrap();
         let mut display = Command::new(xvfb)
@@ -41,7 +47,15 @@ impl Client {
             .unwrap();
         let mut number = String::new();
         BufReader::new(display.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        std::fs::write(home.path().join("minetest.conf"), SETTINGS).unwrap();
+        let more = own_mod.map_or("", |_| "enable_client_modding = true\nviewing_range = 150\n");
+        fs::write(home.path().join("minetest.conf"), [SETTINGS, more].concat()).unwrap();
+        if let Some(code) = own_mod {
+            let mods = home.path().join(".minetest/clientmods");
+            fs::create_dir_all(mods.join("own")).unwrap();
+            fs::write(mods.join("mods.conf"), "load_mod_own = true").unwrap();
+            fs::write(mods.join("own/mod.conf"), "name = own").unwrap();
+            fs::write(mods.join("own/init.lua"), code).unwrap();
+        }
         let mut command = Command::new(game);
         command.args(["--go", "--logfile", ""]).args(arguments);
         command.arg("--config").arg(home.path().join("minetest.conf"));

@@ -34,6 +34,7 @@ fn a_damaged_map_is_reported_and_can_be_loaded_again(engine: &Engine) {
     spoil(&world, "imagemap_store/maps/1.terrain", |bytes| bytes[500] ^= 4);
 
     let mut server = world.start();
+    // All of this map is in the one tile that is damaged.
     assert_nodes(&server.read(expected.bounds), |_| Some("air"));
     assert_says(&server.log(), &["\"noisy\" cannot be built", "1.terrain is damaged"]);
     server.load("noisy.png");
@@ -63,8 +64,8 @@ fn damaged_records_are_set_aside(engine: &Engine) {
 
         let mut server = world.start();
         assert_eq!(server.bounds(), expected.bounds);
-        let nodes = server.read(expected.bounds);
-        assert_nodes(&nodes, |pos| expected.at(pos).filter(|_| nodes.at(pos).name != "air"));
+        // Both the chunk that existed, and those that are generated from the copy of the list.
+        assert_nodes(&server.read(expected.bounds), |pos| expected.at(pos));
         server.load("noisy.png");
         assert_map(&mut server, &expected);
         assert_says(&server.stop(), &["world.sqlite was damaged", "imagemap_store/damaged-"]);

@@ -6,7 +6,7 @@ use crate::support::{GREEN, plain};
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Engine, Server, World};
 
-on_both_engines!(a_child_needs_only_the_form);
+on_both_engines!(a_child_needs_only_the_form, the_form_asks_before_it_replaces_a_chest);
 
 const LISTEN: &str = "
     local show = core.show_formspec
@@ -73,5 +73,37 @@ fn a_child_needs_only_the_form(engine: &Engine) {
     server.run("core.set_player_privs('child', {interact = true, imagemap = true})");
     open(&mut server);
     assert_says(&click(&mut server, "undo = ''"), &["Undid the load"]);
+    assert_clean_log(&server.stop());
+}
+
+fn the_form_asks_before_it_replaces_a_chest(engine: &Engine) {
+    let mut world = World::new(engine, "singlenode");
+    world.set("default_privs", "interact, imagemap");
+    world.add_picture("lawn.png", &plain(30, 20, GREEN));
+    let mut server = world.start();
+    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let (put_chest, chest) = (
+        "emerge(vector.zero(), vector.zero()) core.set_node(vector.new(9, 15, 9), {name = 'default:chest'})",
+        "return core.get_node(vector.new(9, 15, 9)).name == 'default:chest'",
+    );
+    let question = ["X from -15 to 14", "Z from -10 to 9", "would go: 1 (1 × Chest)", ";replace;", ";back;"];
+    server.run(&format!("{LISTEN} {put_chest}"));
+    assert_says(&open(&mut server), &question[..2]);
+    assert_says(&click(&mut server, "load = ''"), &question);
+    assert_says(&click(&mut server, "load = ''"), &question);
+    assert_says(&click(&mut server, "back = ''"), &["Nothing was changed", ";load;"]);
+    click(&mut server, "replace = ''");
+    assert!(server.lua::<bool>(chest) && server.status()["maps"].is_null());
+
+    assert_says(&click(&mut server, "watch = 'true', load = ''"), &question);
+    assert_eq!(click(&mut server, "replace = ''"), "");
+    assert!(!server.lua::<bool>(chest));
+    assert_says(&server.chat("/imagemap status"), &["Watching"]);
+
+    server.run(put_chest);
+    open(&mut server);
+    assert_says(&click(&mut server, "undo = ''"), &question);
+    click(&mut server, "quit = 'true'");
+    assert_eq!(server.status()["maps"][0]["name"], "lawn");
     assert_clean_log(&server.stop());
 }

@@ -21,14 +21,14 @@ on_both_engines!(
     names_are_only_data,
 );
 
-fn untrusted(mut world: World) -> World {
+pub fn untrusted(mut world: World) -> World {
     world.uninstall();
     world.set("secure.trusted_mods", "");
     world
 }
 
 /// From the files of one world into the mods of another.
-fn pack(from: &World, arguments: &str, to: &World, name: &str) {
+pub fn pack(from: &World, arguments: &str, to: &World, name: &str) {
     let output = to.path("worldmods").join(name);
     let words: Vec<_> =
         ["pack"].into_iter().chain(arguments.split(' ')).chain(["-o", output.to_str().unwrap()]).collect();

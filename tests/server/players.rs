@@ -3,13 +3,17 @@
 use crate::checks::*;
 use crate::client::Client;
 use crate::support::{BLUE, GREEN, plain, wooded};
+use image::{Rgba, imageops};
 use imagemap_tools::{Engine, Server, World};
 
 on_both_engines!(
     the_caller_sees_progress_and_ends_on_dry_ground,
     nobody_is_left_buried_or_falling,
     singlenode_players_start_on_the_map,
-    a_player_who_falls_through_the_void_is_caught
+    nobody_falls_while_there_is_no_map,
+    a_player_who_falls_through_the_void_is_caught,
+    nobody_is_left_in_lava_or_deep_water,
+    old_land_leaves_the_clients_sky,
 );
 
 /// Waits until the player has stood still and unhurt on grass at that height, and gives X and Z.
@@ -34,7 +38,7 @@ fn the_caller_sees_progress_and_ends_on_dry_ground(engine: &Engine) {
     let mut world = wooded(engine, "v7");
     world.set("default_privs", "interact, imagemap");
     let mut atoll = plain(200, 200, GREEN);
-    image::imageops::replace(&mut atoll, &plain(40, 40, BLUE), 80, 80);
+    imageops::replace(&mut atoll, &plain(40, 40, BLUE), 80, 80);
     world.add_picture("atoll.png", &atoll);
     let mut server = world.start();
     server.run("emerge(vector.new(-100, -40, -100), vector.new(100, 60, 100))");
@@ -113,19 +117,127 @@ fn singlenode_players_start_on_the_map(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
+/// Notes in `was_hurt` any damage that gets through.
+const NOTE_DAMAGE: &str = "was_hurt = false
+    core.register_on_player_hpchange(function(_, change) was_hurt = was_hurt or change < 0 end)";
+
+#[track_caller]
+fn assert_hovers(server: &mut Server) {
+    let fall: f64 =
+        server.lua("sleep(4) local y = player:get_pos().y sleep(3) return y - player:get_pos().y");
+    assert!(fall.abs() < 1.0 && server.lua::<f64>("return player:get_pos().y") > -10.0, "{fall}");
+}
+
+fn nobody_falls_while_there_is_no_map(engine: &Engine) {
+    let mut world = World::new(engine, "singlenode");
+    world.set("default_privs", "interact, imagemap");
+    world.add_picture("lawn.png", &plain(41, 41, GREEN));
+    let mut server = world.start();
+    server.run(NOTE_DAMAGE);
+    let Some(_client) = Client::join(&mut server, "child") else { return };
+    assert_hovers(&mut server);
+    server.run("chat('/imagemap load lawn.png', 'child')");
+    assert_eq!(assert_stands_at(&mut server, 14), [0, 0]);
+    server.chat("/imagemap undo");
+    assert_hovers(&mut server);
+    // Someone else's map, far away.
+    server.load("lawn.png at=300,0");
+    assert_eq!(assert_stands_at(&mut server, 14), [300, 0]);
+    assert!(server.lua::<bool>("return not was_hurt and player:get_physics_override().gravity == 1"));
+    assert_clean_log(&server.stop());
+}
+
 fn a_player_who_falls_through_the_void_is_caught(engine: &Engine) {
     let mut world = World::new(engine, "singlenode");
     world.set("default_privs", "interact, imagemap");
     world.add_picture("lawn.png", &plain(41, 41, GREEN));
     let mut server = world.start();
+    server.load("lawn.png at=-500,0 name=first");
+    server.run(NOTE_DAMAGE);
     let Some(_client) = Client::join(&mut server, "child") else { return };
-    server.run(
-        "within(60, function() return player:get_velocity().y < -20 end)
-        highest = -math.huge
-        core.register_globalstep(function() highest = math.max(highest, player:get_pos() and player:get_pos().y or 0) end)
-        chat('/imagemap load lawn.png', 'child')
-        chat('/imagemap goto lawn', 'child')",
+    // They have walked off the edge. Stone then comes under them, by their own load and by someone else's.
+    for (x, caller) in [(0, "child"), (400, "admin")] {
+        server.run(&format!(
+            "sleep(6)
+            player:set_pos(vector.new({x}, -100, 0))
+            within(60, function() return player:get_velocity().y < -25 end)
+            highest = -math.huge
+            core.register_globalstep(function() highest = math.max(highest, player:get_pos() and player:get_pos().y or 0) end)
+            chat('/imagemap load lawn.png at={x},0 name=at{x}', '{caller}')"
+        ));
+        assert_eq!(assert_stands_at(&mut server, 14), [x, 0]);
+        assert!(server.lua::<bool>("return highest < 20 and not was_hurt"));
+    }
+}
+
+fn nobody_is_left_in_lava_or_deep_water(engine: &Engine) {
+    let (world, lawn) = (World::new(engine, "singlenode"), plain(61, 61, GREEN));
+    world.add_picture("lawn.png", &lawn);
+    for (name, colour) in [("lava.png", Rgba([255, 0, 0, 255])), ("pond.png", BLUE)] {
+        let mut picture = lawn.clone();
+        imageops::replace(&mut picture, &plain(21, 21, colour), 20, 20);
+        world.add_picture(name, &picture);
+    }
+    world.add_picture("inferno.png", &plain(61, 61, Rgba([255, 0, 0, 255])));
+    world.write(
+        "imagemap/lake.lua",
+        "function is_water(px) return px.R > 200 or default.is_water(px) end
+        function get_node(px) return px.R > 200 and 'lava' or nil end",
     );
-    assert_eq!(assert_stands_at(&mut server, 14), [0, 0]);
-    assert!(server.lua::<f64>("return highest") < 20.0);
+    world.write("imagemap/crust.lua", "function get_node(px) return px.R > 200 and 'lava' or nil end");
+    let mut server = world.start();
+    server.load("lawn.png");
+    server.run(NOTE_DAMAGE);
+    let Some(_client) = Client::join(&mut server, "child") else { return };
+    for arguments in
+        ["lava.png rules=lake.lua", "lava.png rules=crust.lua", "pond.png", "inferno.png rules=lake.lua"]
+    {
+        server.load("lawn.png");
+        server.run("chat('/imagemap goto lawn', 'child') player:set_pos(vector.new(0, 14.5, 0)) sleep(4)");
+        server.load(&format!("{arguments} name=lawn"));
+        // For longer than anyone is shielded.
+        let under: String =
+            server.lua("sleep(7) return core.get_node(vector.offset(player:get_pos(), 0, -0.5, 0)).name");
+        let safe = if arguments.starts_with("inferno") {
+            &["air"][..]
+        } else {
+            &["default:dirt_with_grass", "default:sand"]
+        };
+        assert!(
+            safe.contains(&under.as_str()) && !server.lua::<bool>("return was_hurt"),
+            "{arguments}: {under}"
+        );
+    }
+    assert_clean_log(&server.stop());
+}
+
+fn old_land_leaves_the_clients_sky(engine: &Engine) {
+    const LOOKOUT: &str = "
+        local said
+        core.register_globalstep(function()
+            local node = core.localplayer and core.get_node_or_nil({x = 0, y = 52, z = 86})
+            if node and node.name ~= said then
+                said = node.name
+                core.send_chat_message(said)
+            end
+        end)";
+    let mut world = World::new(engine, "singlenode");
+    world.set("csm_restriction_flags", 0);
+    world.add_picture("lawn.png", &plain(11, 11, GREEN));
+    let mut server = world.start();
+    server.load("lawn.png name=tower at=0,90 height=100");
+    server.load("lawn.png height=100");
+    server.run(
+        "core.register_on_chat_message(function(name, line) seen = name == 'child' and line or seen end)",
+    );
+    let Some(_client) = Client::join_with(&mut server, "child", Some(LOOKOUT)) else { return };
+    let until_seen = |name| {
+        format!("within(60, function() return seen == '{name}' end, function() return tostring(seen) end)")
+    };
+    server.run(&format!(
+        "seen = seen or false player:set_look_horizontal(0) {}",
+        until_seen("default:dirt_with_grass")
+    ));
+    server.load("lawn.png name=tower at=0,90 height=10");
+    server.run(&until_seen("air"));
 }

@@ -10,7 +10,9 @@ on_both_engines!(
     a_protectors_claim_counts_after_a_restart,
     one_protected_node_counts_on_the_rim_and_not_beyond,
     only_three_subcommands_are_for_everyone,
+    an_admin_passes_only_their_own_claims,
     a_check_changes_nothing,
+    a_check_counts_the_contents_that_would_go,
     other_mods_get_nothing_native,
 );
 
@@ -22,22 +24,79 @@ fn grant(server: &mut Server, name: &str, privileges: &str) {
     server.run(&format!("core.set_player_privs('{name}', core.string_to_privs('{privileges}'))"));
 }
 
-fn a_protectors_claim_counts_after_a_restart(engine: &Engine) {
+fn with_protector(world: World) -> Option<World> {
     let protector = Path::new("/usr/share/games/minetest/mods/protector");
-    let Some(protector) = needed(protector.is_dir().then_some(protector), "minetest-mod-protector") else {
-        return;
-    };
-    let mut world = wooded(engine, "v7");
+    let protector = needed(protector.is_dir().then_some(protector), "minetest-mod-protector")?;
     copy_folder(protector, &world.path("worldmods/protector"));
+    Some(world)
+}
+
+fn claim_for(owner: &str, [x, y, z]: [i32; 3]) -> String {
+    format!(
+        "local pos = vector.new({x}, {y}, {z})
+        emerge(pos, pos)
+        core.set_node(pos, {{name = 'protector:protect'}})
+        core.get_meta(pos):set_string('owner', '{owner}')"
+    )
+}
+
+fn an_admin_passes_only_their_own_claims(engine: &Engine) {
+    let Some(world) = with_protector(World::new(engine, "singlenode")) else { return };
+    world.add_picture("lawn.png", &plain(11, 11, GREEN));
+    let mut server = world.start();
+    grant(&mut server, "Bo", "imagemap, protection_bypass");
+    grant(&mut server, "Cy", "imagemap");
+    for (owner, pos) in [("Bo", [0, 20, 0]), ("Ada", [30, 20, 0]), ("Bo", [0, 20, 30]), ("Ada", [10, 20, 30])]
+    {
+        server.run(&claim_for(owner, pos));
+    }
+    server.run("core.get_meta(vector.new(30, 20, 0)):set_string('members', 'Cy')");
+    // At the second place, Ada's claim reaches only nodes that are nearer to Bo's own protector, or as near.
+    for (name, at) in [("Bo", "30,0"), ("Bo", "-1,30"), ("Cy", "30,0"), ("admin", "30,0")] {
+        let line = format!("load lawn.png at={at}");
+        assert_says(&chat_as(&mut server, name, &format!("{line} check=true")), &["Protected: (", "by Ada"]);
+        assert_says(&chat_as(&mut server, name, &line), &["owned by Ada", "Nothing was changed"]);
+    }
+    assert_says(&chat_as(&mut server, "Bo", "load lawn.png"), &["Loaded"]);
+    assert_says(&chat_as(&mut server, "Bo", "load lawn.png at=30,0 force=true"), &["Replaced"]);
+
+    // A mod that does not say whose a claim is. Only one who cannot override it can be known to own it.
+    server.run(
+        "rawset(_G, 'protector', nil)
+        function core.is_protected(pos, name)
+            return pos.x > 500 and name ~= 'Cy' and not core.check_player_privs(name, 'protection_bypass')
+        end",
+    );
+    assert_says(&chat_as(&mut server, "Bo", "load lawn.png at=600,0"), &["owner is not known"]);
+    assert_says(&chat_as(&mut server, "Cy", "load lawn.png at=600,0"), &["Replaced"]);
+}
+
+fn a_check_counts_the_contents_that_would_go(engine: &Engine) {
+    let (world, mut ring) = (World::new(engine, "singlenode"), plain(21, 21, GREEN));
+    image::imageops::replace(&mut ring, &plain(5, 5, Rgba([0; 4])), 8, 8);
+    world.add_picture("ring.png", &ring);
+    let mut server = world.start();
+    server.emerge(Area { min: [0; 3], max: [0, 300, 0] });
+    assert_says(&server.chat("/imagemap load ring.png check=true"), &["contents that would go: 0\n"]);
+    // The last three are in the hole, on the rim and over the map's sky.
+    server.run(
+        "for _, pos in ipairs({{7, 3, -4}, {-10, 47, 10}, {-10, 48, 10}, {0, 14, 0}, {11, 14, 0}, {7, 258, 0}}) do
+            core.set_node(vector.new(unpack(pos)), {name = 'default:chest'})
+        end
+        core.set_node(vector.new(5, 5, 5), {name = 'default:sign_wall_wood'})
+        core.set_node(vector.new(6, 5, 5), {name = 'default:brick'})",
+    );
+    server.stop();
+    assert_says(
+        &world.start().chat("/imagemap load ring.png check=true"),
+        &["contents that would go: 4 (3 × Chest, 1 × Wooden Sign)"],
+    );
+}
+
+fn a_protectors_claim_counts_after_a_restart(engine: &Engine) {
+    let Some(mut world) = with_protector(wooded(engine, "v7")) else { return };
     world.add_picture("lawn.png", &plain(101, 101, GREEN));
-    let claim = |x: i32, y: i32, z: i32| {
-        format!(
-            "local pos = vector.new({x}, {y}, {z})
-            emerge(pos, pos)
-            core.set_node(pos, {{name = 'protector:protect'}})
-            core.get_meta(pos):set_string('owner', 'Ada')"
-        )
-    };
+    let claim = |x: i32, y: i32, z: i32| claim_for("Ada", [x, y, z]);
     let mut server = world.start();
     server.run(&claim(2045, 100, 2045));
     grant(&mut server, "Bo", "imagemap");

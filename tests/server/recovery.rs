@@ -8,6 +8,14 @@ use imagemap_tools::{Area, Engine, World, project};
 
 on_both_engines!(land_from_before_the_mod_is_found, a_crash_does_not_make_a_load_search_for_land,);
 
+const COUNT_PROBES: &str = "
+    local find = core.find_nodes_with_meta
+    probes = 0
+    core.find_nodes_with_meta = function(min, max)
+        probes = probes + (vector.equals(min, max) and 1 or 0)
+        return find(min, max)
+    end";
+
 fn land_from_before_the_mod_is_found(engine: &Engine) {
     let (world, painting) = (wooded(engine, "v7"), noisy_painting(110, 110, 14));
     world.add_picture("noisy.png", &painting);
@@ -40,15 +48,18 @@ fn a_crash_does_not_make_a_load_search_for_land(engine: &Engine) {
     world.start().run("emerge(vector.zero(), vector.zero()) sleep(6)");
 
     let mut server = world.start();
-    server.run(
-        "local find = core.find_nodes_with_meta
-        probes = 0
-        core.find_nodes_with_meta = function(min, max)
-            probes = probes + (vector.equals(min, max) and 1 or 0)
-            return find(min, max)
-        end",
-    );
+    server.run(COUNT_PROBES);
     server.load("noisy.png");
     assert_eq!(server.lua::<i32>("return probes"), 0);
     assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
+    server.stop();
+
+    // The same count does see the search that follows a run without the mod.
+    world.uninstall();
+    world.start().run("sleep(3)");
+    world.install(&project("dist/imagemap"));
+    let mut server = world.start();
+    server.run(COUNT_PROBES);
+    server.load("noisy.png");
+    assert!(server.lua::<i32>("return probes") > 0);
 }

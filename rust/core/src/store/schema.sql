@@ -46,7 +46,7 @@ CREATE TABLE taken (
     PRIMARY KEY (x, z, y, revision)
 ) WITHOUT ROWID;
 
--- Players' changes in mapblocks beside a chunk that is not generated yet.
+-- Players' changes to maps, where the engine's generator may write over them.
 CREATE TABLE edits (
     x INTEGER, z INTEGER, y INTEGER,
     nodes BLOB NOT NULL,

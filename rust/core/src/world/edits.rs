@@ -1,5 +1,5 @@
-//! Players' changes in mapblocks that the generation of a neighbouring chunk may still damage.
-//! Without a record, a dug hole could not be told from a cave, nor a planted tree from a wild one.
+//! Players' changes to maps, for engines whose generator cannot be kept out of them.
+//! With a record, a dug hole is never taken for a cave, and what the generator breaks can be put back.
 
 use super::World;
 use super::block::departures;
@@ -70,7 +70,7 @@ impl World {
     /// After a rewrite, in which only what is `returning` can be players' work.
     pub(super) fn replace_edits(&self, block: Pos, overwritten: Mask, returning: &Saved) -> Result<()> {
         let mut edits = self.database.edits(block)?;
-        let returns = !returning.is_empty() && !self.setup.singlenode && self.is_on_frontier(block, None)?;
+        let returns = !returning.is_empty() && !self.setup.singlenode;
         if edits.is_empty() && !returns {
             return Ok(());
         }
@@ -82,8 +82,7 @@ impl World {
     fn is_at_risk(&self, block: Pos) -> Result<bool> {
         Ok(!self.setup.singlenode
             && self.reached(Area::of_block(block)).is_some()
-            // A record must stay true, since the chunk beside it can be generated again.
-            && (self.is_on_frontier(block, None)? || !self.database.edits(block)?.is_empty())
+            && self.is_on_frontier(block, None)?
             && self.built_to(block)?.is_some())
     }
 
