@@ -40,27 +40,92 @@ function bearings.describe(x, z)
 	end
 end
 
+-- The parser follows `rust/core/src/earth/typed.rs`, and `tests/coordinates.json` holds both to the same answers.
+
+---What each character beyond ASCII counts as, by its code point. Any other is refused.
+local PLAIN = { [0x2212] = "-", [0x2013] = "-", [0x17F] = "S" }
+for _, mark in ipairs({ 0xB0, 0xBA, 0x2019, 0x201C, 0x201D, 0x2032, 0x2033 }) do
+	PLAIN[mark] = " "
+end
+for _, space in ipairs({ 0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000 }) do
+	PLAIN[space] = " "
+end
+for space = 0x2000, 0x200A do
+	PLAIN[space] = " "
+end
+
+---@param character string Two or three bytes of UTF-8.
+---@return string?
+local function plain_character(character)
+	local first, second, third = character:byte(1, 3)
+	local start = first % 32 * 64 + second % 64
+	return PLAIN[third and start * 64 + third % 64 or start]
+end
+
+---`41,17, -71,58` has decimal commas, and `41,17` has not.
+---@param text string
+---@return string
+local function with_decimal_points(text)
+	local first, last = text:match("%d(),%d"), text:match("^.*%d(),%d")
+	if first == last or text:find(".", 1, true) then
+		return text
+	end
+	return text:sub(1, first - 1) .. "." .. text:sub(first + 1, last - 1) .. "." .. text:sub(last + 1)
+end
+
+---Degrees, then minutes and seconds if there are any.
+---@param numbers string[]
+---@param first integer
+---@param last integer
+---@param hemisphere string?
+---@return number?
+local function angle(numbers, first, last, hemisphere)
+	if last < first or last > first + 2 then
+		return nil
+	end
+	local size = 0
+	for place = last, first, -1 do
+		local part = tonumber(numbers[place])
+		if not part or place < last and part % 1 ~= 0 or place > first and (part >= 60 or numbers[place]:find("^-")) then
+			return nil
+		end
+		size = size + math.abs(part) / 60 ^ (place - first)
+	end
+	return (numbers[first]:find("^-") or hemisphere == "S" or hemisphere == "W") and -size or size
+end
+
 ---Reads `41.17, -71.58`, `41°10'12"N 71°34'48"W` and their like.
 ---@param typed string
 ---@return number? latitude
 ---@return number longitude
-local function parse(typed)
-	local numbers, plain = {}, typed:upper():gsub("−", "-")
-	plain = plain:find(".", 1, true) and plain or plain:gsub("^(.-%d),(%d+[,; ]+[-+]?%d+),(%d)", "%1.%2.%3")
-	for number in plain:gmatch("[-+]?[%d.]+") do
-		numbers[#numbers + 1] = number
-	end
-	if #numbers == 0 or #numbers > 6 or #numbers % 2 == 1 or plain:gsub("[NSEW]", ""):find("%a") then
+function bearings.parse(typed)
+	local text = typed:gsub("[\194-\223][\128-\191]", plain_character)
+		:gsub("[\224-\239][\128-\191][\128-\191]", plain_character)
+	if text:find("[^-+.0-9NSEWnsew\t-\r ,;/:@()[%]'\"]") then
 		return nil, 0
 	end
-	local function angle(first, negative)
-		local size = 0
-		for part = 0, #numbers / 2 - 1 do
-			size = size + math.abs(tonumber(numbers[first + part]) or 0) / 60 ^ part
+	local numbers, letters, numbers_before = {}, "", {}
+	for word in with_decimal_points(text:upper()):gsub("[NSEW]", " %0 "):gmatch("[-+.%dNSEW][.%d]*") do
+		if word:find("%a") then
+			letters, numbers_before[#numbers_before + 1] = letters .. word, #numbers
+		else
+			numbers[#numbers + 1] = word
 		end
-		return (numbers[first]:find("^-") or plain:find(negative)) and -size or size
 	end
-	return angle(1, "S"), angle(1 + #numbers / 2, "W")
+	local is_swapped = letters:find("^[EW][NS]$")
+	local split = letters == "" and #numbers % 2 == 0 and #numbers / 2
+		or (is_swapped or letters:find("^[NS][EW]$")) and numbers_before[numbers_before[1] == 0 and 2 or 1]
+	if not split then
+		return nil, 0
+	end
+	local lat, lon = angle(numbers, 1, split, letters:sub(1, 1)), angle(numbers, split + 1, #numbers, letters:sub(2))
+	if is_swapped then
+		lat, lon = lon, lat
+	end
+	if lat and lon and math.abs(lat) <= 90 and math.abs(lon) <= 180 then
+		return lat, lon
+	end
+	return nil, 0
 end
 
 ---The column at a typed latitude and longitude. It may be outside the map.
@@ -68,7 +133,7 @@ end
 ---@return integer? x
 ---@return integer z
 function bearings.find(typed)
-	local lat, lon = parse(typed)
+	local lat, lon = bearings.parse(typed)
 	if not (lat and knots) then
 		return nil, 0
 	end
@@ -80,8 +145,13 @@ function bearings.find(typed)
 		local a, b, c, d = east_lat - here_lat, north_lat - here_lat, east_lon - here_lon, north_lon - here_lon
 		local to_lat, to_lon = lat - here_lat, (lon - here_lon + 180) % 360 - 180
 		x, z = x + (d * to_lat - b * to_lon) / (a * d - b * c), z + (a * to_lon - c * to_lat) / (a * d - b * c)
+		-- Far from the map the steps grow, until they are no numbers.
+		local is_near = math.abs(x) + math.abs(z) < 1e6
+		if not is_near then
+			return nil, 0
+		end
 	end
-	return math.abs(x) + math.abs(z) < 1e6 and math.round(x) or nil, math.round(z)
+	return math.floor(x + 0.5), math.floor(z + 0.5)
 end
 
 return bearings

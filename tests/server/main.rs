@@ -25,6 +25,7 @@ mod bad_input;
 mod borders;
 mod command_line;
 mod commands;
+mod coordinates;
 mod crashes;
 mod damage;
 mod fetch;

@@ -70,45 +70,15 @@ impl LatLon {
 mod tests {
     use super::*;
 
+    /// A pack has a parser of its own, in `pack/bearings.lua`, which is held to the same cases.
     #[test]
-    fn one_place_in_many_spellings() {
-        for text in [
-            "41.17, -71.58",
-            "41.17,-71.58",
-            "(41.17 −71.58)",
-            "41,17, -71,58",
-            "41,17;-71,58",
-            "41.17° N, 71.58° W",
-            "n41.17 w71.58",
-            "71.58W 41.17N",
-            "41°10'12.0\"N 71°34'48.0\"W",
-            "41° 10′ 12″ N, 71° 34′ 48″ W",
-            "41 10 12, -71 34 48",
-            "N 41° 10.2' W 071° 34.8'",
-        ] {
-            let point = LatLon::parse(text).expect(text);
-            assert!((point.lat - 41.17).abs() + (point.lon + 71.58).abs() < 1e-9, "{text}: {point:?}");
-        }
-        assert_eq!(LatLon::parse("-0 30, 17 0"), Some(LatLon { lat: -0.5, lon: 17.0 }));
-        assert_eq!(LatLon::parse("41,17"), Some(LatLon { lat: 41.0, lon: 17.0 }));
-    }
-
-    #[test]
-    fn other_text_is_no_place() {
-        for text in [
-            "",
-            "41.17",
-            "map2",
-            "91, 0",
-            "0, 181",
-            "41 61, 3 0",
-            "1N 2N",
-            "1.5 2, 3.5 4",
-            "N S",
-            "1,2,3.5",
-            "-",
-        ] {
-            assert_eq!(LatLon::parse(text), None, "{text}");
+    fn each_spelling_is_read_or_refused() {
+        let cases: Vec<(String, Option<[f64; 2]>)> =
+            serde_json::from_str(include_str!("../../../../tests/coordinates.json")).unwrap();
+        let rounded = |degrees: [f64; 2]| degrees.map(|angle| (angle * 1e9).round());
+        for (text, wanted) in cases {
+            let read = LatLon::parse(&text).map(|point| [point.lat, point.lon]);
+            assert_eq!(read.map(rounded), wanted.map(rounded), "{text}");
         }
     }
 }
