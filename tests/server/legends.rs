@@ -1,7 +1,7 @@
 //! Users' and mods' own legends, as the manual describes them.
 
 use crate::checks::*;
-use crate::support::{GREEN, plain, real_place, system_engine, with_countryside};
+use crate::support::{GREEN, cli, plain, real_place, system_engine, with_countryside};
 use image::Rgba;
 use imagemap_tools::{Area, Engine, Nodes, Server, World, project};
 use std::fs;
@@ -11,6 +11,7 @@ on_both_engines!(
     the_manual_adds_a_class,
     a_map_keeps_its_schematics,
     the_manual_registers_from_a_mod,
+    shapes_are_bounded_together,
 );
 
 /// What stands between a page's fences, without the language.
@@ -164,4 +165,42 @@ fn the_manual_registers_from_a_mod(engine: &Engine) {
     );
     server.load("hill.png height=8 decorate=true");
     assert!(count(&read_map(&mut server), "default:cactus") > 100);
+}
+
+/// With so many shapes of one form, which the countryside has under that key.
+fn crowded_legend(count: usize, key: &str, form: &str) -> String {
+    let each = |value: &str| {
+        (0..count).map(|number| format!("\"s{number}\": {value}")).collect::<Vec<_>>().join(",")
+    };
+    format!(
+        r#"{{"shapes": {{{}}}, "classes": {{"Countryside": {{"{key}": {{{}}}}}}}}}"#,
+        each(form),
+        each("0.1")
+    )
+}
+
+fn shapes_are_bounded_together(engine: &Engine) {
+    const TOWER: &str = r#"{"form": "house", "walls": "default:goldblock", "width": 21, "storeys": 10}"#;
+    let world = World::new(engine, "singlenode");
+    world.add_picture("lawn.png", &plain(150, 150, GREEN));
+    let (mut server, arguments) = (world.start(), ["info", "lawn.png", "decorate=true", "legend=mine.json"]);
+    let load = format!("/imagemap load {}", arguments[1..].join(" "));
+    for (key, form) in [
+        ("buildings", TOWER),
+        ("trees", r#"{"form": "mound", "width": 21, "height": 1}"#),
+        ("trees", r#"{"form": "cone", "width": [3, 21], "height": 64}"#),
+    ] {
+        world.write("imagemap/mine.json", crowded_legend(450, key, form));
+        for reply in [server.chat(&load), cli(&world.path("imagemap"), &arguments).unwrap_err()] {
+            assert_says(
+                &reply,
+                &["mine.json are too large together", "limit is 800000", "fewer shapes", "\"s449\""],
+            );
+        }
+    }
+    let cottage = r#"{"form": "house", "walls": "default:goldblock", "width": [5, 9], "storeys": [1, 3]}"#;
+    world.write("imagemap/mine.json", crowded_legend(450, "buildings", cottage));
+    assert_says(&server.chat(&load), &["Loaded"]);
+    assert!(count(&read_map(&mut server), "default:goldblock") > 100);
+    assert!(server.peak_megabytes() < 800.0);
 }

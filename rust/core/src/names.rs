@@ -2,6 +2,9 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+/// No file or node has a longer one.
+pub const LONGEST_NAME: usize = 255;
+
 /// The same for names that differ only in letter case, or in how an accent is encoded.
 pub fn caseless(name: &str) -> String {
     name.to_lowercase().nfc().collect()
@@ -19,12 +22,17 @@ pub fn slug(name: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
+/// Comparing two names takes time and memory by the product of their lengths.
+fn bare_start(name: &str) -> String {
+    bare(&name.chars().take(LONGEST_NAME).collect::<String>()).chars().take(LONGEST_NAME).collect()
+}
+
 /// Up to `count` of the known names, the most like `typed` first.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, count: usize) -> Vec<&'a str> {
-    let typed: String = bare(typed).chars().take(255).collect();
+    let typed = bare_start(typed);
     let mut ranked: Vec<_> = known
         .into_iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &bare(name)), name))
+        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &bare_start(name)), name))
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     ranked.dedup_by_key(|entry| entry.1);

@@ -43,6 +43,13 @@ pub struct Look {
     pub buildings: Mix,
 }
 
+impl Look {
+    /// The numbers of all the shapes that it has.
+    pub fn shapes(&self) -> impl Iterator<Item = usize> {
+        [&self.plants, &self.trees, &self.crops, &self.buildings].into_iter().flat_map(Mix::choices)
+    }
+}
+
 /// A legend as one map keeps it, with every shape fixed by the map's seed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Landscape {
@@ -65,8 +72,7 @@ impl Landscape {
         let classes = legend.classes.iter().map(|class| &class.look);
         let looks: Vec<_> = [&legend.countryside].into_iter().chain(classes).cloned().collect();
         let (mut materials, mut shapes) = (legend.materials.clone(), vec![Vec::new(); legend.recipes.len()]);
-        let mixes = looks.iter().flat_map(|look| [&look.plants, &look.trees, &look.crops, &look.buildings]);
-        for shape in mixes.flat_map(Mix::choices).filter(|_| is_decorated) {
+        for shape in looks.iter().flat_map(Look::shapes).filter(|_| is_decorated) {
             if shapes[shape].is_empty() {
                 let dice = Dice::at(seed, Purpose::Shape, (shape as i32, 0));
                 shapes[shape] = legend.recipes[shape].shapes(dice, &mut materials);

@@ -51,6 +51,12 @@ fn scenery_is_laid_out_as_it_always_was() {
     assert_eq!(sum, 3048269100784455574);
 }
 
+#[test]
+fn a_stack_is_stored_as_a_list_and_still_read_by_its_fields() {
+    let stack: Stack = serde_json::from_str(r#"{"low":-1,"high":2,"material":3,"gives_way":true}"#).unwrap();
+    assert_eq!(serde_json::to_string(&stack).unwrap(), "[-1,2,3,true]");
+}
+
 proptest! {
     #![proptest_config(crate::seeded(12))]
 

@@ -175,6 +175,7 @@ pub fn read(name: &str, document: &Item, words: &Vocabulary) -> Result<Legend> {
             MOST_CLASSES
         ));
     }
+    reader.catalogue.check_bulk(name, classes.iter().map(|class| &class.look).chain([&countryside]))?;
     let mut region = [-180.0, -90.0, 180.0, 90.0];
     for (edge, item) in region.iter_mut().zip(document.get("region").map_or(&[][..], Item::elements)) {
         *edge = item.number(-180.0..=180.0)?;

@@ -2,10 +2,12 @@
 
 use super::document::Item;
 use super::vocabulary::Vocabulary;
+use crate::landscape::Look;
 use crate::material::Material;
 use crate::message::{Result, message};
 use crate::names::{nearest, slug};
 use crate::shape::{Building, Crown, DEEPEST, LARGEST, Recipe, Schematic, Tree};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 const CROWNS: [(&str, Crown); 6] = [
@@ -25,6 +27,10 @@ const BUILDING_KEYS: [&str; 7] = ["like", "form", "walls", "roof", "ridge", "sto
 /// Of all of a legend's schematics together, which bounds a map's memory.
 const MOST_NODES: usize = 200_000;
 const MOST_KINDS: usize = 4000;
+/// With the plants and the files that classes name.
+const MOST_SHAPES: usize = 5000;
+/// Of the shapes that classes have. Their variants then take a few hundred MB at most.
+const MOST_BULK: usize = 800_000;
 
 /// The shapes that classes can name, and those that they make by naming a file or a node.
 pub struct Catalogue<'a> {
@@ -51,6 +57,10 @@ fn span(
     }
 }
 
+pub fn names_a_schematic(entry: &Item) -> bool {
+    entry.key.to_lowercase().ends_with(".mts")
+}
+
 impl<'a> Catalogue<'a> {
     pub fn read(written: &'a [Item], words: &'a Vocabulary) -> Result<Catalogue<'a>> {
         let mut catalogue =
@@ -71,10 +81,16 @@ impl<'a> Catalogue<'a> {
 
     /// The shape that a key names. `as_plant` is whether it may name a node instead.
     pub fn named_by(&mut self, entry: &Item, as_plant: bool) -> Result<u16> {
-        let is_file = entry.key.to_lowercase().ends_with(".mts");
+        let is_file = names_a_schematic(entry);
         let usable = if as_plant || is_file { self.slugs.len() } else { self.written.len() };
         let place = match self.slugs[..usable].iter().position(|known| *known == entry.slug) {
             Some(place) => place as u16,
+            None if self.recipes.len() >= MOST_SHAPES => {
+                return Err(entry.fault(message!(
+                    "A legend may have @1 different shapes and plants. Use fewer.",
+                    MOST_SHAPES
+                )));
+            }
             None if is_file => {
                 let recipe = Recipe::Schematic(self.schematic(&entry.key, entry, 0)?);
                 self.add(&entry.slug, recipe)
@@ -114,6 +130,23 @@ impl<'a> Catalogue<'a> {
             );
         }
         Ok(place)
+    }
+
+    /// A shape that no class has is never built, and so does not count.
+    pub fn check_bulk<'l>(&self, legend: &str, looks: impl Iterator<Item = &'l Look>) -> Result<()> {
+        let used: BTreeSet<_> = looks.flat_map(Look::shapes).collect();
+        let bulks = || used.iter().map(|&shape| (self.recipes[shape].bulk(), shape));
+        match (bulks().map(|shape| shape.0).sum::<usize>(), bulks().max()) {
+            (total, Some((most, shape))) if total > MOST_BULK => Err(message!(
+                "The shapes of @1 are too large together: their bulk is @2, and the limit is @3. Give its classes fewer shapes, or narrower and lower ones. The largest is \"@4\", with @5.",
+                legend,
+                total,
+                MOST_BULK,
+                self.written.get(shape).map_or(&self.slugs[shape], |written| &written.key),
+                most
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// `whole` is `own` with what it inherits.

@@ -128,6 +128,39 @@ fn what_is_past_a_limit_is_refused() {
 }
 
 #[test]
+fn only_shapes_that_are_used_count_as_bulk() {
+    let legend = |used: usize| {
+        let shapes =
+            (0..450).map(|number| format!(r#""s{number}": {{"form": "block", "width": 21, "storeys": 10}}"#));
+        let shares = (0..450).map(|number| format!("\"s{number}\": {}", u8::from(number < used)));
+        let [shapes, shares] = [shapes.collect::<Vec<_>>().join(","), shares.collect::<Vec<_>>().join(",")];
+        read(&format!(
+            r#"{{"shapes": {{{shapes}}}, "classes": {{"Pasture": {{"buildings": {{{shares}}}}}}}}}"#
+        ))
+    };
+    legend(110).unwrap();
+    assert!(legend(115).unwrap_err().to_string().contains("too large together"));
+}
+
+#[test]
+fn a_game_that_takes_any_name_takes_no_flood_of_them() {
+    let read = |text: String| {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("mine.json"), text).unwrap();
+        let shelf = Shelf::new(Vocabulary { folders: vec![folder.path().into()], ..Vocabulary::default() });
+        shelf.open(Some("mine.json")).unwrap().over("paint").unwrap_err().to_string()
+    };
+    let class = |class: usize| {
+        let plants: Vec<_> = (0..500).map(|plant| format!("\"m{class}:p{plant}\": 1")).collect();
+        format!(r#""c{class}": {{"codes": {class}, "plants": {{{}}}}}"#, plants.join(","))
+    };
+    let classes: Vec<_> = (0..11).map(class).collect();
+    assert!(read(format!(r#"{{"classes": {{{}}}}}"#, classes.join(","))).contains("5000 different shapes"));
+    let long = format!(r#"{{"shapes": {{"oak": {{"leaves": "a:{}"}}}}}}"#, "b".repeat(500_000));
+    assert!(read(long).contains("no node or role"));
+}
+
+#[test]
 fn a_schematic_that_cannot_be_used_says_why() {
     let read = |bytes: &[u8]| {
         read_with(&[("mine.json", br#"{"shapes": {"a": {"schematic": "a.mts"}}}"#), ("a.mts", bytes)])

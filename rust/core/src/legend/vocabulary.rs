@@ -1,10 +1,10 @@
 //! The names that a legend may use for nodes and for files.
 
 use super::document::Item;
-use crate::files;
+use crate::files::{self, Source};
 use crate::material::{Material, roles};
 use crate::message::{Result, message};
-use crate::names::slug;
+use crate::names::{LONGEST_NAME, slug};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
@@ -26,6 +26,9 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn node(&self, name: &str) -> Option<Material> {
+        if name.len() > LONGEST_NAME {
+            return None;
+        }
         if self.nodes.is_empty() {
             let is_name = |part: &str| {
                 !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
@@ -84,12 +87,19 @@ impl Vocabulary {
     }
 
     /// A file that a legend names is looked for beside that legend first.
+    fn name_for(&self, typed: &str, at: &Item) -> String {
+        let beside = at.origin.file.rsplit_once(['/', '\\']).map(|(folder, _)| format!("{folder}/{typed}"));
+        beside.filter(|path| files::find(path, &self.folders).is_ok()).unwrap_or(typed.into())
+    }
+
+    pub fn find_for(&self, typed: &str, at: &Item) -> Option<Source> {
+        files::find(&self.name_for(typed, at), &self.folders).ok()
+    }
+
     pub fn read_for(&self, typed: &str, at: &Item) -> Result<(String, Vec<u8>)> {
         if let Some(bytes) = at.origin.schematics.get(typed) {
             return Ok((typed.into(), bytes.to_vec()));
         }
-        let beside = at.origin.file.rsplit_once(['/', '\\']).map(|(folder, _)| format!("{folder}/{typed}"));
-        let beside = beside.filter(|path| files::find(path, &self.folders).is_ok());
-        self.read(beside.as_deref().unwrap_or(typed)).map_err(|problem| at.fault(problem))
+        self.read(&self.name_for(typed, at)).map_err(|problem| at.fault(problem))
     }
 }

@@ -10,7 +10,7 @@ pub use tree::{Crown, Tree};
 
 use crate::dice::Dice;
 use crate::material::{Material, Palette, Slot};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::{BTreeMap, HashMap};
 
 /// Nodes along any side of a shape.
@@ -26,7 +26,7 @@ pub enum Recipe {
 }
 
 /// Nodes of one material, one above the other. Y is 0 just above the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Stack {
     pub low: i16,
     pub high: i16,
@@ -35,12 +35,19 @@ pub struct Stack {
     pub gives_way: bool,
 }
 
+/// As a list, since a landscape can have millions. The derived reader takes that as well as named fields.
+impl Serialize for Stack {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.low, self.high, self.material, self.gives_way).serialize(serializer)
+    }
+}
+
 /// One column of a shape, counted from its north-west corner. The lowest stack comes first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pillar {
     pub column: i32,
     pub row: i32,
-    pub stacks: Vec<Stack>,
+    pub stacks: Box<[Stack]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,8 +90,10 @@ impl Model {
             |(column, row): (i32, i32)| (0..turns).fold((column, row), |(column, row), _| (-row, column));
         let (mut pillars, mut slots) = (BTreeMap::<_, Vec<Stack>>::new(), HashMap::new());
         for (&(column, row, y), piece) in &self.nodes {
-            let material = Material { turns: if piece.faces { turns } else { 0 }, ..piece.material.clone() };
-            let material = *slots.entry(material).or_insert_with_key(|material| palette.slot(material));
+            let turns = if piece.faces { turns } else { 0 };
+            let material = *slots
+                .entry((&piece.material, turns))
+                .or_insert_with(|| palette.slot(&Material { turns, ..piece.material.clone() }));
             let (stacks, y) = (pillars.entry(turn((column, row))).or_default(), y as i16);
             match stacks.last_mut() {
                 Some(last)
@@ -100,10 +109,10 @@ impl Model {
             (first, pillars.keys().map(axis).max().unwrap_or(0) - first + 1)
         };
         let ((left, width), (top, depth)) = (extent(|at| at.0), extent(|at| at.1));
-        let pillar = |((column, row), stacks): ((i32, i32), _)| Pillar {
+        let pillar = |((column, row), stacks): ((i32, i32), Vec<Stack>)| Pillar {
             column: column - left,
             row: row - top,
-            stacks,
+            stacks: stacks.as_slice().into(),
         };
         let pillars: Vec<_> = pillars.into_iter().map(pillar).collect();
         let feet = || pillars.iter().filter(|pillar| pillar.is_foot());
@@ -124,6 +133,19 @@ impl Recipe {
             Recipe::Tree(tree) => tree.crown == Crown::Stalk,
             Recipe::Building(_) => false,
             Recipe::Schematic(schematic) => schematic.size[0] == 1 && schematic.size[2] == 1,
+        }
+    }
+
+    /// A measure of the memory and the time that its variants take, which `docs/legends.md` states.
+    /// A column costs as much as four stacks, however low it is.
+    pub fn bulk(&self) -> usize {
+        match self {
+            Recipe::Tree(tree) if tree.crown == Crown::Stalk => 1,
+            Recipe::Tree(tree) => (tree.width.end().pow(2) * (tree.height.end() + 20) / 5) as usize,
+            Recipe::Building(building) => {
+                (building.width.end().pow(2) * (building.storeys.end() + 6)) as usize
+            }
+            Recipe::Schematic(schematic) => 3 * schematic.nodes.len(),
         }
     }
 

@@ -91,7 +91,8 @@ impl Schematic {
         let mut planes = vec![0; 4 * count];
         flate2::read::ZlibDecoder::new(*bytes).read_exact(&mut planes).map_err(|_| damaged())?;
 
-        let (mut materials, mut nodes) = (vec![None; names.len()], Vec::new());
+        // Only the names that are used are kept, since a file can list thousands more.
+        let (mut places, mut materials, mut nodes) = (vec![None; names.len()], Vec::new(), Vec::new());
         let mut has_floor = vec![false; width * length];
         for index in 0..count {
             let material = usize::from(u16::from_be_bytes([planes[2 * index], planes[2 * index + 1]]));
@@ -103,8 +104,9 @@ impl Schematic {
             // Air matters only in a cellar.
             if chance > 0 && layers[at[1] as usize] > 0 && (!is_air || at[1] < sink && *has_floor) {
                 *has_floor = true;
-                if materials[material].is_none() {
-                    materials[material] = Some(if is_air { Material::AIR } else { node_named(node)? });
+                let material = *places[material].get_or_insert(materials.len());
+                if material == materials.len() {
+                    materials.push(if is_air { Material::AIR } else { node_named(node)? });
                 }
                 nodes.push(Node { at, material, chance, param2: planes[3 * count + index] });
             }
@@ -115,7 +117,6 @@ impl Schematic {
                 name
             ));
         }
-        let materials = materials.into_iter().map(|material| material.unwrap_or(Material::AIR)).collect();
         Ok(Schematic {
             size: [width, height, length].map(|side| side as i32),
             layers,
