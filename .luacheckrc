@@ -12,9 +12,6 @@ read_globals = {
 -- It listens in on the replies to a chat line.
 files["tools/driver/init.lua"] = { globals = { "core" } }
 
--- It guards the library functions that a user's rules can reach.
-files["rust/rules/src/sandbox.lua"] = { globals = { "string" } }
-
 -- Declarations for the type checker: one signature a line, and nothing is run.
 files["mod/interface.lua"] = { max_line_length = false }
 files["types"] = { globals = { "core", "vector", "VoxelArea", "DIR_DELIM", "math", "string", "table" }, unused = false }

@@ -2,15 +2,19 @@
 
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected, WATER};
-use crate::support::{BLUE, GREEN, flowing_world, noisy_painting, plain};
+use crate::support::{BLUE, GREEN, cli, flowing_world, noisy_painting, plain};
 use image::{Rgba, RgbaImage, imageops};
 use imagemap_tools::{Engine, Nodes, Server, World, project};
+use std::time::{Duration, Instant};
 
 on_both_engines!(
     the_defaults_are_the_paint_rules,
     the_lesson_runs,
     low_land_gets_a_bank,
-    each_mistake_is_explained
+    each_mistake_is_explained,
+    the_library_answers_as_the_engines_does,
+    long_texts_can_be_searched,
+    no_call_outlasts_the_limits
 );
 
 /// From the west: sea, grass with a red patch around -5,0, and white.
@@ -141,4 +145,96 @@ fn each_mistake_is_explained(engine: &Engine) {
     assert_clean_log(
         &log.lines().filter(|line| !line.contains("For admin: ")).collect::<Vec<_>>().join("\n"),
     );
+}
+
+/// A lawn, with rules that the mod and the program both run.
+struct Trial<'a> {
+    world: &'a World,
+    server: Server<'a>,
+}
+
+impl Trial<'_> {
+    fn start(world: &World) -> Trial<'_> {
+        world.add_picture("lawn.png", &plain(4, 4, GREEN));
+        Trial { world, server: world.start() }
+    }
+
+    #[track_caller]
+    fn assert_both_say(&mut self, rules: &str, words: &str) {
+        self.world.write("imagemap/mine.lua", rules);
+        let in_the_program = || {
+            cli(&self.world.path("imagemap"), &["info", "lawn.png", "rules=mine.lua"])
+                .unwrap_or_else(|error| error)
+        };
+        for reply in [in_the_program(), self.server.chat("/imagemap load lawn.png rules=mine.lua")] {
+            assert!(reply.contains(words) && reply.len() < 6000, "{rules}\n{reply}");
+        }
+    }
+}
+
+fn the_library_answers_as_the_engines_does(engine: &Engine) {
+    let (world, searches) = (World::new(engine, "singlenode"), include_str!("searches.lua"));
+    let mut trial = Trial::start(&world);
+    let sum: u32 = trial.server.lua(searches);
+    trial.assert_both_say(
+        &format!("function get_node() end print((function() {searches} end)())"),
+        &format!("says: {sum}"),
+    );
+    for (call, words) in [
+        ("('a'):find('[a')", "malformed pattern"),
+        ("('a'):match('(a')", "unfinished capture"),
+        ("('a'):gsub('a', '%2')", "invalid capture index"),
+        ("('a'):gsub('a', {a = {}})", "invalid replacement value"),
+        ("string.find(nil, 'a')", "bad argument #1 to 'find'"),
+        ("table.insert(nil, 1)", "bad argument #1 to 'insert'"),
+        ("('a'):rep(300):find(('a?'):rep(300))", "pattern too complex"),
+    ] {
+        trial.assert_both_say(
+            &format!("\nlocal _ = {call}"),
+            &format!("line 2: Something went wrong: {words}"),
+        );
+    }
+}
+
+fn long_texts_can_be_searched(engine: &Engine) {
+    let world = World::new(engine, "singlenode");
+    let rules = r#"local text, sum = ("20,200,30; "):rep(3000), 0
+        for red, green, blue in text:gmatch("(%d+),(%d+),(%d+)") do sum = sum + red + green + blue end
+        local swapped, count = text:gsub("(%d+)%s*,%s*(%d+)%s*,%s*(%d+)", "%3,%2,%1")
+        print(sum, count, #swapped:match("^%s*(.-)%s*$"), swapped:find("+-*?+-*?", 1, true), swapped:match("(%d+),(%d+),%d+; $"))
+        function get_node() end"#;
+    Trial::start(&world).assert_both_say(rules, "says: 750000 3000 32999 nil 30 200");
+}
+
+fn no_call_outlasts_the_limits(engine: &Engine) {
+    const ENDLESS: &str = "never ends";
+    const WITH_HOLES: &str = "local t = {1, 2, 3, 4, [5] = 5} for n = 27, 0, -1 do t[5 * 2 ^ n] = 1 end";
+    const HUGE: &str = "local s = ('a'):rep(1e4):rep(1e3)";
+    let world = World::new(engine, "singlenode");
+    let mut trial = Trial::start(&world);
+    for (body, words) in [
+        ("table.insert({}, -2e9, 1)".into(), ENDLESS),
+        ("table.insert({}, 2 ^ 32 - 2e9, 1)".into(), "out of bounds"),
+        (format!("{WITH_HOLES} while true do table.insert(t, 1, table.remove(t, 1)) end"), ENDLESS),
+        ("while true do (''):rep(2e9) end".into(), ENDLESS),
+        ("return unpack({}, 0, 2 ^ 31 - 1)".into(), "too many results"),
+        (
+            format!(
+                "{HUGE} local t, u = {{}}, s .. 'b' for n = 1, 1e5 do t[n] = n % 2 == 0 and s or u end table.sort(t)"
+            ),
+            ENDLESS,
+        ),
+        (format!("{HUGE} s:find('.-b')"), ENDLESS),
+        ("('('):rep(1e6):find('%b()')".into(), ENDLESS),
+        (format!("{HUGE} s:gsub('x?', ('%0'):rep(1e5))"), ENDLESS),
+        (format!("{HUGE} s:gsub('a', s)"), "too much memory"),
+        (format!("{HUGE} return tostring(s:find(s:sub(5e6) .. 'b', 1, true))"), "no node named \"nil\""),
+        (format!("{HUGE} return 'default:' .. s .. s"), "over 255 letters"),
+        ("error(('a'):rep(1e6))".into(), "aaa…"),
+        (format!("{HUGE} string.sub = nil print(s, s, s, s, s, s, s, s)"), "says: aaa"),
+    ] {
+        let started = Instant::now();
+        trial.assert_both_say(&format!("function get_node() {body} end"), words);
+        assert!(started.elapsed() < Duration::from_secs(60), "{body}");
+    }
 }

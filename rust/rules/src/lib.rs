@@ -2,29 +2,21 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+mod guard;
+mod pattern;
+mod search;
+
+use guard::{CHUNK, Guard, MOST_BYTES};
 use imagemap_core::rules::{Answer, Cause, Mishap, Rule, Rulebook};
 use mlua::prelude::*;
-use mlua::{HookTriggers, VmState};
-use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
-/// For the file itself, and for each question. A rule takes about a millionth of that.
-const PATIENCE: Duration = Duration::from_secs(2);
-const MOST_BYTES: usize = 64 << 20;
-const INSTRUCTIONS_BETWEEN_LOOKS: u32 = 200;
+/// Bytes of an answer or an error that leave Lua. That is more than any node's name, and than a reply shows.
+const LONGEST_TEXT: usize = 4000;
 
-/// What Lua calls the user's file in its errors.
-const CHUNK: &str = "=rules";
 /// Only from inside the file can its local functions be seen.
 const LAST_LINE: &str =
     "\nreturn { is_water = is_water, is_grass = is_grass, get_height = get_height, get_node = get_node }";
-
-struct Guard {
-    started: Cell<Instant>,
-    /// Where the file was last seen running.
-    line: Cell<Option<usize>>,
-}
 
 struct Book {
     guard: Rc<Guard>,
@@ -35,51 +27,15 @@ struct Book {
     _lua: Lua,
 }
 
-impl Guard {
-    fn watch(lua: &Lua) -> LuaResult<Rc<Guard>> {
-        let guard = Rc::new(Guard { started: Cell::new(Instant::now()), line: Cell::new(None) });
-        let shared = guard.clone();
-        // Some builds of LuaJIT take no allocator, so the hook looks at the memory too.
-        let _ = lua.set_memory_limit(MOST_BYTES);
-        lua.set_hook(
-            HookTriggers::new().every_nth_instruction(INSTRUCTIONS_BETWEEN_LOOKS),
-            move |lua, place| {
-                if place.source().source.as_deref() == Some(CHUNK) {
-                    shared.line.set(place.current_line());
-                }
-                match () {
-                    _ if lua.used_memory() > MOST_BYTES => Err(LuaError::MemoryError(String::new())),
-                    _ if shared.started.get().elapsed() > PATIENCE => Err(LuaError::runtime("endless")),
-                    _ => Ok(VmState::Continue),
-                }
-            },
-        )?;
-        Ok(guard)
-    }
+fn shortened(text: &[u8]) -> String {
+    String::from_utf8_lossy(&text[..text.len().min(LONGEST_TEXT)]).into()
+}
 
-    fn run<T>(&self, work: impl FnOnce() -> LuaResult<T>) -> Result<T, Mishap> {
-        self.started.set(Instant::now());
-        self.line.set(None);
-        work().map_err(|error| self.mishap(error))
-    }
-
-    fn mishap(&self, error: LuaError) -> Mishap {
-        let text = match error {
-            LuaError::CallbackError { cause, .. } => return self.mishap((*cause).clone()),
-            LuaError::MemoryError(_) => return Mishap { line: self.line.get(), cause: Cause::Memory },
-            _ if self.started.get().elapsed() > PATIENCE => {
-                return Mishap { line: self.line.get(), cause: Cause::Endless };
-            }
-            LuaError::SyntaxError { message, .. } | LuaError::RuntimeError(message) => message,
-            other => other.to_string(),
-        };
-        let line = text.split("rules:").skip(1).find_map(|rest| rest.split_once(':')?.0.parse().ok());
-        let first = text.lines().next().unwrap_or_default();
-        let is_placed =
-            |(place, _): &(&str, &str)| place.starts_with("rules:") || place.starts_with("sandbox:");
-        let words = first.split_once(": ").filter(is_placed).map_or(first, |parts| parts.1);
-        Mishap { line, cause: if words == "endless" { Cause::Endless } else { Cause::Error(words.into()) } }
-    }
+fn bound_library(lua: &Lua, guard: &Rc<Guard>) -> LuaResult<()> {
+    let shared = guard.clone();
+    let look = lua.create_function(move |lua, ()| shared.look(lua, 0))?;
+    let library = lua.load(include_str!("library.lua")).set_name("=sandbox");
+    library.call((search::functions(lua, guard)?, look, MOST_BYTES))
 }
 
 /// An [`imagemap_core::rules::Interpreter`].
@@ -88,6 +44,7 @@ pub fn open(text: &str, height: u32, has_dark_peaks: bool) -> Result<Box<dyn Rul
     let libraries = LuaStdLib::MATH | LuaStdLib::STRING | LuaStdLib::TABLE;
     let lua = Lua::new_with(libraries, LuaOptions::default()).map_err(broken)?;
     let guard = Guard::watch(&lua).map_err(broken)?;
+    bound_library(&lua, &guard).map_err(broken)?;
     let sandbox = lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
     let (globals, own_rules, ask, printed): (LuaTable, LuaFunction, _, _) =
         sandbox.call((height, has_dark_peaks)).map_err(broken)?;
@@ -119,7 +76,7 @@ impl Rulebook for Book {
             LuaValue::Nil | LuaValue::Boolean(false) => Answer::Nothing,
             LuaValue::Integer(number) => Answer::Number(number as f64),
             LuaValue::Number(number) => Answer::Number(number),
-            LuaValue::String(text) => Answer::Text(text.to_string_lossy()),
+            LuaValue::String(text) => Answer::Text(shortened(&text.as_bytes())),
             LuaValue::Boolean(true) => Answer::Other("true".into()),
             other => Answer::Other(other.type_name().into()),
         })

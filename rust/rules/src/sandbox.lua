@@ -5,8 +5,9 @@ local height, has_dark_peaks = ... ---@type integer, boolean
 ---@alias imagemap.Pixel {R: integer, G: integer, B: integer}
 
 local MOST_PRINTED, LONGEST_PRINTED = 20, 200
-local MOST_MATCHING_STEPS = 1e8
-local DEEPEST_CALLBACK = 10
+
+-- A rules file can change the library's tables.
+local concat, sub = table.concat, string.sub
 
 local globals = {
 	math = math, string = string, table = table,
@@ -19,42 +20,6 @@ setmetatable(globals, {
 		return name:find("\226\128[\152-\158]") and error("unexpected symbol near '" .. name .. "'", 2) or nil
 	end,
 })
-for library, names in pairs({ [string] = { "dump", "gfind" }, [table] = { "foreach", "foreachi" } }) do
-	for _, name in ipairs(names) do
-		library[name] = nil
-	end
-end
-
--- No hook runs inside a match, and one can take years.
-local gsub = string.gsub
-for _, name in ipairs({ "find", "match", "gmatch", "gsub" }) do
-	local search = string[name]
-	string[name] = function(text, pattern, ...)
-		local steps = #tostring(text) + 1
-		for repeats = 1, select(2, gsub(tostring(pattern), "[-*+?b]", "")) do
-			steps = steps * (#tostring(text) + repeats) / repeats
-		end
-		if steps * #tostring(pattern) > MOST_MATCHING_STEPS then
-			error("endless", 2)
-		end
-		return search(text, pattern, ...)
-	end
-end
-
--- LuaJIT lets calls through C nest until the whole program crashes.
-local depth = 0
-for library, name in pairs({ [string] = "gsub", [table] = "sort" }) do
-	local call_back = library[name]
-	library[name] = function(...)
-		depth = depth + 1
-		if depth > DEEPEST_CALLBACK then
-			error("stack overflow", 2)
-		end
-		local result, count = call_back(...)
-		depth = depth - 1
-		return result, count
-	end
-end
 
 -- Each colour has its own random numbers, so that a new colour in a watched picture moves nothing else.
 local dice = 1
@@ -85,9 +50,9 @@ function globals.print(...)
 	if #printed < MOST_PRINTED then
 		local words = {}
 		for place = 1, select("#", ...) do
-			words[place] = tostring((select(place, ...)))
+			words[place] = sub(tostring((select(place, ...))), 1, LONGEST_PRINTED)
 		end
-		printed[#printed + 1] = table.concat(words, " "):sub(1, LONGEST_PRINTED)
+		printed[#printed + 1] = sub(concat(words, " "), 1, LONGEST_PRINTED)
 	end
 end
 

@@ -10,7 +10,7 @@ use crate::landscape::Look;
 use crate::legend::{self, Legend, NO_CLASS, Vocabulary};
 use crate::material::Material;
 use crate::message::{Message, Result, message};
-use crate::names::{nearest, slug};
+use crate::names::{LONGEST_NAME, nearest, slug};
 use crate::progress::Progress;
 use crate::terrain::{Column, Cover, Water};
 use std::collections::HashMap;
@@ -248,6 +248,12 @@ impl Judge<'_> {
     }
 
     fn number_of(&mut self, name: String) -> Result<u8> {
+        if name.len() > LONGEST_NAME {
+            return Err(message!(
+                "get_node must return the name of a node, but it returned a text of over @1 letters.",
+                LONGEST_NAME
+            ));
+        }
         if let Some(&number) = self.numbers.get(&name) {
             return Ok(number);
         }
