@@ -1,9 +1,14 @@
 //! The program `imagemap`.
 
 use crate::checks::*;
-use crate::support::{BLUE, GREEN, cli, plain, real_input};
+use crate::services::{Fault, Services};
+use crate::support::{BLUE, GREEN, cli, hill, plain, real_input};
 use serde_json::{Value, json};
-use std::fs;
+use std::fs::{self, File};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 #[test]
 fn info_and_preview_take_paths_and_options() {
@@ -68,4 +73,170 @@ fn info_says_where_a_real_place_is() {
         (&json!("place"), &json!("The land cover was read as NLCD."))
     );
     assert!((facts["centre"]["lat"].as_f64().unwrap() - 45.03).abs() < 0.02, "{facts}");
+}
+
+/// Every file and folder under a folder.
+fn tree(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.flat_map(|path| [tree(&path), vec![path]].concat()).collect()
+}
+
+fn temporaries(folder: &Path) -> Vec<PathBuf> {
+    tree(folder)
+        .into_iter()
+        .filter(|path| path.file_name().unwrap().to_string_lossy().starts_with(".tmp"))
+        .collect()
+}
+
+/// With its home and its scratch files in the folder. `signals` is an option of `env`.
+fn spawn(home: &Path, signals: &str, line: &str) -> Child {
+    let mut command = Command::new("env");
+    command.arg(signals).arg(imagemap_tools::cli().get_program()).args(line.split(' '));
+    command.current_dir(home).env_clear().env("HOME", home).env("TMPDIR", home).stdout(Stdio::null());
+    command.spawn().unwrap()
+}
+
+/// Returns the signal that has ended it.
+fn signal_when(mut child: Child, signal: i32, is_due: impl Fn() -> bool) -> Option<i32> {
+    while !is_due() {
+        assert!(child.try_wait().unwrap().is_none(), "it has ended too soon");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    child.wait().unwrap().signal()
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = folder.path();
+    hill(64).save(home.join("hill.png")).unwrap();
+    for (signal, line, staged_in) in [
+        (2, "hill.png size=3000", ".minetest/worlds"),
+        (15, "pack hill.png size=3000 -o mods/hill.zip", "mods"),
+        (1, "world hill.png size=3000 -o worlds/hill", "worlds"),
+        (2, "preview hill.png size=20000 -o out.png", ""),
+    ] {
+        let is_due = || !temporaries(&home.join(staged_in)).is_empty();
+        assert_eq!(
+            signal_when(spawn(home, "--default-signal", line), signal, is_due),
+            Some(signal),
+            "{line}"
+        );
+        let files: Vec<_> = tree(home).into_iter().filter(|path| path.is_file()).collect();
+        assert_eq!((temporaries(home), files), (vec![], vec![home.join("hill.png")]), "{line}");
+    }
+    let under_nohup = spawn(home, "--ignore-signal=HUP", "preview hill.png size=3000 -o out.png");
+    assert_eq!(signal_when(under_nohup, 1, || !temporaries(home).is_empty()), None);
+    assert!(home.join("out.png").exists());
+}
+
+#[test]
+fn a_signal_does_not_wait_for_a_silent_service() {
+    let (folder, services) = (tempfile::tempdir().unwrap(), Services::start());
+    let flags = ["3dep", "nlcd", "copernicus", "worldcover"]
+        .map(|name| format!("--{name}-url={}/{name}", services.address));
+    for words in ["45.5,-110.5 km=3 -o out", "--check"] {
+        services.set_faults(&[("/", 0..usize::MAX, Fault::Silence)]);
+        let child = spawn(
+            folder.path(),
+            "--default-signal",
+            &format!("fetch {words} --timeout=99 {}", flags.join(" ")),
+        );
+        let started = Instant::now();
+        assert_eq!(signal_when(child, 2, || !services.requests("/").is_empty()), Some(2));
+        // The service hangs up after 20 s.
+        assert!(started.elapsed() < Duration::from_secs(19));
+        assert_eq!(temporaries(folder.path()), [] as [PathBuf; 0]);
+    }
+}
+
+#[test]
+fn no_output_overwrites_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let run = |line: &str| cli(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let write = |name: &str, bytes: &[u8]| fs::write(path(name), bytes).unwrap();
+    fs::create_dir_all(path("tiles/more")).unwrap();
+    for stem in ["x", "tiles/more/x"] {
+        write(&format!("{stem}.flt"), &[5f32, 6.0, 7.0, 8.0].map(f32::to_le_bytes).concat());
+        write(
+            &format!("{stem}.hdr"),
+            b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\nbyteorder LSBFIRST\n",
+        );
+        write(&format!("{stem}.PRJ"), b"");
+    }
+    for name in ["lawn.png", "cover.png"] {
+        plain(8, 8, GREEN).save(path(name)).unwrap();
+    }
+    hill(8).save(path("tiles/grey.png")).unwrap();
+    write("tiles/grey.pgw", b"30\n0\n0\n-30\n0\n0\n");
+    write("mine.lua", b"function get_node() end");
+    write("mine.json", br#"{"extends": "base.json", "shapes": {"a": {"schematic": "a.mts"}}}"#);
+    write("base.json", br#"{"classes": {"Countryside": {"trees": {"b.mts": 1}}}}"#);
+    for name in ["a.mts", "b.mts"] {
+        let head = b"MTSM\0\x04\0\x01\0\x01\0\x01\x7f\0\x01\0\x03a:b".to_vec();
+        let mut packer = flate2::write::ZlibEncoder::new(head, Default::default());
+        std::io::Write::write_all(&mut packer, &[0, 0, 127, 0]).unwrap();
+        write(name, &packer.finish().unwrap());
+    }
+    fs::hard_link(path("lawn.png"), path("hard.png")).unwrap();
+    std::os::unix::fs::symlink("x.hdr", path("soft.png")).unwrap();
+    run("pack lawn.png -o packed").unwrap();
+
+    let contents = || tree(folder.path()).into_iter().map(|path| fs::read(path).ok()).collect::<Vec<_>>();
+    let before = contents();
+    for (words, outputs) in [
+        ("preview x.flt", "x.hdr x.PRJ soft.png"),
+        ("preview tiles", "tiles/more/x.flt tiles/more/x.hdr tiles/grey.png tiles/grey.pgw"),
+        ("preview LAWN cover=cover rules=MINE.lua", "lawn.png hard.png cover.png mine.lua"),
+        ("preview lawn.png decorate=true legend=mine.json", "mine.json base.json a.mts b.mts"),
+        ("pack packed/screenshot.png", "packed"),
+        ("pack lawn.png cover=packed/screenshot.png", "packed"),
+    ] {
+        for output in outputs.split(' ') {
+            assert_says(&run(&format!("{words} -o {output}")).unwrap_err(), &["one of the files to read"]);
+        }
+    }
+    assert!(contents() == before);
+    for line in ["preview x.flt -o x.png", "preview tiles -o tiles/view.png", "pack tiles -o tiles/packed"] {
+        for _ in 0..2 {
+            run(line).unwrap();
+        }
+    }
+}
+
+#[test]
+fn an_output_that_fails_is_a_failure_unless_its_reader_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    plain(8, 8, GREEN).save(folder.path().join("lawn.png")).unwrap();
+    let full = || Stdio::from(File::create("/dev/full").unwrap());
+    let unread = || Stdio::from(std::io::pipe().unwrap().1);
+    let run = |line: &str, stdout: Stdio, stderr: Stdio| {
+        let mut command = imagemap_tools::cli();
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&folder)
+            .stdout(stdout)
+            .stderr(stderr)
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    for line in
+        ["info lawn.png --json", "info lawn.png", "preview lawn.png -o /dev/stdout", "--help", "--version"]
+    {
+        let (code, errors) = run(line, full(), Stdio::piped());
+        assert!(code == Some(1) && errors.contains("cannot be written"), "{line}: {code:?} {errors}");
+        assert_eq!(run(line, full(), full()).0, Some(1), "{line}");
+        assert_eq!(run(line, unread(), unread()).0, Some(0), "{line}");
+    }
+    for (line, code) in [("info none.png", 1), ("info --none", 2)] {
+        assert_eq!(
+            [full(), unread()].map(|errors| run(line, Stdio::null(), errors).0),
+            [Some(code); 2],
+            "{line}"
+        );
+    }
 }

@@ -4,7 +4,7 @@ use crate::Result;
 use clap::{Args, Parser, Subcommand};
 use imagemap_core::{Request, Services};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const OPTIONS: &str = "\
 The options are those of /imagemap load:
@@ -119,7 +119,8 @@ impl Addresses {
 }
 
 impl Arguments {
-    pub fn read() -> Arguments {
+    /// Help counts as an error here.
+    pub fn read() -> std::result::Result<Arguments, clap::Error> {
         // A southern latitude would be taken for a flag.
         let shielded = |word: OsString| match word.to_str().and_then(|word| word.strip_prefix('-')) {
             Some(rest)
@@ -130,7 +131,7 @@ impl Arguments {
             }
             _ => word,
         };
-        Arguments::parse_from(std::env::args_os().map(shielded))
+        Arguments::try_parse_from(std::env::args_os().map(shielded))
     }
 }
 
@@ -160,13 +161,5 @@ pub fn pairs(options: &[String]) -> Result<Vec<(String, String)>> {
 impl Map {
     pub fn request(&self) -> Result<Request> {
         Ok(Request::from_pairs(&self.file, &pairs(&self.options)?, None)?)
-    }
-
-    /// Whether the file or an option leads to this canonical path.
-    pub fn names(&self, path: &Path) -> bool {
-        let values = self.options.iter().filter_map(|option| Some(option.split_once('=')?.1));
-        values
-            .chain([self.file.as_str()])
-            .any(|value| Path::new(value).canonicalize().is_ok_and(|own| own == path))
     }
 }

@@ -32,7 +32,9 @@ fn make_world(map: &Map) -> Result<String> {
         own.title
     );
     Ok(report::packed(
-        &finish(WORKSHOP.pack(request, Target::World { path: own.worlds.join(name), game: own.game })?)?,
+        &finish(|| {
+            Ok(WORKSHOP.pack(request, Target::World { path: own.worlds.join(name), game: own.game })?)
+        })?,
         &advice,
     ))
 }

@@ -4,13 +4,14 @@ mod arguments;
 mod dropped;
 mod installation;
 mod report;
+mod signals;
 
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
 use imagemap_core::{Background, Target, Wish, Workshop};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
-use std::io::{IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -18,10 +19,14 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const WORKSHOP: Workshop = Workshop { interpreter: Some(imagemap_rules::open) };
 
+fn finish<T: Send + 'static>(start: impl FnOnce() -> Result<Background<T>>) -> Result<T> {
+    signals::deferred(|| wait_for(start()?))
+}
+
 /// The bar shows only on a terminal.
-fn finish<T: Send + 'static>(mut work: Background<T>) -> Result<T> {
+fn wait_for<T: Send + 'static>(mut work: Background<T>) -> Result<T> {
     let bar = ProgressBar::new(100).with_style(ProgressStyle::with_template("{bar:40} {percent}% {msg}")?);
-    loop {
+    while !signals::has_come() {
         if let Some(outcome) = work.outcome() {
             bar.finish_and_clear();
             return Ok(outcome?);
@@ -32,30 +37,46 @@ fn finish<T: Send + 'static>(mut work: Background<T>) -> Result<T> {
         );
         std::thread::sleep(Duration::from_millis(20));
     }
+    work.stop_and_clean_up();
+    bar.finish_and_clear();
+    Err("It was stopped.".into())
+}
+
+/// A reader that has gone, such as `head`, is no failure.
+fn delivered(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Takes the outcome of a write to standard output.
+fn printed(written: io::Result<()>) -> Result<()> {
+    delivered(written.and_then(|()| io::stdout().flush())).map_err(|error| {
+        format!("The output cannot be written: {error}. Check that the disk has room.").into()
+    })
+}
+
+/// If standard error is gone too, the exit code has to tell.
+fn exit_code(outcome: Result<()>) -> ExitCode {
+    let Err(problem) = outcome else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "{problem}");
+    ExitCode::FAILURE
 }
 
 /// Returns what to print.
 fn run(command: Command) -> Result<String> {
+    signals::listen()?;
     match command {
         Command::Info { map, json } => {
-            let facts = finish(WORKSHOP.preview(map.request()?, None)?)?.facts;
+            let facts = finish(|| Ok(WORKSHOP.preview(map.request()?, None)?))?.facts;
             Ok(if json { report::json(&facts)? } else { report::details(&facts) })
         }
         Command::Preview { map, output, pixels } => {
-            if output.canonicalize().is_ok_and(|output| map.names(&output)) {
-                return Err(format!(
-                    "{} is one of the files to read. Choose another name after -o.",
-                    output.display()
-                )
-                .into());
-            }
-            let preview = finish(WORKSHOP.preview(map.request()?, pixels)?)?;
-            std::fs::write(&output, &preview.png)
+            let preview = finish(|| Ok(WORKSHOP.preview_for(map.request()?, pixels, &output)?))?;
+            delivered(std::fs::write(&output, &preview.png))
                 .map_err(|error| format!("{} cannot be written: {error}.", output.display()))?;
             Ok(format!("{}\nWrote {}", report::summary(&preview.facts), output.display()))
         }
         Command::Pack { map, output } => {
-            let packed = finish(WORKSHOP.pack(map.request()?, Target::Mod(output))?)?;
+            let packed = finish(|| Ok(WORKSHOP.pack(map.request()?, Target::Mod(output))?))?;
             Ok(report::packed(
                 &packed,
                 "Put it in the game's mods folder, unzipped, and enable it in a new world.",
@@ -67,7 +88,7 @@ fn run(command: Command) -> Result<String> {
                 .unwrap_or(installation::USUAL_GAME.into());
             let advice = format!("Put it in the game's worlds folder. It is for the game {game}.");
             Ok(report::packed(
-                &finish(WORKSHOP.pack(map.request()?, Target::World { path: output, game })?)?,
+                &finish(|| Ok(WORKSHOP.pack(map.request()?, Target::World { path: output, game })?))?,
                 &advice,
             ))
         }
@@ -77,11 +98,11 @@ fn run(command: Command) -> Result<String> {
             let wish = Wish::new(&place.join(" "), &arguments::pairs(&options)?, None)?;
             let cache =
                 dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("imagemap").join("downloads");
-            let fetched = finish(WORKSHOP.fetch(wish, addresses.services(), folder, cache)?)?;
+            let fetched = finish(|| Ok(WORKSHOP.fetch(wish, addresses.services(), folder, cache)?))?;
             Ok(fetched.notes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
         }
         Command::Fetch { addresses, .. } => {
-            let findings = finish(WORKSHOP.check_services(addresses.services())?)?;
+            let findings = finish(|| Ok(WORKSHOP.check_services(addresses.services())?))?;
             let failures = findings.iter().filter(|finding| finding.problem.is_some()).count();
             match report::findings(&findings) {
                 report if failures == 0 => Ok(report),
@@ -94,19 +115,19 @@ fn run(command: Command) -> Result<String> {
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::read().command;
+    let command = match Arguments::read() {
+        Ok(arguments) => arguments.command,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => return exit_code(printed(help.print())),
+    };
     let has_own_window = cfg!(windows) && matches!(command, None | Some(Command::Dropped(_)));
     let outcome =
         command.map_or_else(|| Err(Arguments::command().render_long_help().to_string().into()), run);
-    match &outcome {
-        // A reader that has gone, such as `head`, is no failure.
-        Ok(text) => _ = writeln!(std::io::stdout(), "{text}"),
-        Err(problem) => eprintln!("{problem}"),
-    }
+    let code = exit_code(outcome.and_then(|text| printed(writeln!(io::stdout(), "{text}"))));
     // It would close before anyone could read it.
-    if has_own_window && std::io::stdin().is_terminal() {
-        eprintln!("\nPress Enter to close this window.");
-        let _ = std::io::stdin().read_line(&mut String::new());
+    if has_own_window && io::stdin().is_terminal() {
+        let _ = writeln!(io::stderr(), "\nPress Enter to close this window.");
+        let _ = io::stdin().read_line(&mut String::new());
     }
-    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    code
 }

@@ -30,6 +30,14 @@ impl<T: Send + 'static> Background<T> {
         self.progress.downloaded()
     }
 
+    /// Stops it, and removes its temporary files, for a program that is about to exit. Its thread may run on.
+    ///
+    /// If it is writing its result, this waits until that is whole, or has been given up.
+    pub fn stop_and_clean_up(self) {
+        self.progress.abandon();
+        self.progress.temporaries.clear_away();
+    }
+
     /// The result, once, when it is ready.
     pub fn outcome(&mut self) -> Option<Result<T>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;

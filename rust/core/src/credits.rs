@@ -1,7 +1,7 @@
 //! Whom a map's data is owed to, for its packs to say.
 
 use crate::fetch::{CREDITS, Product};
-use crate::files::confined_entries;
+use crate::files::{Source, confined_entries};
 use crate::import::Input;
 use crate::legend::Legend;
 use crate::message::plain;
@@ -11,12 +11,16 @@ use std::path::PathBuf;
 
 const MOST_BYTES: u64 = 8 << 10;
 
+pub fn files(source: &Source, folders: &[PathBuf]) -> impl Iterator<Item = Source> + use<> {
+    let path = &source.path;
+    let beside = confined_entries(if path.is_dir() { path } else { path.parent().unwrap_or(path) }, folders);
+    beside.into_iter().filter(|source| source.name.eq_ignore_ascii_case(CREDITS))
+}
+
 /// The lines of a `credits.txt` that lies with the file, or else what its land cover is known to ask for.
 pub fn of(input: &Input, legend: &Legend, folders: &[PathBuf]) -> Vec<String> {
-    let path = &input.source.path;
-    let beside = confined_entries(if path.is_dir() { path } else { path.parent().unwrap_or(path) }, folders);
     let mut bytes = Vec::new();
-    for source in beside.iter().filter(|source| source.name.eq_ignore_ascii_case(CREDITS)) {
+    for source in files(&input.source, folders) {
         let _ = File::open(&source.path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
     }
     let written: Vec<_> = encoding_rs::UTF_8.decode(&bytes).0.lines().map(plain).collect();

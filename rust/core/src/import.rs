@@ -94,7 +94,7 @@ pub struct Import {
     pub is_place: bool,
     /// Of a picture's map, as far as its header tells.
     pub size: Pos,
-    request: Request,
+    pub request: Request,
     pub site: Site,
 }
 

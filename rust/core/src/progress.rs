@@ -1,6 +1,7 @@
 //! How far an import, a download or a pack has come, and whether it is still wanted.
 
 use crate::message::{Result, message};
+use crate::temporaries::Temporaries;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -11,6 +12,7 @@ pub struct Progress {
     abandoned: AtomicBool,
     downloaded: AtomicU64,
     is_downloading: AtomicBool,
+    pub temporaries: Temporaries,
 }
 
 impl Default for Progress {
@@ -20,6 +22,7 @@ impl Default for Progress {
             abandoned: false.into(),
             downloaded: 0.into(),
             is_downloading: false.into(),
+            temporaries: Temporaries::default(),
         }
     }
 }

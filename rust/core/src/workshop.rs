@@ -4,11 +4,13 @@ use crate::background::Background;
 use crate::fetch::{self, Fetched, Finding, Services, Wish};
 use crate::geometry::Grid;
 use crate::import::{Import, Site};
+use crate::inputs;
 use crate::legend::{Shelf, Vocabulary};
 use crate::message::{Result, message};
 use crate::pack::{self, Packed, Target};
 use crate::picture::script::Interpreter;
 use crate::preview::{Draft, Preview};
+use crate::progress::Progress;
 use crate::request::Request;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +33,24 @@ fn anchored(typed: &str) -> Option<(PathBuf, String)> {
         })
         .ok()?;
     Some((path.parent()?.into(), path.to_str()?.into()))
+}
+
+/// All of the import's scratch files go into one folder, which an interrupted program can remove.
+fn start<T: Send + 'static>(
+    mut import: Import,
+    work: impl FnOnce(&Import, &Progress) -> Result<T> + Send + 'static,
+) -> Result<Background<T>> {
+    Background::start(move |progress| {
+        let scratch = progress.temporaries.folder_in(&import.site.scratch)?;
+        import.site.scratch = scratch.path().into();
+        work(&import, progress)
+    })
+}
+
+fn start_preview(import: Import, pixels: Option<u16>) -> Result<Background<Preview>> {
+    start(import, move |import, progress| {
+        Preview::of(import, pixels.map(|pixels| pixels.max(1).into()), progress)
+    })
 }
 
 impl Workshop {
@@ -80,21 +100,31 @@ impl Workshop {
         target.check()?;
         let (follows_the_world, import) = (request.sealevel.is_none(), self.import(request)?);
         pack::check_size(import.size)?;
-        Background::start(move |progress| {
-            let Draft { map, atlas, notes, .. } = &Draft::of(&import, progress)?;
+        inputs::check_target(&import, &target)?;
+        start(import, move |import, progress| {
+            let Draft { map, atlas, notes, .. } = &Draft::of(import, progress)?;
             progress.begin(0.0..1.0);
-            let packed =
-                pack::Job { map, terrain: &atlas.folder, follows_the_world, optics: &pack::usual_optics() }
-                    .write(&target, progress)?;
+            let job =
+                pack::Job { map, terrain: &atlas.folder, follows_the_world, optics: &pack::usual_optics() };
+            let packed = progress.temporaries.unbroken(|| job.write(&target, progress))?;
             Ok(Packed { notes: notes.clone(), ..packed })
         })
     }
 
     /// The picture has so many pixels along its longer side, or else one for each column, up to 2,048.
     pub fn preview(&self, request: Request, pixels: Option<u16>) -> Result<Background<Preview>> {
+        start_preview(self.import(request)?, pixels)
+    }
+
+    /// As `preview`, for a picture that the caller will write to `output`. Refuses a file that the map is made from.
+    pub fn preview_for(
+        &self,
+        request: Request,
+        pixels: Option<u16>,
+        output: &Path,
+    ) -> Result<Background<Preview>> {
         let import = self.import(request)?;
-        Background::start(move |progress| {
-            Preview::of(&import, pixels.map(|pixels| pixels.max(1).into()), progress)
-        })
+        inputs::check_file(&import, output)?;
+        start_preview(import, pixels)
     }
 }

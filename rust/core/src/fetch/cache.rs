@@ -13,7 +13,7 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 /// Small reads, which are mostly of a header, are rounded to this.
 const PAGE: u64 = 16 << 10;
@@ -26,6 +26,8 @@ pub struct Downloads<'a> {
     pub http: Http<'a>,
     pub services: &'a Services,
     folder: PathBuf,
+    /// For the parts that are still coming.
+    unfinished: TempDir,
 }
 
 /// One version of a remote file.
@@ -94,20 +96,27 @@ fn unkept(error: impl std::fmt::Display) -> Message {
     message!("the download cannot be kept: @1", error)
 }
 
-/// Whole, or not at all.
-fn keep(folder: &Path, name: &str, fill: impl FnOnce(&mut NamedTempFile) -> Tried<()>) -> Tried<()> {
-    let lasting = |error: std::io::Error| Trouble::Lasting(unkept(error));
-    let mut file =
-        fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder)).map_err(lasting)?;
-    fill(&mut file)?;
-    file.persist(folder.join(name)).map(drop).map_err(|failure| lasting(failure.error))
-}
-
 impl<'a> Downloads<'a> {
     pub fn new(folder: &Path, services: &'a Services, progress: &'a Progress) -> Result<Downloads<'a>> {
         prune(folder);
         fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-        Ok(Downloads { http: Http::new(services, progress)?, services, folder: folder.into() })
+        let unfinished = progress.temporaries.folder_in(folder)?;
+        Ok(Downloads { http: Http::new(services, progress)?, services, folder: folder.into(), unfinished })
+    }
+
+    /// Whole, or not at all.
+    fn keep(
+        &self,
+        folder: &Path,
+        name: &str,
+        fill: impl FnOnce(&mut NamedTempFile) -> Tried<()>,
+    ) -> Tried<()> {
+        let lasting = |error: std::io::Error| Trouble::Lasting(unkept(error));
+        let mut file = NamedTempFile::new_in(&self.unfinished).map_err(lasting)?;
+        fill(&mut file)?;
+        let persist = || fs::create_dir_all(folder).and_then(|()| Ok(file.persist(folder.join(name))?));
+        let kept = self.http.progress.temporaries.unbroken(|| persist().map_err(unkept));
+        kept.map(drop).map_err(Trouble::Lasting)
     }
 
     fn folder_for(&self, identity: impl Hash) -> PathBuf {
@@ -134,7 +143,7 @@ impl<'a> Downloads<'a> {
                 Some((bytes, length))
                     if bytes == (0..PAGE.min(length)) && start.len() as u64 == bytes.end =>
                 {
-                    keep(&folder, &part_name(&bytes), |file| {
+                    self.keep(&folder, &part_name(&bytes), |file| {
                         file.write_all(&start).map_err(|error| Trouble::Lasting(unkept(error)))
                     })?
                 }
@@ -151,7 +160,7 @@ impl<'a> Downloads<'a> {
         if folder.join(WHOLE).exists() {
             return Ok(());
         }
-        keep(folder, WHOLE, |file| {
+        self.keep(folder, WHOLE, |file| {
             file.write_all(start).map_err(|error| Trouble::Lasting(unkept(error)))?;
             match rest.content_length() < Some(LARGEST_WHOLE)
                 && self.http.receive(rest, LARGEST_WHOLE, file)? < LARGEST_WHOLE
@@ -185,7 +194,7 @@ impl<'a> Downloads<'a> {
             Some((_, length)) if length != remote.length || version(&response) != remote.version => {
                 Err(Trouble::Lasting(message!("its file has changed meanwhile")))
             }
-            Some((sent, _)) if sent == bytes => keep(&remote.folder, &part_name(&bytes), |file| {
+            Some((sent, _)) if sent == bytes => self.keep(&remote.folder, &part_name(&bytes), |file| {
                 let wanted = bytes.end - bytes.start;
                 (self.http.receive(response, wanted, file)? == wanted).then_some(()).ok_or_else(cut_short)
             }),

@@ -8,7 +8,6 @@ use super::tiles::Tiles;
 use crate::message::{Message, Result, message};
 use crate::place::Bounds;
 use crate::progress::Progress;
-use crate::store::unwritable;
 
 /// Longitude and latitude of Gardiner, Montana, and of Lausanne.
 const IN_AMERICA: (f64, f64) = (-110.705, 45.032);
@@ -24,7 +23,7 @@ pub struct Finding {
 }
 
 pub fn check(services: &Services, progress: &Progress) -> Result<Vec<Finding>> {
-    let cache = tempfile::tempdir().map_err(|error| unwritable(&std::env::temp_dir(), error))?;
+    let cache = progress.temporaries.folder_in(&std::env::temp_dir())?;
     let downloads = Downloads::new(cache.path(), services, progress)?;
     let judged = |service: &'static str, has_value: Result<bool>| {
         let empty = || {

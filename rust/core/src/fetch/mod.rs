@@ -20,10 +20,8 @@ pub use wish::Wish;
 
 use crate::message::{Message, Result, message};
 use crate::progress::Progress;
-use crate::store::unwritable;
 use cache::Downloads;
 use std::path::PathBuf;
-use tempfile::TempDir;
 
 pub const ELEVATION: &str = "elevation.tif";
 pub const COVER: &str = "landcover.tif";
@@ -47,7 +45,7 @@ pub struct Places {
 
 /// Nothing reaches the folder until all of it is there.
 pub fn run(wish: &Wish, services: &Services, places: &Places, progress: &Progress) -> Result<Fetched> {
-    let work = TempDir::new_in(&places.scratch).map_err(|error| unwritable(&places.scratch, error))?;
+    let work = progress.temporaries.folder_in(&places.scratch)?;
     let downloads = Downloads::new(&places.cache, services, progress)?;
     progress.set_downloading(true);
     progress.begin(0.0..0.75);
@@ -61,7 +59,9 @@ pub fn run(wish: &Wish, services: &Services, places: &Places, progress: &Progres
         gathered.notes.extend(cover.notes);
     }
     progress.check()?;
-    folder::save(work.path(), &places.folder, wish, legend, &gathered.credits)?;
+    progress
+        .temporaries
+        .unbroken(|| folder::save(work.path(), &places.folder, wish, legend, &gathered.credits))?;
     let megabytes = format!("{:.1}", progress.downloaded().unwrap_or(0) as f64 / 1e6);
     progress.set_downloading(false);
     let saved = message!(

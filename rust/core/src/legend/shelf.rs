@@ -3,7 +3,9 @@
 use super::Legend;
 use super::classes::{self, codes_in};
 use super::document::{Item, Origin};
+use super::shapes::names_a_schematic;
 use super::vocabulary::Vocabulary;
+use crate::files::{self, Source};
 use crate::message::{Result, either, message};
 use crate::names::{nearest, slug};
 use serde::Deserialize;
@@ -147,6 +149,22 @@ impl Shelf {
 }
 
 impl Stack {
+    /// Its own files, and the schematics that they name.
+    pub fn files(&self) -> Vec<Source> {
+        let own =
+            self.layers.iter().filter_map(|layer| files::find(&layer.origin.file, &self.words.folders).ok());
+        let (mut found, mut open): (Vec<_>, Vec<_>) = (own.collect(), self.layers.iter().collect());
+        while let Some(item) = open.pop() {
+            let named = match item.slug.as_str() {
+                "schematic" => item.text().ok(),
+                _ => names_a_schematic(item).then_some(item.key.as_str()),
+            };
+            found.extend(named.and_then(|typed| self.words.find_for(typed, item)));
+            open.extend(item.entries().unwrap_or_default());
+        }
+        found
+    }
+
     /// The codes that its own classes claim, which say nothing about the built-in legend under them.
     pub fn own_codes(&self) -> Vec<i32> {
         let classes = self.layers.iter().flat_map(|layer| layer.entries_of("classes").unwrap_or_default());

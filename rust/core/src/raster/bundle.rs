@@ -77,6 +77,29 @@ pub fn is_raster(source: &Source, folders: &[PathBuf]) -> Result<bool> {
     }
 }
 
+/// A file with its sidecars, or what a folder holds, without what imagemap itself may have written into it.
+pub fn files_of(source: &Source, folders: &[PathBuf]) -> Vec<Source> {
+    if !source.path.is_dir() {
+        let member = Member { source, listing: &beside(source, folders) };
+        return super::sidecar::all(&member).chain([source]).cloned().collect();
+    }
+    let (mut found, mut open, mut seen) = (Vec::new(), vec![(source.path.clone(), 1)], 0);
+    // Past that many, the import is refused.
+    while let Some((folder, depth)) = open.pop().filter(|_| seen <= MOST_FILES) {
+        let listing = listing(files::confined_entries(&folder, folders));
+        seen += listing.len();
+        let is_pack = listing.contains_key(crate::inputs::PACK_DATA);
+        for source in listing.values() {
+            match format::of(&Member { source, listing: &listing }) {
+                Format::Folder if depth < DEEPEST_FOLDER => open.push((source.path.clone(), depth + 1)),
+                Format::Other if is_pack || source.extension() == "png" => {}
+                _ => found.push(source.clone()),
+            }
+        }
+    }
+    found
+}
+
 impl<'a> Bundle<'a> {
     pub fn new(folders: &'a [PathBuf], scratch: &Path, progress: &'a Progress) -> Result<Bundle<'a>> {
         let scratch = Arc::new(TempDir::new_in(scratch).map_err(|error| unwritable(scratch, error))?);

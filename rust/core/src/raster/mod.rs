@@ -11,7 +11,7 @@ mod picture;
 mod raw;
 mod sidecar;
 
-pub use bundle::{Bundle, is_raster};
+pub use bundle::{Bundle, files_of, is_raster};
 pub use mosaic::{Layer, Patch};
 
 use crate::earth::Crs;

@@ -29,6 +29,12 @@ pub fn world_file<'a>(member: &'a Member) -> Option<&'a Source> {
     member.sidecar(&[&format!("{short}w"), &format!("{extension}w"), "wld"])
 }
 
+/// All that any format looks for.
+pub fn all<'a>(member: &'a Member) -> impl Iterator<Item = &'a Source> {
+    let named = ["hdr", "prj", "aux.xml"].map(|extension| member.sidecar(&[extension]));
+    named.into_iter().chain([world_file(member)]).flatten()
+}
+
 pub fn read_world_file(source: &Source) -> Result<GeoTransform> {
     let numbers: Option<Vec<_>> = read_text(source)?.split_whitespace().map(number).collect();
     let Some(&[pixel_width, skew_y, skew_x, pixel_height, x, y]) = numbers.as_deref() else {
