@@ -16,8 +16,6 @@ local bystanders = {}
 
 -- Faster than after a jump.
 local FALLING = -10
--- Further than an engine sends land by default, since a client keeps what it has seen.
-local FURTHEST_VIEW = 400
 
 ---The players whose ground has changed. It outlives a job that is stopped.
 ---@type table<string, true>
@@ -64,14 +62,6 @@ end
 function bystanders.note(change)
 	for _, name in ipairs(change.area and players.within(change.area) or {}) do
 		disturbed[name] = true
-	end
-	-- The engine sends no plain air to a player who is some way off, so the old land would hang in their sky.
-	for _, player in ipairs(change.emptied[1] and core.get_connected_players() or {}) do
-		for _, origin in ipairs(change.emptied) do
-			if vector.distance(origin, player:get_pos()) < FURTHEST_VIEW then
-				player:send_mapblock(vector.divide(origin, blocks.SIDE))
-			end
-		end
 	end
 end
 

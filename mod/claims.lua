@@ -49,6 +49,8 @@ end
 ---@return imagemap.Asker
 function claims.asker(name, reach)
 	local radius = rawget(_G, "protector") and (tonumber(core.settings:get("protector_radius")) or 5)
+	local punishes = radius
+		and ((tonumber(core.settings:get("protector_hurt")) or 0) > 0 or core.settings:get_bool("protector_flip", false))
 	local overrides = name == "" or name == core.settings:get("name")
 	for _, privilege in ipairs(OVERRIDING_PRIVILEGES) do
 		overrides = overrides or core.check_player_privs(name, privilege)
@@ -82,8 +84,8 @@ function claims.asker(name, reach)
 				return true
 			end
 		end
-		-- Protector hurts a player whom it refuses, so it is not asked about land that is plainly not theirs.
-		if not owners[1] and (overrides or radius) then
+		-- Protector can hurt a player whom it refuses, so it is not asked about land that is plainly not theirs.
+		if not owners[1] and (overrides or punishes) then
 			return true
 		end
 		return core.is_protected(vector.copy(pos), name)

@@ -6,6 +6,7 @@ local footing = {}
 ---@alias imagemap.Matter "missing"|"solid"|"liquid"|"harmful"|"support"|"free"
 
 local FURTHEST, HIGHEST, LOWEST = 48, 24, -8
+local SAFE_STEP = 4
 
 ---@param pos imagemap.Pos
 ---@return imagemap.Matter
@@ -38,6 +39,18 @@ function footing.is_beside_harm(feet)
 	return false
 end
 
+---@param feet imagemap.Pos
+---@return boolean
+local function is_on_a_brink(feet)
+	for way = 0, 8 do
+		local beside = vector.offset(feet, 2 * (way % 3 - 1), 0, 2 * (math.floor(way / 3) - 1))
+		if core.line_of_sight(beside, vector.offset(beside, 0, -SAFE_STEP, 0)) then
+			return true
+		end
+	end
+	return false
+end
+
 ---The highest in a column, at about the same height.
 ---@param near imagemap.Pos
 ---@return imagemap.Pos? feet
@@ -47,7 +60,8 @@ local function dry_ground(near)
 		local matter = footing.matter_at(vector.offset(near, 0, rise, 0))
 		if matter ~= "free" and room > 0 then
 			local feet = vector.offset(near, 0, rise + 1, 0)
-			return matter == "solid" and room > 1 and not footing.is_beside_harm(feet) and feet or nil
+			local has_room = matter == "solid" and room > 1
+			return has_room and not footing.is_beside_harm(feet) and not is_on_a_brink(feet) and feet or nil
 		end
 		room = matter == "free" and room + 1 or 0
 	end

@@ -12,7 +12,7 @@ local ledger = {}
 ---@class imagemap.Ledger
 ---@field note_unsaved fun(corner: imagemap.Pos) For a chunk that has been generated for the first time.
 ---@field lost_chunks fun(): imagemap.Pos[] Call it once, in the first server step.
----@field note_deleted fun(area: imagemap.Area)
+---@field note_deleted fun(area: imagemap.Area, past: fun(corner: imagemap.Pos): imagemap.Past)
 ---@field take_deleted fun(corner: imagemap.Pos): imagemap.Area[]
 
 local UNSAVED, MOST_UNSAVED = "unsaved chunks", 1024
@@ -64,13 +64,16 @@ function ledger.new(get, set)
 		return lost
 	end
 
-	local function note_deleted(area)
+	local function note_deleted(area, past)
 		for _, chunk in ipairs(mapgen.chunks_of(area)) do
 			local name, part = "deleted " .. core.pos_to_string(chunk.min), assert(blocks.overlap(area, chunk))
 			local entry = core.pos_to_string(blocks.origin(part.min.x, part.min.y, part.min.z))
 				.. core.pos_to_string(blocks.origin(part.max.x, part.max.y, part.max.z))
 			local earlier = get(name)
-			set(name, earlier:find(entry, 1, true) and earlier or earlier .. entry .. " ")
+			-- A chunk of which nothing is known, and nothing is left, is simply new.
+			if not earlier:find(entry, 1, true) and (past(chunk.min) == "recorded" or not is_lost(chunk.min)) then
+				set(name, earlier .. entry .. " ")
+			end
 		end
 	end
 

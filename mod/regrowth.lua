@@ -47,7 +47,7 @@ function regrowth.fresh_blocks(chunk, pasts, land, filled)
 		table.insert_all(deleted, land and not is_singlenode and builder.ledger.take_deleted(chunk.min) or {})
 	end
 	-- The generator makes no metadata, so a chunk that has some is older than it seems.
-	if not (has.recorded or deleted[1] or has.unknown and land and has_metadata(chunk)) then
+	if has.new or not (has.recorded or deleted[1] or has.unknown and land and has_metadata(chunk)) then
 		return nil
 	end
 	local fresh = {}
@@ -58,7 +58,7 @@ function regrowth.fresh_blocks(chunk, pasts, land, filled)
 		elseif guard.is_available then
 			is_fresh = blocks.contains(chunk, origin.x, origin.y, origin.z)
 		elseif deleted[1] then
-			is_fresh = blocks.touches(deleted, blocks.area(origin))
+			is_fresh = blocks.touches(deleted, blocks.area(origin)) and not has_metadata(blocks.area(origin))
 		else
 			is_fresh = land and looks_like_new_land(land, origin)
 		end

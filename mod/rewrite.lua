@@ -10,6 +10,7 @@ local placer = import("placer") ---@type imagemap.placer
 local session = import("session") ---@type imagemap.session
 local sunlight = import("sunlight") ---@type imagemap.sunlight
 local survey = import("survey") ---@type imagemap.survey
+local visibility = import("visibility") ---@type imagemap.visibility
 
 local S = core.get_translator("imagemap")
 
@@ -53,6 +54,7 @@ local function rewrite_slice(job, task, slice)
 	check(world:slice_written())
 	builders.note_built(mapgen.chunk_at(slice.min).min)
 	bystanders.note(change)
+	visibility.show(change)
 end
 
 local function sweep()

@@ -1,5 +1,8 @@
 -- Moves a player so that they arrive, and arrive unhurt.
 
+local import = ... ---@type imagemap.Import
+local footing = import("footing") ---@type imagemap.footing
+
 ---@class imagemap.teleport
 local teleport = {}
 
@@ -13,7 +16,7 @@ local SHIELDED_FROM_IN_MCL = {
 }
 
 local CHECK_SECONDS = 0.5
-local CHECKS = 6
+local CHECKS = 9
 
 ---@class imagemap.Trip
 ---@field from imagemap.Pos
@@ -27,6 +30,7 @@ local trips = {}
 local shielded_until = {}
 
 ---A position that the client sent just before can undo a teleport: the engine then takes the way up for a cheat.
+---And a client that still has the old land falls into the new.
 ---@param name string
 ---@param trip imagemap.Trip
 ---@param checks integer
@@ -37,7 +41,10 @@ local function confirm(name, trip, checks)
 	end
 	local now = player:get_pos()
 	local is_where_it_began = math.abs(now.x - trip.from.x) + math.abs(now.z - trip.from.z) < 4
-	if is_where_it_began and vector.distance(now, trip.to) > math.max(4, vector.distance(now, trip.from)) then
+	local is_undone = is_where_it_began and vector.distance(now, trip.to) > math.max(4, vector.distance(now, trip.from))
+	local has_sunk = math.abs(now.x - trip.to.x) + math.abs(now.z - trip.to.z) < 4 and now.y < trip.to.y
+		and footing.matter_at(vector.offset(now, 0, 0.25, 0)) == "solid"
+	if is_undone or has_sunk then
 		player:set_pos(trip.to)
 	end
 	if checks > 1 then

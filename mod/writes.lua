@@ -97,7 +97,7 @@ local function note_deletion(one, other)
 			-- All that goes of a chunk with a map counts, to tell whether any of it is left.
 			local part = blocks.overlap(area, blocks.grown(reach, 10 * blocks.SIDE))
 			if part then
-				builder.ledger.note_deleted(part)
+				builder.ledger.note_deleted(part, builder.past)
 			end
 		end
 	end

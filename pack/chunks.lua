@@ -187,7 +187,11 @@ local builder = {
 		add(change, column and batches.plugs(origin, column, written))
 		placer.write(change)
 	end),
-	edited = records.note_edits,
+	edited = function(origin)
+		if records.is_built(mapgen.chunk_at(origin).min) then
+			records.note_edits(origin)
+		end
+	end,
 	is_writing = function()
 		return placer.is_writing
 	end,

@@ -151,6 +151,7 @@
 ---@field show_formspec fun(name: string, form: string, formspec: string)
 ---@field string_to_pos fun(text: string): imagemap.Pos?
 ---@field strip_colors fun(text: string): string
+---@field swap_node fun(pos: imagemap.Pos, node: {name: string})
 ---@field transforming_liquid_add fun(pos: imagemap.Pos)
 ---@field write_json fun(value: any): string?
 core = {}

@@ -127,6 +127,8 @@ fn a_deleted_mapblock_takes_nothing_else_with_it(engine: &Engine) {
         world.set("imagemap_surround", "sea");
         let world = with_map(world, &lawn(120), "", is_packed);
         let mut server = world.start();
+        // Deleting what does not exist yet changes nothing.
+        server.run("sleep(0.1) core.delete_area(vector.zero(), vector.zero())");
         server.emerge(FIRST_CHUNK.grown(1));
         // A cellar under the level of the sea, and a tower, both far from the chunk's border.
         server.run(&format!(

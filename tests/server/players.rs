@@ -13,7 +13,7 @@ on_both_engines!(
     nobody_falls_while_there_is_no_map,
     a_player_who_falls_through_the_void_is_caught,
     nobody_is_left_in_lava_or_deep_water,
-    old_land_leaves_the_clients_sky,
+    a_client_sees_distant_land_come_and_go,
 );
 
 /// Waits until the player has stood still and unhurt on grass at that height, and gives X and Z.
@@ -211,7 +211,7 @@ fn nobody_is_left_in_lava_or_deep_water(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
-fn old_land_leaves_the_clients_sky(engine: &Engine) {
+fn a_client_sees_distant_land_come_and_go(engine: &Engine) {
     const LOOKOUT: &str = "
         local said
         core.register_globalstep(function()
@@ -225,8 +225,9 @@ fn old_land_leaves_the_clients_sky(engine: &Engine) {
     world.set("csm_restriction_flags", 0);
     world.add_picture("lawn.png", &plain(11, 11, GREEN));
     let mut server = world.start();
-    server.load("lawn.png name=tower at=0,90 height=100");
     server.load("lawn.png height=100");
+    // The tower's place is plain air at first, and the engine has noted that by the time it has saved.
+    server.run("emerge(vector.new(0, 52, 86), vector.new(0, 52, 86)) sleep(6)");
     server.run(
         "core.register_on_chat_message(function(name, line) seen = name == 'child' and line or seen end)",
     );
@@ -234,6 +235,7 @@ fn old_land_leaves_the_clients_sky(engine: &Engine) {
     let until_seen = |name| {
         format!("within(60, function() return seen == '{name}' end, function() return tostring(seen) end)")
     };
+    server.load("lawn.png name=tower at=0,90 height=100");
     server.run(&format!(
         "seen = seen or false player:set_look_horizontal(0) {}",
         until_seen("default:dirt_with_grass")

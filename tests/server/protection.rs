@@ -62,8 +62,7 @@ fn an_admin_passes_only_their_own_claims(engine: &Engine) {
 
     // A mod that does not say whose a claim is. Only one who cannot override it can be known to own it.
     server.run(
-        "rawset(_G, 'protector', nil)
-        function core.is_protected(pos, name)
+        "function core.is_protected(pos, name)
             return pos.x > 500 and name ~= 'Cy' and not core.check_player_privs(name, 'protection_bypass')
         end",
     );

@@ -1,19 +1,13 @@
 //! Keeps an output from overwriting any file that its map is made from.
 
-use crate::fetch::CREDITS;
 use crate::files::{self, Source};
 use crate::import::Import;
 use crate::message::{Result, message};
-use crate::pack::Target;
+use crate::pack::{self, Target};
 use crate::request::RulesName;
 use crate::{credits, raster};
 use same_file::is_same_file;
 use std::path::Path;
-
-/// Marks a folder as a pack.
-pub const PACK_DATA: &str = "map.pack";
-/// What a pack has besides its Lua.
-const PACK_FILES: [&str; 5] = [PACK_DATA, "screenshot.png", CREDITS, "mod.conf", "LICENSE"];
 
 fn of(import: &Import) -> impl Iterator<Item = Source> {
     let (input, folders) = (&import.input, &import.site.folders);
@@ -42,13 +36,9 @@ pub fn check_file(import: &Import, output: &Path) -> Result<()> {
 
 /// Only an earlier pack is ever written over, and in a folder only the files that a pack has.
 pub fn check_target(import: &Import, target: &Target) -> Result<()> {
-    let is_in_a_pack = |input: &Path| {
-        PACK_FILES.iter().any(|name| input.ends_with(name))
-            || input.extension().is_some_and(|kind| kind == "lua")
-    };
     match target {
         Target::Mod(folder) if folder.is_dir() => check(import, |input| {
-            is_in_a_pack(input)
+            pack::is_overwritten(input)
                 && input.parent().is_some_and(|own| is_same_file(own, folder).unwrap_or(false))
         }),
         Target::Mod(zip) => check_file(import, zip),

@@ -6,7 +6,7 @@ mod light;
 mod manifest;
 mod region;
 
-pub use folder::{Target, mod_name};
+pub use folder::{DATA, Target, mod_name};
 pub use light::usual_optics;
 
 use crate::daylight::Optics;
@@ -83,6 +83,12 @@ pub struct Job<'a> {
     pub optics: &'a HashMap<String, Optics>,
 }
 
+/// Whether a file in an earlier pack's folder would be lost to a new pack. Its credits are carried over.
+pub fn is_overwritten(file: &Path) -> bool {
+    let others = [DATA, "screenshot.png", "mod.conf", "LICENSE"];
+    LUA.iter().map(|lua| lua.0).chain(others).any(|name| file.ends_with(name))
+}
+
 pub fn check_size(size: Pos) -> Result<()> {
     if i64::from(size.x) * i64::from(size.z) > MOST_COLUMNS {
         return Err(message!(
@@ -105,8 +111,7 @@ impl Job<'_> {
         );
         let (stage, folder) = target.stage(map)?;
         let failure = |error| unwritable(target.path(), error);
-        let bytes =
-            self.write_data(map, &mut atlas, &folder.join(folder::DATA), target.has_sea(), progress)?;
+        let bytes = self.write_data(map, &mut atlas, &folder.join(DATA), target.has_sea(), progress)?;
         let screenshot = preview::draw(map, &mut atlas, SCREENSHOT_PIXELS, progress)?.0;
         fs::write(folder.join("screenshot.png"), screenshot).map_err(failure)?;
         LUA.iter().try_for_each(|(name, code)| fs::write(folder.join(name), code)).map_err(failure)?;

@@ -88,7 +88,7 @@ pub fn files_of(source: &Source, folders: &[PathBuf]) -> Vec<Source> {
     while let Some((folder, depth)) = open.pop().filter(|_| seen <= MOST_FILES) {
         let listing = listing(files::confined_entries(&folder, folders));
         seen += listing.len();
-        let is_pack = listing.contains_key(crate::inputs::PACK_DATA);
+        let is_pack = listing.contains_key(crate::pack::DATA);
         for source in listing.values() {
             match format::of(&Member { source, listing: &listing }) {
                 Format::Folder if depth < DEEPEST_FOLDER => open.push((source.path.clone(), depth + 1)),

@@ -118,3 +118,53 @@ impl World {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::geometry::{Area, pos};
+    use crate::{Caller, Order, World};
+    use serde_json::{Value, from_value, json, to_value};
+
+    fn lawn_in_v7(folder: &std::path::Path) -> World {
+        let setup = json!({
+            "singlenode": false, "water_level": 1, "chunk_size": {"x": 1, "y": 1, "z": 1}, "mapgen_limit": 1000,
+            "is_new": true, "surround_sea": false, "deep_ores": false, "history_steps": 1,
+            "nodes": {}, "liquids": [], "optics": {}, "services": {},
+        });
+        image::RgbImage::from_pixel(80, 80, image::Rgb([20, 200, 20])).save(folder.join("lawn.png")).unwrap();
+        let mut world = World::open(folder, folder, from_value(setup).unwrap()).unwrap();
+        world.accept(Order::from_line("load", "lawn.png", Caller::default()).unwrap()).unwrap();
+        while to_value(world.prepare().unwrap()).unwrap()["deed"].is_null() {
+            std::thread::yield_now();
+        }
+        world.commit().unwrap();
+        while world.next_task().unwrap().is_some() {}
+        world
+    }
+
+    /// Generates a chunk of the map's sky, finds leaves in all of it and its shell, and gives the changes.
+    fn generate(world: &mut World, x: i32) -> Vec<Value> {
+        let newborn = to_value(world.newborn(pos(x, 32, 0), false).unwrap()).unwrap();
+        let area: Area = from_value(newborn["survey"].clone()).unwrap();
+        let leaves =
+            json!({"name": "leaves", "wetness": "tight", "natural": true, "roles": [], "is_ore": false});
+        let run = [area.volume() << 16];
+        let survey = json!({"area": area, "kinds": [leaves], "nodes": run, "param2": run, "extras": []});
+        let generated = world.generated(pos(x, 32, 0), from_value(survey).unwrap(), &[]).unwrap();
+        from_value(to_value(generated).unwrap()["changes"].take()).unwrap()
+    }
+
+    #[test]
+    fn a_host_with_only_surveys_gets_neighbours_repaired_but_for_its_edits() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut world = lawn_in_v7(folder.path());
+        assert_eq!(generate(&mut world, 0).len(), 1);
+        assert_eq!(world.blocks_at_risk(Area::of_block(pos(0, 32, 0))).unwrap().len(), 1);
+        let brick = json!({"name": "brick", "wetness": "tight", "roles": [], "is_ore": false});
+        let edit = json!({"pos": pos(15, 40, 0), "kind": brick, "param2": 0});
+        world.note_edits(&[from_value(edit).unwrap()]).unwrap();
+        let changes = generate(&mut world, 16);
+        let repair = changes.iter().find(|change| change["area"]["min"]["x"] == 0).unwrap();
+        assert_eq!((&repair["materials"][0]["name"], &repair["names"]), (&json!("air"), &json!(["brick"])));
+    }
+}
