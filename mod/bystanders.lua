@@ -68,7 +68,9 @@ end
 ---Call it when a column is done: only then can it be seen where a player's ground is.
 function bystanders.steady()
 	for name in pairs(disturbed) do
-		players.settle(name, true)
+		-- The ground under them is about to go too.
+		local move = hover.is_land_changing and is_void() and players.dig_out or players.settle
+		move(name, true)
 	end
 	disturbed = {}
 end

@@ -8,7 +8,7 @@ local blocks = import("blocks") ---@type imagemap.blocks
 local claims = {}
 
 ---@class imagemap.Asker
----@field is_barred fun(pos: imagemap.Pos): boolean
+---@field is_barred fun(x: number, y: number, z: number): boolean
 ---@field owner_at fun(pos: imagemap.Pos): string? Whoever else seems to own it.
 
 -- No player can have this name.
@@ -49,6 +49,7 @@ end
 ---@return imagemap.Asker
 function claims.asker(name, reach)
 	local radius = rawget(_G, "protector") and (tonumber(core.settings:get("protector_radius")) or 5)
+	local levelgen = rawget(_G, "mcl_levelgen")
 	local punishes = radius
 		and ((tonumber(core.settings:get("protector_hurt")) or 0) > 0 or core.settings:get_bool("protector_flip", false))
 	local overrides = name == "" or name == core.settings:get("name")
@@ -74,21 +75,26 @@ function claims.asker(name, reach)
 		return owners
 	end
 
-	local function is_barred(pos)
-		if not core.is_protected(vector.copy(pos), STRANGER) then
-			return core.is_protected(vector.copy(pos), name)
+	local function is_barred(x, y, z)
+		if not core.is_protected(vector.new(x, y, z), STRANGER) then
+			return core.is_protected(vector.new(x, y, z), name)
 		end
+		local pos = vector.new(x, y, z)
 		local owners = owners_of(pos)
 		for _, owner in ipairs(owners) do
 			if owner ~= name then
 				return true
 			end
 		end
+		-- Mineclonia's own generator protects all the land that it has not finished.
+		if levelgen and levelgen.is_protected_chunk and levelgen.is_protected_chunk(pos) then
+			return false
+		end
 		-- Protector can hurt a player whom it refuses, so it is not asked about land that is plainly not theirs.
 		if not owners[1] and (overrides or punishes) then
 			return true
 		end
-		return core.is_protected(vector.copy(pos), name)
+		return core.is_protected(pos, name)
 	end
 
 	local function owner_at(pos)

@@ -61,7 +61,7 @@ local function settle_block(search, node)
 	search.settled[key] = true
 	for place in failure.check(session.require_world():touched(node)):gmatch("()1") do
 		local pos = vector.new(blocks.node(corner, place --[[@as integer]]))
-		if search.asker.is_barred(pos) then
+		if search.asker.is_barred(pos.x, pos.y, pos.z) then
 			return add_claim(search, pos)
 		end
 		breathe(search)
@@ -75,7 +75,7 @@ end
 ---@param y number
 ---@param z number
 local function ask(search, x, y, z)
-	if not search.settled[blocks.key(x, y, z)] and search.asker.is_barred(vector.new(x, y, z)) then
+	if not search.settled[blocks.key(x, y, z)] and search.asker.is_barred(x, y, z) then
 		settle_block(search, vector.new(x, y, z))
 		for way = 0, 26 do
 			local east, up, north = way % 3 - 1, math.floor(way / 3) % 3 - 1, math.floor(way / 9) - 1
