@@ -18,6 +18,13 @@ local BLOCK, LIGHT_REACH, WORLD_BOTTOM = 16, 15, -31000
 
 local packs = session.packs
 
+---Whether another pack has been there first. One of the first release notes the chunk by its hash.
+---@param chunk imagemap.Area
+---@return boolean
+local function is_written(chunk)
+	return packs.written == chunk or packs.written == core.hash_node_position(chunk.min)
+end
+
 ---@return imagemap.Change
 local function new_change()
 	local materials = session.manifest.materials
@@ -91,7 +98,7 @@ local function overwrite(chunk, origins, has_map, clear)
 		local boxes = batches.sea(origin, columns[place])
 		add(sea, boxes[1] and { origin = origin, boxes = table.concat(boxes) })
 	end
-	if packs.written ~= chunk then
+	if not is_written(chunk) then
 		placer.write(sea, true)
 	end
 	for place, origin in ipairs(origins) do
@@ -116,7 +123,7 @@ local function build(chunk, is_blank)
 		return false
 	end
 	records.set_built(chunk.min, true)
-	if not (session.singlenode and packs.written ~= chunk and is_blank()) then
+	if not (session.singlenode and not is_written(chunk) and is_blank()) then
 		overwrite(chunk, blocks.of(chunk), has_map, owned_metadata(chunk))
 	elseif has_sea or chunk.min.y <= session.maps[1].bounds.max.y + 1 then
 		fill_blank(chunk, has_map)

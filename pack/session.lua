@@ -17,7 +17,7 @@ local function require_success(work)
 end
 
 ---What all the packs of a world share: whether any brings the sea, where each lies, and the chunk written last.
----@type {has_sea: boolean?, bounds: imagemap.Area[], written: imagemap.Area?}
+---@type {has_sea: boolean?, bounds: imagemap.Area[], written: imagemap.Area|number|nil}
 local packs = rawget(_G, "imagemap_packs") or { bounds = {} }
 rawset(_G, "imagemap_packs", packs)
 

@@ -100,14 +100,15 @@ fn an_earlier_mods_builds_stay(engine: &Engine) {
         let mut server = world.start();
         server.emerge(Area { min: [0, 0, -60], max: [0, 0, 60] });
         // The schematic is in other mapblocks, since a write that is seen has its whole mapblock recorded.
+        // The trench is out of reach of trees, which an older engine grows into any hole that is not on record.
         server.run(
             "for z = -50, 49 do
                 for x, name in pairs({[33] = 'mossycobble', [35] = 'stone', [37] = 'dirt', [39] = 'tree'}) do
                     for y = 10, 15 do kept_set_node(vector.new(x, y, z), {name = 'default:' .. name}) end
                 end
-                for y = 5, 14 do kept_set_node(vector.new(47, y, z), {name = 'air'}) end
+                for y = 5, 14 do kept_set_node(vector.new(41, y, z), {name = 'air'}) end
             end
-            kept_set_node(vector.new(43, 3, 0), {name = 'air'})
+            kept_set_node(vector.new(46, 3, 0), {name = 'air'})
             local wall, path = {size = vector.new(1, 5, 100), data = {}}, core.get_worldpath() .. '/wall.mts'
             for index = 1, 500 do wall.data[index] = {name = 'default:cobble'} end
             assert(core.safe_file_write(path, core.serialize_schematic(wall, 'mts', {})))
