@@ -92,7 +92,7 @@ local is_in_tunnel
 
 ---@return fun(x: number, y: number, z: number): boolean
 local function tunnel_noise()
-	local width = tonumber(core.get_mapgen_setting(setting_of_mapgen("cave_width"))) or TUNNEL_WIDTH
+	local width = tonumber(core.get_mapgen_setting(setting_of_mapgen("cave_width")) or "") or TUNNEL_WIDTH
 	local noises, pos = {}, vector.new(0, 0, 0)
 	for number, usual in ipairs(TUNNEL_NOISES) do
 		noises[number] = core.get_perlin(core.get_mapgen_setting_noiseparams(setting_of_mapgen("np_cave" .. number)) or usual)
@@ -129,7 +129,7 @@ end
 ---@param chunk imagemap.Area
 ---@return imagemap.Trace?
 function hollows.caverns(chunk)
-	local limit = tonumber(core.get_mapgen_setting(setting_of_mapgen("cavern_limit"))) or CAVERN_LIMIT
+	local limit = tonumber(core.get_mapgen_setting(setting_of_mapgen("cavern_limit")) or "") or CAVERN_LIMIT
 	local under = chunk.min.y - 1
 	return under < limit and {
 		area = { min = vector.new(chunk.min.x, under, chunk.min.z), max = vector.new(chunk.max.x, under, chunk.max.z) },

@@ -46,13 +46,15 @@ local function may_have_surface(origin)
 	return false
 end
 
----The engine looks again once a single node has changed the light.
+---The engine looks again once a single node has changed the light. That wakes any liquid beside it, so it must not
+---be beside a mapblock that is still to be rewritten.
 ---@param origin imagemap.Pos
 local function make_it_look(origin)
-	local node = core.get_node(origin)
+	local pos = vector.offset(origin, 8, 1, 8)
+	local node = core.get_node(pos)
 	if core.registered_nodes[node.name] and node.name ~= "ignore" then
-		swap_node(origin, { name = is_opaque(origin) and "air" or nodes.by_role.stone })
-		swap_node(origin, node)
+		swap_node(pos, { name = is_opaque(pos) and "air" or nodes.by_role.stone })
+		swap_node(pos, node)
 	end
 end
 
