@@ -152,7 +152,8 @@ function hollows.caves(chunk, land, reports)
 		area = blocks.grown(chunk, blocks.SIDE),
 		digs = true,
 		explains = function(was, now, x, y, z)
-			return ids.hollow[now] and (not was or ids.ground[was] and is_cave(x, y, z))
+			-- A flooded cave leaves water hanging in a map's air, where nothing shows the way that it came.
+			return ids.hollow[now] and (not was or was == AIR or ids.ground[was] and is_cave(x, y, z))
 		end,
 	}
 end
