@@ -2,6 +2,7 @@
 
 use crate::checks::*;
 use crate::services::{Fault::*, *};
+use crate::socks::Socks;
 use crate::support::system_engine;
 use imagemap_tools::World;
 use std::fs;
@@ -126,24 +127,34 @@ fn a_changed_tile_is_not_mixed_with_the_old_one() {
     assert_eq!(value_at(&home.path().join("out/elevation.tif"), -110.5, 45.5), 77.0);
 }
 
+fn fetch_by_proxy(origin: &Services, variables: &[(&str, &str)]) {
+    let (home, mut command) = (TempDir::new().unwrap(), imagemap_tools::cli());
+    command.args(["fetch", "45.5,-110.5", "-o", "out"]).args(origin.flags()).current_dir(&home);
+    let output =
+        command.env_clear().env("HOME", home.path()).envs(variables.iter().copied()).output().unwrap();
+    assert!(output.status.success(), "{variables:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
 #[test]
 fn a_proxy_is_used() {
-    let (proxy, origin, home) = (services(), Services::start(), TempDir::new().unwrap());
-    let flags = ["3dep", "nlcd", "copernicus", "worldcover"]
-        .map(|name| format!("--{name}-url={}/{name}", origin.address));
-    let mut command = imagemap_tools::cli();
-    command.args(["fetch", "45.5,-110.5", "-o", "out"]).args(flags).current_dir(&home);
-    assert!(
-        command
-            .env_clear()
-            .env("HOME", home.path())
-            .env("http_proxy", &proxy.address)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let (proxy, origin) = (services(), Services::start());
+    fetch_by_proxy(&origin, &[("http_proxy", &proxy.address)]);
     assert_eq!(origin.requests("").len(), 0);
+}
+
+#[test]
+fn a_socks_proxy_is_used() {
+    let origin = services();
+    for scheme in ["socks5", "socks5h"] {
+        origin.set_faults(&[]);
+        let proxy = Socks::start(&origin);
+        let address = format!("{scheme}://{}", proxy.address);
+        fetch_by_proxy(&origin, &[("all_proxy", &address)]);
+        let requests = origin.requests("").len();
+        assert!(requests > 0 && proxy.connections() == requests, "{scheme}");
+        fetch_by_proxy(&origin, &[("all_proxy", &address), ("no_proxy", "127.0.0.1")]);
+        assert_eq!(proxy.connections(), requests);
+    }
 }
 
 #[test]
@@ -154,9 +165,17 @@ fn the_check_reports_on_each_service() {
     let report = services.fetch(home.path(), "--check").unwrap_err();
     assert_says(
         &report,
-        &["2 of the 4", "3DEP works", "NLCD cannot be read", "DEM works", "WorldCover answers, but"],
+        &[
+            "3 of the 5",
+            "3DEP works",
+            "NLCD cannot be read",
+            "DEM works",
+            "GLO-90 answers, but",
+            "WorldCover answers, but",
+        ],
     );
+    services.draw(&glo_90("N41_00_E044"), [44.0, 41.0, 1.0], (100, 100), |_, _| 500.0);
     services.draw(&worldcover("N45E006"), [6.0, 45.0, 3.0], (100, 100), |_, _| 50.0);
     services.set_faults(&[]);
-    assert_eq!(services.fetch(home.path(), "--check").unwrap().matches("works").count(), 4);
+    assert_eq!(services.fetch(home.path(), "--check").unwrap().matches("works").count(), 5);
 }

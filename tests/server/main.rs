@@ -18,6 +18,7 @@ mod gdal;
 mod oracle;
 mod scene;
 mod services;
+mod socks;
 mod support;
 mod surface;
 
@@ -29,6 +30,7 @@ mod coordinates;
 mod crashes;
 mod damage;
 mod fetch;
+mod fetch_fallbacks;
 mod fetch_faults;
 mod form;
 mod games;

@@ -21,6 +21,8 @@ pub enum Fault {
     Cut,
     Silence,
     Garbage,
+    /// A coverage with only no-data.
+    Blank,
 }
 
 #[derive(Clone, Debug)]
@@ -52,11 +54,15 @@ pub fn copernicus(corner: &str) -> String {
     format!("copernicus/Copernicus_DSM_COG_10_{corner}_00_DEM/Copernicus_DSM_COG_10_{corner}_00_DEM.tif")
 }
 
+pub fn glo_90(corner: &str) -> String {
+    copernicus(corner).replace("COG_10", "COG_30")
+}
+
 pub fn worldcover(corner: &str) -> String {
     format!("worldcover/v200/2021/map/ESA_WorldCover_10m_2021_v200_{corner}_Map.tif")
 }
 
-fn coverage(files: &Path, query: &str) -> Option<Vec<u8>> {
+fn coverage(files: &Path, query: &str, is_blank: bool) -> Option<Vec<u8>> {
     let wanted = [
         "service=WCS",
         "version=1.0.0",
@@ -80,7 +86,8 @@ fn coverage(files: &Path, query: &str) -> Option<Vec<u8>> {
         value("resy=")?
     );
     gdal::run("gdalwarp", &options, &files.join(NLCD), &warped);
-    gdal::run("gdal_translate", "-a_srs LOCAL_CS[\"unnamed\"]", &warped, &unnamed);
+    let values = if is_blank { "-scale 0 255 250 250" } else { "" };
+    gdal::run("gdal_translate", &format!("-a_srs LOCAL_CS[\"unnamed\"] {values}"), &warped, &unnamed);
     fs::read(unnamed).ok()
 }
 
@@ -96,7 +103,7 @@ fn answer(files: &Path, text: &str, fault: Option<Fault>) -> (String, Vec<u8>) {
             return (format!("429 Busy\r\nRetry-After: {seconds}"), Vec::new());
         }
         (Some(Fault::Page(page)), _) => return ("200 OK".into(), page.into()),
-        (_, Some(("/nlcd", query))) => coverage(files, query),
+        (_, Some(("/nlcd", query))) => coverage(files, query, fault == Some(Fault::Blank)),
         _ => fs::read(files.join(path.trim_start_matches('/'))).ok(),
     };
     let Some(body) = body else {
@@ -252,9 +259,13 @@ impl Services {
             .for_each(|name| world.set(&format!("imagemap_{name}_url"), format!("{}/{name}", self.address)));
     }
 
+    pub fn flags(&self) -> [String; 4] {
+        Self::NAMES.map(|name| format!("--{name}-url={}/{name}", self.address))
+    }
+
     /// Runs `imagemap fetch` in a folder.
     pub fn fetch(&self, folder: &Path, words: &str) -> Result<String, String> {
-        let flags = Self::NAMES.map(|name| format!("--{name}-url={}/{name}", self.address));
+        let flags = self.flags();
         let words: Vec<_> =
             ["fetch"].into_iter().chain(words.split(' ')).chain(flags.iter().map(String::as_str)).collect();
         crate::support::cli(folder, &words)

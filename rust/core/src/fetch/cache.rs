@@ -78,10 +78,14 @@ fn require_tiff(start: &[u8]) -> Tried<()> {
     let text = String::from_utf8_lossy(start);
     let outside_tags = text.split('<').map(|piece| piece.split_once('>').map_or(piece, |parts| parts.1));
     let words: Vec<_> = outside_tags.flat_map(str::split_whitespace).take(25).collect();
-    Err(Trouble::Passing(
-        message!("it sends no map data, but: @1", words.join(" ").chars().take(160).collect::<String>()),
-        None,
-    ))
+    let cause =
+        message!("it sends no map data, but: @1", words.join(" ").chars().take(160).collect::<String>());
+    // That is how a coverage service says no.
+    Err(if text.contains("ExceptionReport") {
+        Trouble::Refused(cause)
+    } else {
+        Trouble::Passing(cause, None)
+    })
 }
 
 fn part_name(bytes: &Range<u64>) -> String {
@@ -133,7 +137,7 @@ impl<'a> Downloads<'a> {
 
     /// The start is read anew each time, since it tells whether what is kept is still of the same file.
     pub fn open(&self, address: &str) -> Result<Option<Remote>> {
-        self.http.get(address, Some(0..PAGE), |mut response| {
+        let take = |mut response: Response| {
             let (range, version, stated) =
                 (content_range(&response), version(&response), response.content_length());
             let start = self.start_of(&mut response)?;
@@ -152,7 +156,8 @@ impl<'a> Downloads<'a> {
             }
             let length = length.or_else(|| Some(folder.join(WHOLE).metadata().ok()?.len())).unwrap_or(0);
             Ok(Remote { address: address.into(), length, version, folder })
-        })
+        };
+        self.http.get(address, Some(0..PAGE), take).map_err(Trouble::cause)
     }
 
     /// For a server that ignores Range.
@@ -174,14 +179,14 @@ impl<'a> Downloads<'a> {
     }
 
     /// For an answer that is made on request.
-    pub fn open_whole(&self, address: &str) -> Result<Option<Remote>> {
+    pub fn open_whole(&self, address: &str) -> Tried<Option<Remote>> {
         let folder = self.folder_for(address);
         let take =
             |mut response: Response| self.keep_whole(&folder, &self.start_of(&mut response)?, response);
         if !folder.join(WHOLE).exists() && self.http.get(address, None, take)?.is_none() {
             return Ok(None);
         }
-        let length = folder.join(WHOLE).metadata().map_err(unkept)?.len();
+        let length = folder.join(WHOLE).metadata().map_err(|error| Trouble::Lasting(unkept(error)))?.len();
         Ok(Some(Remote { address: address.into(), length, version: String::new(), folder }))
     }
 
@@ -201,7 +206,8 @@ impl<'a> Downloads<'a> {
             _ => Err(cut_short()),
         };
         self.http
-            .get(&remote.address, Some(bytes.clone()), take)?
+            .get(&remote.address, Some(bytes.clone()), take)
+            .map_err(Trouble::cause)?
             .ok_or_else(|| message!("its file has changed meanwhile"))
     }
 }

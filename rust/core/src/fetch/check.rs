@@ -2,16 +2,17 @@
 
 use super::Services;
 use super::cache::Downloads;
-use super::cover::Nlcd;
+use super::nlcd::Nlcd;
 use super::services::{NLCD, Product};
 use super::tiles::Tiles;
 use crate::message::{Message, Result, message};
 use crate::place::Bounds;
 use crate::progress::Progress;
 
-/// Longitude and latitude of Gardiner, Montana, and of Lausanne.
+/// Longitude and latitude of Gardiner, Montana, of Lausanne, and of Tbilisi, which GLO-30 lacks.
 const IN_AMERICA: (f64, f64) = (-110.705, 45.032);
 const IN_EUROPE: (f64, f64) = (6.63, 46.53);
+const IN_THE_CAUCASUS: (f64, f64) = (44.8, 41.7);
 
 /// How one service has done.
 #[derive(Debug)]
@@ -40,15 +41,12 @@ pub fn check(services: &Services, progress: &Progress) -> Result<Vec<Finding>> {
             Tiles::new(&downloads, 1.0).fill(product, &mut [f32::NAN], |_| Some(spot)).map(|count| count > 0),
         )
     };
-    let nlcd = Nlcd::over(Bounds::around([IN_AMERICA]).expect("there is one"), 1.0, None);
+    let nlcd = Nlcd::over(Bounds::around([IN_AMERICA]).expect("there is one"), 1.0);
     Ok(vec![
         tiled(Product::UsgsFine, IN_AMERICA),
-        judged(
-            NLCD,
-            nlcd.read(nlcd.lattice.cells, &downloads)
-                .map(|codes| codes.iter().any(|code| (11.0..=95.0).contains(code))),
-        ),
+        judged(NLCD, nlcd.find_year(None, &downloads).map(|year| year.is_some())),
         tiled(Product::Copernicus, IN_EUROPE),
+        tiled(Product::CopernicusCoarse, IN_THE_CAUCASUS),
         tiled(Product::WorldCover, IN_EUROPE),
     ])
 }

@@ -2,23 +2,14 @@
 
 use super::Gathered;
 use super::cache::Downloads;
-use super::geotiff::RemoteTiff;
-use super::lattice::{self, Lattice, Point};
-use super::services::{LOWER_48, NLCD, NLCD_YEARS, Product, nlcd_credit};
-use super::tiles::{Tiles, failure};
+use super::nlcd::Nlcd;
+use super::services::{LOWER_48, NLCD, Product, nlcd_credit};
+use super::tiles::Tiles;
 use super::wish::{Source, Wish};
-use crate::earth::{Crs, LatLon, Projection};
 use crate::legend::{LEGENDS, Legend, NO_CLASS};
 use crate::message::{Message, Result, message};
-use crate::place::Bounds;
-use crate::terrain::Window;
-use geotiff_core::transform::GeoTransform;
 use std::path::Path;
 
-const ALBERS: u16 = 5070;
-const NLCD_CELL: f64 = 30.0;
-/// One corner of its cells.
-const NLCD_CORNER: Point = (-2_415_585.0, 3_314_805.0);
 /// Degrees around the area for which gaps are still filled.
 const AROUND: f64 = 0.002;
 
@@ -52,64 +43,13 @@ fn drop_unknown(codes: &mut [f32], legend: &Legend) -> usize {
     codes.iter().filter(|code| !code.is_nan()).count()
 }
 
-/// NLCD's own grid over an area.
-pub struct Nlcd {
-    pub lattice: Lattice,
-    albers: Projection,
-    year: i32,
-}
-
-impl Nlcd {
-    pub fn over(area: Bounds, scale: f64, year: Option<i32>) -> Nlcd {
-        let albers = Crs::epsg(ALBERS.into()).projection((0.0, 2e6)).expect("the system is a known one");
-        let point = |step: i32| LatLon {
-            lat: area.south + (area.north - area.south) * f64::from(step / 9) / 8.0,
-            lon: area.west + (area.east - area.west) * f64::from(step % 9) / 8.0,
-        };
-        let bounds =
-            Bounds::around((0..81).filter_map(|step| albers.project(point(step)))).expect("it is in America");
-        let cell = NLCD_CELL * (scale / NLCD_CELL / 2.0).floor().max(1.0);
-        let model = GeoTransform::from_origin_and_pixel_size(NLCD_CORNER.0, NLCD_CORNER.1, cell, -cell);
-        Nlcd {
-            lattice: Lattice::over(bounds, model, ALBERS),
-            albers,
-            year: year.unwrap_or(*NLCD_YEARS.end()),
-        }
-    }
-
-    pub fn read(&self, window: Window, downloads: &Downloads) -> Result<Vec<f32>> {
-        let (Bounds { west, south, east, north }, mut codes) =
-            (self.lattice.bounds(window), vec![f32::NAN; window.area()]);
-        let address = downloads.services.nlcd_address(
-            [west, south, east, north],
-            self.lattice.placement.pixel_width,
-            self.year,
-        );
-        let mut read = || {
-            let tiff = RemoteTiff::open(
-                downloads.open_whole(&address)?.ok_or_else(|| message!("it answers @1", "404 Not Found"))?,
-                downloads,
-            )?;
-            // The service often leaves its system unnamed.
-            let (level, other) =
-                (tiff.level(0.0), tiff.crs.as_ref().filter(|&crs| *crs != Crs::epsg(ALBERS.into())));
-            let other = other.and_then(|crs| crs.projection(level.placement.pixel_to_geo(0.0, 0.0)).ok());
-            let place = |index| {
-                let middle = self.lattice.middle(window, index);
-                other.as_ref().map_or(Some(middle), |other| other.project(self.albers.to_degrees(middle)?))
-            };
-            lattice::fill(&mut codes, place, (&tiff, level), false, downloads)
-        };
-        read().map_err(|cause| failure(NLCD, cause)).map(|_| codes)
-    }
-}
-
 /// `None` if it has nothing there.
 fn from_nlcd(wish: &Wish, downloads: &Downloads, tiles: &mut Tiles, path: &Path) -> Result<Option<Gathered>> {
-    let (nlcd, near) = (Nlcd::over(wish.area, wish.scale, wish.year), wish.area.grown(AROUND));
+    let (nlcd, near) = (Nlcd::over(wish.area, wish.scale), wish.area.grown(AROUND));
+    let Some(year) = nlcd.find_year(wish.year, downloads)? else { return Ok(None) };
     let (mut own, mut borrowed, mut trouble) = (0, 0, None);
     nlcd.lattice.write_codes(path, legend("nlcd"), downloads, |window| {
-        let mut codes = nlcd.read(window, downloads)?;
+        let mut codes = nlcd.read(window, year, downloads)?;
         own += drop_unknown(&mut codes, legend("nlcd"));
         let place = |index: usize| {
             let point = codes[index]
@@ -127,7 +67,12 @@ fn from_nlcd(wish: &Wish, downloads: &Downloads, tiles: &mut Tiles, path: &Path)
         }
         Ok(codes)
     })?;
-    let mut gathered = Gathered { credits: vec![nlcd_credit(nlcd.year)], notes: Vec::from_iter(trouble) };
+    let dated = match wish.year.filter(|&asked| asked != year) {
+        Some(asked) => message!("NLCD has nothing for @1, so the land cover is that of @2.", asked, year),
+        None => message!("The land cover is NLCD's of @1.", year),
+    };
+    let mut gathered =
+        Gathered { credits: vec![nlcd_credit(year)], notes: [dated].into_iter().chain(trouble).collect() };
     if borrowed > 0 {
         gathered.credits.push(Product::WorldCover.credit().into());
         gathered.notes.push(message!("Where NLCD ends, the land cover is from ESA WorldCover."));

@@ -14,12 +14,14 @@ use std::path::Path;
 const ARC_SECOND: f64 = 1.0 / 3600.0;
 /// In metres. A real sea has some shore below this.
 const LOW_SHORE: f32 = 60.0;
+const WORLDWIDE: [Product; 2] = [Product::Copernicus, Product::CopernicusCoarse];
 
 /// Cells, by where they came from.
 #[derive(Default)]
 struct Tally {
     usgs: usize,
     copernicus: usize,
+    glo_90: usize,
     /// Those that have no tile, as the open ocean has none.
     untiled: usize,
     /// Of the cells beside those: how many there are, and how many are low.
@@ -37,13 +39,22 @@ impl Survey<'_> {
     fn block(&mut self, window: Window, untiled: f32) -> Result<Vec<f32>> {
         let (mut values, lattice, tally) = (vec![f32::NAN; window.area()], self.lattice, &mut self.tally);
         for &product in &self.products {
-            let count = self.tiles.fill(product, &mut values, |index| Some(lattice.middle(window, index)))?;
-            *if product == Product::Copernicus { &mut tally.copernicus } else { &mut tally.usgs } += count;
+            let around = lattice.bounds(window).grown(OVERHANG);
+            if product == Product::CopernicusCoarse
+                && !self.tiles.stands_in(product, Product::Copernicus, around)?
+            {
+                continue;
+            }
+            *match product {
+                Product::Copernicus => &mut tally.copernicus,
+                Product::CopernicusCoarse => &mut tally.glo_90,
+                _ => &mut tally.usgs,
+            } += self.tiles.fill(product, &mut values, |index| Some(lattice.middle(window, index)))?;
         }
         let is_untiled = |&index: &usize| {
             let around =
                 || Bounds::around([lattice.middle(window, index)]).expect("there is one").grown(OVERHANG);
-            values[index].is_nan() && self.tiles.is_missing(Product::Copernicus, around())
+            values[index].is_nan() && self.tiles.is_missing(&WORLDWIDE, around())
         };
         let gaps: Vec<_> = (0..values.len()).filter(is_untiled).collect();
         let sides = |&index: &usize| {
@@ -67,11 +78,15 @@ impl Survey<'_> {
     }
 }
 
-fn nothing_there(wish: &Wish) -> Message {
+fn nothing_there(wish: &Wish, downloads: &Downloads) -> Message {
     let middle = wish.area.middle();
+    let has_swapped = || {
+        let swapped = Bounds::around([(middle.lat, middle.lon)]).expect("there is one");
+        matches!(Tiles::new(downloads, wish.scale).lattice(&WORLDWIDE, swapped), Ok(Some(_)))
+    };
     match () {
         _ if wish.source == Source::Usgs => message!("The USGS has no elevation there. Try source=world."),
-        _ if middle.lon.abs() <= 90.0 => message!(
+        _ if middle.lon.abs() <= 90.0 && has_swapped() => message!(
             "There is no elevation for that area: it is open sea, or not published. Latitude comes first. Did you mean @1?",
             format!("{:.4},{:.4}", middle.lon, middle.lat)
         ),
@@ -85,26 +100,27 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
     let mut tiles = Tiles::new(downloads, wish.scale);
     let asks_usgs = wish.source == Source::Usgs
         || wish.source == Source::Best && UNITED_STATES.iter().any(|&part| wish.touches(part));
-    let mut products = vec![Product::UsgsCoarse, Product::UsgsFine, Product::Copernicus];
+    let mut products =
+        vec![Product::UsgsCoarse, Product::UsgsFine, Product::Copernicus, Product::CopernicusCoarse];
     if tiles.needs_finer_than(ARC_SECOND) {
         products.swap(0, 1);
     }
-    products.retain(
-        |&product| if product == Product::Copernicus { wish.source != Source::Usgs } else { asks_usgs },
-    );
+    products
+        .retain(|product| if WORLDWIDE.contains(product) { wish.source != Source::Usgs } else { asks_usgs });
     let Some(lattice) = tiles.lattice(&products, wish.area)? else { return Ok(None) };
 
     let (mut survey, mut gathered) =
         (Survey { tiles, products, lattice, tally: Tally::default() }, Gathered::default());
     survey.write(path, downloads, 0.0)?;
-    // Some countries have no tiles either.
+    // A mirror may lack tiles of land too.
     let is_sea = survey.tally.shore[1] * 10 >= survey.tally.shore[0].max(1);
     if !is_sea && survey.tally.untiled > 0 {
         survey.write(path, downloads, f32::NAN)?;
     }
-    let Tally { usgs, copernicus, untiled, .. } = survey.tally;
+    let Tally { usgs, copernicus, glo_90, untiled, .. } = survey.tally;
     let percent = |cells: usize| cells * 100 / lattice.cells.area();
-    let unknown = percent(lattice.cells.area() - usgs - copernicus - if is_sea { untiled } else { 0 });
+    let unknown =
+        percent(lattice.cells.area() - usgs - copernicus - glo_90 - if is_sea { untiled } else { 0 });
     gathered.notes.extend(
         (unknown > 0).then(|| message!("The services have no elevation for @1% of the area.", unknown)),
     );
@@ -112,17 +128,25 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
     gathered
         .notes
         .extend((sea > 0).then(|| message!("@1% of the area has no tile, and was taken for open sea.", sea)));
-    gathered.notes.push(match (usgs, copernicus) {
+    gathered.notes.push(match (usgs, copernicus + glo_90) {
         (0, 0) => return Ok(None),
         (_, 0) => message!("The elevation is from @1.", Product::UsgsFine.title()),
         (0, _) => message!("The elevation is from @1.", Product::Copernicus.title()),
         _ => message!(
             "The elevation is from USGS 3DEP, and for @1% of the area from the Copernicus DEM.",
-            percent(copernicus).max(1)
+            percent(copernicus + glo_90).max(1)
         ),
     });
+    gathered.notes.extend((glo_90 > 0).then(|| {
+        message!(
+            "Copernicus GLO-30 lacks @1% of the area, so that is from GLO-90, which has cells of 90 m.",
+            percent(glo_90).max(1)
+        )
+    }));
     let used =
-        [(usgs, Product::UsgsFine), (copernicus, Product::Copernicus)].into_iter().filter(|used| used.0 > 0);
+        [(usgs, Product::UsgsFine), (copernicus, Product::Copernicus), (glo_90, Product::CopernicusCoarse)]
+            .into_iter()
+            .filter(|used| used.0 > 0);
     gathered.credits.extend(used.map(|used| used.1.credit().into()));
     Ok(Some(gathered))
 }
@@ -134,5 +158,5 @@ pub fn gather(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Gathere
             failure
         )
     };
-    gather_from(wish, downloads, path).map_err(advised)?.ok_or_else(|| nothing_there(wish))
+    gather_from(wish, downloads, path).map_err(advised)?.ok_or_else(|| nothing_there(wish, downloads))
 }

@@ -2,7 +2,7 @@
 
 use super::cache::{Downloads, Remote};
 use crate::earth::Crs;
-use crate::message::{Result, message};
+use crate::message::{Message, Result, message};
 use crate::raster::geotiff;
 use crate::terrain::Window;
 use geotiff_core::transform::GeoTransform;
@@ -51,17 +51,19 @@ impl TiffSource for Kept {
     }
 }
 
+fn damaged() -> Message {
+    message!("its file is damaged")
+}
+
 impl Kept {
-    fn read<T>(&self, downloads: &Downloads, read: impl Fn() -> std::result::Result<T, String>) -> Result<T> {
+    fn read<T>(&self, downloads: &Downloads, read: impl Fn() -> Option<T>) -> Result<T> {
         let mut last = None;
         loop {
             let (outcome, missed) = (read(), self.missed.lock().expect("no holder panics").take());
             match missed.filter(|part| last.replace(part.clone()).as_ref() != Some(part)) {
                 Some(part) => downloads.download(&self.remote, part)?,
                 None => {
-                    return outcome
-                        .inspect_err(|_| self.remote.forget())
-                        .map_err(|cause| message!("its file is damaged: @1", cause));
+                    return outcome.ok_or_else(damaged).inspect_err(|_| self.remote.forget());
                 }
             }
         }
@@ -78,13 +80,12 @@ impl RemoteTiff {
             ..OpenOptions::default()
         };
         let (file, placement) = kept.read(downloads, || {
-            let file = TiffFile::from_source_with_options(kept.clone(), options)
-                .map_err(|error| error.to_string())?;
+            let file = TiffFile::from_source_with_options(kept.clone(), options).ok()?;
             let placement = file.ifds().first().and_then(geotiff::placement);
             let is_upright = |own: &GeoTransform| {
                 own.pixel_width > 1e-7 && own.pixel_height < -1e-7 && own.skew_x == 0.0 && own.skew_y == 0.0
             };
-            Ok((file, placement.filter(is_upright).ok_or("no position")?))
+            Some((file, placement.filter(is_upright)?))
         })?;
         let whole = &file.ifds()[0];
         let level = |(image, own): (usize, &tiff_reader::Ifd)| {
@@ -105,7 +106,7 @@ impl RemoteTiff {
         let levels: Vec<_> =
             file.ifds().iter().enumerate().filter(|own| !is_mask(own.1)).filter_map(level).collect();
         if levels.is_empty() {
-            return Err(message!("its file is damaged: @1", "no cells"));
+            return Err(damaged());
         }
         Ok(RemoteTiff { crs: geotiff::crs(whole).filter(Crs::is_understood), kept, file, levels })
     }
@@ -118,8 +119,6 @@ impl RemoteTiff {
 
     /// No-data is NaN.
     pub fn read(&self, level: Level, window: Window, downloads: &Downloads) -> Result<Vec<f32>> {
-        self.kept.read(downloads, || {
-            geotiff::read_image(&self.file, level.image, window).map_err(|error| error.to_string())
-        })
+        self.kept.read(downloads, || geotiff::read_image(&self.file, level.image, window).ok())
     }
 }

@@ -21,6 +21,15 @@ pub enum Trouble {
     /// With how long the server has asked for.
     Passing(Message, Option<Duration>),
     Lasting(Message),
+    /// The server works, but will not give what this request asks for.
+    Refused(Message),
+}
+
+impl Trouble {
+    pub fn cause(self) -> Message {
+        let (Trouble::Passing(cause, _) | Trouble::Lasting(cause) | Trouble::Refused(cause)) = self;
+        cause
+    }
 }
 
 pub type Tried<T> = std::result::Result<T, Trouble>;
@@ -54,15 +63,15 @@ impl<'a> Http<'a> {
         })
     }
 
-    /// `None` only if the server says that there is no such file. An error is its cause.
+    /// `None` only if the server says that there is no such file.
     pub fn get<T>(
         &self,
         address: &str,
         bytes: Option<Range<u64>>,
         mut take: impl FnMut(Response) -> Tried<T>,
-    ) -> Result<Option<T>> {
+    ) -> Tried<Option<T>> {
         for attempt in 1.. {
-            self.progress.check()?;
+            self.progress.check().map_err(Trouble::Lasting)?;
             let mut request = self.client.get(address);
             if let Some(bytes) = &bytes {
                 request = request.header(RANGE, format!("bytes={}-{}", bytes.start, bytes.end - 1));
@@ -78,6 +87,9 @@ impl<'a> Http<'a> {
                 Ok(response) => match response.status() {
                     StatusCode::OK | StatusCode::PARTIAL_CONTENT => take(response),
                     StatusCode::NOT_FOUND => return Ok(None),
+                    status @ StatusCode::BAD_REQUEST => {
+                        Err(Trouble::Refused(message!("it answers @1", status)))
+                    }
                     status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
                         Err(Trouble::Passing(message!("it answers @1", status), retry_after(&response)))
                     }
@@ -87,24 +99,24 @@ impl<'a> Http<'a> {
             match outcome {
                 Ok(taken) => return Ok(Some(taken)),
                 Err(Trouble::Passing(_, Some(asked))) if asked > LONGEST_PAUSE => {
-                    return Err(message!(
+                    return Err(Trouble::Lasting(message!(
                         "it is busy, and asks to be left alone for @1 minutes",
                         asked.as_secs().div_ceil(60)
-                    ));
+                    )));
                 }
                 Err(Trouble::Passing(_, asked)) if attempt < TRIES => {
                     self.pause((FIRST_PAUSE * (1 << (attempt - 1))).max(asked.unwrap_or_default()))?
                 }
-                Err(Trouble::Passing(cause, _) | Trouble::Lasting(cause)) => return Err(cause),
+                Err(trouble) => return Err(trouble),
             }
         }
         unreachable!("the last try returns")
     }
 
-    fn pause(&self, time: Duration) -> Result<()> {
+    fn pause(&self, time: Duration) -> Tried<()> {
         let started = Instant::now();
         while started.elapsed() < time {
-            self.progress.check()?;
+            self.progress.check().map_err(Trouble::Lasting)?;
             std::thread::sleep(Duration::from_millis(20));
         }
         Ok(())

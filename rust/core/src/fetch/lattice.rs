@@ -98,6 +98,11 @@ impl Lattice {
         }
     }
 
+    /// The windows in which it is filled.
+    pub fn blocks(&self) -> impl Iterator<Item = Window> {
+        self.cells.parts(BLOCK)
+    }
+
     /// Of the value with that index in a window.
     pub fn middle(&self, window: Window, index: usize) -> Point {
         let (column, row) =
@@ -126,8 +131,8 @@ impl Lattice {
             .compression(Compression::Deflate);
         let file = File::create(path).map_err(|error| unwritable(path, error))?;
         let (mut writer, count) =
-            (builder.tile_writer(BufWriter::new(file)).map_err(failure)?, self.cells.parts(BLOCK).count());
-        for (number, window) in self.cells.parts(BLOCK).enumerate() {
+            (builder.tile_writer(BufWriter::new(file)).map_err(failure)?, self.blocks().count());
+        for (number, window) in self.blocks().enumerate() {
             downloads.http.progress.report(number as f64 / count as f64)?;
             let values = block(window)?;
             let rows = ArrayView2::from_shape((window.height as usize, window.width as usize), &values)

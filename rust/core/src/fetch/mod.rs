@@ -8,6 +8,7 @@ mod folder;
 mod geotiff;
 mod http;
 mod lattice;
+mod nlcd;
 mod services;
 mod tiles;
 mod wish;

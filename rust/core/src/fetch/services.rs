@@ -10,7 +10,7 @@ pub struct Services {
     pub three_dep: Option<String>,
     /// The Annual NLCD's Web Coverage Service.
     pub nlcd: Option<String>,
-    /// Copernicus GLO-30 elevation.
+    /// Copernicus GLO-30 elevation. The address of GLO-90 follows from it.
     pub copernicus: Option<String>,
     /// ESA WorldCover.
     pub worldcover: Option<String>,
@@ -25,12 +25,14 @@ pub enum Product {
     UsgsFine,
     /// 3DEP at 1 arc-second.
     UsgsCoarse,
+    /// GLO-30.
     Copernicus,
+    /// GLO-90, which also has the tiles that are withheld from GLO-30.
+    CopernicusCoarse,
     WorldCover,
 }
 
 pub const NLCD: &str = "USGS Annual NLCD";
-pub const NLCD_YEARS: std::ops::RangeInclusive<i32> = 1985..=2024;
 
 /// West, south, east and north.
 pub const LOWER_48: [f64; 4] = [-125.1, 24.3, -66.8, 49.5];
@@ -65,6 +67,7 @@ impl Product {
         match self {
             Product::UsgsFine | Product::UsgsCoarse => "USGS 3DEP",
             Product::Copernicus => "Copernicus DEM",
+            Product::CopernicusCoarse => "Copernicus GLO-90",
             Product::WorldCover => "ESA WorldCover",
         }
     }
@@ -84,6 +87,12 @@ impl Product {
                 2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved. The organisations in \
                 charge of the Copernicus programme by law or by delegation do not incur any liability for any use of the \
                 Copernicus WorldDEM-30."
+            }
+            Product::CopernicusCoarse => {
+                "Elevation: produced using Copernicus WorldDEM-90 © DLR e.V. 2010-2014 and © Airbus Defence and Space GmbH \
+                2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved. The organisations in \
+                charge of the Copernicus programme by law or by delegation do not incur any liability for any use of the \
+                Copernicus WorldDEM-90."
             }
             Product::WorldCover => {
                 "Land cover: © ESA WorldCover project 2021 / Contains modified Copernicus Sentinel data (2021) processed by \
@@ -114,12 +123,15 @@ impl Services {
                 );
                 format!("{base}/{series}/TIFF/current/{name}/USGS_{series}_{name}.tif")
             }
-            Product::Copernicus => {
-                let name = format!("Copernicus_DSM_COG_10_{}_00_{longitude}_00_DEM", latitude(south));
-                format!(
-                    "{}/{name}/{name}.tif",
-                    base(&self.copernicus, "https://copernicus-dem-30m.s3.amazonaws.com")
-                )
+            Product::Copernicus | Product::CopernicusCoarse => {
+                let base = base(&self.copernicus, "https://copernicus-dem-30m.s3.amazonaws.com");
+                // Each has a bucket of its own. A mirror with another name can hold both, since their files' names differ.
+                let (base, series) = match product {
+                    Product::Copernicus => (base.into(), 10),
+                    _ => (base.replace("copernicus-dem-30m", "copernicus-dem-90m"), 30),
+                };
+                let name = format!("Copernicus_DSM_COG_{series}_{}_00_{longitude}_00_DEM", latitude(south));
+                format!("{base}/{name}/{name}.tif")
             }
             Product::WorldCover => {
                 let base = base(&self.worldcover, "https://esa-worldcover.s3.eu-central-1.amazonaws.com");
@@ -170,6 +182,26 @@ mod tests {
             (Product::WorldCover, (6, 45), "c/v200/2021/map/ESA_WorldCover_10m_2021_v200_N45E006_Map.tif"),
         ] {
             assert_eq!(services.tile_address(product, corner), address);
+        }
+    }
+
+    #[test]
+    fn glo_90_follows_the_address_of_glo_30() {
+        let name = "Copernicus_DSM_COG_30_N41_00_E044_00_DEM";
+        for (given, base) in [
+            (None, "https://copernicus-dem-90m.s3.amazonaws.com"),
+            (
+                Some("https://copernicus-dem-30m.s3.amazonaws.com/"),
+                "https://copernicus-dem-90m.s3.amazonaws.com",
+            ),
+            (Some("mirror/copernicus-dem-30m"), "mirror/copernicus-dem-90m"),
+            (Some("mirror/dem"), "mirror/dem"),
+        ] {
+            let services = Services { copernicus: given.map(Into::into), ..Services::default() };
+            assert_eq!(
+                services.tile_address(Product::CopernicusCoarse, (44, 41)),
+                format!("{base}/{name}/{name}.tif")
+            );
         }
     }
 }

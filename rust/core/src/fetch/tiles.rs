@@ -52,9 +52,19 @@ impl<'a> Tiles<'a> {
         self.spacing < degrees
     }
 
-    /// Whether the server has said that it has no tile there.
-    pub fn is_missing(&self, product: Product, area: Bounds) -> bool {
-        corners(product, area).any(|corner| self.missing.contains(&(product, corner)))
+    /// Whether the server has said of a tile there that none of the products has it. Their tiles are of one size.
+    pub fn is_missing(&self, products: &[Product], area: Bounds) -> bool {
+        corners(products[0], area)
+            .any(|corner| products.iter().all(|&product| self.missing.contains(&(product, corner))))
+    }
+
+    /// Whether the `spare` has a tile there that the `product` has turned out to lack.
+    pub fn stands_in(&mut self, spare: Product, product: Product, area: Bounds) -> Result<bool> {
+        let mut has_any = false;
+        for corner in corners(product, area) {
+            has_any |= self.missing.contains(&(product, corner)) && self.get(spare, corner)?.is_some();
+        }
+        Ok(has_any)
     }
 
     pub fn get(&mut self, product: Product, corner: Corner) -> Result<Option<(&RemoteTiff, Level)>> {

@@ -1,6 +1,6 @@
 //! What a user asks to fetch. All of it is judged before anything is downloaded.
 
-use super::services::NLCD_YEARS;
+use super::nlcd::FIRST_YEAR;
 use super::{COVER, ELEVATION};
 use crate::earth::LatLon;
 use crate::geometry::Pos;
@@ -56,6 +56,12 @@ fn point(typed: &str) -> Result<LatLon> {
     }
 }
 
+/// Which is the latest, only the service knows.
+fn year_of(typed: &str) -> Result<i32> {
+    number("year", typed, FIRST_YEAR..=9999)
+        .map_err(|_| message!("year must be one from @1 on, such as 2011, not \"@2\".", FIRST_YEAR, typed))
+}
+
 fn default_name(middle: LatLon) -> String {
     let lon = crate::earth::unwrapped(middle.lon, 0.0);
     format!(
@@ -76,7 +82,7 @@ impl Wish {
                 (key, value) if key == "source" => {
                     source = choice(&key, value, &[("usgs", Source::Usgs), ("world", Source::World)])?
                 }
-                (key, value) if key == "year" => year = Some(number(&key, value, NLCD_YEARS)?),
+                (key, value) if key == "year" => year = Some(year_of(value)?),
                 (key, value) if key == "around" && place.is_empty() => place = value,
                 (key, value) => options.push((key, value.to_owned())),
             }
@@ -192,7 +198,7 @@ mod tests {
             ("41,-71", "km=61", "scale=7"),
             ("41,-71", "km=2000 scale=500", "1000 km"),
             ("89.9,0", "km=50", "poles"),
-            ("41,-71", "year=1984", "from 1985 to 2024"),
+            ("41,-71", "year=1984", "from 1985 on"),
             ("41,-71", "source=http://example.invalid", "usgs or world"),
             ("41,-71", "rules=photo", "is for pictures"),
             ("41,-71", "bbox=1,2,3,4", "not with both"),
