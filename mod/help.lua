@@ -32,6 +32,7 @@ function help.in_full(folder)
 		"  scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N",
 		"  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N",
 		"  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false",
+		"  mend=false " .. S("(keeps the spikes and pits of a real place or a heightmap)"),
 		"/imagemap fetch LAT,LON [km=N] [source=usgs|world] [year=N] - " .. S("download a real place, and load it"),
 		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
 		"/imagemap remove NAME - " .. S("take a map away"),

@@ -11,7 +11,8 @@ The options are those of /imagemap load:
   a picture   rules=paint|photo|heightmap|FILE.lua  size=N  height=N  peaks=bright|dark  smooth=N  shore=N
   a place     scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet
               crs=EPSG:N  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false
-  both        cover=FILE  legend=FILE  decorate=true|false  seed=N  name=NAME  at=X,Z  sealevel=Y  maxdepth=N";
+  both        cover=FILE  legend=FILE  decorate=true|false  seed=N  name=NAME  at=X,Z  sealevel=Y  maxdepth=N
+              mend=false";
 
 /// Turns a painting or a real place into terrain for Luanti (Minetest).
 ///

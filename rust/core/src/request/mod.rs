@@ -15,8 +15,10 @@ use crate::raster::FOOT;
 use std::path::Path;
 use values::{COORDINATES, centre, choice, decimal, map_name, number};
 
-const SHARED_KEYS: [&str; 11] =
-    ["at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "check", "force"];
+const SHARED_KEYS: [&str; 12] = [
+    "at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "mend", "check",
+    "force",
+];
 const PICTURE_KEYS: [&str; 5] = ["rules", "height", "peaks", "smooth", "shore"];
 const PLACE_KEYS: [&str; 12] = [
     "scale",
@@ -85,6 +87,8 @@ pub struct Request {
     pub(crate) legend: Option<String>,
     decorate: Option<bool>,
     pub(crate) seed: u64,
+    /// Whether spikes, pits and hot pixels stay as the file has them.
+    pub(crate) keeps_glitches: bool,
     pub(crate) manner: Manner,
     pub(crate) scale: Option<f64>,
     pub(crate) vscale: Option<f64>,
@@ -226,6 +230,7 @@ impl Request {
             }
             "legend" => self.legend = Some(value.into()),
             "decorate" => self.decorate = Some(values::flag(key, value)?),
+            "mend" => self.keeps_glitches = !values::flag(key, value)?,
             "check" => self.manner.check = values::flag(key, value)?,
             "force" => self.manner.force = values::flag(key, value)?,
             "seed" => self.seed = values::seed(value)?,
@@ -334,6 +339,7 @@ mod tests {
             ("crs=EPSG:1", "EPSG code"),
             ("legend=nlcd", "decorate=true"),
             ("decorate=maybe", "true or false"),
+            ("mend=some", "true or false"),
             ("seed=1.5", "whole number"),
             ("units=yards", "metres or feet"),
             ("dark", "is not an option"),
