@@ -29,6 +29,7 @@ mod commands;
 mod coordinates;
 mod crashes;
 mod damage;
+mod downloads;
 mod fetch;
 mod fetch_fallbacks;
 mod fetch_faults;

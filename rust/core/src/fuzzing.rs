@@ -85,6 +85,16 @@ pub fn feed(parser: &str, bytes: &[u8]) {
             write_files(folder.path(), &["a.asc", "a.prj", "a.asc.aux.xml"], bytes);
             let _ = import_place(folder.path(), "a.asc size=8");
         }
+        "points" => {
+            let folder = folder();
+            write_files(folder.path(), &["a.xyz", "a.prj"], bytes);
+            let _ = import_place(folder.path(), "a.xyz size=8");
+        }
+        "archives" => {
+            let folder = folder();
+            write_files(folder.path(), &["a.tar"], bytes);
+            let _ = import_place(folder.path(), "a.tar size=8");
+        }
         "headers" => {
             let folder = folder();
             write_files(folder.path(), &["a.hdr", "a.prj", "a.bil.aux.xml", "a.blw"], bytes);

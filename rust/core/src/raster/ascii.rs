@@ -2,14 +2,13 @@
 
 use super::header::Header;
 use super::raw::{RawCells, Sample};
-use super::{Coding, Grid, damaged, sidecar};
+use super::{Coding, Grid, damaged, sidecar, text};
 use crate::files::Source;
 use crate::message::{Result, message};
 use crate::progress::Progress;
 use crate::store::unwritable;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufWriter, Read, Write};
 use std::path::PathBuf;
 
 const KEYS: [&str; 13] = [
@@ -80,10 +79,7 @@ fn value(word: &str, comma: Comma) -> Option<f32> {
 
 pub fn open(source: &Source, (copy, path): (File, PathBuf), progress: &Progress) -> Result<Grid> {
     let name = &source.name;
-    let file = File::open(&source.path).map_err(|error| damaged(name, error))?;
-    let mut text = BufReader::new(
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(file),
-    );
+    let mut text = text::open(source)?;
     let (mut header, mut copy) = (Header { name, fields: Default::default() }, BufWriter::new(copy));
     let (mut chunk, mut line_number, mut count, mut comma) = (String::new(), 0, 0, None);
     while (&mut text).take(LONGEST_LINE).read_line(&mut chunk).map_err(|error| damaged(name, error))? > 0 {

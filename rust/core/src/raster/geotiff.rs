@@ -2,7 +2,7 @@
 
 use super::bundle::Member;
 use super::raw::Sample;
-use super::{Cells, Grid, damaged, geokeys, in_colour, incomplete, sidecar};
+use super::{Cells, Grid, damaged, foreign, geokeys, in_colour, incomplete, sidecar};
 use crate::earth::Crs;
 use crate::message::{Result, message};
 use crate::terrain::Window;
@@ -15,7 +15,7 @@ use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use tiff_reader::{Ifd, OpenOptions, TiffFile};
+use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
 
 const TAG_GDAL_METADATA: u16 = 42112;
 const GREYSCALE: u16 = 1;
@@ -42,6 +42,21 @@ struct TiffCells {
     open_files: Arc<OpenFiles>,
 }
 
+fn cause(error: TiffError) -> io::Error {
+    use TiffError::*;
+    match error {
+        Io(error, _) => error,
+        Truncated { .. } | OffsetOutOfBounds { .. } => io::ErrorKind::UnexpectedEof.into(),
+        UnsupportedCompression(_)
+        | UnsupportedPredictor(_)
+        | UnsupportedPlanarConfiguration(_)
+        | UnsupportedBitsPerSample(_)
+        | UnsupportedSampleFormat(_)
+        | DecodeOutputTooLarge { .. } => io::ErrorKind::Unsupported.into(),
+        _ => io::ErrorKind::InvalidData.into(),
+    }
+}
+
 impl Cells for TiffCells {
     fn read(&self, window: Window) -> io::Result<Vec<f32>> {
         let open = || TiffFile::open_with_options(&self.path, self.options).map(Arc::new);
@@ -52,7 +67,7 @@ impl Cells for TiffCells {
             .expect("no holder panics")
             .try_get_or_insert_ref(&self.path, open)
             .cloned();
-        read_window(&*file.map_err(io::Error::other)?, 0, self.sample, &self.gaps, window)
+        read_window(&*file.map_err(cause)?, 0, self.sample, &self.gaps, window)
     }
 }
 
@@ -65,7 +80,7 @@ fn read_window(
 ) -> io::Result<Vec<f32>> {
     let [left, top, width, height] =
         [window.left, window.top, window.width, window.height].map(|n| n as usize);
-    let bytes = file.read_band_window_bytes(image, 0, top, left, height, width).map_err(io::Error::other)?;
+    let bytes = file.read_band_window_bytes(image, 0, top, left, height, width).map_err(cause)?;
     let mut values = Vec::with_capacity(width * height);
     sample.decode(&bytes, cfg!(target_endian = "big"), &mut values);
     for gap in gaps.iter().filter_map(|gap| gap.overlap(window)) {
@@ -159,7 +174,10 @@ pub fn is_georeferenced(path: &Path) -> bool {
 /// The inner error is for a sound file that is not a grid.
 pub(super) fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>> {
     let name = &member.source.name;
-    let broken = |error| damaged(name, error);
+    let broken = |error| match cause(error) {
+        error if error.kind() == io::ErrorKind::Unsupported => foreign::unusual_tiff(name),
+        error => damaged(name, error),
+    };
     let file = TiffFile::open(&member.source.path).map_err(broken)?;
     let image = file.ifd(0).map_err(broken)?;
     let layout = image.raster_layout().map_err(broken)?;
@@ -171,12 +189,9 @@ pub(super) fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Resul
     let block_bytes = (block_width as usize * block_height as usize)
         .saturating_mul(layout.bytes_per_sample * layout.samples_per_pixel);
     let sample = Sample::of(layout.bytes_per_sample, layout.sample_format == 2, layout.sample_format == 3);
-    let sample = sample.filter(|_| layout.sample_format <= 4 && block_bytes <= LARGEST_BLOCK).ok_or_else(|| {
-        message!(
-            "@1 is a kind of TIFF that imagemap cannot read. Convert it with GDAL: gdal_translate -ot Float32 -co TILED=YES",
-            name
-        )
-    })?;
+    let sample = sample
+        .filter(|_| layout.sample_format <= 4 && block_bytes <= LARGEST_BLOCK)
+        .ok_or_else(|| foreign::unusual_tiff(name))?;
     let options = OpenOptions {
         block_cache_bytes: CACHED_BYTES.max(2 * block_bytes),
         block_cache_slots: 16384,

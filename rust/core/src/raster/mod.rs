@@ -1,15 +1,24 @@
 //! Grids of numbers that have a place on the ground: elevation and land cover, as they are downloaded.
 
+mod archive;
 mod ascii;
 mod bundle;
+mod damage;
+mod foreign;
 mod format;
+mod found;
 pub mod geokeys;
 pub mod geotiff;
 mod header;
 mod mosaic;
 mod picture;
 mod raw;
+mod scratch;
 mod sidecar;
+#[cfg(test)]
+mod tests;
+mod text;
+mod xyz;
 
 pub use bundle::{Bundle, files_of, is_raster};
 pub use mosaic::{Layer, Patch};
@@ -17,8 +26,8 @@ pub use mosaic::{Layer, Patch};
 use crate::earth::Crs;
 use crate::message::{Message, Result, message};
 use crate::terrain::Window;
+use damage::{damaged, incomplete};
 use geotiff_core::transform::GeoTransform;
-use std::fmt::Display;
 
 /// Far more than any real file has, and little enough for sums in 32 bits.
 const LONGEST_SIDE: u64 = 10_000_000;
@@ -61,15 +70,6 @@ const UNDECLARED: [f32; 5] = [-9999.0, -32767.0, -32768.0, 32767.0, 65535.0];
 const POSSIBLE: std::ops::Range<f32> = -40_000.0..100_000.0;
 
 pub const FOOT: f64 = 0.3048;
-
-/// For a cause in another library's words.
-fn damaged(name: &str, cause: impl Display) -> Message {
-    incomplete(name, message!("@1", cause.to_string().trim_end_matches('.')))
-}
-
-fn incomplete(name: &str, cause: Message) -> Message {
-    message!("@1 is damaged or incomplete (@2). Download or copy it again.", name, cause)
-}
 
 fn in_colour(name: &str) -> Message {
     message!(
@@ -118,13 +118,29 @@ impl Grid {
         self.placement.bounds(self.size.0 as u32, self.size.1 as u32)
     }
 
+    /// German surveys write the UTM zone before each easting, and still name the plain zone as their system.
+    fn drop_zone_prefix(&mut self) {
+        let (x, y) = (self.placement.origin_x, self.placement.origin_y);
+        let (zone, plain) = ((x / 1e6).floor(), (x % 1e6, y));
+        let is_in_zone = |crs: &Crs| {
+            let place = crs.projection(plain).ok().and_then(|projection| projection.to_degrees(plain));
+            place.is_some_and(|place| (place.lon - (zone * 6.0 - 183.0)).abs() < 9.0)
+        };
+        if (21.0..=60.0).contains(&zone) && self.crs.as_ref().is_some_and(is_in_zone) {
+            self.placement.origin_x = plain.0;
+        }
+    }
+
     pub fn whole(&self) -> Window {
         Window { left: 0, top: 0, width: self.size.0, height: self.size.1 }
     }
 
     /// Values row by row, heights in metres. No-data is NaN.
     pub fn read(&self, window: Window) -> Result<Vec<f32>> {
-        let mut values = self.cells.read(window).map_err(|error| damaged(&self.name, error))?;
+        let mut values = self.cells.read(window).map_err(|error| match error.kind() {
+            std::io::ErrorKind::Unsupported => foreign::unusual_tiff(&self.name),
+            _ => damaged(&self.name, error),
+        })?;
         let unit = self.unit.unwrap_or(1.0);
         let scale = (self.coding.scale.unwrap_or(1.0) * unit) as f32;
         let offset = (self.coding.offset.unwrap_or(0.0) * unit) as f32;

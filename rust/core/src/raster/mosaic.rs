@@ -28,7 +28,8 @@ pub struct Patch {
 impl Layer {
     pub fn join(grids: Vec<Grid>) -> Vec<Layer> {
         let mut layers: Vec<Layer> = Vec::new();
-        for grid in grids {
+        for mut grid in grids {
+            grid.drop_zone_prefix();
             match layers.iter_mut().find_map(|layer| Some((layer.place_of(&grid)?, layer))) {
                 Some((window, layer)) => {
                     layer.extent = layer.extent.joined(window);

@@ -23,16 +23,21 @@ pub fn number(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").replace('−', "-").parse().ok()
 }
 
-pub fn world_file<'a>(member: &'a Member) -> Option<&'a Source> {
+fn world_extensions(member: &Member) -> [String; 3] {
     let extension = member.source.extension();
     let short: String = extension.chars().take(1).chain(extension.chars().last()).collect();
-    member.sidecar(&[&format!("{short}w"), &format!("{extension}w"), "wld"])
+    [format!("{short}w"), format!("{extension}w"), "wld".into()]
 }
 
-/// All that any format looks for.
-pub fn all<'a>(member: &'a Member) -> impl Iterator<Item = &'a Source> {
-    let named = ["hdr", "prj", "aux.xml"].map(|extension| member.sidecar(&[extension]));
-    named.into_iter().chain([world_file(member)]).flatten()
+pub fn world_file<'a>(member: &'a Member) -> Option<&'a Source> {
+    world_extensions(member).iter().find_map(|extension| member.sidecar(&[extension]))
+}
+
+/// All that any format looks for, also if they are packed.
+pub fn all<'a>(member: &Member<'a>) -> impl Iterator<Item = &'a Source> + use<'a> {
+    let extensions = ["hdr", "prj", "aux.xml"].map(String::from).into_iter().chain(world_extensions(member));
+    let found = extensions.filter_map(|extension| member.sidecar(&[&extension, &format!("{extension}.gz")]));
+    found.collect::<Vec<_>>().into_iter()
 }
 
 pub fn read_world_file(source: &Source) -> Result<GeoTransform> {
