@@ -6,6 +6,8 @@ use proj_core::{
     Transform,
 };
 
+const UNKNOWN: &str = "it is not one that imagemap knows";
+
 /// ESRI's and GDAL's names for projections, with those that the parser knows.
 const ALIASES: [(&str, &str); 5] = [
     ("Albers", "Albers_Equal_Area"),
@@ -41,7 +43,7 @@ impl Crs {
         let text = ALIASES.iter().fold(text, |text, (alias, name)| {
             text.replace(&format!("PROJECTION[\"{alias}\""), &format!("PROJECTION[\"{name}\""))
         });
-        Crs { parsed: proj_wkt::parse_crs(&text).map_err(|error| error.to_string()), text }
+        Crs { parsed: proj_wkt::parse_crs(&text).map_err(|_| UNKNOWN.into()), text }
     }
 
     pub fn epsg(code: u32) -> Crs {
@@ -120,7 +122,7 @@ impl Projection {
             Ok::<_, proj_core::Error>(Some(Box::new((forward.inverse()?, forward))))
         };
         Ok(Projection {
-            transforms: transforms().map_err(|error| error.to_string())?,
+            transforms: transforms().map_err(|_| UNKNOWN)?,
             swaps_axes: false,
             central_lon: None,
         })

@@ -135,6 +135,9 @@ impl Archive<'_> {
             let entry = archive.by_index_raw(number).map_err(|error| self.unzippable(error))?;
             let name = entry_name(entry.name_raw());
             if entry.is_file() && is_needed(&name) {
+                if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()) {
+                    return Err(self.unzippable(ZipError::UnsupportedArchive("")));
+                }
                 self.scratch.reserve(entry.size(), own_name)?;
                 wanted.push((number, entry.size(), name));
             }

@@ -17,7 +17,8 @@ const GRIDS: Kind = (
     ers gxf grb grb2 grib e00 kea mrf zmap",
 );
 const POINT_CLOUDS: Kind = (&[b"LASF", b"ASTM-E57"], "las laz zlas e57 pcd");
-const SHAPES: Kind = (&[], "gml shp shx dbf kml geojson dxf dwg dgn ntf");
+const SHAPES: Kind = (&[], "gml shp shx dbf kml kmz geojson dxf dwg dgn ntf");
+const SPREADSHEETS: Kind = (&[], "xlsx xlsm xls ods numbers");
 const MODELS: Kind = (&[], "stl obj ply glb gltf fbx 3mf");
 const BARE: Kind = (&[], "raw r16 r32");
 const SIDECARS: Kind = (&[], "hdr prj tfw tifw pgw pngw jgw wld blw aux ovr rrd stx");
@@ -28,6 +29,11 @@ fn is((starts, extensions): Kind, source: &Source, start: &[u8]) -> bool {
     let extension = source.extension();
     starts.iter().any(|own| start.starts_with(own))
         || extensions.split(' ').any(|own| extension.rsplit('.').next() == Some(own))
+}
+
+/// Whether a zip is only the wrapping of a document.
+pub fn is_document(source: &Source) -> bool {
+    is(SPREADSHEETS, source, &[]) || is(SHAPES, source, &[])
 }
 
 /// For a file that is none of the formats that are read.
@@ -44,6 +50,10 @@ pub fn advice(source: &Source, start: &[u8]) -> Option<Message> {
         ),
         _ if is(GRIDS) => to_convert(source),
         _ if is(SHAPES) => shapes(name),
+        _ if is(SPREADSHEETS) => message!(
+            "@1 is a spreadsheet. If it has columns of X, Y and Z, save it as CSV, and load that.",
+            name
+        ),
         _ if is(MODELS) => message!(
             "@1 is a 3D model, not a grid of heights. Export a heightmap from it as a 16-bit PNG, or download the area's elevation as GeoTIFF.",
             name

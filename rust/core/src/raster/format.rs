@@ -50,7 +50,7 @@ pub fn of<'a>(member: &'a Member) -> Format<'a> {
     let has_world_file = sidecar::world_file(member).is_some();
     let is_named = |extensions: &[&str]| extensions.contains(&extension.as_str());
     match &start[..] {
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] if !foreign::is_document(source) => Format::Zip,
         [0x1f, 0x8b, 8, ..] => Format::Gzip,
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
             if has_world_file || geotiff::is_georeferenced(&source.path) {

@@ -3,7 +3,8 @@ use geotiff_writer::{Compression, GeoTiffBuilder};
 
 #[test]
 fn other_formats_of_elevation_get_advice_that_fits() {
-    let cases: [(&str, &[u8], &str); 19] = [
+    let cases: [(&str, &[u8], &str); 20] = [
+        ("a.xlsx", b"PK\x03\x04", "save it as CSV"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c", "7-Zip"),
         ("a.RAR", b"?", "7-Zip"),
         ("a.hgt.bz2", b"BZh91AY", "7-Zip"),
@@ -49,6 +50,11 @@ fn damage_is_told_in_our_own_words() {
             assert!(ours.iter().any(|words| refusal.contains(words)), "{refusal}");
         }
     }
+    let mut zip = zipped(&[("a.tif", tiff.clone())]);
+    // Its method, changed to bzip2 in both places.
+    let directory = zip.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    (zip[8], zip[directory + 10]) = (12, 12);
+    assert_refused(open_one("a.zip", zip), "an unusual kind of zip");
     // The tag for compression, changed to JPEG XL.
     let (mut unusual, tag) =
         (tiff.clone(), tiff.windows(8).position(|own| own == [3, 1, 3, 0, 1, 0, 0, 0]).unwrap());

@@ -60,6 +60,7 @@ fn a_grid_reads_the_same_however_it_was_saved() {
         format!("# x, y, z\n# 1 2 3\n{}End of 24 points\n", clean.replacen('\n', "\n# checked\n", 1)),
         format!("Our valley,,\n,,\nx,y,z\n{}", commas.replacen('\n', "\nx,y,z\n,,\n", 1)),
         format!("sep=;\nRechtswert;Hochwert;Höhe;;\n{}", german.replace('\n', ";;\n")),
+        format!("```\nTile 357000 5646000\n-----\n{clean}-----\n```\n"),
         format!("a,b,c\n{commas}"),
         each(&|(x, y, z)| format!("\"{x}\",\"{y}\",\"{z}\"").replace('.', ",")),
         each(&|(x, y, z)| format!("{x:e} {y:e} +{z}")),
@@ -189,7 +190,10 @@ fn what_is_no_grid_names_the_cause_and_the_line() {
         (scattered(0), "not a regular grid"),
         (scattered(3), "not a regular grid"),
         (format!("{}\n", "12 13 ".repeat(20)).repeat(40), "a row of heights"),
-        (String::new(), "has no grid of heights"),
+        (clean.replacen("357000.00", "357OOO", 1), "Line 1 of a.xyz has \"357OOO\""),
+        (clean.replacen("357000.00", "#REF!", 1), "Line 1 of a.xyz has \"#REF!\""),
+        (lines(&all, |(x, y, _)| format!("{x} {y}")), "Line 3, for one, does not have three numbers"),
+        (String::new(), "it is empty"),
     ] {
         assert_refused(open_one("a.xyz", text), cause);
     }

@@ -70,6 +70,18 @@ fn no_points(name: &str) -> Message {
     )
 }
 
+/// For a file in which no line has three numbers.
+fn no_rows(name: &str, lines: &[String]) -> Message {
+    let mut written = (1..).zip(lines).filter(|line| !table::is_blank(line.1));
+    // The first lines may be a title and a header.
+    let Some((number, line)) = written.clone().nth(2).or(written.next()) else {
+        return message!("@1 has no grid of heights, since it is empty. Download or export it again.", name);
+    };
+    let line: String =
+        line.replace('\t', " ").chars().filter(|letter| !letter.is_control()).take(60).collect();
+    message!("@1 Line @2, for one, does not have three numbers: \"@3\".", no_points(name), number, line)
+}
+
 fn no_grid(name: &str, cause: Message) -> Message {
     message!(
         "The points in @1 are not a regular grid: @2. Its columns must be X, Y and Z, or have those names. Make a GeoTIFF of scattered points with gdal_grid or QGIS, and load that.",
@@ -186,7 +198,7 @@ impl<'a> Survey<'a> {
 
 pub fn open(source: &Source, scratch: &mut Scratch, progress: &Progress) -> Result<Grid> {
     let (name, lines) = (&source.name, sample(source)?);
-    let rows = Rows::among(&lines).ok_or_else(|| no_points(name))?;
+    let rows = Rows::among(&lines).ok_or_else(|| no_rows(name, &lines))?;
     let table = Table::new(name, &lines, &rows)?;
     if table.header.is_none() && rows.width() > MOST_COLUMNS {
         return Err(message!(

@@ -79,7 +79,8 @@ pub fn read(source: &Source, table: &Table, mut take: impl FnMut(Point) -> Resul
             }
             let refusal = || no_number(name, line, cell(x.is_some().into()));
             let numbers = (0..3).filter(|&axis| is_number(cell(axis))).count();
-            if numbers == 3 || has_begun && (numbers == 2 || !text.contains(char::is_alphabetic)) {
+            let is_point = numbers == 3 || numbers == 2 && (has_begun || table.is_near_first([x, y]));
+            if is_point || has_begun && !text.contains(char::is_alphabetic) {
                 return Err(refusal());
             }
             interruption = interruption.or_else(|| has_begun.then(refusal));

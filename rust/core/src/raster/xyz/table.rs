@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 const SEPARATORS: [u8; 5] = [b';', b'|', b'\t', b' ', b','];
 /// Metres. `50,250` is not over that.
 const HIGHEST: f64 = 10_000.0;
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NUM!", "#REF!", "#VALUE!", "#WERT!"];
 
 pub struct Table {
     separator: u8,
@@ -19,6 +21,8 @@ pub struct Table {
     pub unit: Option<f64>,
     /// Files that have been joined repeat it.
     pub header: Option<String>,
+    /// X and Y of the first point.
+    first: [Option<f64>; 2],
     /// With more cells than this, a line has commas in its numbers.
     most_cells: usize,
 }
@@ -59,10 +63,12 @@ fn cells(line: &str, separator: u8) -> Cells<'_> {
     Cells { rest: Some(line), separator }
 }
 
-/// Empty, or a comment.
+/// Empty, a rule or a comment.
 pub fn is_blank(line: &str) -> bool {
     let rest = line.trim_start_matches(|letter| is_padding(letter) || ",;|".contains(letter));
-    rest.is_empty() || rest.starts_with(['#', '%', '!']) || rest.starts_with("//")
+    let is_comment = rest.starts_with(['#', '%', '!']) || rest.starts_with("//");
+    is_comment && !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error))
+        || !rest.contains(char::is_alphanumeric)
 }
 
 /// Without the empty cells that a spreadsheet adds.
@@ -120,7 +126,8 @@ impl<'a> Rows<'a> {
         let numbers: Option<Vec<_>> = self.lines.iter().map(|line| number(line.1)).collect();
         self.numeric.len() > 3
             && numbers.is_some_and(|numbers| {
-                numbers[0] <= self.lines[0].0 + 1 && numbers.is_sorted_by(|one, next| one < next)
+                numbers[0] <= self.lines[0].0 + 1
+                    && numbers.is_sorted_by(|one, next| next.checked_sub(*one) == Some(1))
             })
     }
 
@@ -178,6 +185,7 @@ impl Table {
             notation: Notation::default(),
             unit: names::unit(height),
             header: header.as_ref().map(|header| lines[header.0].clone()),
+            first: [None; 2],
             most_cells: match (rows.separator, &header) {
                 (b',', Some(header)) => header.1.len(),
                 (b',', None) if rows.width() == 3 => 3,
@@ -189,7 +197,14 @@ impl Table {
                 table.notation.learn(cell.unwrap_or_default(), most);
             }
         }
-        Ok(table)
+        let [x, y, _] = table.cells(rows.lines[0].1).map(|cell| table.notation.number(cell?));
+        Ok(Table { first: [x, y], ..table })
+    }
+
+    /// Whether an X or a Y is much like the first point's. A title may have numbers too, but not such.
+    pub fn is_near_first(&self, place: [Option<f64>; 2]) -> bool {
+        let mut pairs = place.into_iter().zip(self.first).filter_map(|(own, first)| own.zip(first));
+        pairs.any(|(own, first)| (own - first).abs() <= first.abs() / 1000.0)
     }
 
     /// X, Y and Z, as far as the line has them.
