@@ -82,8 +82,13 @@ impl Tally {
     }
 
     /// Low ground in whole metres can have the numbers of a legend too, but it goes through them in order.
+    pub fn jumps(&self) -> bool {
+        self.codes.len() >= 3 && self.small_steps * 3 < self.steps * 2
+    }
+
     pub fn is_surely_cover(&self, grid: &Grid) -> bool {
-        let jumps = self.codes.len() >= 3 && self.small_steps * 3 < self.steps * 2;
-        self.is_all_classes() && grid.is_bytes && (jumps || grid.palette.is_some() && self.codes.len() < 3)
+        self.is_all_classes()
+            && grid.is_bytes
+            && (self.jumps() || grid.palette.is_some() && self.codes.len() < 3)
     }
 }

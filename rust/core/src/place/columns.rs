@@ -22,6 +22,8 @@ pub struct Land {
     pub waters: Vec<Wet>,
     /// Columns along the side of a cell of the sketch.
     pub step: i32,
+    /// The cell of the sketch that the map starts in.
+    pub corner: (i32, i32),
     pub scale: f64,
     pub vscale: f64,
     pub trim: f64,
@@ -56,20 +58,21 @@ impl Land {
     /// Sets the columns of `inside`, and fills in the elevation where the files have none.
     fn fill(&self, columns: &mut [Column], samples: &mut Samples, around: Window, inside: Window) {
         let lattice = self.sketch.lattice;
-        let across =
-            (inside.left..inside.left + inside.width).map(|x| self.between(x, |x| lattice.index(x, -1)));
+        let across = (inside.left..inside.left + inside.width)
+            .map(|x| self.between(x, |x| lattice.index(self.corner.0 + x, -1)));
         let across: Vec<_> = across.collect();
         for row in inside.top..inside.top + inside.height {
             let ((y, next_y, down), start) =
-                (self.between(row, |y| lattice.index(-1, y)), around.index(inside.left, row));
-            let (upper, lower) = (&self.waters[y..], &self.waters[next_y..]);
+                (self.between(row, |y| lattice.index(-1, self.corner.1 + y)), around.index(inside.left, row));
+            let (upper, lower, signs) = (&self.waters[y..], &self.waters[next_y..], &self.sketch.signs[y..]);
             let samples = samples.metres[start..].iter_mut().zip(&samples.classes[start..]);
             for ((column, (metres, &class)), &(x, next_x, right)) in
                 columns[start..].iter_mut().zip(samples).zip(&across)
             {
                 let is_dry =
                     |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
-                if metres.is_finite() && is_dry(upper) && is_dry(lower) {
+                let is_as_measured = signs[x] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0;
+                if metres.is_finite() && is_as_measured && is_dry(upper) && is_dry(lower) {
                     *column = self.dry(*metres, class);
                     continue;
                 }
@@ -99,7 +102,8 @@ impl Land {
 
     /// `cells` are those of the sketch around it with their weights, its own first.
     fn column(&self, cells: [(usize, f32); 4], metres: &mut f32, class: u8) -> Column {
-        let (own, ground, is_measured) = (cells[0].0, self.sampler.ground(class), metres.is_finite());
+        let (own, ground) = (cells[0].0, self.sampler.ground(class));
+        let is_measured = metres.is_finite() && !self.sketch.has(own, Sign::Glitch);
         let is_water = matches!(ground, Some(Ground::Water | Ground::Sea));
         if !is_measured {
             *metres = self.blend(cells, |cell| self.sketch.mean[cell]);
@@ -108,6 +112,10 @@ impl Land {
                 *metres = f32::NAN;
                 return Column::default();
             }
+        }
+        let is_raised = self.sketch.has(own, Sign::Raised) && !is_water;
+        if is_raised {
+            *metres = metres.max(self.trim as f32);
         }
         let dry = self.dry(*metres, class);
         let Some(wet) = cells
@@ -163,19 +171,19 @@ fn slope(metres: &[f32], index: usize, width: usize, scale: f32) -> f32 {
 
 impl TerrainSource for Land {
     fn size(&self) -> (i32, i32) {
-        self.sampler.size
+        (self.sampler.region.width, self.sampler.region.height)
     }
 
     fn columns(&self, window: Window) -> Result<Vec<Column>> {
-        let (around, (width, height)) = (window.grown(banks::REACH + BEACH), self.size());
+        let around = window.grown(banks::REACH + BEACH);
         let mut samples = match &self.spool {
             Some(spool) => {
                 spool.read(around).map_err(|error| message!("A scratch file cannot be read: @1.", error))?
             }
-            None => self.sampler.sample(around)?,
+            None => self.sampler.sample(around)?.0,
         };
         let mut columns = vec![Column::default(); around.area()];
-        if let Some(inside) = around.overlap(Window { left: 0, top: 0, width, height }) {
+        if let Some(inside) = around.overlap(self.sampler.region) {
             self.fill(&mut columns, &mut samples, around, inside);
         }
         let has_water = columns.iter().any(|column| column.depth > 0);

@@ -32,6 +32,8 @@ pub fn cover(site: Site, snow_line: f32) -> Cover {
         _ if site.slope >= STEEP || site.shore > Some(HIGHEST_BEACH) => Cover::Cliff,
         Some(Ground::Snow) => Cover::OfClass,
         _ if site.shore.is_some() => Cover::Sand,
+        // It was a shadow.
+        Some(Ground::Water) if site.slope >= GENTLE => Cover::Cliff,
         Some(Ground::Water | Ground::Sea) => Cover::Sand,
         Some(Ground::Barren) if site.slope >= GENTLE || is_high => Cover::Cliff,
         Some(Ground::Land | Ground::Barren) => Cover::OfClass,

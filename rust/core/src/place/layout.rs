@@ -4,11 +4,19 @@ use super::sources::Located;
 use crate::earth::{Bearings, Frame, LatLon, Plane, unwrapped};
 use crate::message::{Result, message};
 use crate::request::{Crop, Request};
+use crate::terrain::Window;
 
 const DEFAULT_SCALE: f64 = 6.0;
 
 /// Degrees of arc beyond which a region cannot be laid flat.
 const WIDEST_LOCAL: f64 = 40.0;
+
+/// Cells of cover around a crop that its water depends on: the longest gap that a river crosses.
+const SURROUNDING_CELLS: f64 = 100.0;
+/// In metres. NLCD's cells are the finest that count.
+const SURROUNDINGS: std::ops::RangeInclusive<f64> = 3e3..=10e3;
+/// With its surroundings, a map may have this many columns, or four times its own.
+const MOST_WITH_SURROUNDINGS: f64 = 12e6;
 
 /// In metres or degrees.
 #[derive(Clone, Copy, Debug)]
@@ -195,4 +203,38 @@ pub fn lay_out(
         (bounds.south + bounds.north + rows * scale) / 2.0,
     );
     Ok((Frame { plane, corner, scale }, (columns as i32, rows as i32)))
+}
+
+/// Metres around a crop that are read with it.
+pub fn margin_of((columns, rows): (i32, i32), scale: f64, cover_cell: f64) -> f64 {
+    let (half_sum, area) = (f64::from(columns + rows) / 2.0, f64::from(columns) * f64::from(rows));
+    let affordable =
+        ((half_sum * half_sum + MOST_WITH_SURROUNDINGS.max(4.0 * area) - area).sqrt() - half_sum) / 2.0;
+    let wanted = SURROUNDING_CELLS * scale.max(cover_cell);
+    wanted.clamp(*SURROUNDINGS.start(), *SURROUNDINGS.end()).min(affordable * scale)
+}
+
+/// Metres that the files have to the west, east, north and south of a crop.
+pub fn spare_around(layers: &[Located], crop: Option<Crop>) -> [f64; 4] {
+    let spare = || {
+        let (crop, whole) = (crop?, degrees_of(layers)?);
+        let own = cropped(whole, crop, "").ok()?;
+        let (across, along) = own.middle().metres_in_a_degree();
+        let goes_round = whole.east - whole.west > 359.0 && own.east - own.west < 180.0;
+        let sideways = |degrees: f64| across * if goes_round { 90.0 } else { degrees };
+        Some([
+            sideways(own.west - whole.west),
+            sideways(whole.east - own.east),
+            (whole.north.min(90.0) - own.north) * along,
+            (own.south - whole.south.max(-90.0)) * along,
+        ])
+    };
+    spare().unwrap_or_default()
+}
+
+/// The map's columns, with as much of its margin as there is to spare.
+pub fn with_surroundings(map: Window, spare: [f64; 4], scale: f64, cover_cell: f64) -> Window {
+    let margin = margin_of((map.width, map.height), scale, cover_cell);
+    let [west, east, north, south] = spare.map(|metres| (metres.clamp(0.0, margin) / scale) as i32);
+    Window { left: -west, top: -north, width: map.width + west + east, height: map.height + north + south }
 }

@@ -2,11 +2,15 @@
 
 mod banks;
 mod census;
+mod claims;
 mod classes;
 mod columns;
+mod footprint;
+mod glitches;
 mod ground;
 mod heights;
 mod layout;
+mod notes;
 mod overview;
 mod rivals;
 mod sampler;
@@ -16,9 +20,9 @@ mod spool;
 mod tests;
 mod warp;
 
-pub use layout::Bounds;
+pub use layout::{Bounds, margin_of};
 
-use crate::earth::{Frame, LatLon, Plane};
+use crate::earth::{LatLon, Plane};
 use crate::import::{Input, Reading, Site};
 use crate::legend::{Census, Hints, LEGENDS, Legend, Stack};
 use crate::map::Place;
@@ -27,13 +31,15 @@ use crate::progress::Progress;
 use crate::raster::Bundle;
 use crate::request::Request;
 use crate::terrain::{Water, Window};
-use crate::water::{self, Sign, Wet, Wishes};
+use crate::water::{self, Wet, Wishes};
 use columns::Land;
 use layout::{degrees_of, rounded_up};
+use notes::listed;
 use overview::Overview;
 use sampler::{Inputs, Sampler};
 use sources::{CoverFiles, Sources};
 use std::sync::Arc;
+use warp::{Content, Warp};
 
 const DEFAULT_VSCALE: f64 = 6.0;
 
@@ -60,49 +66,60 @@ fn read_with_sketch_of(
         Plane::Local(centre) | Plane::Global(centre) => Some(centre),
     };
     let elsewhere = cover.as_ref().map(|cover| lies_elsewhere(cover, centre, &source.name));
+    let map = Window { left: 0, top: 0, width: size.0, height: size.1 };
+    let spare = layout::spare_around(&elevation, request.crop()?);
     let mut inputs = Inputs {
         elevation: elevation.into_iter().map(Arc::new).collect(),
         cover: Vec::new(),
         legend: None,
         interpolation: request.interpolation,
+        mends: true,
     };
     let cover_name = cover.as_ref().map(|cover| cover.name.clone()).unwrap_or_default();
     if let Some(CoverFiles { name, layers, mut tally, palette }) = cover {
         inputs.cover = layers.into_iter().map(Arc::new).collect();
         // The codes that count most are those under the map, which may be a speck in the file.
         let middle = Window { left: size.0 / 2, top: size.1 / 2, width: 1, height: 1 }.grown(100);
-        for warp in Sampler::new(&inputs, frame, size).cover {
-            warp.read(middle, false, &mut |_, _, patch| tally.add(&patch.values))?;
+        for warp in Sampler::new(&inputs, frame, map).cover {
+            warp.read(middle, &mut Content::Classes, &mut |_, _, patch| tally.add(&patch.values))?;
         }
         let hints = Hints { palette: palette.as_deref(), place: centre };
         inputs.legend = Some(Arc::new(choose_legend(legends, &name, tally.codes, &hints)?));
     }
-    let sampler = Sampler::new(&inputs, frame, size);
+    let sampler = Sampler::new(&inputs, frame, map);
     if let Some(refusal) = elsewhere.clone().filter(|_| sampler.cover.is_empty()) {
         return Err(refusal);
     }
 
     progress.begin(0.0..0.4);
-    let mut overview = overview::take(&inputs, &sampler, frame, most_cells, &site.scratch, progress)?;
+    let coarsest = |warps: &[Warp]| warps.iter().flat_map(|warp| warp.cell).fold(0.0, f64::max);
+    let region = layout::with_surroundings(map, spare, frame.scale, coarsest(&sampler.cover));
+    let mut overview =
+        overview::take(&inputs, &sampler, (frame, region), most_cells, &site.scratch, progress)?;
     if overview.highest == f32::MIN {
         return Err(message!(
             "@1 has only no-data in that area. Choose another area, or another file.",
             source.name
         ));
     }
-    let coarsest = |warps: &[warp::Warp]| warps.iter().flat_map(|warp| warp.cell).fold(0.0, f64::max);
     let wishes = Wishes {
         cover_cell: coarsest(&sampler.cover),
         elevation_cell: coarsest(&sampler.elevation),
         sea: (!request.has_no_sea).then(|| request.trim.unwrap_or(0.0) as f32),
         streams: request.streams,
+        column: frame.scale,
+        mends: inputs.mends,
     };
     let waters = water::solve(&mut overview.sketch, &wishes);
     if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
-        notes.extend(notes_on_cover(&overview, legend, &cover_name).ok_or(refusal)?);
+        notes.extend(notes::on_cover(&overview, legend, &cover_name).ok_or(refusal)?);
     }
-    notes.extend(notes_on_frame(frame, &overview, &waters));
-    let (trim, vscale) = fit_heights(&overview, &waters, request, site)?;
+    notes.extend(notes::on_frame(frame, &overview, &waters));
+    notes.extend(notes::on_repairs(&overview));
+    let (trim, vscale, least_vscale) = fit_heights(&overview, &waters, request, site)?;
+    if request.vscale.is_none() && frame.scale >= least_vscale {
+        notes.extend(notes::on_proportions(frame.scale, vscale));
+    }
     progress.begin(0.45..1.0);
 
     let options = describe(
@@ -121,6 +138,7 @@ fn read_with_sketch_of(
         sketch: overview.sketch,
         waters,
         step: overview.step,
+        corner: (overview.map.left, overview.map.top),
         scale: frame.scale,
         vscale,
         trim,
@@ -181,70 +199,17 @@ fn choose_legend(legends: &Stack, name: &str, mut codes: Census, hints: &Hints) 
     legends.over(base)
 }
 
-fn listed<'a>(codes: impl Iterator<Item = &'a i32>) -> String {
-    codes.map(i32::to_string).collect::<Vec<_>>().join(", ")
-}
-
-/// `None` if the cover has nothing for the map.
-fn notes_on_cover(overview: &Overview, legend: &Legend, name: &str) -> Option<Vec<Message>> {
-    let sketch = &overview.sketch;
-    let present = || sketch.lattice.inner().filter(|&cell| sketch.is_present(cell));
-    let covered =
-        present().filter(|&cell| sketch.has(cell, Sign::Land) || sketch.has(cell, Sign::Water)).count();
-    let mut notes = vec![message!("The land cover was read as @1.", legend.title)];
-    let percent = (covered * 100).div_ceil(present().count().max(1));
-    if !overview.unknown_codes.is_empty() {
-        notes.push(message!(
-            "@1 has unknown codes, which are not in that legend: @2. The ground there was guessed from height and slope.",
-            name,
-            listed(overview.unknown_codes.iter())
-        ));
-    } else if covered == 0 {
-        return None;
-    } else if percent < 95 {
-        notes.push(message!(
-            "@1 covers only @2% of the map. Elsewhere the ground was guessed from height and slope.",
-            name,
-            percent
-        ));
-    }
-    Some(notes)
-}
-
-fn notes_on_frame(frame: Frame, overview: &Overview, waters: &[Wet]) -> Vec<Message> {
-    let mut notes = Vec::new();
-    if let Plane::Global(centre) = frame.plane {
-        notes.push(message!(
-            "So much of the Earth cannot lie flat: east-west distances are true only at latitude @1.",
-            centre.lat.round()
-        ));
-    }
-    let sketch = &overview.sketch;
-    let count = |range: std::ops::RangeInclusive<f32>| {
-        sketch.lowest.iter().filter(|metres| range.contains(metres)).count()
-    };
-    let zeros = count(0.0..=0.0);
-    // A real coast has lowland behind it.
-    if zeros * 200 > sketch.lowest.len() && (count(-1e5..=200.0) - zeros) * 20 < count(200.0..=1e5) {
-        notes.push(message!("Part of the file is at exactly 0 m, far below the rest. If that is an empty margin, add nodata=0."));
-    }
-    if sketch
-        .lattice
-        .inner()
-        .any(|cell| waters[cell].kind == Water::Sea && waters[cell].has_bed && !sketch.is_water(cell))
-    {
-        notes.push(message!(
-            "Ground below 0 m was taken for the sea's bed. If it is dry land, add sea=false."
-        ));
-    }
-    notes
-}
-
-/// The trim and the vertical scale, if the world is high enough for them.
-fn fit_heights(overview: &Overview, waters: &[Wet], request: &Request, site: &Site) -> Result<(f64, f64)> {
-    let lowest =
-        f64::from(overview.sketch.lowest.iter().fold(f32::MAX, |lowest, &metres| lowest.min(metres)));
-    let has_sea = waters.iter().any(|wet| wet.kind == Water::Sea);
+/// The trim and the vertical scale, if the world is high enough for them, and the least scale that fits.
+fn fit_heights(
+    overview: &Overview,
+    waters: &[Wet],
+    request: &Request,
+    site: &Site,
+) -> Result<(f64, f64, f64)> {
+    let lowest = f64::from(
+        overview.cells_of_map().fold(f32::MAX, |lowest, cell| lowest.min(overview.sketch.lowest[cell])),
+    );
+    let has_sea = overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
     let (trim, vscale) = (
         request.trim.unwrap_or(if has_sea { 0.0 } else { lowest }),
         request.vscale.unwrap_or(DEFAULT_VSCALE),
@@ -263,7 +228,7 @@ fn fit_heights(overview: &Overview, waters: &[Wet], request: &Request, site: &Si
             rounded_up(least)
         ));
     }
-    Ok((trim, vscale))
+    Ok((trim, vscale, least))
 }
 
 fn describe(

@@ -1,7 +1,8 @@
 //! Opens the elevation and the land cover, and finds out where each lies.
 
 use super::census::Tally;
-use super::rivals;
+use super::claims::file_name;
+use super::rivals::{self, Choice, some_of};
 use crate::earth::{Crs, Projection};
 use crate::files::Source;
 use crate::message::{Message, Result, message};
@@ -76,11 +77,21 @@ fn locate(grids: Vec<Grid>, name: &str) -> Result<Vec<Located>> {
     Ok(layers)
 }
 
-/// A download may hold both kinds of file. Keeps those that pass the test, if any do.
-fn sift(grids: Vec<Grid>, passes: impl Fn(&Grid) -> Result<bool>) -> Result<(Vec<Grid>, bool)> {
-    let verdicts = grids.iter().map(passes).collect::<Result<Vec<_>>>()?;
-    let any = verdicts.contains(&true);
-    Ok((grids.into_iter().zip(verdicts).filter(|entry| entry.1 || !any).map(|entry| entry.0).collect(), any))
+/// Says what became of each file, where there was a choice.
+fn notes_on_choice(choice: &Choice, cover_option: Option<String>) -> Vec<Message> {
+    let mut notes =
+        vec![message!("The heights are from @1.", some_of(choice.grids.iter().map(|grid| &grid.name)))];
+    if !choice.others.is_empty() {
+        notes.push(message!("Left out, as not being the heights: @1.", some_of(&choice.others)));
+    }
+    if let Some(option) = cover_option.filter(|_| !choice.covers.is_empty()) {
+        notes.push(message!(
+            "Left out, as land cover: @1. To use it, add cover=@2",
+            some_of(&choice.covers),
+            option
+        ));
+    }
+    notes
 }
 
 impl Sources {
@@ -93,18 +104,27 @@ impl Sources {
         let as_option = || {
             if request.file.contains(' ') { format!("\"{}\"", request.file) } else { request.file.clone() }
         };
-        let is_elevation = |grid: &Grid| Ok(!grid.is_bytes || !Tally::of(grid)?.is_surely_cover(grid));
-        let (heights, has_elevation) = sift(bundle.open(elevation)?, is_elevation)?;
-        let mut heights =
-            if has_elevation { rivals::choose_elevation(heights, &elevation.name)? } else { heights };
+        let mut heights = bundle.open(elevation)?;
+        let had_choice = heights.len() > 1 || elevation.path.is_dir();
+        let covers = cover.map(|cover| bundle.open(cover)).transpose()?.unwrap_or_default();
+        // A file that was given as the cover is not the heights, whatever it looks like.
+        if let [cover] = &covers[..] {
+            let is_other =
+                |grid: &Grid| (file_name(grid), grid.bounds()) != (file_name(cover), cover.bounds());
+            if heights.iter().any(is_other) {
+                heights.retain(is_other);
+            }
+        }
+        let choice = rivals::choose_elevation(heights, &elevation.name)?;
         let mut notes = Vec::new();
+        if had_choice {
+            notes = notes_on_choice(&choice, cover.is_none().then(as_option));
+        }
+        let (mut heights, has_elevation) = (choice.grids, !choice.is_cover);
         let mut classes = Vec::new();
         let mut tally = Tally::default();
         if let Some(cover) = cover {
-            let grids = bundle.open(cover)?;
-            let is_alone = grids.len() == 1;
-            let is_cover = |grid: &Grid| Ok(is_alone || Tally::of(grid)?.is_mostly_classes());
-            classes = rivals::choose_cover(sift(grids, is_cover)?.0, &mut notes);
+            classes = rivals::choose_cover(covers, &mut notes)?;
             for grid in classes.iter().take(MOST_TALLIES) {
                 tally.join(Tally::of(grid)?);
             }

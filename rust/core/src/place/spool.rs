@@ -22,8 +22,7 @@ pub struct Spool {
 
 impl Spool {
     /// `None` if there is no room for it.
-    pub fn new(folder: &Path, (width, height): (i32, i32), side: i32) -> Option<Spool> {
-        let map = Window { left: 0, top: 0, width, height };
+    pub fn new(folder: &Path, map: Window, side: i32) -> Option<Spool> {
         let has_room =
             (map.area() * SAMPLE_BYTES) as f64 <= fs4::available_space(folder).ok()? as f64 * MOST_OF_DISK;
         let file = tempfile::tempfile_in(folder).ok().filter(|_| has_room)?;
@@ -44,11 +43,13 @@ impl Spool {
         work(&mut file)
     }
 
-    pub fn write(&self, square: Window, samples: &Samples) -> io::Result<()> {
+    /// The window is one of the squares, and may go on beyond the map.
+    pub fn write(&self, window: Window, samples: &Samples) -> io::Result<()> {
+        let Some(square) = window.overlap(self.map) else { return Ok(()) };
         let (width, mut bytes) = (square.width as usize, Vec::with_capacity(square.area() * SAMPLE_BYTES));
-        for (metres, classes) in samples.metres.chunks(width).zip(samples.classes.chunks(width)) {
-            bytes.extend(metres.iter().flat_map(|value| value.to_ne_bytes()));
-            bytes.extend_from_slice(classes);
+        for start in (square.top..square.top + square.height).map(|row| window.index(square.left, row)) {
+            bytes.extend(samples.metres[start..][..width].iter().flat_map(|value| value.to_ne_bytes()));
+            bytes.extend_from_slice(&samples.classes[start..][..width]);
         }
         self.at_row(square, square.top, |file| file.write_all(&bytes))
     }
@@ -90,12 +91,12 @@ mod tests {
         #![proptest_config(crate::seeded(64))]
         #[test]
         fn any_window_reads_what_was_written(side in 1..9i32, left in -5..20i32, top in -5..20i32, width in 1..20i32) {
-            let spool = Spool::new(&std::env::temp_dir(), (17, 13), side).unwrap();
+            let spool = Spool::new(&std::env::temp_dir(), Window { left: 0, top: 0, width: 17, height: 13 }, side).unwrap();
             let samples = |window: Window| {
                 let sample = |(x, y)| if spool.map.has(x, y) { ((x * 100 + y) as f32, (x * 13 + y) as u8) } else { (OUTSIDE, NO_CLASS) };
                 window.cells().map(sample).unzip()
             };
-            for square in spool.map.parts(side) {
+            for square in (Window { width: 20, height: 15, ..spool.map }).parts(side) {
                 let (metres, classes) = samples(square);
                 spool.write(square, &Samples { metres, classes }).unwrap();
             }

@@ -1,5 +1,6 @@
 //! Finds each column's place in a layer, and reads the cells around a window of columns.
 
+use super::glitches::{Glitches, Mender};
 use super::layout::Bounds;
 use super::sources::Located;
 use crate::earth::{Bearings, Frame, Plane};
@@ -25,6 +26,14 @@ const EDGE_COLUMNS: f64 = 1.0;
 /// In cells, with the centre of each at a whole number. NaN is outside the layer.
 pub type Spot = [f64; 2];
 
+/// What a layer's cells are.
+pub enum Content<'a> {
+    Classes,
+    Heights,
+    /// With a record of what had to be mended.
+    MendedHeights(&'a mut Glitches),
+}
+
 pub struct Warp {
     located: Arc<Located>,
     frame: Frame,
@@ -40,7 +49,7 @@ pub struct Warp {
 }
 
 impl Warp {
-    pub fn new(located: Arc<Located>, frame: Frame, size: (i32, i32)) -> Warp {
+    pub fn new(located: Arc<Located>, frame: Frame, region: Window) -> Warp {
         let bearings = Bearings::new(frame.plane);
         let mut warp = Warp {
             located,
@@ -51,7 +60,7 @@ impl Warp {
             cell: [frame.scale; 2],
             reach: None,
         };
-        warp.reach = warp.find_reach(Window { left: 0, top: 0, width: size.0, height: size.1 });
+        warp.reach = warp.find_reach(region);
         let Some(Window { left, top, width, height }) = warp.reach else { return warp };
         // Off the very middle, which may be a pole or the seam of a global grid.
         let (x, y) = (f64::from(left) + f64::from(width) * 0.49, f64::from(top) + f64::from(height) * 0.49);
@@ -70,8 +79,8 @@ impl Warp {
     fn find_reach(&self, map: Window) -> Option<Window> {
         let (located, extent) = (&self.located, self.located.layer.extent);
         // The outline of a file far larger than the map may not lie on the map's plane at all.
-        let is_inside = |at| {
-            let [column, row] = self.exact(at);
+        let is_inside = |(x, y): (f64, f64)| {
+            let [column, row] = self.exact((f64::from(map.left) + x, f64::from(map.top) + y));
             !column.is_nan() && extent.has(column.round() as i32, row.round() as i32)
         };
         let (width, height) = (f64::from(map.width), f64::from(map.height));
@@ -202,7 +211,7 @@ impl Warp {
     pub fn read(
         &self,
         window: Window,
-        takes_mean: bool,
+        content: &mut Content,
         visit: &mut impl FnMut(Window, &[Spot], &Patch),
     ) -> Result<()> {
         let Some(window) = self.reach.and_then(|reach| reach.overlap(window)) else { return Ok(()) };
@@ -222,9 +231,17 @@ impl Warp {
         if cells.area() > LARGEST_PATCH && window.area() > 1 {
             return window
                 .parts((window.width.max(window.height) + 1) / 2)
-                .try_for_each(|part| self.read(part, takes_mean, visit));
+                .try_for_each(|part| self.read(part, content, visit));
         }
-        visit(window, &spots, &self.located.layer.patch(cells, self.factor, takes_mean)?);
+        let (layer, takes_mean) = (&self.located.layer, !matches!(content, Content::Classes));
+        let patch = layer.patch(cells, self.factor, takes_mean, |cells| match content {
+            Content::MendedHeights(found) => {
+                let cell = self.cell[0].max(self.cell[1]);
+                Mender::new(cell, self.frame.scale).read(cells, found, |cells| layer.read(cells))
+            }
+            _ => layer.read(cells),
+        })?;
+        visit(window, &spots, &patch);
         Ok(())
     }
 }

@@ -78,7 +78,7 @@ impl Layer {
     }
 
     /// Where tiles overlap, the first that has a value gives it.
-    fn read(&self, window: Window) -> Result<Vec<f32>> {
+    pub fn read(&self, window: Window) -> Result<Vec<f32>> {
         let mut values = Vec::new();
         for (place, grid) in &self.tiles {
             let Some(shared) = place.overlap(window) else { continue };
@@ -100,16 +100,23 @@ impl Layer {
     }
 
     /// Reads with blocks of `factor` cells as one: their mean, or else their middle cell. `window` counts blocks.
-    pub fn patch(&self, window: Window, factor: (i32, i32), takes_mean: bool) -> Result<Patch> {
+    /// `read` gives the cells themselves.
+    pub fn patch(
+        &self,
+        window: Window,
+        factor: (i32, i32),
+        takes_mean: bool,
+        mut read: impl FnMut(Window) -> Result<Vec<f32>>,
+    ) -> Result<Patch> {
         if factor == (1, 1) {
-            return Ok(Patch { window, values: self.read(window)? });
+            return Ok(Patch { window, values: read(window)? });
         }
         let (left, top) = (window.left * factor.0, window.top * factor.1);
         let cells = Window { left, top, width: window.width * factor.0, height: window.height * factor.1 };
         let mut sums = vec![(0.0, 0u64, 0u64); window.area()];
         let side = CELLS_AT_ONCE.isqrt();
         for part in cells.overlap(self.extent).into_iter().flat_map(|cells| cells.parts(side)) {
-            for ((x, y), value) in part.cells().zip(self.read(part)?) {
+            for ((x, y), value) in part.cells().zip(read(part)?) {
                 let is_middle =
                     || x.rem_euclid(factor.0) == factor.0 / 2 && y.rem_euclid(factor.1) == factor.1 / 2;
                 if takes_mean || is_middle() {

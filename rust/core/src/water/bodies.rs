@@ -1,11 +1,12 @@
 //! Cuts inland water into wide lakes and the pieces that are left, and measures each.
 
 use super::lattice::STRAIGHT;
-use super::{Solver, Wet, quantile};
+use super::pools::{Claim, Pool};
+use super::{Sign, Solver, Wet, quantile};
 use crate::terrain::Water;
 
 /// Units from the shore at which water is open.
-const OPEN_WATER: f32 = 2.5;
+pub const OPEN_WATER: f32 = 2.5;
 
 /// Metres from one end to the other that are more than noise.
 pub const REAL_FALL: f32 = 1.5;
@@ -18,6 +19,10 @@ pub struct Body {
     pub is_open: bool,
     /// Whether it runs along the sea, and not into it.
     pub is_coast: bool,
+    /// Whether it steps, or lies between the pools of water that does. It is then a river, however wide.
+    pub is_stepped: bool,
+    /// Whether most of it has no elevation of its own.
+    pub is_unsurveyed: bool,
     /// In cells, along its longest way.
     pub length: f32,
     /// Metres at the two ends of that way.
@@ -54,6 +59,7 @@ impl Solver<'_> {
         let lattice = self.lattice;
         let mut bodies = Bodies { all: Vec::new(), owner: vec![NO_BODY; lattice.cells()] };
         let (offshore, open) = (lattice.distances(|cell| !self.is_undecided(cell)), self.units(OPEN_WATER));
+        let (mut claims, mut is_stepped) = (vec![Claim::NONE; lattice.cells()], vec![false; lattice.cells()]);
         for core in lattice.groups(|cell| offshore[cell] >= open) {
             let (sketch, cells, reach) = (self.sketch, &self.cells, self.units(OPEN_WATER + 1.0));
             let may_join = |_, next: usize| {
@@ -61,10 +67,22 @@ impl Solver<'_> {
             };
             let whole = self.ruler.spread(core, reach, may_join).iter().map(|reached| reached.cell).collect();
             let body = self.measure(whole, true, &mut bodies);
-            if self.is_wide_river(&body) {
-                body.cells.iter().for_each(|&cell| bodies.owner[cell] = NO_BODY);
-            } else {
+            let pools = self.pools_of(&body, &bodies, |cell| offshore[cell] >= open, &mut claims);
+            if pools.is_none() && !self.is_wide_river(&body) {
                 self.add_lake(body, &mut bodies);
+                continue;
+            }
+            for &cell in &body.cells {
+                (bodies.owner[cell], is_stepped[cell]) = (NO_BODY, pools.is_some());
+            }
+            // A reservoir is far wider than its dam.
+            for Pool { cells, steps } in pools.into_iter().flatten() {
+                let pool = self.measure(cells, true, &mut bodies);
+                if pool.width() > 2.0 * steps as f32 && !self.is_wide_river(&pool) {
+                    self.add_lake(pool, &mut bodies);
+                } else {
+                    pool.cells.iter().for_each(|&cell| bodies.owner[cell] = NO_BODY);
+                }
             }
         }
         // The corner of a cell that the map's edge has cut off is no pond.
@@ -73,16 +91,31 @@ impl Solver<'_> {
             if (piece.len() as f64) < least && piece.iter().any(|&cell| self.is_at_edge(cell)) {
                 continue;
             }
-            let body = self.measure(piece, false, &mut bodies);
+            let mut body = self.measure(piece, false, &mut bodies);
+            let is_wide = |cell: usize| offshore[cell] >= self.units(1.0);
+            body.is_stepped = body.cells.iter().any(|&cell| is_stepped[cell] && offshore[cell] >= open)
+                || body.slenderness() >= 2.5 && self.pools_of(&body, &bodies, is_wide, &mut claims).is_some();
             self.add_lake(body, &mut bodies);
         }
         bodies
     }
 
+    /// The body is the one that was measured last.
+    fn pools_of(
+        &self,
+        body: &Body,
+        bodies: &Bodies,
+        is_wide: impl Fn(usize) -> bool,
+        claims: &mut [Claim],
+    ) -> Option<Vec<Pool>> {
+        let is_inside = |cell: usize| bodies.owner[cell] as usize == bodies.all.len();
+        (!body.is_unsurveyed).then(|| self.pools(&body.cells, is_inside, is_wide, claims))?
+    }
+
     /// A lake with one end on the bank seems to fall too, but not all along.
     pub(super) fn is_wide_river(&self, body: &Body) -> bool {
         let is_steady = (0.15..0.85).contains(&((body.middle - body.ends.0) / (body.ends.1 - body.ends.0)));
-        let is_cut_short = || body.cells.iter().any(|&cell| self.is_at_edge(cell));
+        let is_cut_short = || !body.is_unsurveyed && body.cells.iter().any(|&cell| self.is_at_edge(cell));
         body.falls()
             && is_steady
             && (body.slenderness() >= 6.0 || body.slenderness() >= 2.5 && is_cut_short())
@@ -105,6 +138,9 @@ impl Solver<'_> {
         };
         Body {
             is_coast: 2.0 * cells.iter().filter(is_by_sea).count() as f32 > length.max(4.0 * self.unit),
+            is_stepped: false,
+            is_unsurveyed: 2 * cells.iter().filter(|&&cell| self.sketch.has(cell, Sign::Unsurveyed)).count()
+                > cells.len(),
             cells,
             is_open,
             length,

@@ -39,6 +39,8 @@ struct Link {
     gap: f32,
     /// Its last cell.
     end: usize,
+    /// Whether water would really run that way.
+    is_sound: bool,
 }
 
 impl Solver<'_> {
@@ -50,7 +52,7 @@ impl Solver<'_> {
         });
         let from_water = self.lattice.distances(|cell| bodies.owner[cell] != NO_BODY);
         // The lowest first.
-        let links: Vec<_> = outlets.map(|outlet| self.link(outlet, &from_water, drainage)).collect();
+        let links: Vec<_> = outlets.map(|outlet| self.link(outlet, &from_water, bodies, drainage)).collect();
         let owner = |cell: usize| {
             Some(bodies.owner[cell]).filter(|&number| number != NO_BODY).map(|number| number as usize)
         };
@@ -74,7 +76,8 @@ impl Solver<'_> {
             let is_above_head = feeds_river.is_some_and(|next| {
                 let is_source = body.is_open || body.cells.iter().any(|&cell| self.is_at_edge(cell));
                 let longest = if is_source { LONGEST_GAP_ABOVE_HEAD } else { SHORT_GAP };
-                self.is_gentle(link)
+                link.is_sound
+                    && self.is_gentle(link)
                     && link.gap <= longest * self.unit
                     && self.lattice.apart(link.end, bodies.all[next].head) <= SHORT_GAP * self.unit
             });
@@ -125,16 +128,26 @@ impl Solver<'_> {
         self.open_corners();
     }
 
-    fn link(&self, outlet: usize, from_water: &[u32], drainage: &Drainage) -> Link {
-        let mut link = Link { outlet, gap: 0.0, end: outlet };
+    fn link(&self, outlet: usize, from_water: &[u32], bodies: &Bodies, drainage: &Drainage) -> Link {
+        let (mut link, mut dry) = (Link { outlet, gap: 0.0, end: outlet, is_sound: false }, Vec::new());
         for cell in drainage.below(outlet) {
-            link.gap +=
-                if from_water[cell] > self.units(1.0) { self.lattice.apart(link.end, cell) } else { 0.0 };
+            if from_water[cell] > self.units(1.0) {
+                link.gap += self.lattice.apart(link.end, cell);
+                dry.push(cell);
+            }
             link.end = cell;
             if from_water[cell] == 0 || link.gap > LONGEST_GAP * self.unit {
                 break;
             }
         }
+        // A bridge or some trees may hide a river, on any land.
+        let is_narrow = |cell: usize| {
+            bodies.all.get(bodies.owner[cell] as usize).is_some_and(|body| self.is_narrow(body))
+        };
+        let may_be_hidden =
+            is_narrow(outlet) && (is_narrow(link.end) || self.cells[link.end].kind == Water::Sea);
+        link.is_sound =
+            link.gap <= self.unit * if may_be_hidden { SHORT_GAP } else { 1.0 } || self.is_valley(&dry);
         link
     }
 
@@ -149,8 +162,11 @@ impl Solver<'_> {
     fn is_narrow(&self, body: &Body) -> bool {
         let is_pond =
             body.slenderness() < 2.5 && body.cells.len() as f32 > LARGEST_SPECK * self.unit * self.unit;
-        !(body.is_open || body.is_coast || is_pond)
-            && (body.width() <= NARROW * self.unit || body.slenderness() >= 8.0 || self.is_wide_river(body))
+        body.is_stepped
+            || !(body.is_open || body.is_coast || is_pond)
+                && (body.width() <= NARROW * self.unit
+                    || body.slenderness() >= 8.0
+                    || self.is_wide_river(body))
     }
 
     fn is_gentle(&self, link: &Link) -> bool {
@@ -160,7 +176,8 @@ impl Solver<'_> {
 
     fn may_cross(&self, run: Run, link: &Link) -> bool {
         let is_slender = run.length * run.length >= 4.0 * run.area && run.length >= SHORT_GAP * self.unit;
-        link.gap <= (2.0 * run.length).clamp(SHORT_GAP * self.unit, LONGEST_GAP * self.unit)
+        link.is_sound
+            && link.gap <= (2.0 * run.length).clamp(SHORT_GAP * self.unit, LONGEST_GAP * self.unit)
             && (run.is_river || is_slender || self.is_gentle(link))
     }
 
@@ -183,6 +200,7 @@ impl Solver<'_> {
             })
         };
         let is_river = run.is_river
+            || body.is_stepped
             || is_long_run
             || body.slenderness() >= if body.falls() { 2.5 } else { 4.0 }
                 && body.length > self.slack

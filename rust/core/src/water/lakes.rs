@@ -20,6 +20,10 @@ impl Solver<'_> {
     /// Its typical elevation, or that of its rim if the file has its bed. Also whether it has.
     pub(super) fn lake_level(&self, lake: &Body) -> (f32, bool) {
         let sketch = self.sketch;
+        if lake.is_unsurveyed {
+            // Its cells have the heights of the shore, which is at the water's level only where it is lowest.
+            return (quantile(lake.cells.iter().map(|&cell| sketch.lowest[cell]), 0.1).unwrap_or(0.0), false);
+        }
         let is_land = |&next: &usize| sketch.is_present(next) && !sketch.is_water(next);
         let rim = lake.cells.iter().filter(|&&cell| self.lattice.around(cell).iter().any(is_land));
         let typical = typical(lake.cells.iter().map(|&cell| sketch.mean[cell]).collect());

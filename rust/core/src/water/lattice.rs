@@ -45,6 +45,16 @@ impl Lattice {
         [cell - 1, cell + 1, above, below, above - 1, above + 1, below - 1, below + 1]
     }
 
+    pub fn sides(self, cell: usize) -> [usize; 4] {
+        [cell - 1, cell + 1, cell - self.width, cell + self.width]
+    }
+
+    /// The cell so many columns and rows away, or the border on the way there.
+    pub fn moved(self, cell: usize, (right, down): (i32, i32)) -> usize {
+        let (column, row) = self.position(cell);
+        self.index(column + right, row + down)
+    }
+
     /// The two cells between diagonal neighbours.
     pub fn between(self, one: usize, other: usize) -> Option<[usize; 2]> {
         let ((x, y), (u, v)) = (self.position(one), self.position(other));

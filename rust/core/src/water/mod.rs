@@ -9,10 +9,17 @@ mod courses;
 mod drainage;
 mod lakes;
 mod lattice;
+mod pools;
+mod reclaimed;
 mod rivers;
 mod sea;
+mod seams;
+mod shadows;
 mod sketch;
+mod skin;
+mod valleys;
 mod voids;
+mod zeros;
 
 pub use lattice::Lattice;
 pub use sketch::{Sign, Sketch};
@@ -31,6 +38,34 @@ pub struct Wishes {
     pub sea: Option<f32>,
     /// Square kilometres that a stream must drain to be added.
     pub streams: Option<f64>,
+    /// Metres in a column.
+    pub column: f64,
+    /// Whether holes of zero and shadows are taken out.
+    pub mends: bool,
+}
+
+/// The lengths that matter, in cells of the sketch.
+#[derive(Clone, Copy)]
+struct Scales {
+    unit: f32,
+    /// By which cover and elevation may be apart at a coast.
+    slack: f32,
+    elevation_cell: f32,
+    widest_seam: usize,
+}
+
+impl Scales {
+    fn new(sketch: &Sketch, wishes: &Wishes) -> Scales {
+        let cells = |metres: f64| (metres / sketch.cell_metres) as f32;
+        let (unit, elevation_cell) =
+            (cells(FINEST_UNIT.max(wishes.cover_cell)).max(1.0), cells(wishes.elevation_cell));
+        Scales {
+            unit,
+            slack: (5.0 * unit).max(2.0 * elevation_cell),
+            elevation_cell,
+            widest_seam: (6.0 * elevation_cell).max(cells(8.0 * wishes.column)).clamp(3.0, 1e4) as usize,
+        }
+    }
 }
 
 /// One cell of a sketch.
@@ -61,7 +96,12 @@ struct Solver<'a> {
     ruler: Ruler,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    fn new(sketch: &'a Sketch, Scales { unit, slack, .. }: Scales, cells: Vec<Wet>) -> Solver<'a> {
+        let lattice = sketch.lattice;
+        Solver { sketch, lattice, unit, slack, floor: Vec::new(), cells, ruler: Ruler::new(lattice) }
+    }
+
     /// So many units, as the lattice measures distance.
     fn units(&self, count: f32) -> u32 {
         (count * self.unit * STRAIGHT as f32).round() as u32
@@ -77,23 +117,22 @@ impl Solver<'_> {
     }
 }
 
-/// Also fills the sketch's holes, and marks its margin.
+/// Also mends the sketch, fills its holes, and marks its margin.
 pub fn solve(sketch: &mut Sketch, wishes: &Wishes) -> Vec<Wet> {
-    voids::settle(sketch, wishes.sea.is_some());
-    let (sketch, lattice) = (&*sketch, sketch.lattice);
-    let unit = (FINEST_UNIT.max(wishes.cover_cell) / sketch.cell_metres).max(1.0) as f32;
-    let mut solver = Solver {
-        sketch,
-        lattice,
-        unit,
-        slack: (5.0 * unit).max((2.0 * wishes.elevation_cell / sketch.cell_metres) as f32),
-        floor: Vec::new(),
-        cells: vec![Wet::default(); lattice.cells()],
-        ruler: Ruler::new(lattice),
-    };
-    if let Some(level) = wishes.sea {
-        solver.find_sea(level);
+    let (scales, lattice) = (Scales::new(sketch, wishes), sketch.lattice);
+    voids::settle(sketch, wishes, scales);
+    if wishes.mends {
+        shadows::lift(sketch, scales);
     }
+    let mut cells = vec![Wet::default(); lattice.cells()];
+    if let Some(level) = wishes.sea {
+        let mut solver = Solver::new(sketch, scales, cells);
+        solver.find_sea(level);
+        cells = solver.cells;
+        reclaimed::raise(sketch, &cells, scales);
+    }
+    let (sketch, unit) = (&*sketch, scales.unit);
+    let mut solver = Solver::new(sketch, scales, cells);
     if wishes.streams.is_some() || lattice.inner().any(|cell| solver.is_undecided(cell)) {
         solver.floor = lattice.lowest_within(&sketch.lowest, (1.5 * unit) as usize);
         let mut bodies = solver.find_bodies(wishes.cover_cell);

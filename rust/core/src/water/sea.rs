@@ -1,5 +1,6 @@
 //! The sea: low water that reaches the map's edge, and whatever the cover has put on the cliffs beside it.
 
+use super::bodies::OPEN_WATER;
 use super::lattice::STRAIGHT;
 use super::{Sign, Solver, Wet, quantile};
 use crate::terrain::Water;
@@ -7,7 +8,9 @@ use crate::terrain::Water;
 /// In metres. Surveys catch the sea at any tide.
 const HIGHEST_TIDE: f32 = 2.0;
 /// Water that is below this, with a shore that is too, is a sunken lake: the Dead Sea, or a polder's ditch.
-const SUNKEN: f32 = -1.0;
+pub const SUNKEN: f32 = -1.0;
+/// A shore that is above this may be new land on a sloping bed instead.
+const DEEPEST_FILL: f32 = -20.0;
 /// No dry land is lower.
 const LOWEST_LAND: f32 = -450.0;
 /// A sea that is a quarter below this has a real bed.
@@ -54,6 +57,35 @@ impl Solver<'_> {
                 sketch.is_water(cell) && !is_low(cell)
             });
         }
+        if !seas.is_empty() {
+            self.flatten_patches();
+        }
+    }
+
+    /// Open water that has the sea along a third of its outline is sea, however high the elevation has it.
+    fn flatten_patches(&mut self) {
+        let (sketch, lattice) = (self.sketch, self.lattice);
+        let is_sea = |cell: usize| self.cells[cell].kind == Water::Sea;
+        if !lattice.inner().any(|cell| self.is_undecided(cell) && lattice.sides(cell).into_iter().any(is_sea))
+        {
+            return;
+        }
+        let from_land =
+            lattice.distances(|cell| sketch.is_present(cell) && !sketch.is_water(cell) && !is_sea(cell));
+        let is_open = |cell: usize| self.is_undecided(cell) && from_land[cell] >= self.units(OPEN_WATER);
+        let mut patches = Vec::new();
+        for patch in lattice.groups(is_open) {
+            let outline = patch.iter().flat_map(|&cell| lattice.sides(cell));
+            let outline = outline.filter(|&next| sketch.is_present(next) && !is_open(next));
+            let coast: Vec<_> = outline.clone().filter(|&next| is_sea(next)).collect();
+            if !coast.is_empty() && coast.len() * 3 >= outline.count() {
+                patches.push((self.cells[coast[0]], patch));
+            }
+        }
+        for (sea, patch) in patches {
+            patch.iter().for_each(|&cell| self.cells[cell] = sea);
+            self.widen_sea(&patch, (self.slack * STRAIGHT as f32) as u32, |cell| sketch.is_water(cell));
+        }
     }
 
     fn share_at_zero(&self, group: &[usize]) -> f32 {
@@ -71,8 +103,11 @@ impl Solver<'_> {
                 .iter()
                 .flat_map(|&cell| self.lattice.around(cell))
                 .filter(|&next| sketch.has(next, Sign::Land));
-            quantile(shore.map(|next| sketch.lowest[next]), 0.75).is_some_and(|shore| shore < SUNKEN)
-                && quantile(group.iter().map(|&cell| sketch.mean[cell]), 0.75) < Some(SUNKEN)
+            let water = |share| quantile(group.iter().map(|&cell| sketch.mean[cell]), share).unwrap_or(0.0);
+            let is_level = || water(0.6) - water(0.1) < -REAL_BED;
+            quantile(shore.map(|next| sketch.lowest[next]), 0.75)
+                .is_some_and(|shore| shore < DEEPEST_FILL || shore < SUNKEN && is_level())
+                && water(0.75) < SUNKEN
         };
         group.iter().any(is_surely_sea) || group.iter().any(|&cell| self.is_at_edge(cell)) && !is_sunken()
     }

@@ -17,6 +17,16 @@ pub enum Sign {
     Uncovered = 32,
     /// Its columns with no elevation are left out of the map.
     Margin = 64,
+    /// It lay in a slit of no-data between tiles.
+    Seam = 128,
+    /// Its columns' own elevations are wrong, so they take the sketch's.
+    Glitch = 256,
+    /// Water with no elevation, which has been given that of its shore.
+    Unsurveyed = 512,
+    /// The cover has water there, which cannot be.
+    Shadow = 1024,
+    /// Land that the elevation has under the sea.
+    Raised = 2048,
 }
 
 pub struct Sketch {
@@ -25,7 +35,7 @@ pub struct Sketch {
     /// Of each cell's elevations. NaN if it has none.
     pub mean: Vec<f32>,
     pub lowest: Vec<f32>,
-    pub signs: Vec<u8>,
+    pub signs: Vec<u16>,
 }
 
 impl Sketch {
@@ -37,12 +47,30 @@ impl Sketch {
             cell_metres,
             mean: unknown.clone(),
             lowest: unknown,
-            signs: vec![Sign::Margin as u8; lattice.cells()],
+            signs: vec![Sign::Margin as u16; lattice.cells()],
         }
     }
 
     pub fn has(&self, cell: usize, sign: Sign) -> bool {
-        self.signs[cell] & sign as u8 != 0
+        self.signs[cell] & sign as u16 != 0
+    }
+
+    pub fn mark(&mut self, cell: usize, sign: Sign) {
+        self.signs[cell] |= sign as u16;
+    }
+
+    pub fn unmark(&mut self, cell: usize, sign: Sign) {
+        self.signs[cell] &= !(sign as u16);
+    }
+
+    /// Whether some of its columns lack an elevation.
+    pub fn is_missing(&self, cell: usize) -> bool {
+        self.has(cell, Sign::Void) || self.has(cell, Sign::Outside)
+    }
+
+    /// Gives it a new sign in place of what it lacked.
+    pub fn supply(&mut self, cell: usize, sign: Sign) {
+        self.signs[cell] = self.signs[cell] & !(Sign::Void as u16 | Sign::Outside as u16) | sign as u16;
     }
 
     pub fn is_present(&self, cell: usize) -> bool {
