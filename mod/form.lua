@@ -235,7 +235,7 @@ local function finish_drawing(name, state, previewing, problem)
 	local own, loads = state.choices, state.loads_when_drawn
 	state.png, state.facts = previewing and previewing.png, previewing and previewing.facts
 	state.is_drawing, state.loads_when_drawn, state.message = false, false, problem or state.message
-	if state.tab == 1 and own and not own.entry and choices.settle(own, state.offers, (state.facts or {}).kind) then
+	if state.tab == 1 and own and not own.entry and choices.settle(own, state.offers, state.facts) then
 		state.message = nil
 		draw(name, state)
 	end

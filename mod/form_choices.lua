@@ -50,31 +50,37 @@ end
 
 ---@param own imagemap.Choices
 ---@param offers imagemap.Offer[]
----@param kind string
-local function list_rules(own, offers, kind)
+---@param rules string? Those that the file was read with.
+local function list_rules(own, offers, rules)
 	own.entries = {
 		{ label = S("Drawing"), value = "paint" },
 		{ label = S("Photo"), value = "photo" },
 		{ label = S("Heightmap"), value = "heightmap" },
 	}
-	own.entry = kind == "photo" and 2 or kind == "heightmap" and 3 or 1
 	for _, offer in ipairs(offers) do
 		own.entries[#own.entries + 1] = offer.kind == "rules" and { label = offer.name, value = offer.name } or nil
+	end
+	-- Last, since few people need them.
+	table.insert(own.entries, { label = "Terrarium", value = "terrarium" })
+	table.insert(own.entries, { label = "Terrain-RGB", value = "terrain-rgb" })
+	own.entry = 1
+	for place, entry in ipairs(own.entries) do
+		own.entry = entry.value == rules and place or own.entry
 	end
 end
 
 ---Fills the dropdown, once the first preview has ended.
 ---@param own imagemap.Choices
 ---@param offers imagemap.Offer[]
----@param kind string? What the file turned out to be, if it could be read.
+---@param facts imagemap.Facts? What the file turned out to be, if it could be read.
 ---@return boolean is_outdated Whether that preview no longer shows what is chosen.
-function choices.settle(own, offers, kind)
-	own.is_place = kind == "place" or not kind and own.is_place
+function choices.settle(own, offers, facts)
+	own.is_place = facts and facts.kind == "place" or not facts and own.is_place
 	if own.is_place then
 		list_covers(own, offers)
 		return own.entry > 1
 	end
-	list_rules(own, offers, kind or "paint")
+	list_rules(own, offers, facts and facts.options:match("^rules=(%S+)"))
 	return false
 end
 

@@ -69,6 +69,7 @@
 ---@class imagemap.Facts
 ---@field name string
 ---@field kind "paint"|"heightmap"|"photo"|"own"|"place"
+---@field options string
 ---@field width integer
 ---@field length integer
 ---@field notes string[]

@@ -191,10 +191,6 @@ function report.done(order, preparing)
 		preparing.repainted and S("Repainted \"@1\". Changed columns: @2.", map.name, grouped(preparing.repainted))
 			or preparing.replaces and S("Replaced @1.", report.line(map)) or S("Loaded @1.", report.line(map)),
 	}
-	if not map.has_land then
-		lines[2] = map.place and S("All of it is water.")
-			or S("All of it is water. Blue paint is water, and so is black in a heightmap.")
-	end
 	for _, note in ipairs(preparing.notes) do
 		lines[#lines + 1] = note
 	end

@@ -46,13 +46,16 @@ fn a_child_needs_only_the_form(engine: &Engine) {
         &open(&mut server),
         &[r";##a\]\,b\;\[c.png,broken.png,island.jpg,map.png;1;", "30 × 20 nodes", r"\[png]"],
     );
-    assert_says(&click(&mut server, "size = '60', entry = '4'"), &["60 × 40 nodes", "Heightmap,mine.lua;4;"]);
+    assert_says(
+        &click(&mut server, "size = '60', entry = '4'"),
+        &["60 × 40 nodes", "Heightmap,mine.lua,Terrarium,Terrain-RGB;4;"],
+    );
     assert_says(
         &click(&mut server, "size = '];x', entry = '99'"),
         &[r#"size must be a whole number from 1 to 62000\, not "\]\;x""#],
     );
     assert_says(&click(&mut server, "list = 'CHG:2'"), &["broken.png is not a PNG"]);
-    assert_says(&click(&mut server, "list = 'CHG:3'"), &["512 × 3", "mine.lua;2;"]);
+    assert_says(&click(&mut server, "list = 'CHG:3'"), &["512 × 3", "Terrain-RGB;2;"]);
     assert_eq!(click(&mut server, "size = '100', load = ''"), "");
     assert_says(&server.chat("/imagemap info island"), &["100 × 7", "rules=photo"]);
 

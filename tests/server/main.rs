@@ -35,6 +35,7 @@ mod fetch_fallbacks;
 mod fetch_faults;
 mod form;
 mod games;
+mod heightmaps;
 mod landscape;
 mod legends;
 mod mineclone;

@@ -25,18 +25,19 @@ fn make_world(map: &Map) -> Result<String> {
     let name = names
         .find(|name| own.worlds.join(name).symlink_metadata().is_err())
         .expect("there is no end to them");
+    let target = Target::World { path: own.worlds.join(&name), game: own.game };
+    let packed = finish(|| Ok(WORKSHOP.pack(request, target)?))?;
+    let verdict = match packed.is_nearly_all_sea {
+        true => "This world has little or no land: see the warning above. To look at it anyway:",
+        false => "Your world is ready!",
+    };
     let advice = format!(
-        "\nYour world is ready!\n1. Start Luanti (Minetest), or start it again if it is open.\n\
+        "\n{verdict}\n1. Start Luanti (Minetest), or start it again if it is open.\n\
         2. In the Start Game tab, click the picture of {} at the bottom.\n\
         3. Click the world \"{name}\", and press Play Game.",
         own.title
     );
-    Ok(report::packed(
-        &finish(|| {
-            Ok(WORKSHOP.pack(request, Target::World { path: own.worlds.join(name), game: own.game })?)
-        })?,
-        &advice,
-    ))
+    Ok(report::packed(&packed, &advice))
 }
 
 /// One world for each file.

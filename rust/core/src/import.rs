@@ -15,7 +15,7 @@ use crate::relief::{self, Relief, TileRelief};
 use crate::request::{Request, RulesName};
 use crate::store::terrain_file::{self, Writer};
 use crate::terrain::{TerrainSource, Window, tiles_along};
-use crate::{credits, picture, place, raster};
+use crate::{credits, picture, place, raster, sea_warning};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -85,6 +85,8 @@ pub struct Imported {
     pub map: Map,
     pub file: NamedTempFile,
     pub notes: Vec<Message>,
+    /// One of the notes then says so.
+    pub is_nearly_all_sea: bool,
     pub precedent: Option<Precedent>,
 }
 
@@ -258,7 +260,17 @@ fn run(
         lineage: None,
         credits: credits::of(input, &reading.legend, &site.folders),
     };
-    Ok(Imported { map, file, notes: reading.notes, precedent: reading.precedent })
+    let warning = sea_warning::of(&relief, reading.precedent.as_ref());
+    let is_nearly_all_sea = warning.is_some();
+    let notes = warning.into_iter().chain(reading.notes).chain(about_namesake(request, site)).collect();
+    Ok(Imported { map, file, notes, is_nearly_all_sea, precedent: reading.precedent })
+}
+
+/// Elsewhere a file's extension may be left out, so its owner may have meant the file.
+fn about_namesake(request: &Request, site: &Site) -> Option<Message> {
+    let Some(RulesName::Encoded(encoding)) = request.rules else { return None };
+    let own = files::find(&format!("{}.lua", encoding.name()), &site.folders).ok()?;
+    Some(message!("rules=@1 is built in. For your own file, write rules=@2.", encoding.name(), own.name))
 }
 
 /// Also returns the file's size, and the relief of each tile that has any.

@@ -37,6 +37,7 @@ mod progress;
 mod raster;
 mod relief;
 mod request;
+mod sea_warning;
 mod shape;
 mod store;
 mod temporaries;

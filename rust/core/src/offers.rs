@@ -3,13 +3,16 @@
 use crate::files::{Source, confined_entries};
 use crate::message::plain;
 use crate::names::bare;
+use crate::picture::is_table_of_numbers;
 use serde::Serialize;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// From one folder. More would not fit in a server step, nor on a form.
 const MOST_OFFERS: usize = 500;
 
-/// What a file is, going by its name.
+/// What a file is, going mostly by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
@@ -38,6 +41,13 @@ pub fn offers(folders: &[PathBuf]) -> Vec<Offer> {
     offers
 }
 
+/// Most text files beside data are its documents.
+fn has_numbers(source: &Source) -> bool {
+    let mut start = Vec::new();
+    File::open(&source.path).and_then(|file| file.take(2048).read_to_end(&mut start)).is_ok()
+        && is_table_of_numbers(&start)
+}
+
 fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
     let mut offers = Vec::new();
     let is_typable = |source: &Source| !source.name.starts_with('.') && plain(&source.name) == source.name;
@@ -55,7 +65,10 @@ fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
             }
             // The last three get advice.
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "heic" | "avif" | "pdf" => Kind::Picture,
-            "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" => Kind::Data,
+            "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" | "xyz" | "gz" | "tgz" | "tar" => {
+                Kind::Data
+            }
+            "txt" | "csv" if has_numbers(&source) => Kind::Data,
             "lua" => Kind::Rules,
             _ => continue,
         };

@@ -1,4 +1,4 @@
-//! The lowest and highest points of a map, and the best place to arrive on it.
+//! The lowest and highest points of a map, how much of it is water, and the best place to arrive on it.
 
 use crate::landscape::{Landscape, Scenery};
 use crate::message::Result;
@@ -26,6 +26,9 @@ pub struct Relief {
     pub lowest: i32,
     pub highest: i32,
     pub landing: Landing,
+    /// Those that are part of the map.
+    pub columns: u64,
+    pub wet_columns: u64,
 }
 
 pub type TileRelief = (Window, Relief);
@@ -57,9 +60,11 @@ pub fn summit(
 impl Relief {
     pub fn of(columns: &[Column], window: Window, size: (i32, i32)) -> Option<Relief> {
         let (mut lowest, mut highest, mut best) = (i32::MAX, i32::MIN, None::<Landing>);
+        let (mut present, mut wet_columns) = (0, 0);
         for (row, line) in (window.top..).zip(columns.chunks(window.width as usize)) {
             for (column, here) in (window.left..).zip(line).filter(|(_, here)| here.cover != Cover::Absent) {
                 (lowest, highest) = (lowest.min(here.ground.into()), highest.max(here.top()));
+                (present, wet_columns) = (present + 1, wet_columns + u64::from(here.depth > 0));
                 let (east, south) = (i64::from(column - size.0 / 2), i64::from(row - (size.1 - 1) / 2));
                 let squared_distance_to_centre = east * east + south * south;
                 if best.is_some_and(|best| {
@@ -85,7 +90,7 @@ impl Relief {
                 best = Some(best.map_or(landing, |best| best.min(landing)));
             }
         }
-        best.map(|landing| Relief { lowest, highest, landing })
+        best.map(|landing| Relief { lowest, highest, landing, columns: present, wet_columns })
     }
 
     pub fn joined(self, other: Relief) -> Relief {
@@ -93,6 +98,8 @@ impl Relief {
             lowest: self.lowest.min(other.lowest),
             highest: self.highest.max(other.highest),
             landing: self.landing.min(other.landing),
+            columns: self.columns + other.columns,
+            wet_columns: self.wet_columns + other.wet_columns,
         }
     }
 }

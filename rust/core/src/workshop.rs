@@ -102,12 +102,12 @@ impl Workshop {
         pack::check_size(import.size)?;
         inputs::check_target(&import, &target)?;
         start(import, move |import, progress| {
-            let Draft { map, atlas, notes, .. } = &Draft::of(import, progress)?;
+            let Draft { map, atlas, notes, is_nearly_all_sea, .. } = &Draft::of(import, progress)?;
             progress.begin(0.0..1.0);
             let job =
                 pack::Job { map, terrain: &atlas.folder, follows_the_world, optics: &pack::usual_optics() };
             let packed = progress.temporaries.unbroken(|| job.write(&target, progress))?;
-            Ok(Packed { notes: notes.clone(), ..packed })
+            Ok(Packed { notes: notes.clone(), is_nearly_all_sea: *is_nearly_all_sea, ..packed })
         })
     }
 

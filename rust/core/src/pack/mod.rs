@@ -70,6 +70,8 @@ pub struct Packed {
     pub bytes: u64,
     /// What the user should know about the map.
     pub notes: Vec<Message>,
+    /// Whether the first of the notes warns that there is next to no land.
+    pub is_nearly_all_sea: bool,
 }
 
 /// A map to pack.
@@ -119,7 +121,13 @@ impl Job<'_> {
         if target.is_zip() {
             require_room(&folder, bytes + OTHER_FILES_BYTES)?;
         }
-        Ok(Packed { name: map.name.clone(), path: target.finish(stage, &folder)?, bytes, notes: Vec::new() })
+        Ok(Packed {
+            name: map.name.clone(),
+            path: target.finish(stage, &folder)?,
+            bytes,
+            notes: Vec::new(),
+            is_nearly_all_sea: false,
+        })
     }
 
     fn write_data(

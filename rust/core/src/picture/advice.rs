@@ -1,6 +1,8 @@
-//! Explains a painting that came out mostly as stone.
+//! Explains a painting that seems to be something else, or that came out mostly as stone.
 
 use super::decode::Pixels;
+use super::heightmap::encoding;
+use super::photo;
 use super::rules::{Class, Rules, eight_bits, is_opaque};
 use crate::message::{Message, message};
 
@@ -28,8 +30,19 @@ fn why_stone([red, green, blue]: [u32; 3]) -> Why {
     }
 }
 
+/// Other rules are suggested only at the first reading, and not at each repaint.
+pub fn about_painting(pixels: &Pixels, rules: &impl Rules, is_first: bool, has_cover: bool) -> Vec<Message> {
+    if is_first && let Some(encoded) = encoding::likely_encoding(pixels) {
+        return vec![encoding::advice(encoded)];
+    }
+    let of_photo = (is_first && photo::is_likely(pixels)).then(|| {
+        message!("This looks like a photo or scan of a painting. If it is, load it with rules=photo.")
+    });
+    of_photo.into_iter().chain(about_stone(pixels, rules).filter(|_| !has_cover)).collect()
+}
+
 /// Says how much is stone and names the commonest cause, when that is over half of the picture.
-pub fn about_stone(pixels: &Pixels, rules: &impl Rules) -> Option<Message> {
+fn about_stone(pixels: &Pixels, rules: &impl Rules) -> Option<Message> {
     let spread = |side: i32| (0..side).step_by((side as usize).div_ceil(LOOKS_PER_SIDE));
     let (width, height) = pixels.size();
     let colours = spread(height).flat_map(|y| spread(width).map(move |x| pixels.at(x, y)));

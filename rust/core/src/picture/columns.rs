@@ -3,7 +3,7 @@
 use super::cover::PaintedCover;
 use super::depth;
 use super::resize::{self, Voters};
-use super::rules::{Canvas, Class, Heights, Sample};
+use super::rules::{Canvas, Class, Heights, LEVELS_IN_A_NODE_OF_WATER, Sample};
 use super::script::Choice;
 use super::slopes;
 use crate::legend::NO_CLASS;
@@ -15,6 +15,8 @@ pub struct Shaping {
     pub cover: Option<PaintedCover>,
     pub size: (i32, i32),
     pub maxdepth: i32,
+    /// Whether the picture says how deep its water is.
+    pub has_bed: bool,
     pub smooth: i32,
     pub shore: i32,
     pub heights: Heights,
@@ -71,6 +73,11 @@ impl Shaping {
         self.choices.get(usize::from(number.checked_sub(1)?)).copied()
     }
 
+    fn depth_of_bed(&self, sample: Sample) -> u16 {
+        let nodes = (sample.level + LEVELS_IN_A_NODE_OF_WATER / 2) / LEVELS_IN_A_NODE_OF_WATER;
+        nodes.clamp(1, self.maxdepth as u32) as u16
+    }
+
     fn water(&self, sample: Sample, depth: u16) -> Column {
         let class = self.choice(sample.nodes[0]).map_or(NO_CLASS, |choice| choice.class);
         Column { ground: -(depth as i16), depth, cover: Cover::Sand, water: Water::Sea, class }
@@ -115,6 +122,7 @@ impl<C: Canvas> TerrainSource for Picture<C> {
         let mut depths = None;
         let column = |(x, y)| match at(x, y).0.class {
             Class::Absent => Column::default(),
+            Class::Water if shaping.has_bed => shaping.water(at(x, y).0, shaping.depth_of_bed(at(x, y).0)),
             Class::Water => shaping
                 .water(at(x, y).0, depths.get_or_insert_with(|| self.depths(window))[window.index(x, y)]),
             Class::Grass | Class::Stone => {

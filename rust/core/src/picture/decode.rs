@@ -1,11 +1,14 @@
 //! Turns a file into upright pixels.
 
+use super::heightmap::{ABSENT, mark_voids};
+use super::tiff::Tiff;
 use crate::files::Source;
 use crate::message::{Message, Result, message};
 use crate::terrain::Window;
 use image::metadata::Orientation;
 use image::{
-    DynamicImage, GenericImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
+    DynamicImage, GenericImage, GenericImageView, ImageBuffer, ImageDecoder, ImageError, ImageFormat,
+    ImageReader, Limits, Luma, imageops,
 };
 use rayon::prelude::*;
 use std::fs::File;
@@ -22,19 +25,34 @@ const MOST_DRIFT: i32 = 6;
 /// Red, green, blue and alpha, at 16 bits.
 pub type Colour = [u16; 4];
 
+/// Heights in a file's own unit. NaN is no data.
+pub type Numbers = ImageBuffer<Luma<f32>, Vec<f32>>;
+
+pub enum Content {
+    Colours(Pixels),
+    Numbers(Numbers),
+}
+
 pub struct Pixels {
     image: DynamicImage,
     /// Whether the format may have changed colours a little.
     pub lossy: bool,
+    /// The number that the file has for white.
+    pub white: f32,
 }
 
 impl Pixels {
     pub fn new(image: DynamicImage, lossy: bool) -> Pixels {
+        let white = match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => 255.0,
+            2 => 65535.0,
+            _ => 1.0,
+        };
         let image = match image {
             DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) => image.into_rgba16().into(),
             integers => integers,
         };
-        Pixels { image, lossy }
+        Pixels { image, lossy, white }
     }
 
     pub fn size(&self) -> (i32, i32) {
@@ -64,7 +82,7 @@ impl Pixels {
                 image.put_pixel(x as u32, y as u32, self.image.get_pixel(x as u32, y as u32));
             }
         }
-        Pixels { image, lossy: true }
+        Pixels { image, lossy: true, white: earlier.white }
     }
 
     pub fn is_bytes(&self) -> bool {
@@ -92,38 +110,61 @@ impl Pixels {
     }
 }
 
+enum Decoder {
+    Usual(Box<dyn ImageDecoder>),
+    Tiff(Box<Tiff>),
+}
+
 /// A picture whose header has been read and accepted.
 pub struct Header {
-    decoder: Box<dyn ImageDecoder>,
-    format: ImageFormat,
+    decoder: Decoder,
+    /// As it is stored.
+    size: (u32, u32),
+    pub format: ImageFormat,
     orientation: Orientation,
+    /// What a TIFF declares.
+    nodata: Option<f32>,
     source: Source,
 }
 
 impl Header {
     pub fn read(source: &Source) -> Result<Header> {
         let name = source.name.clone();
+        if source.path.is_dir() {
+            return Err(message!(
+                "@1 is a folder, and not a picture. Name a picture in it, or load its elevation data without rules=.",
+                name
+            ));
+        }
         let unreadable = |error: std::io::Error| message!("@1 cannot be read: @2.", name, error);
         let mut file = BufReader::new(File::open(&source.path).map_err(unreadable)?);
-        let format = format_of(file.fill_buf().map_err(unreadable)?, &name)?;
-        let mut reader = ImageReader::with_format(file, format);
-        let mut limits = Limits::no_limits();
-        limits.max_alloc = Some(MOST_PIXELS * 16);
-        reader.limits(limits);
-        let mut decoder = reader.into_decoder().map_err(|error| undecodable(&name, error))?;
-        let (width, height) = decoder.dimensions();
-        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        let format = super::format::of(file.fill_buf().map_err(unreadable)?, source)?;
+        let tiff = (format == ImageFormat::Tiff).then(|| Tiff::open(&source.path, &name)).flatten();
+        let nodata = tiff.as_ref().and_then(Tiff::nodata);
+        let (size, orientation, decoder) = match tiff.filter(|tiff| tiff.has_palette() || tiff.has_numbers())
+        {
+            Some(tiff) => (tiff.size(), tiff.orientation(), Decoder::Tiff(Box::new(tiff))),
+            None => {
+                let mut reader = ImageReader::with_format(file, format);
+                let mut limits = Limits::no_limits();
+                limits.max_alloc = Some(MOST_PIXELS * 16);
+                reader.limits(limits);
+                let mut decoder = reader.into_decoder().map_err(|error| undecodable(&name, format, error))?;
+                (decoder.dimensions(), decoder.orientation().ok(), Decoder::Usual(Box::new(decoder)))
+            }
+        };
+        if !(1..=MOST_PIXELS).contains(&(u64::from(size.0) * u64::from(size.1))) {
             return Err(message!(
                 "@1 is @2 × @3 pixels, and the limit is @4 million. Save it at another size.",
                 name,
-                width,
-                height,
+                size.0,
+                size.1,
                 MOST_PIXELS / 1_000_000
             ));
         }
         // A picture with broken EXIF data is still a picture, and viewers show it unturned.
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        Ok(Header { decoder: Box::new(decoder), format, orientation, source: source.clone() })
+        let orientation = orientation.unwrap_or(Orientation::NoTransforms);
+        Ok(Header { decoder, size, format, orientation, nodata, source: source.clone() })
     }
 
     fn is_on_its_side(&self) -> bool {
@@ -133,34 +174,113 @@ impl Header {
 
     /// Once it is upright.
     pub fn size(&self) -> (i32, i32) {
-        let (width, height) = self.decoder.dimensions();
+        let (width, height) = self.size;
         if self.is_on_its_side() { (height as i32, width as i32) } else { (width as i32, height as i32) }
     }
 
-    pub fn decode(self) -> Result<Pixels> {
-        // Running out of memory would abort the server, so ask first. Decoders and turning keep a second copy.
-        let needed = self.decoder.total_bytes() as usize
-            * if self.format == ImageFormat::Png && !self.is_on_its_side() { 1 } else { 2 };
-        if std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(needed).is_err() {
-            return Err(message!(
-                "@1 needs @2 MB of memory, which this server does not have. Save a smaller picture.",
-                self.source.name,
-                needed >> 20
-            ));
-        }
-        if self.format == ImageFormat::Jpeg
-            && !std::fs::read(&self.source.path).is_ok_and(|bytes| is_whole_jpeg(&bytes))
-        {
-            return Err(message!(
-                "@1 is damaged or incomplete (its end is missing). Save or copy it again.",
-                self.source.name
-            ));
-        }
-        let mut image = DynamicImage::from_decoder(self.decoder)
-            .map_err(|error| undecodable(&self.source.name, error))?;
-        image.apply_orientation(self.orientation);
-        Ok(Pixels::new(image, matches!(self.format, ImageFormat::Jpeg | ImageFormat::WebP)))
+    fn is_lossy(&self) -> bool {
+        matches!(self.format, ImageFormat::Jpeg | ImageFormat::WebP)
     }
+
+    /// For a picture that has to have colours.
+    pub fn decode(self) -> Result<Pixels> {
+        let lossy = self.is_lossy();
+        Ok(Pixels::new(self.image()?, lossy))
+    }
+
+    /// For a picture that may be a heightmap.
+    pub fn content(self) -> Result<Content> {
+        if let Decoder::Tiff(tiff) = &self.decoder
+            && tiff.has_numbers()
+        {
+            require_memory(&self.source.name, tiff.needed_bytes())?;
+            return Ok(Content::Numbers(upright(tiff.numbers()?, self.orientation)));
+        }
+        let (lossy, nodata, name) = (self.is_lossy(), self.nodata, self.source.name.clone());
+        let image = self.image()?;
+        Ok(match numbers_in(&image, nodata, &name)? {
+            Some(numbers) => Content::Numbers(numbers),
+            None => Content::Colours(Pixels::new(image, lossy)),
+        })
+    }
+
+    fn image(self) -> Result<DynamicImage> {
+        let (name, format) = (&self.source.name, self.format);
+        // Decoders and turning keep a second copy.
+        let copies = if format == ImageFormat::Png && !self.is_on_its_side() { 1 } else { 2 };
+        let mut image = match self.decoder {
+            Decoder::Tiff(tiff) if tiff.has_numbers() => {
+                return Err(message!(
+                    "@1 holds heights, and no colours. Load it by itself, with rules=heightmap.",
+                    name
+                ));
+            }
+            Decoder::Tiff(tiff) => require_memory(name, tiff.needed_bytes()).and_then(|()| tiff.colours())?,
+            Decoder::Usual(decoder) => {
+                require_memory(name, decoder.total_bytes() as usize * copies)?;
+                if format == ImageFormat::Jpeg
+                    && !std::fs::read(&self.source.path).is_ok_and(|bytes| is_whole_jpeg(&bytes))
+                {
+                    return Err(message!(
+                        "@1 is damaged or incomplete (its end is missing). Save or copy it again.",
+                        name
+                    ));
+                }
+                DynamicImage::from_decoder(decoder).map_err(|error| undecodable(name, format, error))?
+            }
+        };
+        image.apply_orientation(self.orientation);
+        Ok(image)
+    }
+}
+
+/// Running out of memory would abort the server, so this asks first.
+pub fn require_memory(name: &str, bytes: usize) -> Result<()> {
+    std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(bytes).map_err(|_| {
+        message!(
+            "@1 needs @2 MB of memory, which this server does not have. Save it at a smaller size.",
+            name,
+            bytes >> 20
+        )
+    })
+}
+
+/// Greys that are more than greys: with a value for no data, or floats beyond black and white.
+fn numbers_in(image: &DynamicImage, nodata: Option<f32>, name: &str) -> Result<Option<Numbers>> {
+    let (width, height) = image.dimensions();
+    let room = || require_memory(name, width as usize * height as usize * size_of::<f32>());
+    if let (Some(greys), Some(nodata)) = (image.as_luma16(), nodata.filter(|&nodata| nodata > 0.0)) {
+        room()?;
+        let height_of = |&grey: &u16| if f32::from(grey) == nodata { f32::NAN } else { grey.into() };
+        return Ok(Numbers::from_raw(width, height, greys.iter().map(height_of).collect()));
+    }
+    let Some(floats) = image.as_flat_samples_f32() else { return Ok(None) };
+    let pixels = || floats.samples.chunks(image.color().channel_count().into());
+    let is_grey = |pixel: &[f32]| pixel[1..3].iter().all(|channel| channel.to_bits() == pixel[0].to_bits());
+    if !pixels().all(is_grey) || pixels().all(|pixel| (0.0..=1.0).contains(&pixel[0])) {
+        return Ok(None);
+    }
+    room()?;
+    let mut values: Vec<_> = pixels().map(|pixel| pixel[0]).collect();
+    mark_voids(&mut values, nodata);
+    let is_clear = |pixel: &[f32]| pixel.get(3).is_some_and(|&alpha| alpha < 0.5);
+    values.iter_mut().zip(pixels()).filter(|pair| is_clear(pair.1)).for_each(|pair| *pair.0 = ABSENT);
+    Ok(Numbers::from_raw(width, height, values))
+}
+
+/// The library turns only pictures of colours by itself.
+fn upright(numbers: Numbers, orientation: Orientation) -> Numbers {
+    use Orientation::*;
+    let mut turned = match orientation {
+        NoTransforms | FlipHorizontal => numbers,
+        Rotate90 | Rotate90FlipH => imageops::rotate90(&numbers),
+        Rotate180 | FlipVertical => imageops::rotate180(&numbers),
+        Rotate270 | Rotate270FlipH => imageops::rotate270(&numbers),
+    };
+    if matches!(orientation, FlipHorizontal | FlipVertical | Rotate90FlipH | Rotate270FlipH) {
+        imageops::flip_horizontal_in_place(&mut turned);
+    }
+    turned
 }
 
 /// The decoder would fill the missing part of a JPEG with grey, and say nothing.
@@ -176,44 +296,27 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
     rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }
 
-fn format_of(start: &[u8], name: &str) -> Result<ImageFormat> {
-    let other = match start {
-        [] => return Err(message!("@1 is empty. Save or copy it again.", name)),
-        [b'%', b'P', b'D', b'F', ..] => "PDF",
-        [_, _, _, _, b'f', b't', b'y', b'p', b'a', b'v', b'i', ..] => "AVIF",
-        [_, _, _, _, b'f', b't', b'y', b'p', b'h', b'e', ..]
-        | [_, _, _, _, b'f', b't', b'y', b'p', b'm', b'i' | b's', b'f', b'1', ..] => "HEIC",
-        _ => {
-            let unknown = || {
-                message!(
-                    "@1 is not a PNG, JPEG, BMP, GIF, TIFF or WebP picture. Open it in a picture program, and save it as PNG or JPEG.",
-                    name
-                )
-            };
-            return image::guess_format(start).ok().filter(ImageFormat::reading_enabled).ok_or_else(unknown);
-        }
-    };
-    Err(message!(
-        "@1 is in the @2 format, which imagemap cannot read. Open it, and save or export it as JPEG.",
-        name,
-        other
-    ))
+pub fn damaged(name: &str) -> Message {
+    message!("@1 is damaged or incomplete. Save or copy it again.", name)
 }
 
-fn undecodable(name: &str, error: ImageError) -> Message {
-    let cause = error.to_string();
-    let cause = cause.trim().trim_end_matches('.');
+fn undecodable(name: &str, format: ImageFormat, error: ImageError) -> Message {
     match error {
         ImageError::Limits(_) => message!(
-            "@1 is too large: the limit is @2 million pixels. Save a smaller picture.",
+            "@1 is too large: the limit is @2 million pixels. Save it at a smaller size.",
             name,
             MOST_PIXELS / 1_000_000
         ),
-        ImageError::Unsupported(_) => message!(
-            "@1 is a kind of picture that imagemap cannot read (@2). Save it as PNG or JPEG.",
-            name,
-            cause
+        ImageError::Unsupported(_) if format == ImageFormat::Tiff => message!(
+            "@1 is a kind of TIFF that imagemap cannot read. Export it again: a picture as PNG, and heights as one band of 32-bit floats.",
+            name
         ),
-        _ => message!("@1 is damaged or incomplete (@2). Save or copy it again.", name, cause),
+        ImageError::Unsupported(_) => {
+            message!(
+                "@1 is a kind of picture that imagemap cannot read. Save it again, as an ordinary PNG or JPEG.",
+                name
+            )
+        }
+        _ => damaged(name),
     }
 }

@@ -5,6 +5,8 @@ mod columns;
 mod cover;
 mod decode;
 mod depth;
+mod format;
+mod heightmap;
 mod photo;
 mod resize;
 mod rules;
@@ -12,75 +14,34 @@ pub mod script;
 mod slopes;
 #[cfg(test)]
 mod tests;
+mod tiff;
+mod way;
 
 pub use decode::Pixels;
+pub use format::is_table_of_numbers;
 pub use resize::fitted;
 pub use rules::is_opaque;
+pub use way::Precedent;
 
 use crate::files::Source;
 use crate::import::{Input, Reading};
-use crate::message::{Result, message, plain};
+use crate::legend::Legend;
+use crate::message::{Message, Result, message, plain};
 use crate::progress::Progress;
 use crate::request::{Peaks, Request, RulesName};
 use crate::terrain::TerrainSource;
 use columns::{Picture, Shaping};
 use cover::PaintedCover;
-use decode::Header;
-use photo::Shot;
-use rules::{Canvas, Heightmap, Heights, Paint, Ruled};
+use decode::{Content, Header};
+use heightmap::{Heightmap, Values};
+use image::ImageFormat;
+use rules::{Canvas, Heights, Paint, Ruled};
 use std::sync::Arc;
+use way::Way;
 
 pub const DEFAULT_MAXDEPTH: i32 = 32;
+const DEFAULT_HEIGHT: i32 = 25;
 const PHOTO_SIZE: i32 = 512;
-
-/// What a picture was like when it was last read. A watch reads it the same way again,
-/// so that one stroke cannot move everything.
-#[derive(Clone)]
-pub struct Precedent {
-    pixels: Arc<Pixels>,
-    way: Way,
-}
-
-#[derive(Clone)]
-enum Way {
-    Paint,
-    Heightmap(Heightmap),
-    Photo(Arc<Shot>),
-    Own,
-}
-
-impl Precedent {
-    pub fn kind(&self) -> &'static str {
-        match self.way {
-            Way::Paint => "paint",
-            Way::Heightmap(_) => "heightmap",
-            Way::Photo(_) => "photo",
-            Way::Own => "own",
-        }
-    }
-}
-
-impl Way {
-    fn choose(pixels: &Pixels, request: &Request) -> Way {
-        let heightmap =
-            || Way::Heightmap(Heightmap::fitted_to(pixels, request.peaks.unwrap_or(Peaks::Bright)));
-        match request.rules {
-            Some(RulesName::Paint) => Way::Paint,
-            Some(RulesName::Heightmap) => heightmap(),
-            Some(RulesName::Own(_)) => Way::Own,
-            Some(RulesName::Photo) => Way::Photo(Arc::new(Shot::of(pixels))),
-            // A blank canvas is about to be painted on.
-            None if (request.manner.watch || request.picks_photos) && Heightmap::is_all_white(pixels) => {
-                Way::Paint
-            }
-            None if Heightmap::suits(pixels) => heightmap(),
-            None if request.picks_photos && photo::is_likely(pixels) => {
-                Way::Photo(Arc::new(Shot::of(pixels)))
-            }
-            None => Way::Paint,
-        }
-    }
-}
 
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
@@ -89,82 +50,109 @@ pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
 }
 
 pub fn read(input: &Input, request: &Request, progress: &Progress) -> Result<Reading> {
-    let mut pixels = Header::read(&input.source)?.decode()?;
+    let header = Header::read(&input.source)?;
     if let Some(earlier) = &input.precedent {
-        let ((width, height), before) = (pixels.size(), earlier.pixels.size());
-        if (width, height) != before {
-            return Err(message!(
-                "@1 is now @2 × @3 pixels, and was @4 × @5. Save it at the old size again, or give /imagemap watch again to rebuild the whole map.",
-                input.source.name,
-                width,
-                height,
-                before.0,
-                before.1
-            ));
-        }
-        pixels = pixels.steadied_by(&earlier.pixels);
+        earlier.check_size(header.size(), &input.source.name)?;
     }
-    let way =
-        input.precedent.as_ref().map_or_else(|| Way::choose(&pixels, request), |earlier| earlier.way.clone());
-    interpret(Precedent { pixels: Arc::new(pixels), way }, input, request, progress)
+    let is_jpeg = header.format == ImageFormat::Jpeg;
+    let content = match request.rules {
+        None | Some(RulesName::Heightmap) => header.content()?,
+        _ => Content::Colours(header.decode()?),
+    };
+    let mut reading = interpret(content, input, request, progress)?;
+    if is_jpeg && matches!(request.rules, Some(RulesName::Encoded(_))) {
+        reading
+            .notes
+            .push(message!("JPEG spoils heights that are encoded in colours. Download the tile as a PNG."));
+    }
+    Ok(reading)
 }
 
 /// `None` if the picture is in colour.
 pub fn read_greys(source: &Source) -> Result<Option<Pixels>> {
-    Ok(Some(Header::read(source)?.decode()?).filter(Heightmap::suits))
+    Ok(Some(Header::read(source)?.decode()?).filter(heightmap::is_all_grey))
+}
+
+fn of_another_kind(name: &str) -> Message {
+    message!(
+        "@1 has changed between colours and numbers. Save it as it was before, or give /imagemap watch again to rebuild the whole map.",
+        name
+    )
 }
 
 fn boxed(canvas: impl Canvas + 'static, shaping: Shaping) -> Box<dyn TerrainSource> {
     Box::new(Picture { canvas, shaping })
 }
 
-fn interpret(precedent: Precedent, input: &Input, request: &Request, progress: &Progress) -> Result<Reading> {
-    let Precedent { pixels, way } = precedent.clone();
-    let mut legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
-    let (is_photo, shape) =
-        if let Way::Photo(shot) = &way { (true, shot.size()) } else { (false, pixels.size()) };
-    let cover =
-        |cover: &Source| PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, &legend, shape);
-    let cover = input.cover.as_ref().map(cover).transpose()?;
-    let mut notes = cover.as_ref().map_or(Vec::new(), |cover| cover.notes(&legend));
-    let peaks = request.peaks.unwrap_or(if is_photo { Peaks::Dark } else { Peaks::Bright });
-    let height = request.height.unwrap_or(if matches!(way, Way::Heightmap(_)) { 64 } else { 25 }) as u32;
-    let shaping = Shaping {
-        cover,
-        size: resize::fitted(shape, request.size.or(is_photo.then_some(PHOTO_SIZE))),
+/// `size` is the picture's own, or that of a photo's sheet.
+fn shaping(
+    way: &Way,
+    size: (i32, i32),
+    input: &Input,
+    request: &Request,
+    legend: &Legend,
+) -> Result<Shaping> {
+    let is_photo = matches!(way, Way::Photo(_));
+    let cover = |cover: &Source| PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, legend, size);
+    Ok(Shaping {
+        cover: input.cover.as_ref().map(cover).transpose()?,
+        size: resize::fitted(size, request.size.or(is_photo.then_some(PHOTO_SIZE))),
         maxdepth: request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH),
+        has_bed: false,
         smooth: request.smooth.unwrap_or(if is_photo { 3 } else { 0 }),
         shore: request.shore.unwrap_or(if is_photo { 12 } else { 0 }),
-        heights: Heights::Brightness { height },
+        heights: Heights::Brightness { height: request.height.unwrap_or(DEFAULT_HEIGHT) as u32 },
         choices: Vec::new(),
+    })
+}
+
+fn interpret(content: Content, input: &Input, request: &Request, progress: &Progress) -> Result<Reading> {
+    let (name, earlier) = (&input.source.name, input.precedent.as_ref());
+    let (mut precedent, values) = Precedent::after(earlier, content, request, name)?;
+    let mut legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
+    let way = precedent.way.clone();
+    let (size, peaks, height) = match &way {
+        Way::Photo(shot) => (shot.size(), Peaks::Dark, DEFAULT_HEIGHT),
+        Way::Heightmap(_) => (precedent.size, Peaks::Bright, heightmap::DEFAULT_HEIGHT),
+        Way::Paint | Way::Own => (precedent.size, Peaks::Bright, DEFAULT_HEIGHT),
     };
+    let (peaks, height) = (request.peaks.unwrap_or(peaks), request.height.unwrap_or(height) as u32);
+    let shaping = shaping(&way, size, input, request, &legend)?;
+    let mut notes = shaping.cover.as_ref().map_or(Vec::new(), |cover| cover.notes(&legend));
     let mut options = format!("height={height} peaks={peaks:?} maxdepth={}", shaping.maxdepth).to_lowercase();
     if shaping.smooth + shaping.shore > 0 {
         options += &format!(" smooth={} shore={}", shaping.smooth, shaping.shore);
     }
-    let (rules, terrain) = match (way, &input.script) {
-        (Way::Photo(shot), _) => ("photo".into(), boxed(shot.painting(&pixels, peaks), shaping)),
-        (Way::Heightmap(rules), _) => (
-            "heightmap".into(),
-            boxed(Ruled { pixels, rules }, Shaping { heights: rules.heights(height), ..shaping }),
-        ),
-        (_, Some(script)) => {
+    let (rules, terrain) = match (way, values, &input.script) {
+        (Way::Heightmap(encoded), values, _) => {
+            let canvas = Heightmap::new(values, encoded, precedent.fit, request, name, &mut notes)?;
+            precedent.fit = Some(canvas.fit);
+            let shaping =
+                Shaping { heights: canvas.fit.scale.heights, has_bed: canvas.fit.scale.has_bed(), ..shaping };
+            (encoded.map_or("heightmap", |encoded| encoded.name()).into(), boxed(canvas, shaping))
+        }
+        (_, Values::Numbers(_), _) => return Err(of_another_kind(name)),
+        (Way::Photo(shot), Values::Colours(pixels), _) => {
+            ("photo".into(), boxed(shot.painting(&pixels, peaks), shaping))
+        }
+        (_, Values::Colours(pixels), Some(script)) => {
             let own = script.judge(&pixels, Paint { peaks }, height, &mut legend, progress)?;
             notes.extend(own.notes);
             let shaping = Shaping { heights: Heights::Chosen, choices: own.choices, ..shaping };
             (format!("\"{}\"", plain(&script.name)), boxed(Ruled { pixels, rules: own.rules }, shaping))
         }
-        (_, None) => {
+        (_, Values::Colours(pixels), None) => {
             let rules = Paint { peaks };
-            if input.precedent.is_none() && photo::is_likely(&pixels) {
-                notes.push(message!(
-                    "This looks like a photo or scan of a painting. If it is, load it with rules=photo."
-                ));
-            }
-            notes.extend(advice::about_stone(&pixels, &rules).filter(|_| shaping.cover.is_none()));
+            notes.extend(advice::about_painting(&pixels, &rules, earlier.is_none(), shaping.cover.is_some()));
             ("paint".into(), boxed(Ruled { pixels, rules }, shaping))
         }
     };
+    if let Some(coast) = request.coast {
+        options += &format!(" coast={coast}");
+    }
+    if request.keeps_glitches {
+        options += " mend=false";
+    }
     if let Some(cover) = &input.cover {
         options += &format!(" cover=\"{}\"", plain(&cover.name));
     }

@@ -2,8 +2,10 @@
 
 use super::decode::{Colour, Pixels};
 use crate::request::Peaks;
-use rayon::prelude::*;
 use std::sync::Arc;
+
+/// Where a picture has the sea's bed, the level of water is its depth.
+pub const LEVELS_IN_A_NODE_OF_WATER: u32 = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Class {
@@ -130,66 +132,5 @@ impl Rules for Paint {
         };
         let brightness = 299 * red + 587 * green + 114 * blue;
         Sample::of(class, if self.peaks == Peaks::Dark { 255_000 - brightness } else { brightness })
-    }
-}
-
-/// The rules for a picture in which brightness is height, and black is sea.
-#[derive(Clone, Copy)]
-pub struct Heightmap {
-    peaks: Peaks,
-    darkest: u32,
-    brightest: u32,
-}
-
-fn grey([red, green, blue, _]: Colour) -> u32 {
-    (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)).div_ceil(1000)
-}
-
-fn opaque_colours(pixels: &Pixels, row: i32) -> impl Iterator<Item = Colour> {
-    (0..pixels.size().0).map(move |column| pixels.at(column, row)).filter(|&colour| is_opaque(colour))
-}
-
-impl Heightmap {
-    pub fn fitted_to(pixels: &Pixels, peaks: Peaks) -> Heightmap {
-        let widest = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
-        let range_of_row = |row| {
-            opaque_colours(pixels, row)
-                .map(grey)
-                .filter(|&grey| grey > 0)
-                .map(|grey| (grey, grey))
-                .reduce(widest)
-        };
-        let range = (0..pixels.size().1).into_par_iter().filter_map(range_of_row).reduce_with(widest);
-        let (darkest, brightest) = range.unwrap_or_default();
-        Heightmap { peaks, darkest, brightest }
-    }
-
-    /// A flat picture has the whole scale, for what a watch adds to it.
-    pub fn heights(self, height: u32) -> Heights {
-        let range = Some(self.brightest - self.darkest).filter(|&range| range > 0);
-        Heights::Greys { height, range: range.unwrap_or(u16::MAX.into()) }
-    }
-
-    pub fn is_all_white(pixels: &Pixels) -> bool {
-        (0..pixels.size().1).all(|row| opaque_colours(pixels, row).all(|colour| grey(colour) >= 250 * 257))
-    }
-
-    /// Whether a picture has only greys.
-    pub fn suits(pixels: &Pixels) -> bool {
-        let slack = if pixels.lossy { 3 * 257 } else { 0 };
-        let is_grey =
-            |[red, green, blue, _]: Colour| red.max(green).max(blue) - red.min(green).min(blue) <= slack;
-        (0..pixels.size().1).into_par_iter().all(|row| opaque_colours(pixels, row).all(is_grey))
-    }
-}
-
-impl Rules for Heightmap {
-    #[inline]
-    fn read(&self, colour: Colour) -> Sample {
-        match (grey(colour), self.peaks) {
-            (0, _) => Sample::of(Class::Water, 0),
-            (grey, Peaks::Bright) => Sample::of(Class::Grass, grey.saturating_sub(self.darkest)),
-            (grey, Peaks::Dark) => Sample::of(Class::Grass, self.brightest.saturating_sub(grey)),
-        }
     }
 }

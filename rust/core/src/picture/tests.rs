@@ -18,8 +18,7 @@ fn input(path: &std::path::Path) -> Input {
 
 pub fn reading(image: DynamicImage, options: &str) -> Reading {
     let (pixels, request) = (Pixels::new(image, false), Request::from_options("a", options, None).unwrap());
-    let precedent = Precedent { way: Way::choose(&pixels, &request), pixels: Arc::new(pixels) };
-    interpret(precedent, &input("".as_ref()), &request, &Progress::default()).unwrap()
+    interpret(Content::Colours(pixels), &input("".as_ref()), &request, &Progress::default()).unwrap()
 }
 
 pub fn all_columns(reading: &Reading) -> Vec<Column> {
@@ -31,10 +30,38 @@ fn tops(image: DynamicImage, options: &str) -> Vec<(Cover, i16)> {
     all_columns(&reading(image, options)).iter().map(|column| (column.cover, column.ground)).collect()
 }
 
-fn read_bytes(bytes: &[u8]) -> Result<Reading> {
+pub fn read_again(bytes: &[u8], options: &str, precedent: Option<Precedent>) -> Result<Reading> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    read(&input(file.path()), &Request::default(), &Progress::default())
+    let request = Request::from_options("a", options, None)?;
+    read(&Input { precedent, ..input(file.path()) }, &request, &Progress::default())
+}
+
+pub fn read_with(bytes: &[u8], options: &str) -> Result<Reading> {
+    read_again(bytes, options, None)
+}
+
+fn read_bytes(bytes: &[u8]) -> Result<Reading> {
+    read_with(bytes, "")
+}
+
+/// One uncompressed strip, with these tags besides those that every TIFF has.
+pub fn tiff((width, height): (u32, u32), tags: &[(u16, &[u16])], data: &[u8]) -> Vec<u8> {
+    let mut body = data.to_vec();
+    let longs = [(256, width), (257, height), (273, 8), (278, height), (279, data.len() as u32)];
+    let mut entries = Vec::from(longs.map(|(tag, value)| (tag, 4u16, 1, value)));
+    for &(tag, values) in tags {
+        let value = if let [only] = values { u32::from(*only) } else { 8 + body.len() as u32 };
+        body.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        entries.push((tag, 3, values.len() as u32, value));
+    }
+    entries.sort();
+    let count = (entries.len() as u16).to_le_bytes();
+    let entries = entries.into_iter().flat_map(|(tag, kind, count, value)| {
+        [&tag.to_le_bytes()[..], &kind.to_le_bytes(), &count.to_le_bytes(), &value.to_le_bytes()].concat()
+    });
+    [&b"II*\0"[..], &(8 + body.len() as u32).to_le_bytes(), &body, &count, &Vec::from_iter(entries), &[0; 4]]
+        .concat()
 }
 
 #[test]
@@ -124,6 +151,57 @@ fn content_decides_the_format() {
         image.write_to(&mut bytes, format).unwrap();
         let columns = all_columns(&read_bytes(bytes.get_ref()).unwrap());
         assert_eq!((columns[0].depth, columns[31].cover), (16, Cover::Grass), "{format:?}");
+    }
+}
+
+#[test]
+fn a_tiff_with_a_palette_is_the_picture_that_it_shows() {
+    // On each side of the thresholds, where a slip of one would show.
+    let colours = [
+        [99, 99, 100, 255],
+        [149, 150, 149, 255],
+        [0, 0, 99, 255],
+        [0, 149, 0, 255],
+        BLUE,
+        [250, 250, 250, 255],
+    ];
+    for (bits, widening) in [(1u16, 257), (2, 256), (4, 1), (8, 257), (8, 256)] {
+        let indices =
+            Vec::from_iter((0..13 * 5).map(|place| (place * place / 7) % colours.len().min(1 << bits)));
+        let pack = |some: &[usize]| {
+            (1..).zip(some).map(|(place, &index)| (index as u8) << (8 - bits * place)).sum::<u8>()
+        };
+        let data: Vec<_> =
+            indices.chunks(13).flat_map(|row| row.chunks(usize::from(8 / bits)).map(pack)).collect();
+        let channel = |channel: usize| {
+            (0..1 << bits).map(move |index| u16::from(colours[index % 6][channel]) * widening)
+        };
+        let map: Vec<_> = (0..3).flat_map(channel).collect();
+        let file = tiff((13, 5), &[(258, &[bits]), (262, &[3]), (320, &map)], &data);
+        let shown = painting(13, &Vec::from_iter(indices.iter().map(|&index| colours[index])));
+        assert_eq!(all_columns(&read_bytes(&file).unwrap()), all_columns(&reading(shown, "")), "{bits}");
+    }
+}
+
+#[test]
+fn a_refusal_is_in_our_own_words_and_knows_data_from_pictures() {
+    let floats =
+        |compression| tiff((2, 1), &[(258, &[32]), (259, &[compression]), (262, &[1]), (339, &[3])], &[7; 8]);
+    let lab = tiff((1, 1), &[(258, &[8, 8, 8]), (262, &[8]), (277, &[3])], &[7; 3]);
+    for (bytes, options, ending) in [
+        (&floats(8)[..], "", "named.png is damaged or incomplete. Save or copy it again."),
+        (b"\x89PNG\r\n\x1a\n\0\0", "", "named.png is damaged or incomplete. Save or copy it again."),
+        (&floats(34925), "", "with Deflate or LZW compression or none."),
+        (&floats(1), "rules=paint", "Load it by itself, with rules=heightmap."),
+        (&lab, "", "and heights as one band of 32-bit floats."),
+        (b"\x1f\x8b\x08", "rules=heightmap", "If it holds a picture, unpack it first."),
+        (b"7z\xbc\xaf\x27\x1c", "", "Unpack it, and load the file or folder that it holds."),
+        (b"LASF\0\0", "", "as GeoTIFF, and load that."),
+        (b"Height\r\n1,5;2\r\n3;-4\r\n", "", "or as an ESRI ASCII grid (.asc)."),
+        (b"\x01\x02\x03", "", "or as GeoTIFF if it is elevation data."),
+    ] {
+        let text = read_with(bytes, options).err().unwrap().to_string();
+        assert!(text.ends_with(ending), "{text}");
     }
 }
 

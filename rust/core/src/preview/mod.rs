@@ -49,6 +49,8 @@ pub struct Facts {
     pub sealevel: i32,
     /// From 0 to 1, among the picture's pixels.
     pub water_share: f64,
+    /// Whether there is so little land that the first of the notes warns of it.
+    pub is_nearly_all_sea: bool,
     /// How the file was read, in the words of the options.
     pub options: String,
     /// In a world's store.
@@ -65,12 +67,13 @@ pub struct Draft {
     pub atlas: Atlas,
     pub kind: &'static str,
     pub notes: Vec<Message>,
+    pub is_nearly_all_sea: bool,
     _folder: TempDir,
 }
 
 impl Draft {
     pub fn of(import: &Import, progress: &Progress) -> Result<Draft> {
-        let (Imported { map, file, notes, precedent }, scratch) =
+        let (Imported { map, file, notes, is_nearly_all_sea, precedent }, scratch) =
             (import.run(progress)?, &import.site.scratch);
         let folder = TempDir::new_in(scratch).map_err(|error| unwritable(scratch, error))?;
         let (map, atlas) = (Map { id: 1, ..map }, Atlas::new(folder.path().into()));
@@ -80,6 +83,7 @@ impl Draft {
             atlas,
             kind: precedent.map_or("place", |precedent| precedent.kind()),
             notes,
+            is_nearly_all_sea,
             _folder: folder,
         })
     }
@@ -98,6 +102,7 @@ impl Draft {
             highest: map.bounds.max.y,
             sealevel: map.sealevel,
             water_share,
+            is_nearly_all_sea: self.is_nearly_all_sea,
             options: map.options.clone(),
             stored_bytes: map.stored_bytes,
             centre: map

@@ -22,6 +22,7 @@ mod xyz;
 
 pub use bundle::{Bundle, files_of, is_raster};
 pub use mosaic::{Layer, Patch};
+pub use raw::Sample;
 
 use crate::earth::Crs;
 use crate::message::{Message, Result, message};

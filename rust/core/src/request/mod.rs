@@ -19,7 +19,7 @@ const SHARED_KEYS: [&str; 12] = [
     "at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "mend", "check",
     "force",
 ];
-const PICTURE_KEYS: [&str; 5] = ["rules", "height", "peaks", "smooth", "shore"];
+const PICTURE_KEYS: [&str; 6] = ["rules", "height", "peaks", "smooth", "shore", "coast"];
 const PLACE_KEYS: [&str; 12] = [
     "scale",
     "vscale",
@@ -57,8 +57,28 @@ pub enum RulesName {
     Paint,
     Heightmap,
     Photo,
+    Encoded(Encoding),
     /// A Lua file.
     Own(String),
+}
+
+/// How a height is spread over red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Terrarium,
+    TerrainRgb,
+}
+
+impl Encoding {
+    pub const ALL: [Encoding; 2] = [Encoding::Terrarium, Encoding::TerrainRgb];
+
+    /// As `rules=` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Encoding::Terrarium => "terrarium",
+            Encoding::TerrainRgb => "terrain-rgb",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +100,9 @@ pub struct Request {
     pub(crate) peaks: Option<Peaks>,
     pub(crate) smooth: Option<i32>,
     pub(crate) shore: Option<i32>,
-    /// Whether what looks like a photo is read as one, unless `rules` says otherwise.
+    /// In the picture's own range.
+    pub(crate) coast: Option<f64>,
+    /// Whether what looks like a photo, or like encoded heights, is read so, unless `rules` says otherwise.
     pub(crate) picks_photos: bool,
     pub(crate) maxdepth: Option<i32>,
     pub(crate) cover: Option<String>,
@@ -141,7 +163,20 @@ impl Request {
         if request.size.is_some() && request.scale.is_some() {
             return Err(message!("size and scale both set how large the map is. Keep one of them."));
         }
+        if let Some(key) = request.heightmap_key()
+            && matches!(request.rules, Some(RulesName::Paint | RulesName::Photo | RulesName::Own(_)))
+        {
+            return Err(message!(
+                "@1 is for heightmaps, and these rules read colours. Leave it out, or use rules=heightmap.",
+                key
+            ));
+        }
         Ok(request)
+    }
+
+    /// A given option that no picture but a heightmap has a use for.
+    pub(crate) fn heightmap_key(&self) -> Option<&'static str> {
+        self.coast.map(|_| "coast").or(self.keeps_glitches.then_some("mend"))
     }
 
     /// Once any cover that comes with the file is known.
@@ -154,7 +189,7 @@ impl Request {
         Ok(())
     }
 
-    /// Has a picture that looks like a photo read as one, for those who would not know to ask.
+    /// Has a picture that looks like a photo, or like encoded heights, read so, for those who would not know to ask.
     pub fn picking_photos(self) -> Request {
         Request { picks_photos: true, ..self }
     }
@@ -193,6 +228,10 @@ impl Request {
             self.typed.iter().map(|pair| pair.0.clone()).find(|key| keys.contains(&key.as_str()))
         };
         match (is_place, given(&PICTURE_KEYS), given(&PLACE_KEYS)) {
+            (true, Some(key), _) if key == "coast" => Err(message!(
+                "coast is for heightmaps, and @1 is elevation data. Its sea level is set by trim=, in metres.",
+                file
+            )),
             (true, Some(key), _) => Err(message!(
                 "@1 is for pictures, and @2 is elevation data. Its heights are set by vscale=.",
                 key,
@@ -220,6 +259,7 @@ impl Request {
             }
             "smooth" => self.smooth = Some(number(key, value, 0..=64)?),
             "shore" => self.shore = Some(number(key, value, 0..=128)?),
+            "coast" => self.coast = Some(values::coast(value)?),
             "maxdepth" => self.maxdepth = Some(number(key, value, 1..=256)?),
             "cover" if value.is_empty() => {
                 return Err(message!("cover must name a file, as in cover=landcover.tif"));
@@ -322,6 +362,10 @@ mod tests {
             ("maxdepth=99999999999999999999", "from 1 to 256"),
             ("peaks=drak", "bright or dark"),
             ("rules=height", "paint or heightmap"),
+            ("coast=grey", "coast must be a number"),
+            ("coast=NaN", "coast must be a number"),
+            ("coast=51 rules=paint", "coast is for heightmaps"),
+            ("mend=false rules=photo", "mend is for heightmaps"),
             ("at=5", "X,Z"),
             ("at=1,2,3", "at=1,3"),
             ("at=here", "needs a player"),

@@ -1,6 +1,6 @@
 //! Reads the value of one option. Each refusal gives the right spelling or range.
 
-use super::RulesName;
+use super::{Encoding, RulesName};
 use crate::earth::{Crs, LatLon};
 use crate::geometry::Pos;
 use crate::message::{Result, either, message};
@@ -39,9 +39,15 @@ pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<
 pub fn rules(value: &str) -> Result<RulesName> {
     let built_in =
         [("paint", RulesName::Paint), ("heightmap", RulesName::Heightmap), ("photo", RulesName::Photo)];
-    let found = built_in.into_iter().find(|rules| rules.0.eq_ignore_ascii_case(value)).map(|rules| rules.1);
+    let encoded = Encoding::ALL.map(|encoding| (encoding.name(), RulesName::Encoded(encoding)));
+    let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+    let found = built_in
+        .into_iter()
+        .chain(encoded)
+        .find(|rules| letters(rules.0) == letters(value))
+        .map(|rules| rules.1);
     found.or_else(|| value.contains('.').then(|| RulesName::Own(value.into()))).ok_or_else(|| {
-        message!("rules must be paint or heightmap or photo, or a file such as mine.lua, not \"@1\".", value)
+        message!("rules must be paint or heightmap or photo or terrarium or terrain-rgb, or a file such as mine.lua, not \"@1\".", value)
     })
 }
 
@@ -111,6 +117,16 @@ pub fn decimal(key: &str, value: &str, range: RangeInclusive<f64>) -> Result<f64
             key,
             range.start(),
             range.end(),
+            value
+        )
+    })
+}
+
+/// Its range is known only once the picture has been read.
+pub fn coast(value: &str) -> Result<f64> {
+    fraction(value).filter(|&number| (number as f32).is_finite()).ok_or_else(|| {
+        message!(
+            "coast must be a number in the heightmap's own range, such as 51 out of 255, not \"@1\".",
             value
         )
     })

@@ -200,7 +200,7 @@ impl World {
 
     fn add(
         &mut self,
-        Imported { mut map, file, notes, precedent }: Imported,
+        Imported { mut map, file, notes, precedent, .. }: Imported,
     ) -> Result<(Revision, Preparing)> {
         let wanted = self.revisions.last().expect("there is always a revision");
         if let Some(watch) = &mut self.watch {
