@@ -155,6 +155,20 @@ fn a_tiff_is_the_same_map_as_its_png_however_it_is_stored() {
 }
 
 #[test]
+fn data_that_is_loaded_as_a_heightmap_gets_advice_for_data() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start, advice) in [
+        ("survey.laz", &b"LASF\0\0"[..], "cloud of laser points"),
+        ("terrain.r16", b"\x01\x02\x03\x04", "bare numbers"),
+        ("N41E001.hgt", b"\x01\x02\x03\x04", "without rules="),
+        ("grid.txt", b"0 0 5\n5 0 6\n0 5 7\n5 5 8\n", "without rules="),
+    ] {
+        fs::write(folder.path().join(name), start).unwrap();
+        assert_says(&cli(folder.path(), &["info", name, "rules=heightmap"]).unwrap_err(), &[advice]);
+    }
+}
+
+#[test]
 fn a_map_of_little_but_sea_is_never_called_ready() {
     let world = World::new(&system_engine(), "singlenode");
     for (name, side) in [("speck.png", 10), ("isle.png", 25)] {

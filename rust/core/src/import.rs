@@ -107,7 +107,9 @@ impl Import {
         let input = Input::find(&request, &site)?;
         let source = &input.source;
         let is_place = request.rules.is_none() && raster::is_raster(source, &site.folders)?;
-        let size = if is_place { (1, 1) } else { picture::measure(source, &request)? };
+        // With rules=, nothing has yet asked whether it is data that needs converting.
+        let explain = |refusal| raster::is_raster(source, &site.folders).err().unwrap_or(refusal);
+        let size = if is_place { (1, 1) } else { picture::measure(source, &request).map_err(explain)? };
         request.check_suits(&source.name, is_place)?;
         check_footprint(Map::footprint(size, request.centre), site.edges)?;
         if let Some(cover) = input.cover.as_ref().filter(|_| !is_place && request.rules.is_none())

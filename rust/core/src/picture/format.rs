@@ -6,7 +6,6 @@ use image::ImageFormat;
 
 /// By their extensions, since they start with no signature.
 const ELEVATION: [&str; 8] = ["hgt", "asc", "flt", "bil", "bip", "bsq", "dem", "xyz"];
-const BARE_NUMBERS: [&str; 5] = ["raw", "r8", "r16", "r32", "f32"];
 
 /// `start` is the file's first few thousand bytes.
 pub fn of(start: &[u8], source: &Source) -> Result<ImageFormat> {
@@ -53,26 +52,10 @@ fn advice(start: &[u8], source: &Source) -> Message {
         [_, _, _, _, b'f', b't', b'y', b'p', b'h', b'e', ..]
         | [_, _, _, _, b'f', b't', b'y', b'p', b'm', b'i' | b's', b'f', b'1', ..] => to_export("HEIC"),
         [b'P', b'K', 3 | 5, ..] | [0x1f, 0x8b, ..] => archive(),
-        [b'7', b'z', 0xbc, 0xaf, ..]
-        | [b'R', b'a', b'r', b'!', ..]
-        | [b'B', b'Z', b'h', ..]
-        | [0xfd, b'7', b'z', b'X', b'Z', ..]
-        | [0x28, 0xb5, 0x2f, 0xfd, ..] => message!(
-            "@1 is a kind of archive that imagemap cannot open. Unpack it, and load the file or folder that it holds.",
-            name
-        ),
-        [b'L', b'A', b'S', b'F', ..] => message!(
-            "@1 is a cloud of lidar points, and not a grid of heights. Download the survey's terrain model (DTM or DEM) as GeoTIFF, and load that.",
-            name
-        ),
         _ if start.get(257..262) == Some(b"ustar") => archive(),
         _ if ELEVATION.contains(&extension.as_str()) => {
             message!("@1 is elevation data, and not a picture. Load it by itself, without rules=.", name)
         }
-        _ if BARE_NUMBERS.contains(&extension.as_str()) => message!(
-            "@1 is bare numbers, which do not say how wide the map is. Export the heights again, as a 16-bit PNG or a TIFF.",
-            name
-        ),
         _ if image::guess_format(start).is_err() && is_table_of_numbers(start) => message!(
             "@1 is a text file of numbers, and not a picture. Heights in text load without rules=, as lines of X, Y and Z on a regular grid, or as an ESRI ASCII grid (.asc).",
             name

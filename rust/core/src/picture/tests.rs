@@ -195,8 +195,6 @@ fn a_refusal_is_in_our_own_words_and_knows_data_from_pictures() {
         (&floats(1), "rules=paint", "Load it by itself, with rules=heightmap."),
         (&lab, "", "and heights as one band of 32-bit floats."),
         (b"\x1f\x8b\x08", "rules=heightmap", "If it holds a picture, unpack it first."),
-        (b"7z\xbc\xaf\x27\x1c", "", "Unpack it, and load the file or folder that it holds."),
-        (b"LASF\0\0", "", "as GeoTIFF, and load that."),
         (b"Height\r\n1,5;2\r\n3;-4\r\n", "", "or as an ESRI ASCII grid (.asc)."),
         (b"\x01\x02\x03", "", "or as GeoTIFF if it is elevation data."),
     ] {
