@@ -33,6 +33,7 @@ mod downloads;
 mod fetch;
 mod fetch_fallbacks;
 mod fetch_faults;
+mod flaws;
 mod form;
 mod games;
 mod heightmaps;

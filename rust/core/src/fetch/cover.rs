@@ -2,12 +2,14 @@
 
 use super::Gathered;
 use super::cache::Downloads;
+use super::lattice::known_in;
 use super::nlcd::Nlcd;
 use super::services::{LOWER_48, NLCD, Product, nlcd_credit};
 use super::tiles::Tiles;
 use super::wish::{Source, Wish};
 use crate::legend::{LEGENDS, Legend, NO_CLASS};
 use crate::message::{Message, Result, message};
+use crate::place::Bounds;
 use std::path::Path;
 
 /// Degrees around the area for which gaps are still filled.
@@ -32,52 +34,80 @@ fn legend(name: &str) -> &'static Legend {
     LEGENDS.iter().find(|legend| legend.name == name).expect("it is built in")
 }
 
-/// Returns how many are left.
-fn drop_unknown(codes: &mut [f32], legend: &Legend) -> usize {
+fn drop_unknown(codes: &mut [f32], legend: &Legend) {
     let is_known: Vec<_> =
         (0..256).map(|code| legend.class_of(code).is_some_and(|class| class != NO_CLASS)).collect();
     codes
         .iter_mut()
         .filter(|code| is_known.get(**code as usize) != Some(&true))
         .for_each(|code| *code = f32::NAN);
-    codes.iter().filter(|code| !code.is_nan()).count()
 }
 
-/// `None` if it has nothing there.
-fn from_nlcd(wish: &Wish, downloads: &Downloads, tiles: &mut Tiles, path: &Path) -> Result<Option<Gathered>> {
-    let (nlcd, near) = (Nlcd::over(wish.area, wish.scale), wish.area.grown(AROUND));
-    let Some(year) = nlcd.find_year(wish.year, downloads)? else { return Ok(None) };
-    let (mut own, mut borrowed, mut trouble) = (0, 0, None);
+/// What became of NLCD's gaps.
+#[derive(Default)]
+struct Patched {
+    has_own: bool,
+    has_borrowed: bool,
+    trouble: Option<Message>,
+}
+
+/// Gaps within `near` are filled from WorldCover.
+fn write_nlcd(
+    (nlcd, year): (&Nlcd, i32),
+    (area, near): (Bounds, Bounds),
+    downloads: &Downloads,
+    tiles: &mut Tiles,
+    path: &Path,
+) -> Result<Patched> {
+    let mut patched = Patched::default();
     nlcd.lattice.write_codes(path, legend("nlcd"), downloads, |window| {
         let mut codes = nlcd.read(window, year, downloads)?;
-        own += drop_unknown(&mut codes, legend("nlcd"));
-        let place = |index: usize| {
-            let point = codes[index]
-                .is_nan()
-                .then(|| nlcd.albers.to_degrees(nlcd.lattice.middle(window, index)))??;
-            ((near.west..near.east).contains(&point.lon) && (near.south..near.north).contains(&point.lat))
-                .then_some((point.lon, point.lat))
+        drop_unknown(&mut codes, legend("nlcd"));
+        let place_in = |bounds: Bounds, index: usize| {
+            let (point, around) =
+                (nlcd.albers.to_degrees(nlcd.lattice.middle(window, index))?, bounds.grown(AROUND));
+            ((around.west..around.east).contains(&point.lon)
+                && (around.south..around.north).contains(&point.lat))
+            .then_some((point.lon, point.lat))
         };
+        patched.has_own = patched.has_own
+            || (0..codes.len()).any(|index| !codes[index].is_nan() && place_in(area, index).is_some());
+        let place = |index: usize| codes[index].is_nan().then(|| place_in(near, index))?;
         let mut others = vec![f32::NAN; codes.len()];
-        trouble = trouble.take().or_else(|| tiles.fill(Product::WorldCover, &mut others, place).err());
+        patched.trouble =
+            patched.trouble.take().or_else(|| tiles.fill(Product::WorldCover, &mut others, place).err());
         for (code, other) in codes.iter_mut().zip(others) {
             if let Some(pair) = AS_NLCD.iter().find(|pair| f32::from(pair.0) == other) {
-                (*code, borrowed) = (pair.1.into(), borrowed + 1);
+                (*code, patched.has_borrowed) = (pair.1.into(), true);
             }
         }
         Ok(codes)
     })?;
+    Ok(patched)
+}
+
+/// `None` if it has nothing there.
+fn from_nlcd(wish: &Wish, downloads: &Downloads, tiles: &mut Tiles, path: &Path) -> Result<Option<Gathered>> {
+    let nlcd = Nlcd::over(wish.surroundings(), wish.scale);
+    let Some(year) = nlcd.find_year(wish.year, downloads)? else { return Ok(None) };
+    let mut write = |near| write_nlcd((&nlcd, year), (wish.area, near), downloads, tiles, path);
+    let mut patched = write(wish.area)?;
+    // An area that NLCD has all of needs no other service for its margin.
+    if patched.has_own && patched.has_borrowed {
+        patched = write(wish.surroundings())?;
+    }
+    let Patched { has_own, has_borrowed, trouble } = patched;
     let dated = match wish.year.filter(|&asked| asked != year) {
         Some(asked) => message!("NLCD has nothing for @1, so the land cover is that of @2.", asked, year),
         None => message!("The land cover is NLCD's of @1.", year),
     };
     let mut gathered =
         Gathered { credits: vec![nlcd_credit(year)], notes: [dated].into_iter().chain(trouble).collect() };
-    if borrowed > 0 {
+    if has_borrowed {
         gathered.credits.push(Product::WorldCover.credit().into());
         gathered.notes.push(message!("Where NLCD ends, the land cover is from ESA WorldCover."));
     }
-    Ok((own > 0).then_some(gathered))
+    Ok(has_own.then_some(gathered))
 }
 
 /// `None` if it has nothing there.
@@ -90,10 +120,12 @@ fn from_worldcover(
     let (Some(lattice), mut count) = (tiles.lattice(&[Product::WorldCover], wish.area)?, 0) else {
         return Ok(None);
     };
+    let (lattice, area) = lattice.widened(wish.surroundings());
     lattice.write_codes(path, legend("worldcover"), downloads, |window| {
         let mut codes = vec![f32::NAN; window.area()];
         tiles.fill(Product::WorldCover, &mut codes, |index| Some(lattice.middle(window, index)))?;
-        count += drop_unknown(&mut codes, legend("worldcover"));
+        drop_unknown(&mut codes, legend("worldcover"));
+        count += known_in(area, window, &codes);
         Ok(codes)
     })?;
     Ok((count > 0)

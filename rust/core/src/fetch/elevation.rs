@@ -2,7 +2,7 @@
 
 use super::Gathered;
 use super::cache::Downloads;
-use super::lattice::Lattice;
+use super::lattice::{Lattice, known_in};
 use super::services::{Product, UNITED_STATES};
 use super::tiles::{OVERHANG, Tiles};
 use super::wish::{Source, Wish};
@@ -16,7 +16,7 @@ const ARC_SECOND: f64 = 1.0 / 3600.0;
 const LOW_SHORE: f32 = 60.0;
 const WORLDWIDE: [Product; 2] = [Product::Copernicus, Product::CopernicusCoarse];
 
-/// Cells, by where they came from.
+/// The area's cells, by where they came from.
 #[derive(Default)]
 struct Tally {
     usgs: usize,
@@ -26,18 +26,28 @@ struct Tally {
     untiled: usize,
     /// Of the cells beside those: how many there are, and how many are low.
     shore: [usize; 2],
+    /// These two are of the margin too.
+    has_untiled: bool,
+    used: Vec<Product>,
 }
 
 struct Survey<'a> {
     tiles: Tiles<'a>,
     products: Vec<Product>,
     lattice: Lattice,
+    /// The cells that were asked for. The rest are their margin.
+    area: Window,
+    /// An area that the USGS has all of needs no other service for its margin.
+    has_worldwide_margin: bool,
     tally: Tally,
 }
 
 impl Survey<'_> {
     fn block(&mut self, window: Window, untiled: f32) -> Result<Vec<f32>> {
         let (mut values, lattice, tally) = (vec![f32::NAN; window.area()], self.lattice, &mut self.tally);
+        let is_in_area = |index: usize| {
+            self.area.has(window.left + index as i32 % window.width, window.top + index as i32 / window.width)
+        };
         for &product in &self.products {
             let around = lattice.bounds(window).grown(OVERHANG);
             if product == Product::CopernicusCoarse
@@ -45,11 +55,17 @@ impl Survey<'_> {
             {
                 continue;
             }
+            let has_margin = self.has_worldwide_margin || !WORLDWIDE.contains(&product);
+            let place = |index| (has_margin || is_in_area(index)).then(|| lattice.middle(window, index));
+            let before = known_in(self.area, window, &values);
+            if self.tiles.fill(product, &mut values, place)? > 0 && !tally.used.contains(&product) {
+                tally.used.push(product);
+            }
             *match product {
                 Product::Copernicus => &mut tally.copernicus,
                 Product::CopernicusCoarse => &mut tally.glo_90,
                 _ => &mut tally.usgs,
-            } += self.tiles.fill(product, &mut values, |index| Some(lattice.middle(window, index)))?;
+            } += known_in(self.area, window, &values) - before;
         }
         let is_untiled = |&index: &usize| {
             let around =
@@ -67,7 +83,8 @@ impl Survey<'_> {
         {
             tally.shore = [tally.shore[0] + 1, tally.shore[1] + usize::from(*metres < LOW_SHORE)];
         }
-        tally.untiled += gaps.len();
+        tally.untiled += gaps.iter().filter(|&&index| is_in_area(index)).count();
+        tally.has_untiled |= !gaps.is_empty();
         gaps.into_iter().for_each(|index| values[index] = untiled);
         Ok(values)
     }
@@ -108,19 +125,24 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
     products
         .retain(|product| if WORLDWIDE.contains(product) { wish.source != Source::Usgs } else { asks_usgs });
     let Some(lattice) = tiles.lattice(&products, wish.area)? else { return Ok(None) };
+    let (lattice, area) = lattice.widened(wish.surroundings());
 
-    let (mut survey, mut gathered) =
-        (Survey { tiles, products, lattice, tally: Tally::default() }, Gathered::default());
+    let has_worldwide_margin = !asks_usgs;
+    let mut survey = Survey { tiles, products, lattice, area, has_worldwide_margin, tally: Tally::default() };
     survey.write(path, downloads, 0.0)?;
+    if !has_worldwide_margin && survey.tally.copernicus + survey.tally.glo_90 + survey.tally.untiled > 0 {
+        survey.has_worldwide_margin = true;
+        survey.write(path, downloads, 0.0)?;
+    }
     // A mirror may lack tiles of land too.
     let is_sea = survey.tally.shore[1] * 10 >= survey.tally.shore[0].max(1);
-    if !is_sea && survey.tally.untiled > 0 {
+    if !is_sea && survey.tally.has_untiled {
         survey.write(path, downloads, f32::NAN)?;
     }
-    let Tally { usgs, copernicus, glo_90, untiled, .. } = survey.tally;
-    let percent = |cells: usize| cells * 100 / lattice.cells.area();
-    let unknown =
-        percent(lattice.cells.area() - usgs - copernicus - glo_90 - if is_sea { untiled } else { 0 });
+    let Tally { usgs, copernicus, glo_90, untiled, used, .. } = survey.tally;
+    let mut gathered = Gathered::default();
+    let percent = |cells: usize| cells * 100 / area.area();
+    let unknown = percent(area.area() - usgs - copernicus - glo_90 - if is_sea { untiled } else { 0 });
     gathered.notes.extend(
         (unknown > 0).then(|| message!("The services have no elevation for @1% of the area.", unknown)),
     );
@@ -143,11 +165,9 @@ fn gather_from(wish: &Wish, downloads: &Downloads, path: &Path) -> Result<Option
             percent(glo_90).max(1)
         )
     }));
-    let used =
-        [(usgs, Product::UsgsFine), (copernicus, Product::Copernicus), (glo_90, Product::CopernicusCoarse)]
-            .into_iter()
-            .filter(|used| used.0 > 0);
-    gathered.credits.extend(used.map(|used| used.1.credit().into()));
+    let is_used = |products: &&[Product]| products.iter().any(|product| used.contains(product));
+    let sources = [&[Product::UsgsFine, Product::UsgsCoarse][..], &WORLDWIDE[..1], &WORLDWIDE[1..]];
+    gathered.credits.extend(sources.into_iter().filter(is_used).map(|source| source[0].credit().into()));
     Ok(Some(gathered))
 }
 

@@ -15,8 +15,8 @@ const RECORD: &str = "fetched.json";
 const CROP: [&str; 3] = ["around", "km", "bbox"];
 const SCALE: [&str; 2] = ["scale", "size"];
 /// Those that say what the place is like, and not where in a world it goes.
-const OTHERS: [&str; 8] =
-    ["vscale", "trim", "streams", "sea", "interpolation", "maxdepth", "decorate", "seed"];
+const OTHERS: [&str; 9] =
+    ["vscale", "trim", "streams", "sea", "interpolation", "maxdepth", "decorate", "seed", "mend"];
 
 #[derive(Serialize, Deserialize)]
 struct Record {

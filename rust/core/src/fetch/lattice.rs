@@ -82,6 +82,12 @@ pub fn fill(
     Ok(spots.iter().filter(|spot| !values[spot.0].is_nan()).count())
 }
 
+/// How many of a window's values lie in `part` and are known.
+pub fn known_in(part: Window, window: Window, values: &[f32]) -> usize {
+    let cells = window.overlap(part).into_iter().flat_map(|shared| shared.cells());
+    cells.filter(|&(column, row)| !values[window.index(column, row)].is_nan()).count()
+}
+
 impl Lattice {
     /// With the cells of `model`, so that those are copied and not resampled.
     pub fn over(area: Bounds, model: GeoTransform, epsg: u16) -> Lattice {
@@ -96,6 +102,14 @@ impl Lattice {
             placement: GeoTransform { origin_x, origin_y, ..model },
             cells: Window { left: 0, top: 0, width, height },
         }
+    }
+
+    /// With the same cells, over a larger area. Also returns the part that this one was.
+    pub fn widened(self, area: Bounds) -> (Lattice, Window) {
+        let wide = Lattice::over(area, self.placement, self.epsg);
+        let corner = wide.placement.geo_to_pixel(self.placement.origin_x, self.placement.origin_y);
+        let (left, top) = corner.expect("its cells have a size");
+        (wide, Window { left: left.round() as i32, top: top.round() as i32, ..self.cells })
     }
 
     /// The windows in which it is filled.

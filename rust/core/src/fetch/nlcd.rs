@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 const ALBERS: u16 = 5070;
-const CELL: f64 = 30.0;
+pub const CELL: f64 = 30.0;
 /// One corner of its cells.
 const CORNER: Point = (-2_415_585.0, 3_314_805.0);
 const CODES: RangeInclusive<f32> = 11.0..=95.0;

@@ -1,11 +1,11 @@
 //! What a user asks to fetch. All of it is judged before anything is downloaded.
 
-use super::nlcd::FIRST_YEAR;
+use super::nlcd::{self, FIRST_YEAR};
 use super::{COVER, ELEVATION};
 use crate::earth::LatLon;
 use crate::geometry::Pos;
 use crate::message::{Result, message};
-use crate::place::Bounds;
+use crate::place::{Bounds, margin_of};
 use crate::request::values::{choice, number};
 use crate::request::{Crop, Request};
 
@@ -15,6 +15,7 @@ const DEFAULT_SCALE: f64 = 6.0;
 const MOST_COLUMNS: f64 = 1e8;
 const LONGEST_SIDE: f64 = 1e6;
 const WIDEST_DEGREES: f64 = 30.0;
+const HIGHEST_LATITUDE: f64 = 89.9;
 /// Further south lies only Antarctica, which is more often a longitude in America.
 const ICE: f64 = -60.0;
 
@@ -126,7 +127,7 @@ impl Wish {
         let [across, along] = [width, length].map(|metres| (metres / 1000.0).round());
         if width.max(length) > LONGEST_SIDE * 1.001
             || area.east - area.west > WIDEST_DEGREES
-            || area.north.max(-area.south) > 89.9
+            || area.north.max(-area.south) > HIGHEST_LATITUDE
         {
             return Err(message!(
                 "That area is @1 × @2 km, and the limit is 1000 km a side, within 30° of longitude and away from the poles. Choose a smaller one.",
@@ -151,6 +152,20 @@ impl Wish {
     pub(crate) fn size(&self) -> (i32, i32) {
         let [width, length] = self.area.metres().map(|metres| (metres / self.scale).clamp(1.0, 1e9) as i32);
         (width, length)
+    }
+
+    /// The area with the margin that its water is solved with.
+    pub(super) fn surroundings(&self) -> Bounds {
+        let (area, metres) = (self.area, margin_of(self.size(), self.scale, nlcd::CELL));
+        let (across, along) = area.middle().metres_in_a_degree();
+        // Near a pole, a few kilometres would go right round.
+        let (sideways, lengthways) = ((metres / across).min(1.0), metres / along);
+        Bounds {
+            west: area.west - sideways,
+            south: (area.south - lengthways).max(-HIGHEST_LATITUDE),
+            east: area.east + sideways,
+            north: (area.north + lengthways).min(HIGHEST_LATITUDE),
+        }
     }
 
     pub(super) fn option(&self, key: &str) -> Option<&str> {

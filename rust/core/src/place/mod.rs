@@ -73,7 +73,7 @@ fn read_with_sketch_of(
         cover: Vec::new(),
         legend: None,
         interpolation: request.interpolation,
-        mends: true,
+        mends: !request.keeps_glitches,
     };
     let cover_name = cover.as_ref().map(|cover| cover.name.clone()).unwrap_or_default();
     if let Some(CoverFiles { name, layers, mut tally, palette }) = cover {

@@ -183,7 +183,7 @@ fn other_layers_of_the_same_ground_are_never_taken_for_the_map() {
         ("a/b.asc", flat(7.0)),
         ("a/x_dem.asc", flat(600.0)),
         ("b/one.asc", flat(600.0)),
-        ("b/two.asc", flat(7.0)),
+        ("b/two.asc", flat(7.5)),
         ("c/cover_2001.asc", flat(42.0)),
         ("c/cover_2021.asc", flat(24.0)),
         ("c/tree_canopy.asc", square(30.0, |x, y| ((x + y) / 30.0).round())),

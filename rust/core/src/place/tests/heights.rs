@@ -62,11 +62,11 @@ fn a_hole_is_filled_and_a_margin_is_left_out() {
 
 #[test]
 fn a_margin_that_the_cover_calls_water_is_sea_only_beside_low_land() {
-    for (shore, expected) in [(3.0, (Water::Sea, Cover::Sand)), (900.0, (Water::None, Cover::Absent))] {
+    for (shore, expected) in [(3.0, Water::Sea), (900.0, Water::Lake)] {
         let heights = square(10.0, |x, _| if x < 400.0 { NO_DATA } else { shore + (x - 400.0) / 20.0 });
         let cover = square(30.0, |x, _| if x < 420.0 { 11.0 } else { 81.0 });
         let column = build(&[("a.asc", heights), ("c.asc", cover)], "a.asc cover=c.asc").near((100.0, 600.0));
-        assert_eq!((column.water, column.cover), expected);
+        assert_eq!((column.water, column.top()), (expected, 0));
     }
 }
 
@@ -107,4 +107,13 @@ fn a_margin_of_zeros_gets_a_hint_that_works() {
     let built = build(&files, "a.asc nodata=0");
     assert_eq!(built.near((10.0, 10.0)).cover, Cover::Absent);
     assert!(built.grounds().iter().all(|&ground| ground == 0) && !built.notes.contains("nodata"));
+}
+
+#[test]
+fn a_scale_alone_gets_the_vscale_that_is_true_to_it() {
+    let notes =
+        |options| build(&[("a.asc", square(30.0, |x, _| 50.0 + x / 9.0))], &format!("a.asc {options}")).notes;
+    assert!(notes("scale=2").contains("3 times flatter than in life. vscale=2 is true to scale."));
+    assert!(notes("size=100").contains("2 times steeper than in life. vscale=12 is true to scale."));
+    assert!(!notes("").contains("vscale") && !notes("scale=2 vscale=6").contains("vscale"));
 }

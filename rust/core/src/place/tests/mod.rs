@@ -1,7 +1,11 @@
 //! Small generated places, from their files to their columns.
 
+mod choice;
+mod crops;
 mod files;
+mod glitches;
 mod heights;
+mod mismatches;
 mod water;
 
 use crate::geometry::{Grid, pos};

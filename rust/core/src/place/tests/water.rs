@@ -37,7 +37,7 @@ impl Built {
 
     /// Only lips stand above what is beside them, and all that they can spill onto is water with high banks.
     #[track_caller]
-    fn assert_water_is_held(&self) {
+    pub(super) fn assert_water_is_held(&self) {
         for cell in self.window.cells().filter(|&(x, y)| self.at(x, y).depth > 0) {
             let here = self.at(cell.0, cell.1);
             assert!(here.water != Water::Sea || here.top() == 0, "{cell:?}");
