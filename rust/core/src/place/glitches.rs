@@ -4,6 +4,7 @@
 
 use crate::message::Result;
 use crate::terrain::Window;
+use crate::water::RIM_BY_SEA;
 
 /// Cells across the widest spike, and in the largest.
 const WIDEST_SPIKE: i32 = 10;
@@ -137,10 +138,14 @@ impl Mender {
         // Far enough to see all round a glitch, and round any that touches it.
         let around = window.grown(self.widest_hole + 2 * SHORTEST_LINE_OF_ZEROS as i32);
         let mut field = Field { window: around, values: read(around)?, is_wrong: vec![false; around.area()] };
-        let (wild, zeros) = self.find_lines(&field);
-        let (mut has_spikes, mut has_zeros) = (field.condemn(&wild), field.condemn(&zeros));
-        has_zeros |= field.condemn(&self.find_holes(&field));
-        has_spikes |= field.condemn(&self.find_spikes(&field));
+        let ((wild, zeros), spikes) = (self.find_lines(&field), self.find_spikes(&field));
+        let has_lines = field.condemn(&wild);
+        let has_zeros = field.condemn(&zeros) | field.condemn(&self.find_holes(&field));
+        let mut has_spikes = has_lines | field.condemn(&spikes);
+        // A spike that touches another glitch stands clear only now.
+        if has_lines || has_zeros {
+            has_spikes |= field.condemn(&self.find_spikes(&field));
+        }
         if has_spikes || has_zeros {
             field.fill(self.widest_hole as usize);
             for (value, (column, row)) in values.iter_mut().zip(window.cells()) {
@@ -205,21 +210,26 @@ impl Mender {
                 continue;
             }
             let (mut group, mut done, mut is_hole) = (vec![first], 0, true);
-            // By how much the known cells of its rim outnumber the unknown.
-            let mut lead = 0;
+            let (mut lowest, mut known, mut unknown) = (f32::MAX, 0, 0);
             while let Some(&cell) = group.get(done) {
                 done += 1;
                 is_hole &= field.around(cell).is_some();
                 for next in field.around(cell).into_iter().flatten() {
                     if values[next] != 0.0 {
-                        is_hole &= values[next].is_nan() || values[next].abs() > self.rim;
-                        lead += if values[next].is_nan() && !field.is_wrong[next] { -1 } else { 1 };
+                        lowest = lowest.min(values[next].abs());
+                        *if values[next].is_nan() && !field.is_wrong[next] {
+                            &mut unknown
+                        } else {
+                            &mut known
+                        } += 1;
                     } else if !std::mem::replace(&mut is_seen[next], true) {
                         group.push(next);
                     }
                 }
             }
-            if is_hole && lead > 0 && field.sides(&group).1 <= self.widest_hole {
+            // No-data beside it may be the sea.
+            let rim = if unknown > 0 { RIM_BY_SEA + self.cell } else { self.rim };
+            if is_hole && lowest > rim && known > unknown && field.sides(&group).1 <= self.widest_hole {
                 holes.extend(group);
             }
         }

@@ -82,6 +82,7 @@ impl Solver<'_> {
                     self.add_lake(pool, &mut bodies);
                 } else {
                     pool.cells.iter().for_each(|&cell| bodies.owner[cell] = NO_BODY);
+                    self.reaches.push(pool.cells);
                 }
             }
         }
@@ -93,8 +94,15 @@ impl Solver<'_> {
             }
             let mut body = self.measure(piece, false, &mut bodies);
             let is_wide = |cell: usize| offshore[cell] >= self.units(1.0);
-            body.is_stepped = body.cells.iter().any(|&cell| is_stepped[cell] && offshore[cell] >= open)
-                || body.slenderness() >= 2.5 && self.pools_of(&body, &bodies, is_wide, &mut claims).is_some();
+            // Two ponds that touch are far wider than the neck between them.
+            let is_reach =
+                |pool: &Pool| pool.cells.iter().all(|&cell| offshore[cell] <= pool.steps as u32 * STRAIGHT);
+            let pools =
+                (body.slenderness() >= 2.5).then(|| self.pools_of(&body, &bodies, is_wide, &mut claims));
+            let pools = pools.flatten().filter(|pools| pools.iter().all(is_reach));
+            body.is_stepped =
+                pools.is_some() || body.cells.iter().any(|&cell| is_stepped[cell] && offshore[cell] >= open);
+            self.reaches.extend(pools.into_iter().flatten().map(|pool| pool.cells));
             self.add_lake(body, &mut bodies);
         }
         bodies

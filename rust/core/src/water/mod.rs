@@ -23,6 +23,7 @@ mod zeros;
 
 pub use lattice::Lattice;
 pub use sketch::{Sign, Sketch};
+pub use zeros::RIM_BY_SEA;
 
 use crate::terrain::Water;
 use lattice::{Ruler, STRAIGHT};
@@ -93,13 +94,24 @@ struct Solver<'a> {
     /// The lowest elevation nearby: where the water would be if it lay on the bank by mistake.
     floor: Vec<f32>,
     cells: Vec<Wet>,
+    /// The cells of each part of a wide river that lies between two steps.
+    reaches: Vec<Vec<usize>>,
     ruler: Ruler,
 }
 
 impl<'a> Solver<'a> {
     fn new(sketch: &'a Sketch, Scales { unit, slack, .. }: Scales, cells: Vec<Wet>) -> Solver<'a> {
         let lattice = sketch.lattice;
-        Solver { sketch, lattice, unit, slack, floor: Vec::new(), cells, ruler: Ruler::new(lattice) }
+        Solver {
+            sketch,
+            lattice,
+            unit,
+            slack,
+            floor: Vec::new(),
+            cells,
+            reaches: Vec::new(),
+            ruler: Ruler::new(lattice),
+        }
     }
 
     /// So many units, as the lattice measures distance.
@@ -145,6 +157,7 @@ pub fn solve(sketch: &mut Sketch, wishes: &Wishes) -> Vec<Wet> {
         }
         drop((bodies, drainage));
         solver.level_rivers();
+        solver.fill_to_brinks();
     }
     let mut cells = solver.cells;
     let is_shore = |cell: usize| {

@@ -3,6 +3,7 @@
 //! Surveys step too, where two of them meet in a lake. A real step is short beside the banks that lead to it.
 
 use super::{Solver, quantile};
+use crate::terrain::Water;
 use std::collections::{BTreeMap, VecDeque};
 
 /// Metres between two pools. From the second figure on, no survey is that far out.
@@ -67,6 +68,21 @@ impl Solver<'_> {
         });
         cells.iter().for_each(|&cell| claims[cell] = Claim::NONE);
         pools.filter(|pools| pools.len() > 1)
+    }
+
+    /// A river's sections may lie askew to a step, and each has the level of its lowest part.
+    pub(super) fn fill_to_brinks(&mut self) {
+        for mut reach in std::mem::take(&mut self.reaches) {
+            reach.retain(|&cell| self.cells[cell].kind == Water::River);
+            let at_brink = quantile(reach.iter().map(|&cell| self.sketch.mean[cell]), 0.1);
+            let usual = quantile(reach.iter().map(|&cell| self.cells[cell].level), 0.5);
+            let Some((at_brink, usual)) = at_brink.zip(usual) else { continue };
+            let least = at_brink.min(usual);
+            for cell in reach {
+                let level = &mut self.cells[cell].level;
+                *level = if *level < least - STEP { least } else { *level };
+            }
+        }
     }
 
     /// Numbers the large groups of level cells. Returns how many there are.

@@ -5,8 +5,8 @@ use super::{Scales, Sign, Sketch};
 
 /// Metres that the ground must have all round a hole: at least, and for each metre in a cell of the file.
 const RIM: (f32, f32) = (10.0, 0.3);
-/// Where it may be the sea instead, under cliffs.
-const RIM_BY_SEA: f32 = 60.0;
+/// Where it may be the sea instead, under cliffs. They may rise by a cell's width on top of this.
+pub const RIM_BY_SEA: f32 = 60.0;
 
 /// Makes no-data of them. Zeros that run along the edge for `least_margin` cells are left as the sea.
 pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
@@ -16,7 +16,7 @@ pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
     let (lattice, mut ruler) = (sketch.lattice, Ruler::new(sketch.lattice));
     // Resampling draws the ground down towards a hole for this far.
     let slope = (1.5 * scales.elevation_cell).ceil() as u32 * STRAIGHT + 2;
-    let rim = RIM.0.max(RIM.1 * scales.elevation_cell.max(1.0) * sketch.cell_metres as f32);
+    let file_cell = scales.elevation_cell.max(1.0) * sketch.cell_metres as f32;
     for group in lattice.groups(|cell| sketch.lowest[cell] == 0.0) {
         let is_at_edge = |&&cell: &&usize| lattice.around(cell).iter().any(|&next| !sketch.is_present(next));
         let contact = group.iter().filter(is_at_edge).count();
@@ -24,7 +24,7 @@ pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
             continue;
         }
         let may_be_sea = contact > 0 || group.iter().any(|&cell| sketch.has(cell, Sign::Water));
-        let least = if may_be_sea { rim.max(RIM_BY_SEA) } else { rim };
+        let least = if may_be_sea { RIM_BY_SEA + file_cell } else { RIM.0.max(RIM.1 * file_cell) };
         let near = ruler.spread(group, slope + 2 * STRAIGHT, |_, next| sketch.is_present(next));
         let (hole, ring) = near.split_at(near.partition_point(|reached| reached.distance <= slope));
         let ring: Vec<_> = ring.iter().map(|reached| sketch.lowest[reached.cell]).collect();

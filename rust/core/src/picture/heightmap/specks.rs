@@ -159,7 +159,9 @@ impl Clump {
         };
         // A few greys are only the rounding of a gentle slope.
         let least_step = if surface.own_white() == Some(255.0) { 8.0 * surface.unit() } else { 0.0 };
-        self.step > self.flank.max(least_step) && (is_stuck || excess > least_excess)
+        // More than a dot may be the top of a needle, whose foot shows beside it.
+        let flank = if size > DOT { self.flank / SHEER } else { self.flank };
+        self.step > flank.max(least_step) && (is_stuck || excess > least_excess)
     }
 }
 

@@ -84,12 +84,12 @@ fn cliffs_quarries_towers_and_stacks_stay() {
 
 #[test]
 fn zeros_between_cliffs_and_a_sea_of_no_data_are_the_shore() {
-    let coast = |x: f64, y: f64| match x + 60.0 * (y / 70.0).sin() {
+    let coast = |x: f64, y: f64| match x {
         ..400.0 => NO_DATA,
-        ..425.0 if y % 150.0 < 50.0 => 0.0,
-        inland => inland - 380.0,
+        ..500.0 if (600.0..700.0).contains(&y) => 0.0,
+        _ => 140.0,
     };
-    let built = build(&[("a.asc", square(25.0, coast))], EXACT);
+    let built = build(&[("a.asc", square(100.0, coast))], EXACT);
     assert!(!built.notes.contains("Holes"), "{}", built.notes);
 }
 

@@ -31,7 +31,7 @@ fn a_coarse_scale_averages() {
     for scale in [6, 60, 600] {
         let built = build(
             &[("a.asc", &spikes)],
-            &format!("a.asc scale={scale} trim=0 vscale=5 interpolation=nearest"),
+            &format!("a.asc scale={scale} trim=0 vscale=5 interpolation=nearest mend=false"),
         );
         assert!(built.grounds().iter().all(|&ground| ground == 22), "{scale}");
     }

@@ -25,7 +25,7 @@ fn noise(x: f64, y: f64) -> f64 {
 
 /// The height of the water, which has to be there.
 #[track_caller]
-fn level(built: &Built, at: (f64, f64)) -> i16 {
+fn level(built: &Built, at: (f64, f64)) -> i32 {
     assert!(built.near(at).depth > 0, "{at:?} is dry");
     built.near(at).top()
 }
@@ -39,7 +39,7 @@ fn a_wide_river_steps_at_a_fall() {
             |_, y| from_bank(y) < 0.0,
         );
         let levels = [200.0, brink - 100.0, brink + 100.0, 2200.0].map(|x| level(&built, (x, 1200.0)));
-        assert_eq!(levels, [100 + fall as i16, 100 + fall as i16, 100, 100], "{width} m wide");
+        assert_eq!(levels, [100 + fall as i32, 100 + fall as i32, 100, 100], "{width} m wide");
     }
 }
 
@@ -129,4 +129,24 @@ fn water_that_the_survey_left_out_stands_at_its_shore() {
     let behind_dike = place(polder, |x, y| x < 300.0 || is_lake(x, y));
     assert_eq!([100.0, 1200.0].map(|x| level(&behind_dike, (x, 1200.0))), [0, -4]);
     assert_eq!(behind_dike.near((2000.0, 1200.0)).ground, -4);
+}
+
+#[test]
+fn two_ponds_that_touch_are_no_river() {
+    let is_upper = |x, y| from_middle(x - 105.0, y) < 100.0;
+    let is_water =
+        |x: f64, y: f64| is_upper(x, y) || from_middle(x + 105.0, y) < 100.0 || from_middle(x, y) < 20.0;
+    let metres = |x: f64, y: f64| match is_water(x, y) {
+        true => {
+            if x > 1200.0 {
+                63.0
+            } else {
+                57.0
+            }
+        }
+        false => x / 20.0 + (y - 1200.0).abs() / 30.0,
+    };
+    let built = place(metres, is_water);
+    assert!(built.columns.iter().all(|column| column.water != Water::River));
+    assert_eq!(built.window.cells().filter(|&(x, y)| x < 150 && built.at(x, y).depth > 0).count(), 0);
 }

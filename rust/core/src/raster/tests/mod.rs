@@ -43,7 +43,7 @@ fn open_with(
         let layers = Layer::join(grids);
         assert_eq!(layers.len(), 1, "the tiles of {name} do not line up");
         let (own, extent) = (layers[0].placement, layers[0].extent);
-        let values = layers[0].patch(extent, (1, 1), false)?.values;
+        let values = layers[0].read(extent)?;
         Ok(Opened {
             placement: [own.origin_x, own.origin_y, own.pixel_width, -own.pixel_height],
             size: (extent.width, extent.height),
