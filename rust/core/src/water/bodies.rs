@@ -11,6 +11,9 @@ pub const OPEN_WATER: f32 = 2.5;
 /// Metres from one end to the other that are more than noise.
 pub const REAL_FALL: f32 = 1.5;
 
+/// In units. Shorter water with a step in it is two ponds, unless the map's edge has cut it short.
+const SHORTEST_STEPPED: f32 = 20.0;
+
 pub const NO_BODY: u32 = u32::MAX;
 
 pub struct Body {
@@ -97,8 +100,10 @@ impl Solver<'_> {
             // Two ponds that touch are far wider than the neck between them.
             let is_reach =
                 |pool: &Pool| pool.cells.iter().all(|&cell| offshore[cell] <= pool.steps as u32 * STRAIGHT);
-            let pools =
-                (body.slenderness() >= 2.5).then(|| self.pools_of(&body, &bodies, is_wide, &mut claims));
+            let is_long = body.length >= SHORTEST_STEPPED * self.unit
+                || body.cells.iter().any(|&cell| self.is_at_edge(cell));
+            let pools = (is_long && body.slenderness() >= 2.5)
+                .then(|| self.pools_of(&body, &bodies, is_wide, &mut claims));
             let pools = pools.flatten().filter(|pools| pools.iter().all(is_reach));
             body.is_stepped =
                 pools.is_some() || body.cells.iter().any(|&cell| is_stepped[cell] && offshore[cell] >= open);

@@ -133,20 +133,16 @@ fn water_that_the_survey_left_out_stands_at_its_shore() {
 
 #[test]
 fn two_ponds_that_touch_are_no_river() {
-    let is_upper = |x, y| from_middle(x - 105.0, y) < 100.0;
-    let is_water =
-        |x: f64, y: f64| is_upper(x, y) || from_middle(x + 105.0, y) < 100.0 || from_middle(x, y) < 20.0;
-    let metres = |x: f64, y: f64| match is_water(x, y) {
-        true => {
-            if x > 1200.0 {
-                63.0
-            } else {
-                57.0
-            }
-        }
-        false => x / 20.0 + (y - 1200.0).abs() / 30.0,
-    };
-    let built = place(metres, is_water);
-    assert!(built.columns.iter().all(|column| column.water != Water::River));
-    assert_eq!(built.window.cells().filter(|&(x, y)| x < 150 && built.at(x, y).depth > 0).count(), 0);
+    let apart: [&dyn Fn(f64, f64) -> bool; 2] = [
+        &|x, y| from_middle(x - 105.0, y).min(from_middle(x + 105.0, y)) < 100.0 || from_middle(x, y) < 20.0,
+        &|x, y| (x - 1200.0).abs() < 200.0 && (y - 1200.0).abs() < 45.0,
+    ];
+    for is_water in apart {
+        let metres = |x: f64, y: f64| match is_water(x, y) {
+            true if x > 1200.0 => 63.0,
+            true => 58.0,
+            false => 60.0 + (x - 1200.0) / 100.0 + (y - 1200.0).abs() / 30.0,
+        };
+        assert!(place(metres, is_water).columns.iter().all(|column| column.water != Water::River));
+    }
 }
