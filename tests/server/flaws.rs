@@ -5,11 +5,10 @@ use crate::support::{real_input, real_place, system_engine};
 use crate::surface::{Surface, Top};
 use imagemap_tools::{Server, World, copy_folder};
 
-/// Loads maps side by side, in a world that has the faulty inputs.
-struct Site {
-    server: Server,
+/// Loads maps side by side.
+struct Site<'a> {
+    server: Server<'a>,
     maps: i32,
-    _world: World,
 }
 
 struct Land {
@@ -17,15 +16,15 @@ struct Land {
     surface: Surface,
 }
 
-impl Site {
-    fn start(world: World) -> Site {
-        Site { server: world.start(), maps: 0, _world: world }
-    }
+fn with_faults() -> Option<World> {
+    let (faults, world) = (real_input("../faults")?, World::new(&system_engine(), "singlenode"));
+    copy_folder(&faults, &world.path("imagemap"));
+    Some(world)
+}
 
-    fn with_faults() -> Option<Site> {
-        let (faults, world) = (real_input("../faults")?, World::new(&system_engine(), "singlenode"));
-        copy_folder(&faults, &world.path("imagemap"));
-        Some(Site::start(world))
+impl<'a> Site<'a> {
+    fn start(world: &'a World) -> Site<'a> {
+        Site { server: world.start(), maps: 0 }
     }
 
     fn load(&mut self, line: &str) -> Land {
@@ -85,7 +84,8 @@ impl Land {
 
 #[test]
 fn a_fetched_town_has_its_elevation_for_heights() {
-    let Some(mut site) = Site::with_faults() else { return };
+    let Some(world) = with_faults() else { return };
+    let mut site = Site::start(&world);
     let town = site.load("fetched_town trim=0");
     assert_eq!(town.lowest_and_highest(), (51, 54));
     assert_says(&town.reply, &["The heights are from elevation.tif."]);
@@ -93,7 +93,8 @@ fn a_fetched_town_has_its_elevation_for_heights() {
 
 #[test]
 fn a_crop_of_gardiner_has_the_yellowstone_as_the_whole_has_it() {
-    let Some(mut site) = real_place(&system_engine(), "gardiner").map(Site::start) else { return };
+    let Some(world) = real_place(&system_engine(), "gardiner") else { return };
+    let mut site = Site::start(&world);
     let mut load = |crop: &str| {
         let land = site.load(&format!("elevation.tif cover=landcover.tif trim=1570 {crop}"));
         let middle = "local pos = imagemap.from_latlon(45.032, -110.706) return {pos.x, pos.z}";
@@ -115,7 +116,8 @@ fn a_crop_of_gardiner_has_the_yellowstone_as_the_whole_has_it() {
 
 #[test]
 fn wide_rivers_fall_and_noise_makes_none() {
-    let Some(mut site) = Site::with_faults() else { return };
+    let Some(world) = with_faults() else { return };
+    let mut site = Site::start(&world);
     for (name, options, ends, falls) in
         [("wide_fall", "", [100, 330], 8..=8), ("wide_slope", "size=400 vscale=1", [20, 380], 20..=23)]
     {
@@ -128,7 +130,8 @@ fn wide_rivers_fall_and_noise_makes_none() {
 
 #[test]
 fn cover_and_elevation_that_disagree_give_likely_land() {
-    let Some(mut site) = Site::with_faults() else { return };
+    let Some(world) = with_faults() else { return };
+    let mut site = Site::start(&world);
     let (shadow, slope) = (site.load_with_cover("shadow", ""), site.load("shadow.tif"));
     assert!(shadow.places().all(|place| (shadow.height(place) - slope.height(place)).abs() <= 2));
     assert_eq!(shadow.water_share(), 0.0);
@@ -140,7 +143,8 @@ fn cover_and_elevation_that_disagree_give_likely_land() {
 
 #[test]
 fn glitches_are_mended_and_the_reply_says_so() {
-    let Some(mut site) = Site::with_faults() else { return };
+    let Some(world) = with_faults() else { return };
+    let mut site = Site::start(&world);
     let tiles = site.load("seams size=500");
     let (width, length) = tiles.size();
     let inside = tiles.places().filter(|&(x, y)| (5..width - 5).contains(&x) && (5..length - 5).contains(&y));
@@ -158,7 +162,8 @@ fn glitches_are_mended_and_the_reply_says_so() {
 
 #[test]
 fn other_kinds_of_file_load() {
-    let Some(mut site) = Site::with_faults() else { return };
+    let Some(world) = with_faults() else { return };
+    let mut site = Site::start(&world);
     let cone = site.load("terrarium.png rules=terrarium");
     assert_eq!((cone.water_share(), cone.lowest_and_highest()), (0.0, (1, 65)));
     let middle = (cone.size().0 / 2, cone.size().1 / 2);

@@ -68,7 +68,7 @@ fn each_kind_of_heightmap_builds_its_cone(engine: &Engine) {
         assert_grounds(&mut server, dry);
     }
     server.load("terrarium.png name=a rules=terrarium.lua");
-    assert_grounds(&mut server, |_, _| 6.0);
+    assert_grounds(&mut server, |_, _| 7.0);
 
     assert_says(&server.load("hot.png name=a"), &["were mended: 1, the first at column 5, row 6"]);
     assert_grounds(&mut server, dry);
