@@ -159,7 +159,7 @@ fn land_from_without_the_map_outlasts_a_deleted_mapblock(engine: &Engine) {
         std::fs::rename(&own, world.path("off")).unwrap();
         let mut server = world.start();
         server.emerge(FIRST_CHUNK);
-        server.run(&format!("{SMALL_BUILDS} sleep(1.5)"));
+        server.run(&format!("{SMALL_BUILDS} flow(2) await_later_time()"));
         let built = Picture::take(&mut server, Area { min: [47, 15, 6], max: [47, 15, 6] });
         server.stop();
 

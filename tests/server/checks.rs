@@ -107,8 +107,7 @@ pub fn assert_daylight(nodes: &Nodes, expected: &Expected) {
 pub fn assert_map(server: &mut Server, expected: &Expected) -> Nodes {
     let area = expected.owned.grown(3);
     server.emerge(area);
-    // Liquids move once a second.
-    server.run("sleep(2.2)");
+    server.run("flow(2)");
     let nodes = server.read(area);
     assert_nodes(&nodes, |pos| expected.at(pos));
     assert_water_is_held(&nodes, expected);

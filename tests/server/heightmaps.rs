@@ -50,7 +50,7 @@ fn assert_grounds(server: &mut Server, ground: impl Fn(u32, u32) -> f64) {
 
 fn each_kind_of_heightmap_builds_its_cone(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.write("imagemap/terrarium.lua", "function get_height() return 9 end");
+    world.write("imagemap/terrarium.lua", "function is_water() end function get_height() return 9 end");
     let path = |name: &str| world.path("imagemap").join(name);
     let (dry, grey) = (|x, y| 1.0 + 64.0 * cone(x, y), |x, y| (10.0 + 200.0 * cone(x, y)).floor());
     encoded(|metres| (metres + 32768.0) * 256.0).save(path("terrarium.png")).unwrap();

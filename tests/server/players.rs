@@ -227,7 +227,7 @@ fn a_client_sees_distant_land_come_and_go(engine: &Engine) {
     let mut server = world.start();
     server.load("lawn.png height=100");
     // The tower's place is plain air at first, and the engine has noted that by the time it has saved.
-    server.run("emerge(vector.new(-33, 47, 47), vector.new(48, 128, 128)) sleep(6)");
+    server.run("emerge(vector.new(-33, 47, 47), vector.new(48, 128, 128)) await_save()");
     server.run(
         "core.register_on_chat_message(function(name, line) seen = name == 'child' and line or seen end)",
     );

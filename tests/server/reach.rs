@@ -30,7 +30,7 @@ fn a_load_builds_no_older_map_over_land_from_without_the_mod(engine: &Engine) {
         world.uninstall();
         let (mut server, area) = (world.start(), Area { min: [-32, -40, -32], max: [47, 70, 47] });
         server.emerge(area.grown(17));
-        server.run(&format!("{VILLAGE} sleep(6)"));
+        server.run(&format!("{VILLAGE} flow(6) await_later_time()"));
         server.stop();
 
         world.install(&project("dist/imagemap"));
@@ -110,7 +110,7 @@ fn undo_is_right_after_the_mapgen_has_changed(engine: &Engine) {
         world.add_picture("noisy.png", &painting);
         let mut server = world.start();
         server.emerge(area.with_y(-130, 300));
-        server.run("sleep(5)");
+        server.run("flow(5)");
         let old = server.read(area);
         server.load("noisy.png");
         server.stop();

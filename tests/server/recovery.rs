@@ -24,7 +24,7 @@ fn land_from_before_the_mod_is_found(engine: &Engine) {
     world.uninstall();
     let mut server = world.start();
     server.emerge(Area { min: [0, -40, 0], max: [50, 60, 40] });
-    server.run(&format!("{VILLAGE} sleep(1.5)"));
+    server.run(&format!("{VILLAGE} flow(2) await_later_time()"));
     let village = Picture::take(&mut server, AROUND_VILLAGE);
     server.stop();
 

@@ -21,7 +21,7 @@ fn the_land_from_before_comes_back(engine: &Engine) {
     world.add_picture("small.png", &small);
     let mut server = world.start();
     server.emerge(area);
-    server.run(&format!("{VILLAGE} sleep(8)"));
+    server.run(&format!("{VILLAGE} flow(8)"));
     let village = Picture::take(&mut server, AROUND_VILLAGE);
     let before = server.read(area);
     server.load("large.png name=Isle");

@@ -22,8 +22,8 @@ fn load_valleys(world: &World, server: &mut Server, seeds: std::ops::Range<i64>)
     seeds.map(load).collect()
 }
 
-fn after_flowing(server: &mut Server, valleys: &[Surface], seconds: u32) -> Vec<Surface> {
-    let_water_flow(server, &valleys.iter().map(|valley| valley.bounds).collect::<Vec<_>>(), seconds);
+fn after_flowing(server: &mut Server, valleys: &[Surface], times: u32) -> Vec<Surface> {
+    let_water_flow(server, &valleys.iter().map(|valley| valley.bounds).collect::<Vec<_>>(), times);
     let read = |before: &Surface| {
         let after = Surface::read(server, before.bounds, before.bounds.min[1]);
         after.assert_held(before);

@@ -31,7 +31,7 @@ fn with_rules(world: &World, server: &mut Server, rules: &str) -> (String, Nodes
     let replies = server.load("land.png rules=mine.lua");
     let area = server.bounds().grown(2);
     server.emerge(area);
-    server.run("sleep(1.2)");
+    server.run("flow(1)");
     (replies, server.read(area))
 }
 

@@ -39,7 +39,7 @@ pub fn village(engine: &Engine) -> (World, Expected) {
     server.emerge(expected.owned.grown(20));
     // The generator's liquids need a while to come to rest.
     server
-        .run(&format!("{VILLAGE} core.set_node(vector.new(51, 60, 0), {{name = 'default:chest'}}) sleep(8)"));
+        .run(&format!("{VILLAGE} core.set_node(vector.new(51, 60, 0), {{name = 'default:chest'}}) flow(8)"));
     server.stop();
     (world, expected)
 }

@@ -124,8 +124,8 @@ impl Surface {
     }
 }
 
-/// Wakes every liquid node of these areas, as loading their blocks would, and lets the engine run.
-pub fn let_water_flow(server: &mut Server, areas: &[Area], seconds: u32) {
+/// Wakes every liquid node of these areas, as loading their blocks would, and lets liquids move so many times.
+pub fn let_water_flow(server: &mut Server, areas: &[Area], times: u32) {
     for area in areas {
         server.run(&format!(
             "local min, max = {area}
@@ -135,5 +135,5 @@ pub fn let_water_flow(server: &mut Server, areas: &[Area], seconds: u32) {
             end"
         ));
     }
-    server.run(&format!("sleep({seconds})"));
+    server.run(&format!("flow({times})"));
 }

@@ -48,7 +48,7 @@ fn over_generated_wooded_land(engine: &Engine) {
         "core.set_node(vector.new(5, 70, 5), {name = 'default:furnace', param2 = 3})
         core.get_meta(vector.new(5, 70, 5)):get_inventory():add_item('src', 'default:mese 7')
         core.get_node_timer(vector.new(5, 70, 5)):start(900)
-        sleep(8)",
+        flow(8)",
     );
     let before = server.read(area);
     assert!(

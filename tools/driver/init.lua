@@ -5,27 +5,63 @@ local folder = core.get_worldpath() .. "/driver/"
 ---What the scripts can call, besides the engine. Each runs as a coroutine.
 local helpers = setmetatable({}, { __index = _G })
 
+-- The longest job of the benchmark takes about half of this.
+local LONGEST_WAIT = 600
+
+---Waits until a test gives something, and fails if that takes too long.
+---@param seconds number
 ---@param test fun(): any
+---@param describe (fun(): string)?
 ---@return any
-function helpers.wait_for(test)
-	local result = test()
+function helpers.within(seconds, test, describe)
+	local limit, result = core.get_us_time() + seconds * 1e6, test()
 	while not result do
+		if core.get_us_time() > limit then
+			error("it never happened: " .. (describe and describe() or ""))
+		end
 		coroutine.yield()
 		result = test()
 	end
 	return result
 end
 
----As `wait_for`, but fails after a while.
----@param seconds number
 ---@param test fun(): any
----@param describe (fun(): string)?
 ---@return any
-function helpers.within(seconds, test, describe)
-	local limit = core.get_us_time() + seconds * 1e6
-	return helpers.wait_for(function()
-		return test() or core.get_us_time() > limit and error("it never happened: " .. (describe and describe() or ""))
+function helpers.wait_for(test)
+	return helpers.within(LONGEST_WAIT, test)
+end
+
+---Follows one of the engine's timers, each of which fires at most once in a server step.
+---@param setting string
+---@param times integer
+local function await_timer(setting, times)
+	local interval, elapsed = tonumber(core.settings:get(setting)), 0
+	while times > 0 do
+		elapsed = elapsed + coroutine.yield()
+		if elapsed >= interval then
+			elapsed, times = elapsed - interval, times - 1
+		end
+	end
+	coroutine.yield()
+end
+
+---Waits until the engine has moved its liquids so many times.
+---@param times integer
+function helpers.flow(times)
+	await_timer("liquid_update", times)
+end
+
+---Waits until the game time, which is in whole seconds, shows that the world has run.
+function helpers.await_later_time()
+	local now = core.get_gametime()
+	helpers.wait_for(function()
+		return core.get_gametime() > now
 	end)
+end
+
+---Waits until the engine has saved what is there now.
+function helpers.await_save()
+	await_timer("server_map_save_interval", 1)
 end
 
 ---@param seconds number
@@ -120,9 +156,11 @@ end
 function helpers.dump(min, max)
 	local lines, ids, param2s = {}, {}, {}
 	local count, id, light, param2 = 0, -1, -1, -1
+	local names = {}
 	local function end_run()
 		if count > 0 then
-			lines[#lines + 1] = ("%d %s %d %d"):format(count, core.get_name_from_content_id(id), light, param2)
+			names[id] = names[id] or core.get_name_from_content_id(id)
+			lines[#lines + 1] = ("%d %s %d %d"):format(count, names[id], light, param2)
 		end
 	end
 	for first = min.z, max.z, 16 do
@@ -131,12 +169,18 @@ function helpers.dump(min, max)
 		local low, high = manip:get_emerged_area()
 		local lights = manip:get_light_data()
 		ids, param2s = manip:get_data(ids), manip:get_param2_data(param2s)
-		for index in VoxelArea:new({ MinEdge = low, MaxEdge = high }):iter(min.x, min.y, first, max.x, max.y, last) do
-			if ids[index] ~= id or lights[index] ~= light or param2s[index] ~= param2 then
-				end_run()
-				count, id, light, param2 = 0, ids[index], lights[index], param2s[index]
+		local area = VoxelArea:new({ MinEdge = low, MaxEdge = high })
+		for z = first, last do
+			for y = min.y, max.y do
+				local start = area:index(min.x, y, z)
+				for index = start, start + max.x - min.x do
+					if ids[index] ~= id or lights[index] ~= light or param2s[index] ~= param2 then
+						end_run()
+						count, id, light, param2 = 0, ids[index], lights[index], param2s[index]
+					end
+					count = count + 1
+				end
 			end
-			count = count + 1
 		end
 		collectgarbage()
 	end
@@ -180,9 +224,18 @@ core.after(0, function()
 	helpers.was_busy_at_start = rawget(_G, "imagemap") and imagemap.status().busy
 end)
 
+---Whole or not at all, and without the wait for the disk that the engine's own way has.
+---@param answer string
+local function write_answer(answer)
+	local file = assert(io.open(folder .. "partial", "wb"))
+	file:write(answer)
+	file:close()
+	os.rename(folder .. "partial", folder .. "answer.json")
+end
+
 local script ---@type thread?
 
-core.register_globalstep(function()
+core.register_globalstep(function(seconds)
 	local file = not script and io.open(folder .. "request.lua")
 	if file then
 		local source = file:read("*a")
@@ -193,11 +246,13 @@ core.register_globalstep(function()
 		end)
 	end
 	if script then
-		local ok, value = coroutine.resume(script)
+		local ok, value = coroutine.resume(script, seconds)
 		if coroutine.status(script) == "dead" then
+			-- A dump is far too long for the engine's JSON writer to be quick.
+			local is_text = ok and type(value) == "string" and #value > 1e4
 			local answer = ok and { ok = true, value = value } or { error = debug.traceback(script, tostring(value)) }
 			script = nil
-			core.safe_file_write(folder .. "answer.json", assert(core.write_json(answer)))
+			write_answer(is_text and "=" .. value or assert(core.write_json(answer)))
 		end
 	end
 end)

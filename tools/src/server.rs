@@ -68,8 +68,12 @@ impl<'a> Server<'a> {
             }
             sleep(Duration::from_millis(5));
         }
-        let mut parsed: Value = serde_json::from_slice(&fs::read(&answer).unwrap()).unwrap();
+        let text = fs::read_to_string(&answer).unwrap();
         fs::remove_file(answer).unwrap();
+        if let Some(text) = text.strip_prefix('=') {
+            return Ok(text.into());
+        }
+        let mut parsed: Value = serde_json::from_str(&text).unwrap();
         match parsed["error"].as_str() {
             Some(error) => Err(format!("{error}\n{}", self.log())),
             None => Ok(whole_numbers(parsed["value"].take())),
@@ -80,8 +84,9 @@ impl<'a> Server<'a> {
     #[track_caller]
     pub fn lua<T: DeserializeOwned>(&mut self, script: &str) -> T {
         match self.request(script) {
-            Ok(value) => serde_json::from_value(value.clone())
-                .unwrap_or_else(|error| panic!("{script}\ngave {value}: {error}")),
+            Ok(value) => {
+                T::deserialize(&value).unwrap_or_else(|error| panic!("{script}\ngave {value}: {error}"))
+            }
             Err(log) => panic!("{script}\nfailed:\n{log}"),
         }
     }
@@ -135,6 +140,11 @@ impl<'a> Server<'a> {
     }
 
     pub fn await_exit(mut self) -> String {
+        let started = Instant::now();
+        while self.process.try_wait().unwrap().is_none() {
+            assert!(started.elapsed() < PATIENCE, "The server does not end:\n{}", self.log());
+            sleep(Duration::from_millis(5));
+        }
         let status = self.process.wait().unwrap();
         assert!(status.success(), "{status}\n{}", self.log());
         self.log()

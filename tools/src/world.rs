@@ -45,6 +45,9 @@ impl World {
             ("secure.enable_security", "true"),
             ("secure.trusted_mods", "imagemap"),
             ("dedicated_server_step", "0.02"),
+            ("liquid_update", "0.2"),
+            // A killed server loses nothing by this. Only a power cut would.
+            ("sqlite_synchronous", "0"),
             ("fixed_map_seed", "1"),
             ("mg_name", mapgen),
         ] {

@@ -33,11 +33,13 @@ fn real_input(name: &str) -> PathBuf {
     path
 }
 
-/// With the engine's own length of a server step, which is what a job has to share.
+/// With the engine's own pace, since a job has to share each server step.
 fn world(engine: &Engine, mapgen: &str) -> World {
     let mut world = World::new(engine, mapgen);
     world.set("num_emerge_threads", 1);
     world.set("dedicated_server_step", 0.09);
+    world.set("liquid_update", 1);
+    world.set("sqlite_synchronous", 2);
     world
 }
 
