@@ -1,16 +1,18 @@
 //! The ways in for `fuzz/run`. A refusal is a right answer; a panic, a hang or a huge allocation is not.
 
-use crate::earth::LatLon;
-use crate::import::{Input, Site};
-use crate::landscape::{Landscape, Soil};
-use crate::legend::{Shelf, Vocabulary};
-use crate::message::Result;
-use crate::progress::Progress;
-use crate::request::{Caller, Order, Request};
+use crate::base::geometry;
+use crate::base::message::Result;
+use crate::base::progress::Progress;
+use crate::model::earth::LatLon;
+use crate::model::request::Request;
+use crate::model::terrain::Window;
+use crate::scenery::landscape::{Landscape, Soil};
+use crate::scenery::legend::{Shelf, Vocabulary};
+use crate::source::input::{Context, Input};
+use crate::source::{place, raster};
 use crate::store::saved::Saved;
 use crate::store::terrain_file;
-use crate::terrain::Window;
-use crate::{geometry, place, raster};
+use crate::{Caller, Order};
 use std::io::Write;
 use std::path::Path;
 
@@ -32,8 +34,8 @@ fn write_files(folder: &Path, names: &[&str], bytes: &[u8]) {
 }
 
 fn import_place(folder: &Path, line: &str) -> Result<()> {
-    let site = Site {
-        edges: geometry::Grid::usual().edges,
+    let context = Context {
+        edges: geometry::ChunkGrid::usual().edges,
         water_level: 1,
         folders: vec![folder.into()],
         scratch: folder.into(),
@@ -41,7 +43,7 @@ fn import_place(folder: &Path, line: &str) -> Result<()> {
         interpreter: None,
     };
     let request = Request::from_line(line, None)?;
-    let reading = place::read(&Input::find(&request, &site)?, &request, &site, &Progress::default())?;
+    let reading = place::read(&Input::find(&request, &context)?, &request, &context, &Progress::default())?;
     reading.terrain.columns(Window { left: 0, top: 0, width: 8, height: 8 }).map(drop)
 }
 

@@ -6,66 +6,38 @@
 
 #![deny(missing_docs, unsafe_code)]
 
-mod ahead;
-mod background;
-mod batch;
-mod credits;
-mod daylight;
-mod dice;
-mod earth;
-mod fetch;
-mod files;
+mod base;
+mod build;
+mod export;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
-mod geometry;
-mod import;
-mod inputs;
-mod landscape;
-mod legend;
-mod map;
-mod mask;
-mod material;
-mod message;
-mod names;
-mod offers;
-mod pack;
-mod picture;
-mod place;
-mod plan;
-mod preview;
-mod progress;
-mod raster;
-mod relief;
-mod request;
-mod sea_warning;
-mod shape;
+mod model;
+mod scenery;
+mod source;
 mod store;
-mod temporaries;
-mod terrain;
-mod water;
-mod workshop;
 mod world;
 
-pub use background::Background;
-pub use earth::LatLon;
-pub use fetch::{Fetched, Finding, Services, Wish};
-pub use geometry::{Area, Pos};
-pub use legend::Registration;
-pub use map::Map;
-pub use message::{Message, Result};
-pub use offers::Offer;
-pub use pack::{Packed, Target};
-pub use preview::{Facts, Preview};
-pub use request::{Caller, Order, Request, subcommand};
-pub use workshop::Workshop;
+pub use base::background::Background;
+pub use base::geometry::{Area, Pos};
+pub use base::message::{Message, Result};
+pub use export::pack::{Packed, Target};
+pub use export::preview::{Facts, Preview};
+pub use export::workshop::Workshop;
+pub use model::earth::LatLon;
+pub use model::map::Map;
+pub use model::request::Request;
+pub use scenery::legend::Registration;
+pub use source::fetch::{FetchRequest as Wish, Fetched, Finding, Services};
+pub use source::offers::Offer;
+pub use world::order::{Caller, Order, subcommand};
 pub use world::{
-    Change, Destination, Edit, Extent, Generated, HistoryReport, Newborn, Packing, Past, Preparing,
-    Previewing, Probes, Saving, Setup, Survey, Task, World,
+    Change, Destination, Edit, Extent, Generated, HistoryReport, NewChunk as Newborn, Packing, Past,
+    Preparing, Previewing, Probes, Saving, Setup, Survey, Task, World,
 };
 
 /// What a host needs to run a user's own colour rules.
 pub mod rules {
-    pub use crate::picture::script::{Answer, Cause, Interpreter, Mishap, Rule, Rulebook};
+    pub use crate::source::interpreter::{Answer, Cause, Interpreter, Rule, RuleError as Mishap, Rulebook};
 }
 
 /// The same cases on every run.

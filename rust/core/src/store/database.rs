@@ -3,8 +3,8 @@
 use super::audit::is_damage;
 use super::revision::Revision;
 use super::saved::Saved;
-use crate::geometry::{Area, Pos, pos};
-use crate::message::{Message, Result, message};
+use crate::base::geometry::{Area, Pos, pos};
+use crate::base::message::{Message, Result, message};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, params};
 use std::cell::Cell;
@@ -25,13 +25,13 @@ const BLOCKS_A_SWEEP: i64 = 256;
 
 /// What a transaction must survive.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outlasts {
+pub enum Durability {
     Crash,
     PowerCut,
 }
 
 #[derive(Clone, Copy)]
-pub struct Birth {
+pub struct ChunkRecord {
     pub revision: i64,
     pub adopted: bool,
     pub has_sea: bool,
@@ -45,7 +45,7 @@ pub struct Database {
     /// The latest mapblock whose saved nodes could not be read.
     lost_block: Cell<Option<Pos>>,
     /// What the connection is set to.
-    outlasts: Cell<Option<Outlasts>>,
+    durability: Cell<Option<Durability>>,
     checkpoint: Option<JoinHandle<()>>,
 }
 
@@ -104,7 +104,7 @@ impl Database {
             path,
             has_met_damage: Cell::new(false),
             lost_block: Cell::new(None),
-            outlasts: Cell::new(None),
+            durability: Cell::new(None),
             checkpoint: None,
         })
     }
@@ -121,7 +121,7 @@ impl Database {
         // Small checkpoints, since they run within a server step.
         self.script("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 250")?;
         let mut missing = SCHEMAS.iter().skip(version.max(0) as usize);
-        self.transaction(Outlasts::PowerCut, || missing.try_for_each(|schema| self.script(schema)))
+        self.transaction(Durability::PowerCut, || missing.try_for_each(|schema| self.script(schema)))
     }
 
     /// Damage to saved nodes that has been met since the last call.
@@ -183,14 +183,14 @@ impl Database {
     }
 
     /// Keeps all of `work`, or none of it.
-    pub fn transaction<T>(&self, outlasts: Outlasts, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self.outlasts.take() != Some(outlasts) {
-            self.script(match outlasts {
-                Outlasts::Crash => "PRAGMA synchronous = NORMAL",
-                Outlasts::PowerCut => "PRAGMA synchronous = FULL",
+    pub fn transaction<T>(&self, durability: Durability, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.durability.take() != Some(durability) {
+            self.script(match durability {
+                Durability::Crash => "PRAGMA synchronous = NORMAL",
+                Durability::PowerCut => "PRAGMA synchronous = FULL",
             })?;
         }
-        self.outlasts.set(Some(outlasts));
+        self.durability.set(Some(durability));
         let transaction = self.checked(self.connection.unchecked_transaction())?;
         let result = work()?;
         self.checked(transaction.commit())?;
@@ -297,20 +297,27 @@ impl Database {
         Ok(self.connection.changes() == 0)
     }
 
-    pub fn birth(&self, chunk: Pos) -> Result<Option<Birth>> {
+    pub fn chunk_record(&self, chunk: Pos) -> Result<Option<ChunkRecord>> {
         let sql = "SELECT born, adopted, sea FROM chunks WHERE x = ? AND z = ? AND y = ?";
         Ok(self
             .all(sql, [chunk.x, chunk.z, chunk.y], |row| {
-                Ok(Birth { revision: row.get(0)?, adopted: row.get(1)?, has_sea: row.get(2)? })
+                Ok(ChunkRecord { revision: row.get(0)?, adopted: row.get(1)?, has_sea: row.get(2)? })
             })?
             .pop())
     }
 
     /// A chunk keeps its first record.
-    pub fn add_chunk(&self, chunk: Pos, birth: Birth) -> Result<()> {
+    pub fn add_chunk(&self, chunk: Pos, chunk_record: ChunkRecord) -> Result<()> {
         self.run(
             "INSERT OR IGNORE INTO chunks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?1 + ?2 + ?3 + ?4 + ?5 + ?6)",
-            params![chunk.x, chunk.z, chunk.y, birth.revision, birth.adopted, birth.has_sea],
+            params![
+                chunk.x,
+                chunk.z,
+                chunk.y,
+                chunk_record.revision,
+                chunk_record.adopted,
+                chunk_record.has_sea
+            ],
         )
     }
 

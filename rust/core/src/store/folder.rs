@@ -1,9 +1,10 @@
 //! The store's folder, and the small files in it.
 
-use super::database::{Database, Outlasts};
+use super::database::{Database, Durability};
 use super::revision::Revision;
-use crate::map::Map;
-use crate::message::{Message, Result, message};
+use crate::base::files::unwritable;
+use crate::base::message::{Message, Result, message};
+use crate::model::map::Map;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};
@@ -76,13 +77,13 @@ impl Folder {
             file.as_file().sync_data()?;
             file.persist(&path).map(drop).map_err(|failure| failure.error)
         };
-        write().map_err(|error| super::unwritable(&path, error))
+        write().map_err(|error| unwritable(&path, error))
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
         let path = self.0.join(name);
         match fs::remove_file(&path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(super::unwritable(&path, error)),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(unwritable(&path, error)),
             _ => Ok(()),
         }
     }
@@ -97,7 +98,7 @@ impl Folder {
 
     /// Makes the names of new terrain files outlast a power cut.
     pub fn sync_maps(&self) -> Result<()> {
-        sync_folder(&self.maps()).map_err(|error| super::unwritable(&self.maps(), error))
+        sync_folder(&self.maps()).map_err(|error| unwritable(&self.maps(), error))
     }
 
     /// `None` where the system does not say.
@@ -125,11 +126,11 @@ impl Folder {
             }
             fs::create_dir_all(self.maps())
         };
-        set_aside().map_err(|error| super::unwritable(&aside, error))?;
+        set_aside().map_err(|error| unwritable(&aside, error))?;
         let (database, maps) = (Database::open(self.records())?, maps.unwrap_or_default());
         let number = maps.iter().map(|map| map.id).max().unwrap_or(0);
         let first = Revision { number, maps, ..Revision::default() };
-        database.transaction(Outlasts::PowerCut, || database.add_revision(&first))?;
+        database.transaction(Durability::PowerCut, || database.add_revision(&first))?;
         let report = message!(
             "@1 was damaged or missing. What is left of it is in @2. The land stays as it is, but no earlier change can be undone. Restore the world from a backup, or go on and load the maps again.",
             self.records().display(),

@@ -1,6 +1,5 @@
 //! What the mod keeps in `<world>/imagemap_store/`. `docs/store.md` describes the format.
 
-pub mod atlas;
 pub mod audit;
 pub mod database;
 pub mod folder;
@@ -9,12 +8,10 @@ pub mod room;
 pub mod saved;
 pub mod terrain_file;
 
-use crate::message::{Message, message};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::io;
-use std::path::Path;
 use zstd::bulk::Compressor;
 
 /// One zstd frame, whose checksum is how damage is found.
@@ -35,8 +32,4 @@ fn pack_json(value: &impl Serialize) -> io::Result<Vec<u8>> {
 
 fn unpack_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
     Ok(serde_json::from_slice(&zstd::decode_all(bytes)?)?)
-}
-
-pub fn unwritable(path: &Path, error: io::Error) -> Message {
-    message!("@1 cannot be written: @2. Check that the disk has room.", path.display(), error)
 }

@@ -1,7 +1,7 @@
 //! A list of maps, with the steps that lead away from it by undo and redo.
 
-use crate::geometry::Area;
-use crate::map::Map;
+use crate::base::geometry::Area;
+use crate::model::map::Map;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,7 +31,8 @@ pub struct History {
 /// A way back to another list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
-    pub deed: Deed,
+    #[serde(rename = "deed")]
+    pub operation: Operation,
     pub maps: Vec<Map>,
     /// The revision that left that list, and kept what players had made of it.
     pub left_in: i64,
@@ -40,25 +41,25 @@ pub struct Step {
 /// What a step undoes or redoes, with the map's name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Deed {
+pub enum Operation {
     Load(String),
     Removal(String),
 }
 
 impl Revision {
     /// After a load or a removal, from which nothing can be redone.
-    pub fn followed_by(&self, deed: Deed, maps: Vec<Map>, most_steps: usize) -> Revision {
+    pub fn followed_by(&self, operation: Operation, maps: Vec<Map>, most_steps: usize) -> Revision {
         let mut undo = self.history.undo.clone();
-        undo.push(self.way_back(deed));
+        undo.push(self.way_back(operation));
         undo.drain(..undo.len().saturating_sub(most_steps));
         self.next(maps, History { undo, redo: Vec::new() }, None)
     }
 
     /// Part of the same step of history.
-    pub fn repainted(&self, deed: Deed, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
+    pub fn repainted(&self, operation: Operation, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
         Revision {
             repainted: Some(regions),
-            stroke: Some(self.way_back(deed)),
+            stroke: Some(self.way_back(operation)),
             ..self.next(maps, self.history.clone(), None)
         }
     }
@@ -67,18 +68,18 @@ impl Revision {
         self.repainted.is_some() && !self.is_rollback
     }
 
-    pub fn undone(&self) -> Option<(Revision, Deed)> {
+    pub fn undone(&self) -> Option<(Revision, Operation)> {
         let mut history = self.history.clone();
         let step = history.undo.pop()?;
-        history.redo.push(self.way_back(step.deed.clone()));
-        Some((self.next(step.maps, history, Some(step.left_in)), step.deed))
+        history.redo.push(self.way_back(step.operation.clone()));
+        Some((self.next(step.maps, history, Some(step.left_in)), step.operation))
     }
 
-    pub fn redone(&self) -> Option<(Revision, Deed)> {
+    pub fn redone(&self) -> Option<(Revision, Operation)> {
         let mut history = self.history.clone();
         let step = history.redo.pop()?;
-        history.undo.push(self.way_back(step.deed.clone()));
-        Some((self.next(step.maps, history, Some(step.left_in)), step.deed))
+        history.undo.push(self.way_back(step.operation.clone()));
+        Some((self.next(step.maps, history, Some(step.left_in)), step.operation))
     }
 
     /// As if this revision had never been, history included.
@@ -87,8 +88,8 @@ impl Revision {
         Revision { number, restores: Some(self.number), is_rollback: true, repainted, ..before.clone() }
     }
 
-    fn way_back(&self, deed: Deed) -> Step {
-        Step { deed, maps: self.maps.clone(), left_in: self.number + 1 }
+    fn way_back(&self, operation: Operation) -> Step {
+        Step { operation, maps: self.maps.clone(), left_in: self.number + 1 }
     }
 
     fn next(&self, maps: Vec<Map>, history: History, restores: Option<i64>) -> Revision {

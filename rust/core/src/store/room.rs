@@ -1,6 +1,6 @@
 //! The part of a disk that the mod leaves free.
 
-use crate::message::{Result, message};
+use crate::base::message::{Result, message};
 use std::path::Path;
 
 /// Enough for a job to be rolled back, and for the engine to go on saving.

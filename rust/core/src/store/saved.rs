@@ -1,7 +1,7 @@
 //! Some of one mapblock's nodes, kept by name: the underlay, or what players have changed.
 
-use crate::mask::{Mask, NODES};
-use crate::material::Material;
+use crate::model::mask::{Mask, NODES};
+use crate::model::material::Material;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! One map's columns on disk: a header, an index of fixed size, compressed tiles, and the landscape.
 
-use crate::landscape::Landscape;
-use crate::terrain::{Column, Cover, TILE, Water};
+use crate::model::terrain::{Column, Cover, TILE, Water};
+use crate::scenery::landscape::Landscape;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -133,8 +133,8 @@ impl Writer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::landscape::Soil;
-    use crate::legend::LEGENDS;
+    use crate::scenery::landscape::Soil;
+    use crate::scenery::legend::LEGENDS;
     use proptest::prelude::*;
 
     fn stored(tiles: &[Vec<Column>]) -> NamedTempFile {

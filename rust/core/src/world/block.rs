@@ -2,9 +2,9 @@
 
 use super::change::Work;
 use super::survey::Found;
-use crate::mask::Mask;
-use crate::material::{Fill, Material};
-use crate::plan::Plan;
+use crate::build::plan::Plan;
+use crate::model::mask::Mask;
+use crate::model::material::{Fill, Material};
 use crate::store::saved::{Saved, Wetness};
 
 /// Those of `nodes` through which liquid would leave a map or enter it.

@@ -2,12 +2,12 @@
 
 use super::World;
 use super::block;
-use super::change::{Change, Draft, Work};
+use super::change::{Change, ChangeBuilder, Work};
 use super::survey::{Kind, Survey};
-use crate::geometry::{Area, Pos};
-use crate::material::Fill;
-use crate::message::Result;
-use crate::store::database::Outlasts;
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::Result;
+use crate::model::material::Fill;
+use crate::store::database::Durability;
 use crate::store::saved::Saved;
 
 impl World {
@@ -35,15 +35,15 @@ impl World {
             return Ok(None);
         }
         let (plugs, edits) = (self.database.underlay(block, revision)?.plugs, self.database.edits(block)?);
-        let mut draft = Draft::default();
-        draft.add_whole(block, block::expected(plan, plugs, edits));
-        Ok(Some(draft.finish()))
+        let mut builder = ChangeBuilder::default();
+        builder.add_whole(block, block::expected(plan, plugs, edits));
+        Ok(Some(builder.finish()))
     }
 
     /// Takes what a generator has written, or would have, in one built mapblock, with `ignore` for all other nodes.
     /// Keeps of that what belongs under the maps, and answers with the plugs that the rim now needs.
     pub fn intruded(&mut self, written: Survey) -> Result<Change> {
-        let (findings, mut draft) = (written.unpack()?, Draft::default());
+        let (findings, mut builder) = (written.unpack()?, ChangeBuilder::default());
         let block = findings.area.min;
         if let (Some(revision), Some(found)) = (self.built_to(block)?, findings.block(block)) {
             let plan = self.built_scene(revision, findings.area)?.plan(block);
@@ -60,11 +60,11 @@ impl World {
             block::keep_overhang(&mut underlay, nodes & plan.air(), &found);
             if underlay != before {
                 let store = || self.database.set_underlay(block, revision, &underlay);
-                self.database.transaction(Outlasts::Crash, store)?;
+                self.database.transaction(Durability::Crash, store)?;
             }
-            draft.add(block, Work { clear: stamps.all(), stamps, ..Work::default() }, &found);
+            builder.add(block, Work { clear: stamps.all(), stamps, ..Work::default() }, &found);
         }
-        Ok(draft.finish())
+        Ok(builder.finish())
     }
 
     /// What Lua has noted under a name, or an empty text.
@@ -74,7 +74,7 @@ impl World {
 
     /// An empty text removes the note.
     pub fn set_note(&self, name: &str, text: &str) -> Result<()> {
-        self.database.transaction(Outlasts::Crash, || self.database.set_note(name, text))
+        self.database.transaction(Durability::Crash, || self.database.set_note(name, text))
     }
 
     /// A mapblock that the engine has made anew has none of the changes that were on record.

@@ -1,10 +1,10 @@
 //! What Lua is to write into an area.
 
 use super::survey::{Extra, Found};
-use crate::batch::BlockBatch;
-use crate::geometry::{Area, BLOCK, Pos};
-use crate::mask::{Mask, NODES};
-use crate::material::{Fill, Material, Palette};
+use crate::base::geometry::{Area, BLOCK, Pos};
+use crate::build::batch::BlockBatch;
+use crate::model::mask::{Mask, NODES};
+use crate::model::material::{Fill, Material, Palette};
 use crate::store::saved::Saved;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
@@ -41,12 +41,12 @@ pub struct Change {
 
 /// Collects the work of an area's blocks.
 #[derive(Default)]
-pub struct Draft {
+pub struct ChangeBuilder {
     change: Change,
     restores: Vec<(Pos, Mask, Saved)>,
 }
 
-impl Draft {
+impl ChangeBuilder {
     pub fn add(&mut self, block: Pos, work: Work, found: &Found) {
         let with_extras: Mask = work.saved.extras.keys().map(|&index| usize::from(index)).collect();
         // Most of what a map gives up is sky, and stays so.

@@ -4,10 +4,10 @@
 use super::World;
 use super::block::departures;
 use super::survey::{Kind, Survey};
-use crate::geometry::{Area, Pos};
-use crate::mask::Mask;
-use crate::message::Result;
-use crate::store::database::Outlasts;
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::Result;
+use crate::model::mask::Mask;
+use crate::store::database::Durability;
 use crate::store::saved::Saved;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -25,7 +25,7 @@ impl World {
     pub fn note_edits(&mut self, edits: &[Edit]) -> Result<()> {
         let mut by_block: HashMap<Pos, Vec<&Edit>> = HashMap::new();
         edits.iter().for_each(|edit| by_block.entry(edit.pos.block()).or_default().push(edit));
-        self.database.transaction(Outlasts::Crash, || {
+        self.database.transaction(Durability::Crash, || {
             for (block, edits) in by_block {
                 if self.is_at_risk(block)? {
                     let mut saved = self.database.edits(block)?;
@@ -64,7 +64,7 @@ impl World {
         let plan = self.built_scene(revision, findings.area)?.plan(block);
         let mut edits = Saved::default();
         found.copy(departures(&plan, self.database.underlay(block, revision)?.plugs, &found), &mut edits);
-        self.database.transaction(Outlasts::Crash, || self.database.set_edits(block, &edits))
+        self.database.transaction(Durability::Crash, || self.database.set_edits(block, &edits))
     }
 
     /// After a rewrite, in which only what is `returning` can be players' work.
@@ -90,7 +90,10 @@ impl World {
     pub(super) fn is_on_frontier(&self, block: Pos, just_generated: Option<Area>) -> Result<bool> {
         let own = self.grid.chunk_at(block);
         for chunk in self.grid.chunks(Area::of_block(block).grown(1)) {
-            if chunk != own && Some(chunk) != just_generated && self.database.birth(chunk.min)?.is_none() {
+            if chunk != own
+                && Some(chunk) != just_generated
+                && self.database.chunk_record(chunk.min)?.is_none()
+            {
                 return Ok(true);
             }
         }

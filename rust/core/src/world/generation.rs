@@ -2,16 +2,16 @@
 
 use super::World;
 use super::block::Move;
-use super::change::{Change, Draft};
+use super::change::{Change, ChangeBuilder};
 use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
-use crate::daylight::{self, Daylight, Exposure, Optics, REACH as LIGHT_REACH};
-use crate::geometry::{Area, BLOCK, Pos};
-use crate::map::Map;
-use crate::material::Fill;
-use crate::message::Result;
-use crate::plan::{Plan, Scene};
-use crate::store::database::{Birth, Outlasts};
+use crate::base::geometry::{Area, BLOCK, Pos};
+use crate::base::message::Result;
+use crate::build::daylight::{self, Daylight, Exposure, Optics, REACH as LIGHT_REACH};
+use crate::build::plan::{Plan, Scene};
+use crate::model::map::Map;
+use crate::model::material::Fill;
+use crate::store::database::{ChunkRecord, Durability};
 use crate::store::saved::Saved;
 use serde::Serialize;
 use std::panic::resume_unwind;
@@ -19,7 +19,7 @@ use std::thread;
 
 /// What a new chunk needs, in this order. With neither `change` nor `survey`, that is nothing.
 #[derive(Debug, Default, Serialize)]
-pub struct Newborn {
+pub struct NewChunk {
     /// Write this, and only into air.
     change: Option<Change>,
     light: Light,
@@ -62,14 +62,14 @@ pub(super) struct Records {
 
 impl World {
     /// The first step for a chunk that has just been generated. `blank` is whether it is plain air.
-    pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
+    pub fn newborn(&mut self, corner: Pos, blank: bool) -> Result<NewChunk> {
         let (chunk, shell) = (self.grid.chunk_at(corner), if self.setup.singlenode { 0 } else { BLOCK });
         self.first_step(chunk, self.reached(chunk.grown(shell)), blank)
     }
 
     /// As `newborn`, for a host that keeps the generator out of the chunk's neighbours by itself. The chunk must not
     /// be on record, and a survey is for `build_chunk`.
-    pub fn newborn_without_shell(&mut self, corner: Pos, blank: bool) -> Result<Newborn> {
+    pub fn newborn_without_shell(&mut self, corner: Pos, blank: bool) -> Result<NewChunk> {
         let chunk = self.grid.chunk_at(corner);
         let mut newborn = self.first_step(chunk, self.reached(chunk), blank)?;
         // What stands above may have shaded the generator's land.
@@ -78,15 +78,15 @@ impl World {
         Ok(newborn)
     }
 
-    fn first_step(&mut self, chunk: Area, reached: Option<Area>, blank: bool) -> Result<Newborn> {
-        let is_new = self.setup.singlenode && self.database.birth(chunk.min)?.is_none();
+    fn first_step(&mut self, chunk: Area, reached: Option<Area>, blank: bool) -> Result<NewChunk> {
+        let is_new = self.setup.singlenode && self.database.chunk_record(chunk.min)?.is_none();
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
             let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()));
             let change = change.and_then(|filled| filled.change);
-            return Ok(Newborn { change, light: Light::Update, survey: reached, ..Newborn::default() });
+            return Ok(NewChunk { change, light: Light::Update, survey: reached, ..NewChunk::default() });
         }
-        let (mut newborn, mut records) = (Newborn::default(), Records::default());
+        let (mut newborn, mut records) = (NewChunk::default(), Records::default());
         let is_sky =
             |map: &Map| map.bounds.max.y + 1 < chunk.min.y || map.reach(true).overlap(chunk).is_none();
         if reached.is_some() && !self.maps().iter().all(is_sky) || sea.is_some() {
@@ -117,7 +117,7 @@ impl World {
     /// Only the engine can spread a new chunk's light into one that it has lit before.
     fn has_neighbour_in_need_of_light(&self, chunk: Area) -> Result<bool> {
         for other in self.grid.chunks(chunk.grown(1)).filter(|other| !self.fully_lit.contains(&other.min)) {
-            if self.database.birth(other.min)?.is_some() {
+            if self.database.chunk_record(other.min)?.is_some() {
                 return Ok(true);
             }
         }
@@ -131,11 +131,11 @@ impl World {
         reached: Option<Area>,
         sea: Option<&Sea>,
         records: &mut Records,
-    ) -> Newborn {
+    ) -> NewChunk {
         let wanted = self.revisions.last().expect("there is always a revision");
         let (revision, maps) = (wanted.number, reached.map_or(&[][..], |_| &wanted.maps));
         let scene = Scene::new(maps, reached.unwrap_or(chunk), self.setup.foundation(), &mut self.atlas);
-        let (mut draft, heights) = (Draft::default(), scene.heights(chunk, LIGHT_REACH));
+        let (mut builder, heights) = (ChangeBuilder::default(), scene.heights(chunk, LIGHT_REACH));
         let skyline = heights.skyline.max(sea.map_or(i32::MIN, |sea| sea.top));
         let shaded =
             heights.shade.and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
@@ -149,7 +149,7 @@ impl World {
                     || area.max.y == chunk.max.y && area.max.y <= self.setup.water_level =>
             {
                 let blocks = chunk.blocks_touching([area.grown(1)]).expect("it is in the chunk");
-                draft.include(blocks);
+                builder.include(blocks);
                 Light::Update
             }
             Some(_) => Light::Cast,
@@ -167,15 +167,15 @@ impl World {
                 if !underlay.is_empty() {
                     records.underlays.push((block, revision, underlay));
                 }
-                draft.add_to_air(block, fill);
+                builder.add_to_air(block, fill);
             }
             daylight?.join().unwrap_or_else(|panic| resume_unwind(panic))
         });
         for map in self.revisions.last().iter().flat_map(|wanted| &wanted.maps).filter(|_| is_shaded) {
             self.atlas.anticipate(map, chunk.grown(chunk.size().x).with_y(chunk.min.y, chunk.max.y));
         }
-        let daylight = daylight.filter(|_| draft.area().is_some());
-        Newborn { change: Some(draft.finish()), light, shaded, daylight, survey: None }
+        let daylight = daylight.filter(|_| builder.area().is_some());
+        NewChunk { change: Some(builder.finish()), light, shaded, daylight, survey: None }
     }
 
     /// After a failure, when a chunk may exist that is not on record. The next load will look for it.
@@ -185,14 +185,14 @@ impl World {
     }
 
     pub(super) fn record(&self, chunk: Area, records: Records) -> Result<()> {
-        self.database.transaction(Outlasts::Crash, || {
+        self.database.transaction(Durability::Crash, || {
             records.underlays.iter().try_for_each(|(block, revision, nodes)| {
                 self.database.set_underlay(*block, *revision, nodes)
             })?;
             records.edits.iter().try_for_each(|(block, nodes)| self.database.set_edits(*block, nodes))?;
             self.database.add_chunk(
                 chunk.min,
-                Birth { revision: self.wanted().number, adopted: false, has_sea: self.setup.has_sea() },
+                ChunkRecord { revision: self.wanted().number, adopted: false, has_sea: self.setup.has_sea() },
             )
         })
     }
@@ -216,7 +216,7 @@ impl World {
         records: &mut Records,
     ) -> Result<()> {
         let (revision, nothing) = (self.wanted().number, Plan::default());
-        let (scene, mut draft) = (self.built_scene(revision, area)?, Draft::default());
+        let (scene, mut builder) = (self.built_scene(revision, area)?, ChangeBuilder::default());
         let (mut is_open, mut is_shaded) = (false, false);
         for block in area.blocks() {
             let plan = scene.plan(block);
@@ -226,7 +226,7 @@ impl World {
             let found = findings.block(block).expect("the area is part of the survey");
             let step = Move::new(&nothing, &plan);
             let underlay = step.underlay(&Saved::default(), &found);
-            draft.add(block, step.work(Saved::default(), underlay.plugs, &Saved::default()), &found);
+            builder.add(block, step.work(Saved::default(), underlay.plugs, &Saved::default()), &found);
             if !underlay.is_empty() {
                 records.underlays.push((block, revision, underlay));
             }
@@ -239,12 +239,12 @@ impl World {
             }
         }
         // The generator's shadows, of what is gone or will go, reach beyond the blocks that change.
-        match draft.area() {
-            _ if is_shaded => draft.include(area),
-            Some(changed) => draft.include(changed.with_y(changed.min.y, area.max.y)),
+        match builder.area() {
+            _ if is_shaded => builder.include(area),
+            Some(changed) => builder.include(changed.with_y(changed.min.y, area.max.y)),
             None => {}
         }
-        generated.changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+        generated.changes.extend(Some(builder.finish()).filter(|change| !change.is_empty()));
         generated.sky = self.sky_needed_by(area).filter(|_| is_open);
         Ok(())
     }

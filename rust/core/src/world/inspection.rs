@@ -2,10 +2,10 @@
 
 use super::World;
 use super::orders::Proposal;
-use crate::geometry::{Area, BLOCK, Pos, pos};
-use crate::map::Map;
-use crate::mask::{Mask, NODES};
-use crate::message::{Result, message};
+use crate::base::geometry::{Area, BLOCK, Pos, pos};
+use crate::base::message::{Result, message};
+use crate::model::map::Map;
+use crate::model::mask::{Mask, NODES};
 use crate::store::revision::Revision;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
@@ -111,7 +111,7 @@ impl World {
         *done += chunks.len();
         let (fraction, mut nodes) = (*done as f64 / *total as f64, Vec::new());
         for chunk in &chunks {
-            if self.database.birth(chunk.min)?.is_none() {
+            if self.database.chunk_record(chunk.min)?.is_none() {
                 nodes.push(chunk.centre());
             }
         }

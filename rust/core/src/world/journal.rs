@@ -4,9 +4,9 @@ use super::World;
 use super::block::Move;
 use super::change::Work;
 use super::survey::Found;
-use crate::geometry::{Area, Pos};
-use crate::message::Result;
-use crate::plan::{Plan, Scene};
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::Result;
+use crate::build::plan::{Plan, Scene};
 use crate::store::revision::Step;
 use crate::store::saved::Saved;
 

@@ -1,11 +1,11 @@
 //! Finding one's way on real places.
 
 use super::World;
-use crate::earth::{Bearings, LatLon};
-use crate::geometry::{Pos, pos};
-use crate::map::{Map, Place};
-use crate::message::{Message, Result, message};
-use crate::terrain::{Column, Cover, Water};
+use crate::base::geometry::{Pos, pos};
+use crate::base::message::{Message, Result, message};
+use crate::model::earth::{Bearings, LatLon};
+use crate::model::map::{Map, Place};
+use crate::model::terrain::{Column, Cover, Water};
 use serde::Serialize;
 
 /// Where `goto` leads.

@@ -8,6 +8,7 @@ mod generation;
 mod inspection;
 mod journal;
 mod locating;
+pub mod order;
 mod orders;
 mod packing;
 mod previews;
@@ -20,11 +21,11 @@ mod survey;
 mod upkeep;
 mod watch;
 
-use crate::background::Background;
-use crate::picture::script::Interpreter;
+use crate::base::background::Background;
+use crate::source::interpreter::Interpreter;
 pub use change::Change;
 pub use edits::Edit;
-pub use generation::{Generated, Newborn};
+pub use generation::{Generated, NewChunk};
 pub use inspection::{Extent, Probes};
 pub use locating::Destination;
 pub use orders::Preparing;
@@ -32,24 +33,23 @@ pub use packing::Packing;
 pub use previews::Previewing;
 pub use regrowth::Past;
 pub use rewrite::Task;
-pub(crate) use sea::SEA_LAYERS;
 pub use survey::Survey;
 pub use upkeep::HistoryReport;
 pub use watch::Saving;
 
-use crate::daylight::Optics;
-use crate::earth::Bearings;
-use crate::fetch::{self, Services};
-use crate::geometry::{Area, BLOCK, Grid, Pos};
-use crate::legend::{Registration, Shelf, Vocabulary};
-use crate::map::Map;
-use crate::message::{Message, Result, message};
-use crate::names::{bare, caseless, nearest};
-use crate::plan::{Foundation, Scene};
-use crate::request::unquoted;
-use crate::store::atlas::Atlas;
+use crate::base::geometry::{Area, BLOCK, ChunkGrid, Pos};
+use crate::base::message::{Message, Result, message};
+use crate::base::names::{bare, caseless, nearest};
+use crate::build::atlas::Atlas;
+use crate::build::daylight::Optics;
+use crate::build::plan::{Foundation, Scene};
+use crate::model::earth::Bearings;
+use crate::model::map::Map;
+use crate::model::request::unquoted;
+use crate::scenery::legend::{Registration, Shelf, Vocabulary};
+use crate::source::fetch::{self, Services};
 use crate::store::audit::Audit;
-use crate::store::database::{Database, Outlasts};
+use crate::store::database::{Database, Durability};
 use crate::store::folder::Folder;
 use crate::store::revision::Revision;
 use lru::LruCache;
@@ -112,7 +112,7 @@ impl Setup {
 /// An ordered list of maps over the land that was there before them.
 pub struct World {
     setup: Setup,
-    grid: Grid,
+    grid: ChunkGrid,
     /// Where pictures are looked for, in order.
     folders: [PathBuf; 2],
     folder: Folder,
@@ -168,7 +168,7 @@ impl World {
         let now = setup.game_time.unwrap_or(0);
         let has_run_throughout = database.fact(COMPLETE_UNTIL)?.is_some_and(|time| now <= time);
         let has_had_sea = setup.has_sea() || database.fact(sea::HAS_HAD_SEA)?.is_some();
-        let knows_every_chunk = database.transaction(Outlasts::PowerCut, || {
+        let knows_every_chunk = database.transaction(Durability::PowerCut, || {
             settings::settle_foundations(&database, &mut revisions, setup.singlenode)?;
             let has_forgotten = settings::settle_chunk_size(&database, &revisions, &mut setup)?;
             let knows_every_chunk = setup.is_new || has_run_throughout && !has_forgotten;
@@ -182,7 +182,7 @@ impl World {
                 liquids: std::mem::take(&mut setup.liquids).into(),
                 folders: folders.to_vec(),
             }),
-            grid: Grid::new(setup.chunk_size, setup.mapgen_limit),
+            grid: ChunkGrid::new(setup.chunk_size, setup.mapgen_limit),
             setup,
             folders,
             folder,
@@ -214,7 +214,7 @@ impl World {
 
     /// Says that the mod is running until this game time, so that a crash is not taken for a run without it.
     pub fn vouch_until(&self, game_time: i64) -> Result<()> {
-        self.database.transaction(Outlasts::Crash, || {
+        self.database.transaction(Durability::Crash, || {
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
         })
     }
@@ -224,7 +224,7 @@ impl World {
         let settled = self.settle_job(true);
         self.retire(self.shown())?;
         while !self.sweep()? {}
-        self.database.transaction(Outlasts::PowerCut, || {
+        self.database.transaction(Durability::PowerCut, || {
             self.record_progress()?;
             self.database.set_fact(COMPLETE_UNTIL, self.knows_every_chunk.then_some(game_time))
         })?;
@@ -362,11 +362,11 @@ impl World {
 
     /// The revision that the slice around a node has been built to, if it has been built.
     fn built_to(&self, node: Pos) -> Result<Option<i64>> {
-        let Some(birth) = self.database.birth(self.grid.chunk_at(node).min)? else { return Ok(None) };
+        let Some(record) = self.database.chunk_record(self.grid.chunk_at(node).min)? else { return Ok(None) };
         let taken = self.database.last_taken(self.slice_at(node))?;
-        if birth.adopted && birth.revision > self.shown() && taken.is_none() {
+        if record.adopted && record.revision > self.shown() && taken.is_none() {
             return Ok(None);
         }
-        Ok(Some(self.shown().max(birth.revision).max(taken.unwrap_or(0))))
+        Ok(Some(self.shown().max(record.revision).max(taken.unwrap_or(0))))
     }
 }

@@ -2,19 +2,21 @@
 
 use super::World;
 use super::inspection::Inspection;
+use super::order::{Action, Order};
 use super::watch::{Repaint, Watch};
-use crate::background::Background;
-use crate::fetch::Wish;
-use crate::import::{Import, Imported, Site};
-use crate::map::Map;
-use crate::message::{Message, Result, message};
-use crate::names::caseless;
-use crate::pack::Packed;
-use crate::request::{Action, Order, Request};
-use crate::store::database::{Birth, Outlasts};
+use crate::base::background::Background;
+use crate::base::files::unwritable;
+use crate::base::message::{Message, Result, message};
+use crate::base::names::caseless;
+use crate::export::pack::Packed;
+use crate::model::map::Map;
+use crate::model::request::Request;
+use crate::source::fetch::FetchRequest;
+use crate::source::import::{Import, Imported};
+use crate::source::input::Context;
+use crate::store::database::{ChunkRecord, Durability};
 use crate::store::folder::JOB;
-use crate::store::revision::{Deed, Revision};
-use crate::store::unwritable;
+use crate::store::revision::{Operation, Revision};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
@@ -46,8 +48,8 @@ impl Job {
 
     /// A restart ends a watch, and contacts nobody.
     fn outlasts_a_restart(&self) -> bool {
-        let Order { action, manner, .. } = &self.order;
-        !manner.check && !manner.watch && !matches!(action, Action::Fetch { .. } | Action::Pack { .. })
+        let Order { action, flags, .. } = &self.order;
+        !flags.check && !flags.watch && !matches!(action, Action::Fetch { .. } | Action::Pack { .. })
     }
 }
 
@@ -63,7 +65,8 @@ pub struct Preparing {
     /// Bytes so far, while it is downloading.
     downloaded: Option<u64>,
     /// Set once the new list is known.
-    deed: Option<Deed>,
+    #[serde(rename = "deed")]
+    operation: Option<Operation>,
     /// The map that is loaded.
     map: Option<Map>,
     replaces: bool,
@@ -100,22 +103,23 @@ impl World {
     }
 
     fn start(&mut self, mut job: Job) -> Result<()> {
-        let Order { action, manner, caller } = &job.order;
-        if manner.force && !caller.may_force {
+        let Order { action, flags, caller } = &job.order;
+        if flags.force && !caller.may_force {
             return Err(message!("force=true needs the privilege protection_bypass."));
         }
         let mut watch = None;
         match action {
             Action::Load { file, options } => {
                 let mut request = Request::from_pairs(file, options, caller.here)?;
-                request.manner = *manner;
-                let import = Import::check(request.clone(), self.site())?;
-                watch = manner.watch.then(|| Watch::new(&job.order, request, &import)).transpose()?;
+                request.flags = *flags;
+                let import = Import::check(request.clone(), self.context())?;
+                watch = flags.watch.then(|| Watch::new(&job.order, request, &import)).transpose()?;
                 job.import = Some(import.start()?);
             }
             Action::Fetch { place, options } => {
-                let (wish, services) = (Wish::new(place, options, caller.here)?, self.setup.services.clone());
-                job.import = Some(Import::fetch(wish, services, self.folder.downloads(), self.site())?);
+                let (wish, services) =
+                    (FetchRequest::new(place, options, caller.here)?, self.setup.services.clone());
+                job.import = Some(Import::fetch(wish, services, self.folder.downloads(), self.context())?);
             }
             Action::Pack { name } => job.pack = Some(self.start_pack(name)?),
             Action::Build { name } => drop(self.map_named(name)?),
@@ -128,8 +132,8 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn site(&self) -> Site {
-        Site {
+    pub(super) fn context(&self) -> Context {
+        Context {
             edges: self.grid.edges,
             water_level: self.setup.water_level,
             folders: self.folders.to_vec(),
@@ -140,13 +144,13 @@ impl World {
     }
 
     /// For a change that reads no file.
-    fn revise(&self, action: &Action) -> Result<(Revision, Deed)> {
+    fn revise(&self, action: &Action) -> Result<(Revision, Operation)> {
         match action {
             Action::Remove { name } => {
                 let gone = self.map_named(name)?;
                 let maps = self.maps().iter().filter(|map| map.id != gone.id).cloned().collect();
-                let deed = Deed::Removal(gone.name.clone());
-                Ok((self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps), deed))
+                let operation = Operation::Removal(gone.name.clone());
+                Ok((self.wanted().followed_by(operation.clone(), maps, self.setup.history_steps), operation))
             }
             Action::Redo => self.wanted().redone().ok_or_else(|| message!("There is nothing to redo.")),
             _ => self.wanted().undone().ok_or_else(|| match self.maps().is_empty() {
@@ -160,7 +164,7 @@ impl World {
         self.job.as_mut().ok_or_else(|| message!("No job is under way. This is a bug in imagemap."))
     }
 
-    /// Call it until it has a deed. The new list can then be inspected, and committed.
+    /// Call it until it has a operation. The new list can then be inspected, and committed.
     pub fn prepare(&mut self) -> Result<Preparing> {
         let job = self.job()?;
         let (action, repaint) = (job.order.action.clone(), job.repaint.take());
@@ -176,8 +180,8 @@ impl World {
             None => match repaint {
                 Some(repaint) => self.repaint(repaint)?,
                 None => {
-                    let (revision, deed) = self.revise(&action)?;
-                    (revision, Preparing { deed: Some(deed), ..Preparing::default() })
+                    let (revision, operation) = self.revise(&action)?;
+                    (revision, Preparing { operation: Some(operation), ..Preparing::default() })
                 }
             },
         };
@@ -200,19 +204,19 @@ impl World {
 
     fn add(
         &mut self,
-        Imported { mut map, file, notes, precedent, .. }: Imported,
+        Imported { mut map, file, notes, previous, .. }: Imported,
     ) -> Result<(Revision, Preparing)> {
         let wanted = self.revisions.last().expect("there is always a revision");
         if let Some(watch) = &mut self.watch {
-            watch.begin(&mut map, precedent, wanted);
+            watch.begin(&mut map, previous, wanted);
         }
-        let (deed, maps) = (Deed::Load(map.name.clone()), self.store(map, file)?);
+        let (operation, maps) = (Operation::Load(map.name.clone()), self.store(map, file)?);
         let (map, replaces) = (maps.last().cloned(), maps.len() == self.maps().len());
         Ok((
-            self.wanted().followed_by(deed.clone(), maps, self.setup.history_steps),
+            self.wanted().followed_by(operation.clone(), maps, self.setup.history_steps),
             Preparing {
                 fraction: 1.0,
-                deed: Some(deed),
+                operation: Some(operation),
                 map,
                 replaces,
                 repainted: None,
@@ -223,13 +227,14 @@ impl World {
     }
 
     fn repaint(&mut self, Repaint { imported, regions, columns }: Repaint) -> Result<(Revision, Preparing)> {
-        let (deed, maps) = (Deed::Load(imported.map.name.clone()), self.store(imported.map, imported.file)?);
+        let (operation, maps) =
+            (Operation::Load(imported.map.name.clone()), self.store(imported.map, imported.file)?);
         let (map, notes) = (maps.last().cloned(), imported.notes);
         Ok((
-            self.wanted().repainted(deed.clone(), maps, regions),
+            self.wanted().repainted(operation.clone(), maps, regions),
             Preparing {
                 fraction: 1.0,
-                deed: Some(deed),
+                operation: Some(operation),
                 map,
                 replaces: true,
                 repainted: Some(columns),
@@ -246,9 +251,9 @@ impl World {
         self.folder.require_room(bytes)?;
         let proposal = self.proposal()?;
         let (revision, found) = (proposal.revision.clone(), std::mem::take(&mut proposal.inspection.found));
-        let birth = Birth { revision: revision.number, adopted: true, has_sea: false };
-        self.database.transaction(Outlasts::PowerCut, || {
-            found.iter().try_for_each(|&chunk| self.add_bare_chunk(chunk, birth))?;
+        let record = ChunkRecord { revision: revision.number, adopted: true, has_sea: false };
+        self.database.transaction(Durability::PowerCut, || {
+            found.iter().try_for_each(|&chunk| self.add_bare_chunk(chunk, record))?;
             self.database.add_revision(&revision)
         })?;
         self.adopt_revision(revision);
@@ -291,7 +296,7 @@ impl World {
             return Ok(());
         }
         let rollback = self.wanted().rolled_back_to(self.revision(self.wanted().number - 1));
-        self.database.transaction(Outlasts::PowerCut, || self.database.add_revision(&rollback))?;
+        self.database.transaction(Durability::PowerCut, || self.database.add_revision(&rollback))?;
         self.adopt_revision(rollback);
         self.rewrite.iter_mut().for_each(|rewrite| rewrite.put_back_slice());
         Ok(())

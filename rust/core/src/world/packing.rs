@@ -1,9 +1,9 @@
 //! Packs a map that is loaded.
 
 use super::World;
-use crate::background::Background;
-use crate::message::{Result, message};
-use crate::pack::{self, Packed, Target};
+use crate::base::background::Background;
+use crate::base::message::{Result, message};
+use crate::export::pack::{self, Packed, Target};
 use serde::Serialize;
 
 /// In the picture folder.
@@ -32,7 +32,7 @@ impl World {
         target.check().and(pack::check_size(map.bounds.size()))?;
         let optics = self.setup.optics.clone();
         Background::start(move |progress| {
-            pack::Job { map: &map, terrain: &terrain, follows_the_world, optics: &optics }
+            pack::Packer { map: &map, terrain: &terrain, follows_the_world, optics: &optics }
                 .write(&target, progress)
         })
     }

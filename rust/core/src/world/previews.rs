@@ -1,14 +1,14 @@
 //! Pictures of maps for the form, made in the background.
 
 use super::World;
-use crate::background::Background;
-use crate::import::Import;
-use crate::message::Result;
-use crate::offers::{Offer, offers};
-use crate::preview::{self, Facts, Preview};
-use crate::progress::Progress;
-use crate::request::Request;
-use crate::store::atlas::Atlas;
+use crate::base::background::Background;
+use crate::base::message::Result;
+use crate::base::progress::Progress;
+use crate::build::atlas::Atlas;
+use crate::export::preview::{self, Facts, Preview};
+use crate::model::request::Request;
+use crate::source::import::Import;
+use crate::source::offers::{Offer, offers};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use std::sync::{Mutex, PoisonError};
@@ -50,9 +50,10 @@ impl World {
 
     /// Starts on what a load would build, in place of the viewer's last preview.
     pub fn preview_file(&mut self, viewer: &str, request: Request) -> Result<()> {
-        let site = self.site();
+        let context = self.context();
         self.start_preview(viewer, move |progress| {
-            let Preview { png, facts } = Preview::of(&Import::check(request, site)?, Some(PIXELS), progress)?;
+            let Preview { png, facts } =
+                Preview::of(&Import::check(request, context)?, Some(PIXELS), progress)?;
             Ok((png, Some(facts)))
         })
     }

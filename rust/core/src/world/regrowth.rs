@@ -2,12 +2,12 @@
 
 use super::World;
 use super::block;
-use super::change::{Change, Draft, Work};
+use super::change::{Change, ChangeBuilder, Work};
 use super::sea;
 use super::survey::Survey;
-use crate::geometry::{Area, Pos};
-use crate::message::Result;
-use crate::store::database::{Birth, Outlasts};
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::Result;
+use crate::store::database::{ChunkRecord, Durability};
 use serde::Serialize;
 
 /// What the records say about a chunk that has just been generated.
@@ -26,7 +26,7 @@ pub enum Past {
 impl World {
     /// Ask it before `newborn`, which puts the chunk on record.
     pub fn past(&self, corner: Pos) -> Result<Past> {
-        Ok(match self.database.birth(self.grid.chunk_at(corner).min)? {
+        Ok(match self.database.chunk_record(self.grid.chunk_at(corner).min)? {
             Some(_) => Past::Recorded,
             None if self.knows_every_chunk => Past::New,
             None => Past::Unknown,
@@ -36,27 +36,27 @@ impl World {
     /// For a chunk that the engine had not saved when the server crashed.
     pub fn forget_chunk(&mut self, corner: Pos) -> Result<()> {
         let chunk = self.grid.chunk_at(corner);
-        self.database.transaction(Outlasts::Crash, || self.database.forget_chunks(chunk))
+        self.database.transaction(Durability::Crash, || self.database.forget_chunks(chunk))
     }
 
     /// Records a chunk that turns out to have been generated without the mod. It shows none of today's maps.
     pub fn leave_bare(&mut self, corner: Pos) -> Result<()> {
-        let birth = Birth { revision: self.wanted().number, adopted: false, has_sea: false };
-        self.database.transaction(Outlasts::Crash, || self.add_bare_chunk(corner, birth))
+        let record = ChunkRecord { revision: self.wanted().number, adopted: false, has_sea: false };
+        self.database.transaction(Durability::Crash, || self.add_bare_chunk(corner, record))
     }
 
-    pub(super) fn add_bare_chunk(&self, corner: Pos, birth: Birth) -> Result<()> {
+    pub(super) fn add_bare_chunk(&self, corner: Pos, record: ChunkRecord) -> Result<()> {
         let chunk = self.grid.chunk_at(corner);
-        if self.database.birth(chunk.min)?.is_none() {
+        if self.database.chunk_record(chunk.min)?.is_none() {
             let mut absent = self.maps().iter().filter(|map| map.reach(true).overlap(chunk).is_some());
             absent.try_for_each(|map| self.database.add_absent(chunk.min, map.id))?;
         }
-        self.database.add_chunk(chunk.min, birth)
+        self.database.add_chunk(chunk.min, record)
     }
 
     /// Builds the `fresh` mapblocks of a surveyed chunk, and leaves the nodes of all the others alone.
     pub fn regrow(&mut self, survey: Survey, fresh: &[Pos]) -> Result<Change> {
-        let (findings, mut draft) = (survey.unpack()?, Draft::default());
+        let (findings, mut builder) = (survey.unpack()?, ChangeBuilder::default());
         let chunk = self.grid.chunk_at(findings.area.min);
         let sea = self.sea_in(chunk)?;
         for &block in fresh {
@@ -71,16 +71,16 @@ impl World {
                 Some(sea) => sea::cover(sea.fill(block), plan).0,
                 None => block::regrown(plan, &mut underlay, &found),
             };
-            self.database.transaction(Outlasts::Crash, || {
+            self.database.transaction(Durability::Crash, || {
                 if underlay != before {
                     self.database.set_underlay(block, revision, &underlay)?;
                 }
                 self.forget_edits(block)
             })?;
-            draft.add(block, Work { clear: stamps.all(), stamps, ..Work::default() }, &found);
+            builder.add(block, Work { clear: stamps.all(), stamps, ..Work::default() }, &found);
         }
         // The generator has lit the whole chunk by its own land.
-        draft.include(findings.area);
-        Ok(draft.finish())
+        builder.include(findings.area);
+        Ok(builder.finish())
     }
 }

@@ -2,14 +2,14 @@
 
 use super::World;
 use super::block;
-use super::change::{Draft, Work};
+use super::change::{ChangeBuilder, Work};
 use super::generation::{Generated, Records};
 use super::survey::{Findings, Found, Survey};
-use crate::geometry::{Area, Pos};
-use crate::mask::Mask;
-use crate::material::Material;
-use crate::message::Result;
-use crate::plan::Plan;
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::Result;
+use crate::build::plan::Plan;
+use crate::model::mask::Mask;
+use crate::model::material::Material;
 use crate::store::saved::{Saved, Wetness};
 
 /// Undoes what a map generator did to a block that was already built.
@@ -46,7 +46,7 @@ impl World {
     /// has missed is lost. The mod uses `build_chunk`, `regrow` and `intruded` instead.
     pub fn generated(&mut self, corner: Pos, survey: Survey, intrusions: &[Pos]) -> Result<Generated> {
         let (chunk, findings) = (self.grid.chunk_at(corner), survey.unpack()?);
-        let is_new = self.database.birth(chunk.min)?.is_none();
+        let is_new = self.database.chunk_record(chunk.min)?.is_none();
         let (mut generated, mut records) = (Generated::default(), Records::default());
         let mut parts: Vec<_> =
             self.grid.chunks(findings.area).filter_map(|other| other.overlap(findings.area)).collect();
@@ -56,11 +56,11 @@ impl World {
                 self.build(part, &findings, &mut generated, &mut records)?;
                 continue;
             }
-            let mut draft = Draft::default();
+            let mut builder = ChangeBuilder::default();
             for slice in self.slices_of(part) {
-                self.repair(slice, chunk, &findings, intrusions, &mut draft, &mut records)?;
+                self.repair(slice, chunk, &findings, intrusions, &mut builder, &mut records)?;
             }
-            generated.changes.extend(Some(draft.finish()).filter(|change| !change.is_empty()));
+            generated.changes.extend(Some(builder.finish()).filter(|change| !change.is_empty()));
         }
         self.record(chunk, records)?;
         Ok(generated)
@@ -73,7 +73,7 @@ impl World {
         chunk: Area,
         findings: &Findings,
         intrusions: &[Pos],
-        draft: &mut Draft,
+        builder: &mut ChangeBuilder,
         records: &mut Records,
     ) -> Result<()> {
         let Some(revision) = self.built_to(slice.min)? else { return Ok(()) };
@@ -84,7 +84,7 @@ impl World {
                 continue;
             }
             if is_regrown {
-                draft.include(Area::of_block(block));
+                builder.include(Area::of_block(block));
             }
             // Of the blocks that were still there, singlenode changes only the light.
             if self.setup.singlenode && found.with(&Material::AIR) != Mask::FULL {
@@ -110,7 +110,7 @@ impl World {
                 .filter(|node| node.block() == block)
                 .map(|node| node.index_in_block())
                 .collect();
-            draft.add(block, repair_block(&plan, &mut underlay, edits, &found, intruded), &found);
+            builder.add(block, repair_block(&plan, &mut underlay, edits, &found, intruded), &found);
             if underlay != underlay_before {
                 records.underlays.push((block, revision, underlay));
             }
@@ -121,7 +121,7 @@ impl World {
 
 #[cfg(test)]
 mod tests {
-    use crate::geometry::{Area, pos};
+    use crate::base::geometry::{Area, pos};
     use crate::{Caller, Order, World};
     use serde_json::{Value, from_value, json, to_value};
 

@@ -1,13 +1,13 @@
 //! The one job: bring the chunks that exist into line with each new list of maps, in order.
 
 use super::World;
-use super::change::{Change, Draft};
+use super::change::{Change, ChangeBuilder};
 use super::survey::Survey;
-use crate::ahead::{self, Ahead};
-use crate::geometry::{Area, BLOCK, Pos};
-use crate::message::{Result, message};
-use crate::plan::Plan;
-use crate::store::database::{Outlasts, Syncing};
+use crate::base::ahead::{self, Ahead};
+use crate::base::geometry::{Area, BLOCK, Pos};
+use crate::base::message::{Result, message};
+use crate::build::plan::Plan;
+use crate::store::database::{Durability, Syncing};
 use serde::Serialize;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -145,7 +145,7 @@ impl World {
             self.grid.chunks(area.grown(BLOCK)).filter(|&chunk| chunk != own).map(Area::centre).collect();
         let sky = self.sky_needed_by(area);
         let is_sky_known =
-            sky.map_or(Ok(None), |sky| self.database.birth(self.grid.chunk_at(sky).min))?.is_some();
+            sky.map_or(Ok(None), |sky| self.database.chunk_record(self.grid.chunk_at(sky).min))?.is_some();
         Ok(Some(Task { fraction, slice: Some(area), neighbours, sky, is_sky_known, ..Task::default() }))
     }
 
@@ -163,13 +163,13 @@ impl World {
     /// The lowest first.
     fn slices(&mut self, corner: Pos, revision: i64, regions: &[Area]) -> Result<Vec<Slice>> {
         let chunk = self.grid.chunk_at(corner);
-        let Some(birth) = self.database.birth(corner)? else { return Ok(Vec::new()) };
+        let Some(record) = self.database.chunk_record(corner)? else { return Ok(Vec::new()) };
         let is_rollback = self.revision(revision).is_rollback;
         // A rollback takes over the adoption that it cuts short.
-        let is_adopting = birth.adopted && birth.revision == revision - i64::from(is_rollback);
+        let is_adopting = record.adopted && record.revision == revision - i64::from(is_rollback);
         let area = match is_adopting {
             true => self.reached(chunk),
-            false => chunk.blocks_touching(regions.iter().copied()).filter(|_| birth.revision < revision),
+            false => chunk.blocks_touching(regions.iter().copied()).filter(|_| record.revision < revision),
         };
         let Some(area) = area else { return Ok(Vec::new()) };
         let [before, after] = [revision - 1, revision].map(|shown| self.built_scene(shown, area));
@@ -177,7 +177,7 @@ impl World {
         let mut slices = Vec::new();
         for area in self.slices_of(area) {
             let was_reached = is_rollback
-                && (birth.revision == revision - 1 && !birth.adopted
+                && (record.revision == revision - 1 && !record.adopted
                     || self.database.taken(self.slice_at(area.min), revision - 1)?.is_some());
             // A chunk that has just been adopted shows no map yet.
             let is_built = was_reached || !is_rollback && !is_adopting;
@@ -225,12 +225,12 @@ impl World {
         };
         let (plans, key, findings) = (plans.clone(), self.slice_at(area.min), survey.unpack()?);
         let (relit, journal) = (relit.get(&key.z).copied(), self.journal(area, revision)?);
-        let mut draft = Draft::default();
-        self.database.transaction(Outlasts::Crash, || {
+        let mut builder = ChangeBuilder::default();
+        self.database.transaction(Durability::Crash, || {
             for (block, from, to) in plans.iter() {
                 let found = findings.block(*block).ok_or_else(unasked)?;
                 if from != to {
-                    draft.add(*block, self.keep_block(&journal, *block, [from, to], &found)?, &found);
+                    builder.add(*block, self.keep_block(&journal, *block, [from, to], &found)?, &found);
                 }
                 // The engine carries a change of sunlight down only through blocks that are in memory.
                 // At the start of a strip, what is above may have changed before a shutdown.
@@ -238,12 +238,12 @@ impl World {
                 let is_under_change =
                     relit.is_none_or(|written| written.is_some_and(|area| area.contains(above)));
                 if (is_under_change || journal.is_replay) && !to.is_solid() {
-                    draft.include(Area::of_block(*block));
+                    builder.include(Area::of_block(*block));
                 }
             }
             self.database.set_taken(key, revision, false)
         })?;
-        let change = draft.finish();
+        let change = builder.finish();
         if let Some(rewrite) = &mut self.rewrite {
             rewrite.relit.insert(key.z, change.area);
             rewrite.syncing = (!change.is_empty()).then(|| self.database.start_sync());

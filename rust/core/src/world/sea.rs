@@ -2,19 +2,12 @@
 //! new chunks only, and under a map it is underlay like any other land.
 
 use super::World;
-use crate::geometry::{Area, Pos, pos};
-use crate::mask::Mask;
-use crate::material::{Fill, Material};
-use crate::message::Result;
-use crate::plan::Plan;
+use crate::base::geometry::{Area, Pos, pos};
+use crate::base::message::Result;
+use crate::build::plan::{Plan, SEA_DEPTH, SEA_LAYERS};
+use crate::model::mask::Mask;
+use crate::model::material::{Fill, Material};
 use crate::store::saved::{NodeType, Saved, Wetness};
-
-/// As deep as a map's sea is by default.
-const DEPTH: i32 = 32;
-
-/// Each material from the bottom up, with the depth at which it starts.
-pub const SEA_LAYERS: [(Material, i32); 3] =
-    [(Material::STONE, DEPTH + 2), (Material::SAND, DEPTH), (Material::WATER, 0)];
 
 /// Set once any chunk may have been born with the sea.
 pub const HAS_HAD_SEA: &str = "has_had_sea";
@@ -36,12 +29,13 @@ impl World {
         if !self.has_had_sea || chunk.min.y > level {
             return Ok(None);
         }
-        let (mut walls, water) = (Vec::new(), chunk.with_y(level - DEPTH + 1, level));
+        let (mut walls, water) = (Vec::new(), chunk.with_y(level - SEA_DEPTH + 1, level));
         for step in [-1, 1].into_iter().flat_map(|step| [pos(step, 0, 0), pos(0, step, 0), pos(0, 0, step)]) {
             let beyond = chunk.size().zip(step, |size, step| size * step);
             let other = self.grid.chunk_at(chunk.min.zip(beyond, |corner, beyond| corner + beyond));
             let face = other.grown(1).overlap(chunk).and_then(|face| face.overlap(water));
-            if face.is_some() && self.database.birth(other.min)?.is_some_and(|birth| birth.has_sea != has_sea)
+            if face.is_some()
+                && self.database.chunk_record(other.min)?.is_some_and(|record| record.has_sea != has_sea)
             {
                 walls.extend(face);
             }

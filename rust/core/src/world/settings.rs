@@ -1,8 +1,8 @@
 //! The engine's settings that the records depend on, and what happens when they change.
 
 use super::Setup;
-use crate::geometry::{Area, Grid, Pos, pos};
-use crate::message::Result;
+use crate::base::geometry::{Area, ChunkGrid, Pos, pos};
+use crate::base::message::Result;
 use crate::store::database::Database;
 use crate::store::revision::Revision;
 
@@ -12,7 +12,7 @@ const CHUNK_SIZE: [&str; 3] = ["chunk_size_x", "chunk_size_y", "chunk_size_z"];
 fn chunk_size_of_format_1(database: &Database, setting: Pos) -> Result<Pos> {
     let corners = database.chunks(Area::EVERYWHERE)?;
     let fits = |&size: &Pos| {
-        let grid = Grid::new(size, 0);
+        let grid = ChunkGrid::new(size, 0);
         corners.iter().all(|&corner| grid.chunk_at(corner).min == corner)
     };
     let cubes = [5, 10, 9, 8, 7, 6, 4, 3, 2, 1].map(|side| pos(side, side, side));

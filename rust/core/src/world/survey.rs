@@ -1,9 +1,9 @@
 //! What Lua found in an area of the world.
 
-use crate::geometry::{Area, Pos};
-use crate::mask::{Mask, NODES};
-use crate::material::Material;
-use crate::message::{Result, message};
+use crate::base::geometry::{Area, Pos};
+use crate::base::message::{Result, message};
+use crate::model::mask::{Mask, NODES};
+use crate::model::material::Material;
 use crate::store::saved::{NodeType, Saved, Wetness};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;

@@ -1,10 +1,10 @@
 //! Keeps the records sound and small, and tells how much they hold.
 
 use super::{World, settings};
-use crate::message::Result;
+use crate::base::message::Result;
 use crate::store::audit::Audit;
-use crate::store::database::{Database, Outlasts};
-use crate::store::revision::{Deed, Revision};
+use crate::store::database::{Database, Durability};
+use crate::store::revision::{Operation, Revision};
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -12,8 +12,8 @@ use std::collections::HashMap;
 #[derive(Debug, Serialize)]
 pub struct HistoryReport {
     /// The next is last.
-    undo: Vec<Deed>,
-    redo: Vec<Deed>,
+    undo: Vec<Operation>,
+    redo: Vec<Operation>,
     /// Of the records, and of the maps that only history keeps.
     bytes: u64,
 }
@@ -29,7 +29,7 @@ impl World {
             self.revisions = database.revisions()?;
             (self.database, self.finished, self.rewrite) = (database, self.wanted().number, None);
             self.atlas.warnings.push(report);
-            self.database.transaction(Outlasts::PowerCut, || {
+            self.database.transaction(Durability::PowerCut, || {
                 settings::settle_chunk_size(&self.database, &self.revisions, &mut self.setup)
             })?;
             self.doubt_chunks()?;
@@ -47,7 +47,7 @@ impl World {
         let settled = self.settle_job(false);
         self.warn(settled);
         if (self.revisions[0].number + 1..=self.shown()).contains(&revision) {
-            self.database.transaction(Outlasts::PowerCut, || self.database.retire(revision))?;
+            self.database.transaction(Durability::PowerCut, || self.database.retire(revision))?;
             self.revisions.retain(|kept| kept.number >= revision);
             self.remove_unused_files();
         }
@@ -57,7 +57,8 @@ impl World {
     /// Frees the room of what is retired. Call it once a server step, until it returns true.
     pub fn sweep(&mut self) -> Result<bool> {
         let needed: Vec<_> = self.revisions.iter().flat_map(Revision::revisions_needed).collect();
-        self.database.transaction(Outlasts::Crash, || self.database.sweep(self.revisions[0].number, &needed))
+        self.database
+            .transaction(Durability::Crash, || self.database.sweep(self.revisions[0].number, &needed))
     }
 
     /// For `info`.
@@ -65,8 +66,8 @@ impl World {
         let (wanted, history) = (self.wanted(), &self.wanted().history);
         let mut files: HashMap<_, _> = wanted.maps_needed().map(|map| (map.id, map.stored_bytes)).collect();
         files.retain(|id, _| wanted.maps.iter().all(|map| map.id != *id));
-        let [undo, redo] =
-            [&history.undo, &history.redo].map(|steps| steps.iter().map(|step| step.deed.clone()).collect());
+        let [undo, redo] = [&history.undo, &history.redo]
+            .map(|steps| steps.iter().map(|step| step.operation.clone()).collect());
         Ok(HistoryReport { undo, redo, bytes: self.database.bytes_used()? + files.values().sum::<u64>() })
     }
 }

@@ -1,18 +1,20 @@
 //! Follows a picture's files, and finds where each new version differs.
 
 use super::World;
-use crate::background::Background;
-use crate::files;
-use crate::geometry::{Area, BLOCK, pos};
-use crate::import::{Import, Imported, Site};
-use crate::map::{Lineage, Map};
-use crate::message::{Message, Result, message};
-use crate::names::caseless;
-use crate::picture::{DEFAULT_MAXDEPTH, Precedent};
-use crate::request::{Order, Request};
+use super::order::Order;
+use crate::base::background::Background;
+use crate::base::files;
+use crate::base::geometry::{Area, BLOCK, pos};
+use crate::base::message::{Message, Result, message};
+use crate::base::names::caseless;
+use crate::model::map::{Lineage, Map};
+use crate::model::request::Request;
+use crate::model::terrain::{Column, Window, tiles_along};
+use crate::source::import::{Import, Imported};
+use crate::source::input::Context;
+use crate::source::picture::{DEFAULT_MAXDEPTH, PreviousRead};
 use crate::store::revision::Revision;
 use crate::store::terrain_file::{read_landscape, read_tile};
-use crate::terrain::{Column, Window, tiles_along};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -34,7 +36,7 @@ pub struct Watch {
     request: Request,
     /// Both are set once the first version has been read.
     owner: Option<i64>,
-    precedent: Option<Precedent>,
+    previous: Option<PreviousRead>,
     stamps: Stamps,
     changed: Instant,
     state: State,
@@ -141,15 +143,16 @@ impl Watch {
             ));
         }
         // The user's own file must not give way to a sample while it is being saved. A sample does give way to theirs.
-        let (source, own) = (&import.input.source, import.site.folders[0].canonicalize().unwrap_or_default());
+        let (source, own) =
+            (&import.input.source, import.context.folders[0].canonicalize().unwrap_or_default());
         let whole_path = source.path.to_str().filter(|_| source.path.starts_with(own));
         request.file = whole_path.map_or(request.file, str::to_owned);
-        let stamps = stamps(request.clone(), &import.site.folders);
+        let stamps = stamps(request.clone(), &import.context.folders);
         Ok(Watch {
             order: order.clone(),
             request,
             owner: None,
-            precedent: None,
+            previous: None,
             stamps,
             changed: Instant::now(),
             state: State::Current,
@@ -157,7 +160,7 @@ impl Watch {
     }
 
     /// Takes the first version. It carries on from the map that it replaces, if that lies in the same place.
-    pub fn begin(&mut self, map: &mut Map, precedent: Option<Precedent>, wanted: &Revision) {
+    pub fn begin(&mut self, map: &mut Map, previous: Option<PreviousRead>, wanted: &Revision) {
         let place = |map: &Map| (caseless(&map.name), map.bounds.with_y(0, 0), map.sealevel);
         let forebear = wanted.maps.iter().find(|old| place(old) == place(map)).map(Map::lineage);
         let own = map.lineage();
@@ -166,14 +169,14 @@ impl Watch {
         let (lowest, highest) =
             (own.lowest.min(earlier.lowest).min(deepest), own.highest.max(earlier.highest));
         map.lineage = Some(Lineage { lowest, highest, ..earlier });
-        (self.owner, self.precedent, self.request.name) =
-            (Some(earlier.owner), precedent, Some(map.name.clone()));
+        (self.owner, self.previous, self.request.name) =
+            (Some(earlier.owner), previous, Some(map.name.clone()));
     }
 
-    fn read(&self, old: &Map, old_file: PathBuf, site: Site) -> Result<Background<Repaint>> {
-        let (request, precedent, old) = (self.request.clone(), self.precedent.clone(), old.clone());
+    fn read(&self, old: &Map, old_file: PathBuf, context: Context) -> Result<Background<Repaint>> {
+        let (request, previous, old) = (self.request.clone(), self.previous.clone(), old.clone());
         Background::start(move |progress| {
-            compare(&old, &old_file, Import::again(request, site, precedent)?.run(progress)?)
+            compare(&old, &old_file, Import::again(request, context, previous)?.run(progress)?)
         })
     }
 }
@@ -203,13 +206,13 @@ impl World {
         let (latest, mut outcome) = (&self.maps()[self.maps().len() - 1], Ok(None));
         watch.state = match std::mem::replace(&mut watch.state, State::Current) {
             State::Stale if watch.changed.elapsed() >= SETTLED => watch
-                .read(latest, self.atlas.path(latest.id), self.site())
+                .read(latest, self.atlas.path(latest.id), self.context())
                 .map_or_else(State::Failed, State::Reading),
             State::Reading(mut reading) => match reading.outcome() {
                 None => State::Reading(reading),
                 Some(Err(problem)) => State::Failed(problem),
                 Some(Ok(mut repaint)) => {
-                    watch.precedent = repaint.imported.precedent.take();
+                    watch.previous = repaint.imported.previous.take();
                     outcome = Ok(Some(match repaint.regions.is_empty() {
                         true => Saving { order: None, notes: repaint.imported.notes },
                         false => {

@@ -1,0 +1,136 @@
+//! What can be done with files, with no world and no game.
+
+use crate::base::background::Background;
+use crate::base::geometry::ChunkGrid;
+use crate::base::message::{Result, message};
+use crate::base::progress::Progress;
+use crate::export::overwriting;
+use crate::export::pack::{self, Packed, Target};
+use crate::export::preview::{Preview, TemporaryMap};
+use crate::model::request::Request;
+use crate::scenery::legend::{Shelf, Vocabulary};
+use crate::source::fetch::{self, FetchRequest, Fetched, Finding, Services};
+use crate::source::import::Import;
+use crate::source::input::Context;
+use crate::source::interpreter::Interpreter;
+use std::path::{Path, PathBuf};
+
+/// Takes a file's path where a world takes its name, and assumes the engine's default settings.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Workshop {
+    /// Runs a user's own rules.
+    pub interpreter: Option<Interpreter>,
+}
+
+/// The folder that a path leads into, and the path from the root.
+fn anchored(typed: &str) -> Option<(PathBuf, String)> {
+    let path = std::path::absolute(typed).ok()?;
+    let path = path
+        .canonicalize()
+        .or_else(|_| {
+            Ok::<_, std::io::Error>(
+                path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()),
+            )
+        })
+        .ok()?;
+    Some((path.parent()?.into(), path.to_str()?.into()))
+}
+
+/// All of the import's scratch files go into one folder, which an interrupted program can remove.
+fn start<T: Send + 'static>(
+    mut import: Import,
+    work: impl FnOnce(&Import, &Progress) -> Result<T> + Send + 'static,
+) -> Result<Background<T>> {
+    Background::start(move |progress| {
+        let scratch = progress.temporaries.folder_in(&import.context.scratch)?;
+        import.context.scratch = scratch.path().into();
+        work(&import, progress)
+    })
+}
+
+fn start_preview(import: Import, pixels: Option<u16>) -> Result<Background<Preview>> {
+    start(import, move |import, progress| {
+        Preview::of(import, pixels.map(|pixels| pixels.max(1).into()), progress)
+    })
+}
+
+impl Workshop {
+    /// A file that an option names is looked for from the current folder, and then beside the main one.
+    pub(crate) fn import(&self, mut request: Request) -> Result<Import> {
+        let (folder, file) = anchored(&request.file)
+            .ok_or_else(|| message!("There is no @1. Check the path.", request.file))?;
+        let mut folders = vec![folder];
+        request.file = file;
+        for name in request.other_files() {
+            if let Some((folder, path)) = anchored(name).filter(|found| Path::new(&found.1).exists()) {
+                folders.push(folder);
+                *name = path;
+            }
+        }
+        let context = Context {
+            edges: ChunkGrid::usual().edges,
+            water_level: 1,
+            shelf: Shelf::new(Vocabulary { folders: folders.clone(), ..Vocabulary::default() }),
+            folders,
+            scratch: std::env::temp_dir(),
+            interpreter: self.interpreter,
+        };
+        Import::check(request, context)
+    }
+
+    /// Downloads a place into a folder. Parts that have come are kept in `cache` for a week, to resume from.
+    pub fn fetch(
+        &self,
+        fetch_request: FetchRequest,
+        services: Services,
+        folder: PathBuf,
+        cache: PathBuf,
+    ) -> Result<Background<Fetched>> {
+        fetch::check_folder(&folder)?;
+        let places = fetch::Places { folder, cache, scratch: std::env::temp_dir() };
+        Background::start(move |progress| fetch::run(&fetch_request, &services, &places, progress))
+    }
+
+    /// Tries each service.
+    pub fn check_services(&self, services: Services) -> Result<Background<Vec<Finding>>> {
+        Background::start(move |progress| fetch::check(&services, progress))
+    }
+
+    /// Writes a mod, or a whole world, that plays the map with no native code.
+    pub fn pack(&self, request: Request, target: Target) -> Result<Background<Packed>> {
+        target.check()?;
+        let (follows_the_world, import) = (request.sealevel.is_none(), self.import(request)?);
+        pack::check_size(import.size)?;
+        overwriting::check_target(&import, &target)?;
+        start(import, move |import, progress| {
+            let TemporaryMap { map, atlas, notes, is_nearly_all_sea, .. } =
+                &TemporaryMap::of(import, progress)?;
+            progress.begin(0.0..1.0);
+            let job = pack::Packer {
+                map,
+                terrain: &atlas.folder,
+                follows_the_world,
+                optics: &pack::usual_optics(),
+            };
+            let packed = progress.temporaries.unbroken(|| job.write(&target, progress))?;
+            Ok(Packed { notes: notes.clone(), is_nearly_all_sea: *is_nearly_all_sea, ..packed })
+        })
+    }
+
+    /// The picture has so many pixels along its longer side, or else one for each column, up to 2,048.
+    pub fn preview(&self, request: Request, pixels: Option<u16>) -> Result<Background<Preview>> {
+        start_preview(self.import(request)?, pixels)
+    }
+
+    /// As `preview`, for a picture that the caller will write to `output`. Refuses a file that the map is made from.
+    pub fn preview_for(
+        &self,
+        request: Request,
+        pixels: Option<u16>,
+        output: &Path,
+    ) -> Result<Background<Preview>> {
+        let import = self.import(request)?;
+        overwriting::check_file(&import, output)?;
+        start_preview(import, pixels)
+    }
+}

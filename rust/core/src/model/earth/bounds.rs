@@ -1,0 +1,44 @@
+//! A rectangle on the Earth, or on a plane.
+
+use super::{LatLon, unwrapped};
+
+/// In metres or degrees.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub west: f64,
+    pub south: f64,
+    pub east: f64,
+    pub north: f64,
+}
+
+impl Bounds {
+    pub fn around(points: impl IntoIterator<Item = (f64, f64)>) -> Option<Bounds> {
+        let point = |(x, y)| Bounds { west: x, south: y, east: x, north: y };
+        points.into_iter().map(point).reduce(|one, other| Bounds {
+            west: one.west.min(other.west),
+            south: one.south.min(other.south),
+            east: one.east.max(other.east),
+            north: one.north.max(other.north),
+        })
+    }
+
+    pub fn grown(self, by: f64) -> Bounds {
+        Bounds { west: self.west - by, south: self.south - by, east: self.east + by, north: self.north + by }
+    }
+
+    /// Of bounds in degrees: their width and length through the middle.
+    pub fn metres(self) -> [f64; 2] {
+        let (across, along) = self.middle().metres_in_a_degree();
+        [(self.east - self.west) * across, (self.north - self.south) * along]
+    }
+
+    pub fn middle(self) -> LatLon {
+        LatLon { lat: (self.south + self.north) / 2.0, lon: (self.west + self.east) / 2.0 }
+    }
+
+    /// As `bbox=` takes them.
+    pub fn as_typed(self) -> String {
+        let near = |lon: f64| if lon.abs() > 180.0 { unwrapped(lon, 0.0) } else { lon };
+        format!("{:.3},{:.3},{:.3},{:.3}", near(self.west), self.south, near(self.east), self.north)
+    }
+}

@@ -1,0 +1,8 @@
+//! What a map is, and what a user can ask for. It never knows a file format.
+
+pub mod earth;
+pub mod map;
+pub mod mask;
+pub mod material;
+pub mod request;
+pub mod terrain;

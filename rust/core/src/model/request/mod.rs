@@ -1,0 +1,438 @@
+//! What a user asks to load. Chat, the form, the Lua API and the command line are all judged here.
+
+pub mod values;
+pub mod words;
+
+use crate::base::geometry::Pos;
+use crate::base::message::{Result, message, plain};
+use crate::base::names::meant;
+use crate::model::earth::Bounds;
+use crate::model::earth::FOOT;
+use crate::model::earth::LatLon;
+use serde::{Deserialize, Serialize};
+use values::{COORDINATES, centre, choice, decimal, map_name, number};
+
+const SHARED_KEYS: [&str; 12] = [
+    "at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "mend", "check",
+    "force",
+];
+const PICTURE_KEYS: [&str; 6] = ["rules", "height", "peaks", "smooth", "shore", "coast"];
+const PLACE_KEYS: [&str; 12] = [
+    "scale",
+    "vscale",
+    "trim",
+    "bbox",
+    "around",
+    "km",
+    "crs",
+    "units",
+    "interpolation",
+    "streams",
+    "sea",
+    "nodata",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    #[default]
+    Cubic,
+    Bilinear,
+    Nearest,
+    Idw,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Crop {
+    /// West, south, east, north.
+    Box([f64; 4]),
+    /// A square with sides of so many kilometres.
+    Around(LatLon, f64),
+}
+
+impl Crop {
+    /// East may lie beyond 180°.
+    pub fn bounds(self) -> Bounds {
+        match self {
+            Crop::Box([west, south, east, north]) => {
+                Bounds { west, south, east: if east < west { east + 360.0 } else { east }, north }
+            }
+            Crop::Around(centre, km) => {
+                let (across, along) = centre.metres_in_a_degree();
+                let (half_width, half_height) = ((km * 500.0 / across).min(180.0), km * 500.0 / along);
+                Bounds {
+                    west: centre.lon - half_width,
+                    south: centre.lat - half_height,
+                    east: centre.lon + half_width,
+                    north: centre.lat + half_height,
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RulesName {
+    Paint,
+    Heightmap,
+    Photo,
+    Encoded(Encoding),
+    /// A Lua file.
+    Own(String),
+}
+
+/// How a height is spread over red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Terrarium,
+    TerrainRgb,
+}
+
+impl Encoding {
+    pub const ALL: [Encoding; 2] = [Encoding::Terrarium, Encoding::TerrainRgb];
+
+    /// As `rules=` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Encoding::Terrarium => "terrarium",
+            Encoding::TerrainRgb => "terrain-rgb",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Peaks {
+    Bright,
+    Dark,
+}
+
+/// The options that every change takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Flags {
+    pub force: bool,
+    pub check: bool,
+    /// Whether a load goes on following its files. A restart ends that.
+    #[serde(default)]
+    pub watch: bool,
+    /// Whether to stop and ask, if nodes with contents would go.
+    #[serde(default)]
+    pub ask: bool,
+}
+
+/// A file and its checked options. What was left out is `None`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    pub(crate) file: String,
+    pub(crate) centre: (i32, i32),
+    pub(crate) name: Option<String>,
+    pub(crate) sealevel: Option<i32>,
+    pub(crate) rules: Option<RulesName>,
+    pub(crate) size: Option<i32>,
+    pub(crate) height: Option<i32>,
+    pub(crate) peaks: Option<Peaks>,
+    pub(crate) smooth: Option<i32>,
+    pub(crate) shore: Option<i32>,
+    /// In the picture's own range.
+    pub(crate) coast: Option<f64>,
+    /// Whether what looks like a photo, or like encoded heights, is read so, unless `rules` says otherwise.
+    pub(crate) picks_photos: bool,
+    pub(crate) maxdepth: Option<i32>,
+    pub(crate) cover: Option<String>,
+    pub(crate) legend: Option<String>,
+    decorate: Option<bool>,
+    pub(crate) seed: u64,
+    /// Whether spikes, pits and hot pixels stay as the file has them.
+    pub(crate) keeps_glitches: bool,
+    pub(crate) flags: Flags,
+    pub(crate) scale: Option<f64>,
+    pub(crate) vscale: Option<f64>,
+    pub(crate) trim: Option<f64>,
+    bbox: Option<[f64; 4]>,
+    around: Option<LatLon>,
+    km: Option<f64>,
+    pub(crate) crs: Option<u32>,
+    /// Metres in one.
+    pub(crate) units: Option<f64>,
+    pub(crate) interpolation: Interpolation,
+    pub(crate) streams: Option<f64>,
+    pub(crate) has_no_sea: bool,
+    pub(crate) nodata: Option<f64>,
+    /// Each key that was given, with its value.
+    pub(crate) typed: Vec<(String, String)>,
+}
+
+impl Request {
+    /// Reads `FILE key=value …`. `here` is where the caller stands, if anywhere.
+    pub fn from_line(line: &str, here: Option<Pos>) -> Result<Request> {
+        let words = words::split(line)?;
+        Request::from_pairs(&words.subject, &words.pairs, here)
+    }
+
+    /// Takes a file's name as it is, with its options as a line of `key=value`.
+    pub fn from_options(file: &str, options: &str, here: Option<Pos>) -> Result<Request> {
+        let words = words::split(options)?;
+        if !words.subject.is_empty() {
+            return Err(message!("\"@1\" is not an option. Write key=value, as in size=200.", words.subject));
+        }
+        Request::from_pairs(file, &words.pairs, here)
+    }
+
+    /// Takes a file's name and its options, already apart.
+    pub fn from_pairs(file: &str, pairs: &[(String, String)], here: Option<Pos>) -> Result<Request> {
+        if file.trim().is_empty() {
+            return Err(message!("Name a picture, as in: /imagemap load map.png"));
+        }
+        let mut request = Request { file: file.into(), ..Request::default() };
+        for (key, value) in pairs {
+            let key = key.to_lowercase();
+            if request.typed.iter().any(|pair| pair.0 == key) {
+                return Err(message!("@1 is given twice. Keep one of them.", key));
+            }
+            request.set(&key, value.trim(), here)?;
+            request.typed.push((key, plain(value.trim())));
+        }
+        request.crop()?;
+        if request.size.is_some() && request.scale.is_some() {
+            return Err(message!("size and scale both set how large the map is. Keep one of them."));
+        }
+        if let Some(key) = request.heightmap_key()
+            && matches!(request.rules, Some(RulesName::Paint | RulesName::Photo | RulesName::Own(_)))
+        {
+            return Err(message!(
+                "@1 is for heightmaps, and these rules read colours. Leave it out, or use rules=heightmap.",
+                key
+            ));
+        }
+        Ok(request)
+    }
+
+    /// A given option that no picture but a heightmap has a use for.
+    pub(crate) fn heightmap_key(&self) -> Option<&'static str> {
+        self.coast.map(|_| "coast").or(self.keeps_glitches.then_some("mend"))
+    }
+
+    /// Once any cover that comes with the file is known.
+    pub(crate) fn check_legend(&self) -> Result<()> {
+        if self.legend.is_some() && self.cover.is_none() && !self.is_decorated() {
+            return Err(message!(
+                "legend says what land cover means and looks like. Name the cover with cover=, or add decorate=true."
+            ));
+        }
+        Ok(())
+    }
+
+    /// Has a picture that looks like a photo, or like encoded heights, read so, for those who would not know to ask.
+    pub fn picking_photos(self) -> Request {
+        Request { picks_photos: true, ..self }
+    }
+
+    /// For an option that was not typed, but comes with the file.
+    pub(crate) fn add(&mut self, key: String, value: &str) -> Result<()> {
+        self.set(&key, value, None)?;
+        self.typed.push((key, plain(value)));
+        Ok(())
+    }
+
+    /// What the options name that may be a file.
+    pub(crate) fn other_files(&mut self) -> impl Iterator<Item = &mut String> {
+        let rules = if let Some(RulesName::Own(name)) = &mut self.rules { Some(name) } else { None };
+        [self.cover.as_mut(), self.legend.as_mut(), rules].into_iter().flatten()
+    }
+
+    pub(crate) fn is_decorated(&self) -> bool {
+        self.decorate.unwrap_or(self.cover.is_some())
+    }
+
+    pub(crate) fn crop(&self) -> Result<Option<Crop>> {
+        match (self.bbox, self.around, self.km) {
+            (bbox, None, None) => Ok(bbox.map(Crop::Box)),
+            (None, Some(centre), Some(km)) => Ok(Some(Crop::Around(centre, km))),
+            (None, ..) => Err(message!("around and km go together, as in: around=41.17,-71.58 km=5")),
+            _ => Err(message!("Crop either with bbox, or with around and km, but not with both.")),
+        }
+    }
+
+    /// Refuses an option that would do nothing for this kind of file.
+    pub(crate) fn check_suits(&self, file: &str, is_place: bool) -> Result<()> {
+        let given = |keys: &[&str]| {
+            self.typed.iter().map(|pair| pair.0.clone()).find(|key| keys.contains(&key.as_str()))
+        };
+        match (is_place, given(&PICTURE_KEYS), given(&PLACE_KEYS)) {
+            (true, Some(key), _) if key == "coast" => Err(message!(
+                "coast is for heightmaps, and @1 is elevation data. Its sea level is set by trim=, in metres.",
+                file
+            )),
+            (true, Some(key), _) => Err(message!(
+                "@1 is for pictures, and @2 is elevation data. Its heights are set by vscale=.",
+                key,
+                file
+            )),
+            (false, _, Some(key)) => Err(message!(
+                "@1 is for elevation data, and @2 is read as a picture or photo, with no place on the ground. Give a file of heights (a DEM), or put a world file beside a grey picture. A picture takes size= and height=.",
+                key,
+                file
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str, here: Option<Pos>) -> Result<()> {
+        match key {
+            "at" => self.centre = centre(value, here)?,
+            "name" => self.name = Some(map_name(value)?),
+            "sealevel" => self.sealevel = Some(number(key, value, COORDINATES)?),
+            "rules" => self.rules = Some(values::rules(value)?),
+            "size" => self.size = Some(number(key, value, 1..=62000)?),
+            "height" => self.height = Some(number(key, value, 1..=10000)?),
+            "peaks" => {
+                self.peaks = Some(choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])?)
+            }
+            "smooth" => self.smooth = Some(number(key, value, 0..=64)?),
+            "shore" => self.shore = Some(number(key, value, 0..=128)?),
+            "coast" => self.coast = Some(values::coast(value)?),
+            "maxdepth" => self.maxdepth = Some(number(key, value, 1..=256)?),
+            "cover" if value.is_empty() => {
+                return Err(message!("cover must name a file, as in cover=landcover.tif"));
+            }
+            "cover" => self.cover = Some(value.into()),
+            "legend" if value.is_empty() => {
+                return Err(message!("legend must name a legend or a file, as in legend=mine.json"));
+            }
+            "legend" => self.legend = Some(value.into()),
+            "decorate" => self.decorate = Some(values::flag(key, value)?),
+            "mend" => self.keeps_glitches = !values::flag(key, value)?,
+            "check" => self.flags.check = values::flag(key, value)?,
+            "force" => self.flags.force = values::flag(key, value)?,
+            "seed" => self.seed = values::seed(value)?,
+            "scale" => self.scale = Some(decimal(key, value, 0.01..=1e6)?),
+            "vscale" => self.vscale = Some(decimal(key, value, 0.01..=1e4)?),
+            "trim" => self.trim = Some(decimal(key, value, -12000.0..=12000.0)?),
+            "bbox" => self.bbox = Some(values::bbox(value)?),
+            "around" => self.around = Some(values::around(value)?),
+            "km" => self.km = Some(decimal(key, value, 0.001..=20000.0)?),
+            "crs" => self.crs = Some(values::epsg_code(value)?),
+            "units" => {
+                let spellings = [("m", 1.0), ("meters", 1.0), ("ft", FOOT)];
+                self.units = Some(
+                    choice(key, value, &spellings)
+                        .or_else(|_| choice(key, value, &[("metres", 1.0), ("feet", FOOT)]))?,
+                )
+            }
+            "interpolation" => {
+                use Interpolation::*;
+                self.interpolation = choice(
+                    key,
+                    value,
+                    &[("cubic", Cubic), ("bilinear", Bilinear), ("nearest", Nearest), ("idw", Idw)],
+                )?
+            }
+            "streams" => self.streams = Some(decimal(key, value, 0.001..=1e7)?),
+            "nodata" => self.nodata = Some(decimal(key, value, -1e6..=1e6)?),
+            "sea" => self.has_no_sea = !values::flag(key, value)?,
+            _ => {
+                let keys = [&SHARED_KEYS[..], &PICTURE_KEYS, &PLACE_KEYS].concat();
+                return Err(match meant(key, &keys) {
+                    Some(known) => message!("There is no option \"@1\". Did you mean @2?", key, known),
+                    None => message!("There is no option \"@1\". The options are: @2.", key, keys.join(", ")),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A name as it was typed, with or without quotes.
+pub(crate) fn unquoted(line: &str) -> String {
+    words::split(line)
+        .ok()
+        .filter(|words| words.pairs.is_empty())
+        .map_or(line.trim().into(), |words| words.subject)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::geometry::pos;
+    use proptest::prelude::*;
+
+    #[test]
+    fn every_option_is_read_in_any_letter_case() {
+        let line = "a.png AT=(−5;7) Name=Isle sealevel=-3 rules=HeightMap size=+90 height=30.0 peaks=DARK maxdepth=1";
+        let expected = Request {
+            file: "a.png".into(),
+            centre: (-5, 7),
+            name: Some("Isle".into()),
+            sealevel: Some(-3),
+            rules: Some(RulesName::Heightmap),
+            size: Some(90),
+            height: Some(30),
+            peaks: Some(Peaks::Dark),
+            maxdepth: Some(1),
+            ..Request::default()
+        };
+        assert_eq!(Request { typed: Vec::new(), ..Request::from_line(line, None).unwrap() }, expected);
+        let place = Request::from_line(
+            "a scale=1/2 vscale=0,25 trim=−3.5 crs=epsg:26910 bbox=170, -1,-170,1.5",
+            None,
+        )
+        .unwrap();
+        assert_eq!((place.scale, place.vscale, place.trim), (Some(0.5), Some(0.25), Some(-3.5)));
+        assert_eq!((place.crs, place.bbox), (Some(26910), Some([170.0, -1.0, -170.0, 1.5])));
+        assert_eq!(Request::from_line("a at=here", Some(pos(4, 5, 6))).unwrap().centre, (4, 6));
+    }
+
+    #[test]
+    fn a_mistake_gets_the_right_spelling_or_range() {
+        for (options, advice) in [
+            ("hieght=3", "Did you mean height?"),
+            ("flavour=3", "at, name, sealevel"),
+            ("height=0", "from 1 to 10000"),
+            ("size=NaN", "size must be"),
+            ("size=1.000", "size must be"),
+            ("maxdepth=99999999999999999999", "from 1 to 256"),
+            ("peaks=drak", "bright or dark"),
+            ("rules=height", "paint or heightmap"),
+            ("coast=grey", "coast must be a number"),
+            ("coast=NaN", "coast must be a number"),
+            ("coast=51 rules=paint", "coast is for heightmaps"),
+            ("mend=false rules=photo", "mend is for heightmaps"),
+            ("at=5", "X,Z"),
+            ("at=1,2,3", "at=1,3"),
+            ("at=here", "needs a player"),
+            ("name=", "name must be"),
+            ("size=3 SIZE=4", "twice"),
+            ("scale=0", "scale must be a number from 0.01"),
+            ("scale=1,000", "scale must be"),
+            ("vscale=inf", "vscale must be"),
+            ("trim=NaN", "trim must be"),
+            ("streams=1/0", "streams must be"),
+            ("bbox=1,2,3", "west,south,east,north"),
+            ("bbox=1,4,3,2", "west,south,east,north"),
+            ("around=91,0 km=1", "latitude"),
+            ("around=1,2", "go together"),
+            ("crs=EPSG:1", "EPSG code"),
+            ("legend=nlcd", "decorate=true"),
+            ("decorate=maybe", "true or false"),
+            ("mend=some", "true or false"),
+            ("seed=1.5", "whole number"),
+            ("units=yards", "metres or feet"),
+            ("dark", "is not an option"),
+        ] {
+            let text = Request::from_options("a.png", options, None)
+                .and_then(|request| request.check_legend())
+                .unwrap_err()
+                .to_string();
+            assert!(text.contains(advice), "{options}: {text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+        #[test]
+        fn any_line_gets_an_answer_in_plain_text(line in "(at|size|name|[ =,\"“é\u{1b}\n.0-9a-c-]){0,14}") {
+            match Request::from_line(&line, None) {
+                Ok(request) => prop_assert!(!request.file.trim().is_empty()),
+                Err(refusal) => prop_assert!(!refusal.to_string().contains(char::is_control)),
+            }
+        }
+    }
+}

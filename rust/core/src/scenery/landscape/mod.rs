@@ -1,0 +1,111 @@
+//! What a map's columns look like. It depends only on the map and the position within it.
+
+mod fields;
+mod figure;
+mod plot;
+mod scatter;
+mod scenery;
+mod strata;
+#[cfg(test)]
+mod tests;
+mod town;
+
+pub use scenery::Scenery;
+pub use strata::{Soil, TERRAIN};
+
+use crate::base::dice::{Dice, Mix, Purpose};
+use crate::model::material::{Material, Palette, Slot};
+use crate::model::terrain::{Column, Cover};
+use crate::scenery::legend::{Legend, Look};
+use crate::scenery::shape::Shape;
+use scatter::Stage;
+use serde::{Deserialize, Serialize};
+
+/// A legend as one map keeps it, with every shape fixed by the map's seed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Landscape {
+    seed: u64,
+    /// Whether it has plants, buildings and ores.
+    pub is_decorated: bool,
+    soil: Soil,
+    /// By class. The first is for grass that has none.
+    looks: Vec<Look>,
+    pub materials: Palette,
+    /// The variants of each shape. One that no class has, has none.
+    shapes: Vec<Vec<Shape>>,
+    foundation: Slot,
+    farmland: Slot,
+    furrow: Slot,
+}
+
+impl Landscape {
+    pub fn new(legend: &Legend, soil: Soil, is_decorated: bool, seed: u64) -> Landscape {
+        let classes = legend.classes.iter().map(|class| &class.look);
+        let looks: Vec<_> = [&legend.countryside].into_iter().chain(classes).cloned().collect();
+        let (mut materials, mut shapes) = (legend.materials.clone(), vec![Vec::new(); legend.recipes.len()]);
+        for shape in looks.iter().flat_map(Look::shapes).filter(|_| is_decorated) {
+            if shapes[shape].is_empty() {
+                let dice = Dice::at(seed, Purpose::Shape, (shape as i32, 0));
+                shapes[shape] = legend.recipes[shape].shapes(dice, &mut materials);
+            }
+        }
+        let [foundation, farmland, furrow] =
+            ["cobble", "farmland", "furrow"].map(|role| materials.slot(&Material::role(role)));
+        Landscape { seed, is_decorated, soil, looks, materials, shapes, foundation, farmland, furrow }
+    }
+
+    pub fn class_name(&self, class: u8) -> Option<&str> {
+        self.looks.get(usize::from(class)).filter(|_| class > 0).map(|look| look.name.as_str())
+    }
+
+    /// What the top nodes of its classes are.
+    pub fn surfaces(&self) -> impl Iterator<Item = &Material> {
+        self.looks.iter().map(|look| &self.materials.0[usize::from(look.ground)])
+    }
+
+    /// Beaches, cliffs and beds have none, whatever their class.
+    pub fn look(&self, column: Column) -> Option<&Look> {
+        match column.cover {
+            Cover::OfClass => self.looks.get(usize::from(column.class)),
+            Cover::Grass => self.looks.first(),
+            _ => None,
+        }
+    }
+
+    fn dice(&self, purpose: Purpose, cell: (i32, i32)) -> Dice {
+        Dice::at(self.seed, purpose, cell)
+    }
+
+    fn variant(&self, shape: u16, dice: &mut Dice) -> &Shape {
+        let variants = &self.shapes[usize::from(shape)];
+        &variants[dice.below(variants.len())]
+    }
+
+    /// Every variant that any class has in one of its mixes.
+    fn shapes_among(&self, mix: fn(&Look) -> &Mix) -> impl Iterator<Item = &Shape> {
+        let mut used = vec![false; self.shapes.len()];
+        self.looks.iter().flat_map(|look| mix(look).choices()).for_each(|shape| used[shape] = true);
+        self.shapes.iter().zip(used).filter(|entry| entry.1).flat_map(|entry| entry.0)
+    }
+
+    /// How far around a window the columns are needed for its scenery.
+    pub fn margin(&self) -> i32 {
+        town::reach(self) + Stage::both(self).iter().map(Stage::reach).sum::<i32>()
+    }
+
+    /// As `tallest`, for the shapes of one column, which plants are.
+    fn tallest_plant(&self) -> i32 {
+        let plants = self.shapes.iter().flatten().filter(|shape| shape.pillars.len() <= 1);
+        plants.map(|shape| shape.top() + 1).max().unwrap_or(0)
+    }
+
+    /// Nothing stands higher than this above the highest ground near it.
+    pub fn tallest(&self) -> i32 {
+        self.shapes
+            .iter()
+            .flatten()
+            .map(|shape| shape.top() + 1)
+            .max()
+            .map_or(0, |height| height + figure::MOST_LIFT)
+    }
+}

@@ -1,0 +1,79 @@
+//! Legends: which class a code or colour of land cover means, and what each class looks like.
+
+mod classes;
+mod document;
+mod look;
+mod recognise;
+mod shapes;
+mod shelf;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use look::Look;
+pub use recognise::{Census, Hints};
+pub use shelf::{LEGENDS, LegendStack, Registration, Shelf};
+pub use vocabulary::Vocabulary;
+
+use crate::model::material::Palette;
+use crate::scenery::shape::Recipe;
+
+/// A class's number in a column is 1 + its place in the legend.
+pub const NO_CLASS: u8 = 0;
+
+/// What a class's ground means for the terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    Land,
+    Water,
+    Sea,
+    /// Sand where it is gentle and low, and rock elsewhere.
+    Barren,
+    /// It goes right down to the water, with no beach.
+    Snow,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    codes: Vec<i32>,
+    pub colour: Option<[u8; 3]>,
+    pub ground: Ground,
+    pub look: Look,
+}
+
+impl Class {
+    /// One that no code or colour leads to.
+    pub fn unclaimed(look: Look) -> Class {
+        Class { codes: Vec::new(), colour: None, ground: Ground::Land, look }
+    }
+}
+
+#[derive(Debug)]
+pub struct Legend {
+    pub name: String,
+    pub title: String,
+    /// West, south, east and north of what the product covers.
+    region: [f64; 4],
+    /// Codes for "no data".
+    blank: Vec<i32>,
+    /// Those that a code or a colour leads to.
+    pub classes: Vec<Class>,
+    /// Of grass that has no class.
+    pub countryside: Look,
+    /// What the looks' numbers stand for.
+    pub materials: Palette,
+    pub recipes: Vec<Recipe>,
+}
+
+impl Legend {
+    /// `None` for a code that it does not know.
+    pub fn class_of(&self, code: i32) -> Option<u8> {
+        let place = self.classes.iter().position(|class| class.codes.contains(&code));
+        place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
+    }
+
+    #[inline]
+    pub fn ground(&self, class: u8) -> Option<Ground> {
+        Some(self.classes.get(usize::from(class.checked_sub(1)?))?.ground)
+    }
+}

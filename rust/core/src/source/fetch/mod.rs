@@ -1,0 +1,88 @@
+//! Downloads a place's elevation and land cover from the public services.
+
+mod cache;
+mod check;
+mod cover;
+mod elevation;
+mod folder;
+mod geotiff;
+mod http;
+mod lattice;
+mod nlcd;
+mod request;
+mod services;
+mod tiles;
+
+pub use cache::prune;
+pub use check::{Finding, check};
+pub use folder::{CREDITS, check_folder, options_of};
+pub use request::FetchRequest;
+pub use services::{Product, Services};
+
+use crate::base::message::{Message, Result, message};
+use crate::base::progress::Progress;
+use cache::Downloads;
+use std::path::PathBuf;
+
+pub const ELEVATION: &str = "elevation.tif";
+pub const COVER: &str = "landcover.tif";
+
+/// A place that has been saved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Fetched {
+    /// It loads by itself.
+    pub folder: PathBuf,
+    /// What the user should know.
+    pub notes: Vec<Message>,
+}
+
+/// Where a fetch writes.
+pub struct Places {
+    pub folder: PathBuf,
+    pub cache: PathBuf,
+    pub scratch: PathBuf,
+}
+
+/// Nothing reaches the folder until all of it is there.
+pub fn run(
+    order: &FetchRequest,
+    services: &Services,
+    places: &Places,
+    progress: &Progress,
+) -> Result<Fetched> {
+    let work = progress.temporaries.folder_in(&places.scratch)?;
+    let downloads = Downloads::new(&places.cache, services, progress)?;
+    progress.set_downloading(true);
+    progress.begin(0.0..0.75);
+    let mut gathered = elevation::gather(order, &downloads, &work.path().join(ELEVATION))?;
+    progress.begin(0.75..1.0);
+    let cover = order
+        .wants_cover()
+        .then(|| cover::gather(order, &downloads, &work.path().join(COVER)))
+        .transpose()?;
+    let legend = cover.as_ref().and_then(|cover| cover.0);
+    if let Some((_, cover)) = cover {
+        gathered.credits.extend(cover.credits);
+        gathered.notes.extend(cover.notes);
+    }
+    progress.check()?;
+    progress
+        .temporaries
+        .unbroken(|| folder::save(work.path(), &places.folder, order, legend, &gathered.credits))?;
+    let megabytes = format!("{:.1}", progress.downloaded().unwrap_or(0) as f64 / 1e6);
+    progress.set_downloading(false);
+    let saved = message!(
+        "Downloaded @1 MB. The files are in @2, with the credits that their sources ask for.",
+        megabytes,
+        places.folder.display()
+    );
+    Ok(Fetched { folder: places.folder.clone(), notes: [saved].into_iter().chain(gathered.notes).collect() })
+}
+
+/// Of one file.
+#[derive(Default)]
+struct Gathered {
+    credits: Vec<String>,
+    notes: Vec<Message>,
+}

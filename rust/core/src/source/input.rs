@@ -1,0 +1,59 @@
+//! What every reader is given, and what it gives back.
+
+use crate::base::files::{self, Source};
+use crate::base::geometry::Area;
+use crate::base::message::{Message, Result};
+use crate::model::map::Place;
+use crate::model::request::Request;
+use crate::model::terrain::TerrainSource;
+use crate::scenery::legend::{Legend, LegendStack, Shelf};
+use crate::source::interpreter::Interpreter;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What an import needs to know about the world.
+pub struct Context {
+    pub edges: Area,
+    pub water_level: i32,
+    /// Where files are looked for, in order.
+    pub folders: Vec<PathBuf>,
+    pub scratch: PathBuf,
+    pub shelf: Shelf,
+    pub interpreter: Option<Interpreter>,
+}
+
+impl Context {
+    /// The most columns that a map with this centre can have, each way.
+    pub fn room_around(&self, (x, z): (i32, i32)) -> (i32, i32) {
+        let Area { min, max } = self.edges;
+        (2 * (x - min.x).min(max.x - x).max(1), 2 * (z - min.z).min(max.z - z).max(1))
+    }
+}
+
+/// A source that is ready to import.
+pub struct Reading {
+    pub terrain: Box<dyn TerrainSource>,
+    /// How it was read, in the words of the options.
+    pub options: String,
+    /// What the user should know.
+    pub notes: Vec<Message>,
+    pub place: Option<Place>,
+    pub legend: Arc<Legend>,
+}
+
+/// What a request names, once it has been found.
+pub struct Input {
+    pub source: Source,
+    pub cover: Option<Source>,
+    pub legends: LegendStack,
+}
+
+impl Input {
+    pub fn find(request: &Request, context: &Context) -> Result<Input> {
+        Ok(Input {
+            source: files::find(&request.file, &context.folders)?,
+            cover: request.cover.as_ref().map(|name| files::find(name, &context.folders)).transpose()?,
+            legends: context.shelf.open(request.legend.as_deref())?,
+        })
+    }
+}

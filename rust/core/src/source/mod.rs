@@ -1,0 +1,15 @@
+//! Turns pictures and real places into stored maps. It never knows a world.
+
+pub mod credits;
+pub mod decode;
+pub mod fetch;
+pub mod import;
+pub mod input;
+pub mod interpreter;
+pub mod offers;
+pub mod picture;
+pub mod place;
+pub mod raster;
+pub mod relief;
+pub mod sea_warning;
+pub mod water;

@@ -1,0 +1,255 @@
+//! Real places as terrain.
+
+mod banks;
+mod census;
+mod claims;
+mod classes;
+mod columns;
+mod footprint;
+mod glitches;
+mod ground;
+mod heights;
+mod layout;
+mod notes;
+mod overview;
+mod rivals;
+mod sampler;
+mod sources;
+mod spool;
+#[cfg(test)]
+mod tests;
+mod warp;
+
+pub use layout::margin_of;
+
+use crate::base::message::{Message, Result, message, plain};
+use crate::base::progress::Progress;
+use crate::model::earth::{LatLon, Plane};
+use crate::model::map::Place;
+use crate::model::request::Request;
+use crate::model::terrain::{Water, Window};
+use crate::scenery::legend::{Census, Hints, LEGENDS, Legend, LegendStack};
+use crate::source::input::{Context, Input, Reading};
+use crate::source::raster::Bundle;
+use crate::source::water::{self, Settings, Wet};
+use columns::Land;
+use layout::{degrees_of, rounded_up};
+use notes::listed;
+use overview::Overview;
+use sampler::{Inputs, Sampler};
+use sources::{CoverFiles, Sources};
+use std::sync::Arc;
+use warp::{Content, Warp};
+
+const DEFAULT_VSCALE: f64 = 6.0;
+
+/// Water is solved column by column on a map up to this size, and on coarser cells beyond it.
+const MOST_SKETCH_CELLS: f64 = 3e6;
+
+pub fn read(input: &Input, request: &Request, context: &Context, progress: &Progress) -> Result<Reading> {
+    read_with_sketch_of(MOST_SKETCH_CELLS, input, request, context, progress)
+}
+
+fn read_with_sketch_of(
+    most_cells: f64,
+    Input { source, cover, legends, .. }: &Input,
+    request: &Request,
+    context: &Context,
+    progress: &Progress,
+) -> Result<Reading> {
+    let mut bundle = Bundle::new(&context.folders, &context.scratch, progress)?;
+    let Sources { elevation, cover, mut notes } =
+        Sources::open(source, cover.as_ref(), request, &mut bundle)?;
+    let (frame, size) =
+        layout::lay_out(&elevation, request, context.room_around(request.centre), &source.name)?;
+    let centre = match frame.plane {
+        Plane::Unplaced => None,
+        Plane::Local(centre) | Plane::Global(centre) => Some(centre),
+    };
+    let elsewhere = cover.as_ref().map(|cover| lies_elsewhere(cover, centre, &source.name));
+    let map = Window { left: 0, top: 0, width: size.0, height: size.1 };
+    let spare = layout::spare_around(&elevation, request.crop()?);
+    let mut inputs = Inputs {
+        elevation: elevation.into_iter().map(Arc::new).collect(),
+        cover: Vec::new(),
+        legend: None,
+        interpolation: request.interpolation,
+        mends: !request.keeps_glitches,
+    };
+    let cover_name = cover.as_ref().map(|cover| cover.name.clone()).unwrap_or_default();
+    if let Some(CoverFiles { name, layers, mut tally, palette }) = cover {
+        inputs.cover = layers.into_iter().map(Arc::new).collect();
+        // The codes that count most are those under the map, which may be a speck in the file.
+        let middle = Window { left: size.0 / 2, top: size.1 / 2, width: 1, height: 1 }.grown(100);
+        for warp in Sampler::new(&inputs, frame, map).cover {
+            warp.read(middle, &mut Content::Classes, &mut |_, _, patch| tally.add(&patch.values))?;
+        }
+        let hints = Hints { palette: palette.as_deref(), place: centre };
+        inputs.legend = Some(Arc::new(choose_legend(legends, &name, tally.codes, &hints)?));
+    }
+    let sampler = Sampler::new(&inputs, frame, map);
+    if let Some(refusal) = elsewhere.clone().filter(|_| sampler.cover.is_empty()) {
+        return Err(refusal);
+    }
+
+    progress.begin(0.0..0.4);
+    let coarsest = |warps: &[Warp]| warps.iter().flat_map(|warp| warp.cell).fold(0.0, f64::max);
+    let region = layout::with_surroundings(map, spare, frame.scale, coarsest(&sampler.cover));
+    let mut overview =
+        overview::take(&inputs, &sampler, (frame, region), most_cells, &context.scratch, progress)?;
+    if overview.highest == f32::MIN {
+        return Err(message!(
+            "@1 has only no-data in that area. Choose another area, or another file.",
+            source.name
+        ));
+    }
+    let settings = Settings {
+        cover_cell: coarsest(&sampler.cover),
+        elevation_cell: coarsest(&sampler.elevation),
+        sea: (!request.has_no_sea).then(|| request.trim.unwrap_or(0.0) as f32),
+        streams: request.streams,
+        column: frame.scale,
+        mends: inputs.mends,
+    };
+    let waters = water::solve(&mut overview.sketch, &settings);
+    if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
+        notes.extend(notes::on_cover(&overview, legend, &cover_name).ok_or(refusal)?);
+    }
+    notes.extend(notes::on_frame(frame, &overview, &waters));
+    notes.extend(notes::on_repairs(&overview));
+    let (trim, vscale, least_vscale) = fit_heights(&overview, &waters, request, context)?;
+    if request.vscale.is_none() && frame.scale >= least_vscale {
+        notes.extend(notes::on_proportions(frame.scale, vscale));
+    }
+    progress.begin(0.45..1.0);
+
+    let options = describe(
+        request,
+        frame.scale,
+        (trim, vscale),
+        inputs.legend.as_deref().map(|legend| (cover_name.as_str(), legend)),
+    );
+    let legend = match inputs.legend {
+        Some(legend) => legend,
+        None => Arc::new(legends.over(legends.base.unwrap_or("paint"))?),
+    };
+    let land = Land {
+        sampler,
+        spool: overview.spool,
+        sketch: overview.sketch,
+        waters,
+        step: overview.step,
+        corner: (overview.map.left, overview.map.top),
+        scale: frame.scale,
+        vscale,
+        trim,
+        maxdepth: request.maxdepth,
+        latitudes: centre.map(|centre| {
+            let along = centre.metres_in_a_degree().1;
+            (centre.lat + frame.corner.1 / along, -frame.scale / along)
+        }),
+        _scratch: bundle.scratch(),
+    };
+    Ok(Reading {
+        terrain: Box::new(land),
+        options,
+        notes,
+        place: Some(Place { frame, vscale, trim }),
+        legend,
+    })
+}
+
+fn lies_elsewhere(cover: &CoverFiles, centre: Option<LatLon>, elevation: &str) -> Message {
+    match (degrees_of(&cover.layers), centre) {
+        (Some(bounds), Some(centre)) => message!(
+            "The land cover lies elsewhere: @1 covers bbox=@2 and has no data around latitude @3, longitude @4, where the map of @5 is. Download the cover for the same area.",
+            cover.name,
+            bounds.as_typed(),
+            format!("{:.3}", centre.lat),
+            format!("{:.3}", crate::model::earth::unwrapped(centre.lon, 0.0)),
+            elevation
+        ),
+        _ => message!(
+            "The land cover lies elsewhere: @1 does not overlap @2. Download the cover for the same area.",
+            cover.name,
+            elevation
+        ),
+    }
+}
+
+fn choose_legend(legends: &LegendStack, name: &str, mut codes: Census, hints: &Hints) -> Result<Legend> {
+    let own = legends.own_codes();
+    codes.retain(|code, _| !own.contains(code));
+    let base = match legends.base {
+        Some(base) => base,
+        // A file with no codes at all is refused for that, once it has been read.
+        None if codes.is_empty() => &LEGENDS[0].name,
+        None => match Legend::recognise(name, &codes, hints)? {
+            Some(known) => &known.name,
+            None if !own.is_empty() => "paint",
+            None => {
+                return Err(message!(
+                    "The codes in @1 (@2) are unknown: they are not those of NLCD, WorldCover or CORINE. Give one of those as cover=, or say what the codes mean with legend=.",
+                    name,
+                    listed(codes.keys().take(12))
+                ));
+            }
+        },
+    };
+    legends.over(base)
+}
+
+/// The trim and the vertical scale, if the world is high enough for them, and the least scale that fits.
+fn fit_heights(
+    overview: &Overview,
+    waters: &[Wet],
+    request: &Request,
+    context: &Context,
+) -> Result<(f64, f64, f64)> {
+    let lowest = f64::from(
+        overview.cells_of_map().fold(f32::MAX, |lowest, cell| lowest.min(overview.sketch.lowest[cell])),
+    );
+    let has_sea = overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
+    let (trim, vscale) = (
+        request.trim.unwrap_or(if has_sea { 0.0 } else { lowest }),
+        request.vscale.unwrap_or(DEFAULT_VSCALE),
+    );
+    // Room for beds below and a player above, within the world and within a column's 16 bits.
+    let sealevel = request.sealevel.unwrap_or(context.water_level);
+    let room_above = (context.edges.max.y - sealevel - 3).clamp(1, 31000);
+    let room_below = (sealevel - context.edges.min.y - request.maxdepth.unwrap_or(32) - 1).clamp(1, 31000);
+    let least = ((f64::from(overview.highest) - trim) / f64::from(room_above))
+        .max((trim - lowest) / f64::from(room_below));
+    if vscale < least {
+        return Err(message!(
+            "The land goes from @1 to @2 m, which does not fit in this world's height. Use vscale=@3 or more, with any trim= near those heights.",
+            lowest.round(),
+            overview.highest.round(),
+            rounded_up(least)
+        ));
+    }
+    Ok((trim, vscale, least))
+}
+
+fn describe(
+    request: &Request,
+    scale: f64,
+    (trim, vscale): (f64, f64),
+    cover: Option<(&str, &Legend)>,
+) -> String {
+    let short = |number: f64| (number * 1000.0).round() / 1000.0;
+    let mut words = Vec::from_iter(
+        cover.map(|(name, legend)| format!("cover=\"{}\" legend={}", plain(name), plain(&legend.name))),
+    );
+    words.push(format!("scale={} vscale={} trim={}", short(scale), short(vscale), short(trim)));
+    let said =
+        ["cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel", "decorate", "seed"];
+    words.extend(
+        request
+            .typed
+            .iter()
+            .filter(|pair| !said.contains(&pair.0.as_str()))
+            .map(|(key, value)| format!("{key}={value}")),
+    );
+    words.join(" ")
+}

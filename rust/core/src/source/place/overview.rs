@@ -1,0 +1,165 @@
+//! The first pass over the files, which makes the sketch that water is solved on.
+
+use super::sampler::{Flaws, Inputs, OUTSIDE, Sampler, Samples};
+use super::spool::Spool;
+use crate::base::files::unwritable;
+use crate::base::message::Result;
+use crate::base::progress::Progress;
+use crate::model::earth::Frame;
+use crate::model::terrain::Window;
+use crate::scenery::legend::Ground;
+use crate::source::water::{Sign, Sketch};
+use rayon::prelude::*;
+use std::path::Path;
+
+/// Samples along the side of a window, and windows between two looks at the progress.
+const WINDOW: i32 = 192;
+const WINDOWS_AT_ONCE: usize = 128;
+
+pub struct Overview {
+    pub sketch: Sketch,
+    /// Columns along the side of one of its cells.
+    pub step: i32,
+    /// The cells that the map lies on. The rest are its surroundings.
+    pub map: Window,
+    /// These three are of the map alone.
+    pub highest: f32,
+    pub flaws: Flaws,
+    pub spool: Option<Spool>,
+}
+
+impl Overview {
+    pub fn cells_of_map(&self) -> impl Iterator<Item = usize> {
+        self.map.cells().map(|(column, row)| self.sketch.lattice.index(column, row))
+    }
+
+    pub fn map_has(&self, sign: Sign) -> bool {
+        self.cells_of_map().any(|cell| self.sketch.has(cell, sign))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    sum: f32,
+    count: f32,
+    lowest: f32,
+    highest: f32,
+    signs: u16,
+}
+
+/// The four strips around `inner`.
+fn strips(outer: Window, inner: Window) -> [Window; 4] {
+    let (right, bottom) = (inner.left + inner.width, inner.top + inner.height);
+    [
+        Window { height: inner.top - outer.top, ..outer },
+        Window { top: bottom, height: outer.top + outer.height - bottom, ..outer },
+        Window { left: outer.left, width: inner.left - outer.left, ..inner },
+        Window { left: right, width: outer.left + outer.width - right, ..inner },
+    ]
+}
+
+/// `region` is the map's columns, which `fine` samples, with their surroundings.
+pub fn take(
+    inputs: &Inputs,
+    fine: &Sampler,
+    (frame, region): (Frame, Window),
+    most_cells: f64,
+    scratch: &Path,
+    progress: &Progress,
+) -> Result<Overview> {
+    let least_step = (region.area() as f64 / most_cells).sqrt().ceil() as i32;
+    // Two samples to a cell of the files see all that there is.
+    let finest = fine.elevation.iter().chain(&fine.cover).flat_map(|warp| warp.cell).fold(f64::MAX, f64::min);
+    let stride = ((finest / 2.0 / frame.scale) as i32).clamp(1, least_step);
+    let per_cell = (least_step + stride - 1) / stride;
+    let step = stride * per_cell;
+    // The map's corner is that of a cell.
+    let region = Window { left: region.left / step * step, top: region.top / step * step, ..region }
+        .overlap(region)
+        .expect("both hold the map's corner");
+    let sampler = Sampler::new(
+        inputs,
+        Frame { scale: frame.scale * f64::from(stride), ..frame },
+        region.coarsened(stride),
+    );
+
+    let (all, map) = (region.coarsened(step), fine.region.coarsened(step));
+    let side = (WINDOW / per_cell).max(1);
+    let mut overview = Overview {
+        sketch: Sketch::blank((all.width, all.height), frame.scale * f64::from(step)),
+        step,
+        map: Window { left: -all.left, top: -all.top, ..map },
+        highest: f32::MIN,
+        flaws: Flaws::default(),
+        spool: Spool::new(scratch, fine.region, side * per_cell).filter(|_| stride == 1),
+    };
+    let windows: Vec<_> =
+        [map].into_iter().chain(strips(all, map)).flat_map(|part| part.parts(side)).collect();
+    let look_at = |cells: &Window| {
+        let [left, top, width, height] =
+            [cells.left, cells.top, cells.width, cells.height].map(|n| n * per_cell);
+        let window =
+            sampler.region.overlap(Window { left, top, width, height }).expect("each cell has samples");
+        let (samples, flaws) = sampler.sample(window)?;
+        overview
+            .spool
+            .iter()
+            .try_for_each(|spool| spool.write(window, &samples))
+            .map_err(|error| unwritable(scratch, error))?;
+        Ok((summarise(&sampler, &samples, window.width as usize, *cells, per_cell as usize), flaws))
+    };
+    for (number, batch) in windows.chunks(WINDOWS_AT_ONCE).enumerate() {
+        progress.report((number * WINDOWS_AT_ONCE) as f64 / windows.len() as f64)?;
+        let summaries = batch.par_iter().map(look_at).collect::<Result<Vec<_>>>()?;
+        for (window, (cells, flaws)) in batch.iter().zip(summaries) {
+            let sketch = &mut overview.sketch;
+            for ((column, row), cell) in window.cells().zip(&cells) {
+                let index = sketch.lattice.index(column - all.left, row - all.top);
+                (sketch.mean[index], sketch.lowest[index], sketch.signs[index]) =
+                    (cell.sum / cell.count, cell.lowest, cell.signs);
+            }
+            if map.has(window.left, window.top) {
+                overview.highest =
+                    cells.iter().fold(overview.highest, |highest, cell| highest.max(cell.highest));
+                overview.flaws.join(flaws);
+            }
+        }
+    }
+    Ok(overview)
+}
+
+fn summarise(
+    sampler: &Sampler,
+    samples: &Samples,
+    width: usize,
+    cells: Window,
+    per_cell: usize,
+) -> Vec<Cell> {
+    let signs: [u16; 256] = std::array::from_fn(|class| match sampler.ground(class as u8) {
+        None => Sign::Uncovered as u16,
+        Some(Ground::Water) => Sign::Water as u16,
+        Some(Ground::Sea) => Sign::Water as u16 | Sign::Salt as u16,
+        Some(_) => Sign::Land as u16,
+    });
+    let mut summaries =
+        vec![Cell { sum: 0.0, count: 0.0, lowest: f32::NAN, highest: f32::NAN, signs: 0 }; cells.area()];
+    for (row, (metres, classes)) in
+        samples.metres.chunks(width).zip(samples.classes.chunks(width)).enumerate()
+    {
+        let groups = metres.chunks(per_cell).zip(classes.chunks(per_cell));
+        for (cell, (metres, classes)) in
+            summaries[row / per_cell * cells.width as usize..].iter_mut().zip(groups)
+        {
+            for (&metres, &class) in metres.iter().zip(classes) {
+                cell.signs |= signs[usize::from(class)];
+                if metres.is_finite() {
+                    (cell.sum, cell.count) = (cell.sum + metres, cell.count + 1.0);
+                    (cell.lowest, cell.highest) = (cell.lowest.min(metres), cell.highest.max(metres));
+                } else {
+                    cell.signs |= if metres == OUTSIDE { Sign::Outside } else { Sign::Void } as u16;
+                }
+            }
+        }
+    }
+    summaries
+}

@@ -1,0 +1,139 @@
+//! ESRI ASCII grids. Text cannot be read by windows, so it is first copied as bare numbers.
+
+use super::header::Header;
+use super::raw::RawCells;
+use super::{Coding, Grid, damaged, sidecar, text};
+use crate::base::files::Source;
+use crate::base::files::unwritable;
+use crate::base::message::{Result, message};
+use crate::base::progress::Progress;
+use crate::source::decode::NumberType;
+use std::fs::File;
+use std::io::{BufRead, BufWriter, Read, Write};
+use std::path::PathBuf;
+
+const KEYS: [&str; 13] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "xllcentre",
+    "yllcentre",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+    "nodata",
+];
+const LONGEST_LINE: u64 = 256 << 20;
+
+fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, ';' | '"' | '|')
+}
+
+fn words(text: &str, commas_separate: bool) -> impl Iterator<Item = &str> {
+    text.split(move |letter| is_separator(letter) || commas_separate && letter == ',')
+        .filter(|word| !word.is_empty())
+}
+
+/// A header line's key, and its value without the empty cells that a spreadsheet adds.
+fn field(line: &str) -> Option<(String, String)> {
+    let is_padding = |letter| is_separator(letter) || matches!(letter, ',' | '=' | ':');
+    let (key, value) = line.trim_matches(is_padding).split_once(is_padding)?;
+    Some((key.to_lowercase(), value.trim_matches(is_padding).into()))
+        .filter(|field| KEYS.contains(&field.0.as_str()))
+}
+
+/// What a comma in the rows is.
+#[derive(Clone, Copy, PartialEq)]
+enum Comma {
+    Separator,
+    /// The header's own numbers have decimal points, so `1,234` might also be over a thousand.
+    Doubtful,
+    Decimal,
+}
+
+fn comma_in(row: &str, header: &Header, width: u64) -> Comma {
+    let is_list = |word: &str| word.matches(',').count() > 1 || word.ends_with(',') || word.starts_with(',');
+    if words(row, false).any(is_list) && (words(row, false).count() == 1 || row.contains(", "))
+        || words(row, false).count() == 1 && width > 1
+    {
+        Comma::Separator
+    } else if header.fields.values().any(|value| value.contains(',')) {
+        Comma::Decimal
+    } else {
+        Comma::Doubtful
+    }
+}
+
+fn value(word: &str, comma: Comma) -> Option<f32> {
+    let may_be_thousands =
+        |(whole, part): (&str, &str)| part.len() == 3 && whole.trim_start_matches('-') != "0";
+    word.parse().ok().or_else(|| match word {
+        "null" | "NULL" | "NA" | "*" => Some(f32::NAN),
+        _ if comma == Comma::Doubtful && word.split_once(',').is_some_and(may_be_thousands) => None,
+        _ => sidecar::number(word).map(|number| number as f32),
+    })
+}
+
+pub fn open(source: &Source, (copy, path): (File, PathBuf), progress: &Progress) -> Result<Grid> {
+    let name = &source.name;
+    let mut text = text::open(source)?;
+    let (mut header, mut copy) = (Header { name, fields: Default::default() }, BufWriter::new(copy));
+    let (mut chunk, mut line_number, mut count, mut comma) = (String::new(), 0, 0, None);
+    while (&mut text).take(LONGEST_LINE).read_line(&mut chunk).map_err(|error| damaged(name, error))? > 0 {
+        progress.check()?;
+        for line in chunk.trim_end_matches(['\r', '\n']).split('\r') {
+            line_number += 1;
+            let Some(first) = words(line, true).next() else { continue };
+            if comma.is_none() {
+                if let Some((key, value)) = field(line) {
+                    header.fields.insert(key, value);
+                    continue;
+                }
+                // A title, or a key that does not matter.
+                if header.fields.is_empty()
+                    || value(first, Comma::Separator).is_none()
+                        && first.starts_with(|letter: char| letter.is_alphabetic() || letter == '#')
+                {
+                    continue;
+                }
+                Grid::checked_size(name, header.esri_size()?)?;
+                comma = Some(comma_in(line, &header, header.esri_size()?.0));
+            }
+            let comma = comma.unwrap_or(Comma::Decimal);
+            for word in words(line.trim_end_matches('\x1a'), comma == Comma::Separator) {
+                let number = value(word, comma).ok_or_else(|| {
+                    message!(
+                        "Line @1 of @2 has \"@3\" where a number should be. Write numbers as 1234.5, with spaces between them.",
+                        line_number,
+                        name,
+                        word
+                    )
+                })?;
+                copy.write_all(&number.to_le_bytes()).map_err(|error| unwritable(&path, error))?;
+                count += 1;
+            }
+        }
+        chunk.clear();
+    }
+    copy.flush().map_err(|error| unwritable(&path, error))?;
+    let (size, placement) = (header.esri_size()?, header.esri_placement()?);
+    if Some(count) != size.0.checked_mul(size.1) {
+        return Err(message!(
+            "@1 has @2 numbers, but its header says @3 columns and @4 rows. Correct it, or download it again.",
+            name,
+            count,
+            size.0,
+            size.1
+        ));
+    }
+    let cells =
+        RawCells { path, sample: NumberType::F32, is_big_endian: false, start: 0, row_bytes: size.0 * 4 };
+    Ok(Grid {
+        coding: Coding { nodata: header.esri_nodata()?, ..Coding::default() },
+        ..cells.into_grid(name, size, placement)?
+    })
+}

@@ -1,0 +1,117 @@
+//! A job as it was asked for.
+
+use crate::base::geometry::Pos;
+use crate::base::message::{Result, message};
+use crate::base::names::meant;
+use crate::model::request::{Flags, Request, values, words};
+use crate::source::fetch::FetchRequest;
+use serde::{Deserialize, Serialize};
+
+/// Who asks.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Caller {
+    /// `None` for another mod.
+    pub name: Option<String>,
+    /// Where they stand, if anywhere.
+    pub here: Option<Pos>,
+    /// Whether they may ignore protection.
+    pub may_force: bool,
+}
+
+/// It is stored, so that a job that is cut off can start again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "verb", rename_all = "snake_case")]
+pub enum Action {
+    Load { file: String, options: Vec<(String, String)> },
+    Fetch { place: String, options: Vec<(String, String)> },
+    Undo,
+    Redo,
+    Remove { name: String },
+    Build { name: String },
+    Pack { name: String },
+}
+
+/// What to do, how, and for whom.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub(crate) action: Action,
+    #[serde(rename = "manner")]
+    pub(crate) flags: Flags,
+    pub(crate) caller: Caller,
+}
+
+impl Order {
+    /// To load what a request names.
+    pub fn to_load(request: Request, caller: Caller) -> Order {
+        let Request { file, typed: options, flags, .. } = request;
+        Order { action: Action::Load { file, options }, flags, caller }
+    }
+
+    /// To download a place, and load that.
+    pub fn to_fetch(place: String, options: Vec<(String, String)>, caller: Caller) -> Result<Order> {
+        let flags = FetchRequest::new(&place, &options, caller.here)?.request.flags;
+        Ok(Order { action: Action::Fetch { place, options }, flags, caller })
+    }
+
+    /// Whether a load is to go on following its files.
+    pub fn watching(self, watch: bool) -> Order {
+        Order { flags: Flags { watch: watch && !self.flags.check, ..self.flags }, ..self }
+    }
+
+    /// Whether the change is to stop and ask, if nodes with contents would go.
+    pub fn asking(self, ask: bool) -> Order {
+        Order { flags: Flags { ask, ..self.flags }, ..self }
+    }
+
+    /// Reads what follows `load`, `watch`, `fetch`, `undo`, `redo`, `remove`, `build` or `pack`.
+    pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
+        let mut flags = Flags::default();
+        if verb == "load" || verb == "watch" {
+            return Ok(
+                Order::to_load(Request::from_line(line, caller.here)?, caller).watching(verb == "watch")
+            );
+        } else if verb == "build" {
+            return Ok(Order { action: Action::Build { name: line.into() }, flags, caller });
+        } else if verb == "pack" {
+            return Ok(Order { action: Action::Pack { name: line.into() }, flags, caller });
+        }
+        let words = words::split(line)?;
+        if verb == "fetch" {
+            return Order::to_fetch(words.subject, words.pairs, caller);
+        }
+        for (key, value) in &words.pairs {
+            match key.to_lowercase().as_str() {
+                "force" => flags.force = values::flag("force", value)?,
+                "check" => flags.check = values::flag("check", value)?,
+                _ => return Err(message!("@1 has no option \"@2\". It takes check and force.", verb, key)),
+            }
+        }
+        let action = match (verb, words.subject.is_empty()) {
+            ("undo", true) => Action::Undo,
+            ("redo", true) => Action::Redo,
+            ("remove", false) => Action::Remove { name: words.subject },
+            ("remove", true) => return Err(message!("Name the map to remove. /imagemap list shows them.")),
+            _ => {
+                return Err(message!(
+                    "@1 goes one step at a time, and takes no \"@2\". To take one map away, use /imagemap remove NAME.",
+                    verb,
+                    words.subject
+                ));
+            }
+        };
+        Ok(Order { action, flags, caller })
+    }
+}
+
+/// Which of the `known` subcommands a chat line starts with, and the rest of the line.
+pub fn subcommand<'a>(line: &'a str, known: &[&'a str]) -> Result<(&'a str, &'a str)> {
+    let (typed, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+    if let Some(word) = known.iter().find(|word| word.eq_ignore_ascii_case(typed)) {
+        return Ok((word, rest));
+    }
+    Err(match meant(typed, known) {
+        _ if typed.contains('.') => message!("To load a picture, type: /imagemap load @1", line.trim()),
+        Some(word) => message!("There is no subcommand \"@1\". Did you mean @2?", typed, word),
+        None => message!("There is no subcommand \"@1\". The subcommands are: @2.", typed, known.join(", ")),
+    })
+}
