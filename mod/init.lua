@@ -31,32 +31,7 @@ local function fits_this_mod(library)
 	return library.version == VERSION and library.interface == interface
 end
 
----The library, as the rest of the mod gets it. It works in this world's folder and no other.
----@class imagemap.Gate
----@field open fun(setup: imagemap.Setup): imagemap.World?, string?
----@field subcommand fun(line: string, known: string[]): string?, string
-
----@param library imagemap.Library
----@param world_path string
----@param samples string
----@return imagemap.Gate
-local function gate_to(library, world_path, samples)
-	local function open(setup)
-		local world, problem = library.open(world_path, samples, setup)
-		if not world then
-			return nil, problem
-		end
-		local function method(_, name)
-			return function(_, ...)
-				return world[name](world, ...)
-			end
-		end
-		return setmetatable({}, { __index = method })
-	end
-	return { open = open, subcommand = function(line, known) return library.subcommand(line, known) end }
-end
-
----@return imagemap.Gate? library
+---@return imagemap.Gate? gate
 ---@return string? problem
 local function load_library()
 	if not insecure then
@@ -89,11 +64,12 @@ local function load_library()
 	if insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
 		return nil, S("Another mod has replaced core.get_worldpath, so imagemap cannot tell where it may write.")
 	end
-	return gate_to(library, get_world_path(), folder .. "maps")
+	-- The gate works in this world's folder and no other.
+	return library.open(get_world_path(), folder .. "maps")
 end
 
 ---@type table<string, any>
-local modules = { path = MOD_PATH }
+local modules = { guard_script_path = MOD_PATH .. "/shared/chunks/guard_script.lua" }
 
 ---@alias imagemap.Import fun(name: string): any
 
@@ -106,11 +82,11 @@ local function import(name)
 	return modules[name]
 end
 
-local library, problem = load_library()
-import("session").start(library, problem and problem .. "\n" .. S("Without the library, the program imagemap "
+local gate, problem = load_library()
+import("session").start(gate, problem and problem .. "\n" .. S("Without the library, the program imagemap "
 	.. "can still make a world or a mod that plays on any system. See @1.", MOD_PATH .. "/docs/packs.md"))
-import("generation")
-import("spawn")
-import("bystanders")
-import("command")
-imagemap = import("api")
+import("land/generation")
+import("shared/players/spawn")
+import("jobs/bystanders")
+import("commands/command")
+imagemap = import("api/api")

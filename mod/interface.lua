@@ -1,7 +1,7 @@
 ---@meta
--- What crosses between Lua and the library. It is never run.
--- The library holds a copy of this file, and is refused at start if the two differ.
--- A call that fails, or panics, returns nil and a message. Messages are in the translator's form.
+-- What crosses between Lua and the core, as MessagePack. rust/core/src/boundary/calls.rs has the other side.
+-- It is never run. The library holds a copy of this file, and is refused at start if the two differ.
+-- Messages are in the translator's form.
 
 ---@alias imagemap.Pos {x: number, y: number, z: number}
 ---@alias imagemap.Area {min: imagemap.Pos, max: imagemap.Pos}
@@ -47,18 +47,14 @@
 ---@field here imagemap.Pos?
 ---@field may_force boolean
 
----@class imagemap.Order
----@field action {verb: "load"|"fetch"|"undo"|"redo"|"remove"|"build"|"pack", name: string?}
----@field manner {force: boolean, check: boolean, watch: boolean, ask: boolean}
----@field caller imagemap.Caller
-
 ---One of the two is set, to a map's name.
----@alias imagemap.Deed {load: string?, removal: string?}
+---@alias imagemap.Operation {load: string?, removal: string?}
 
----@class imagemap.Preparing
----@field fraction number
----@field downloaded integer? Bytes so far, while it is downloading.
----@field deed imagemap.Deed? Set once the new list is known.
+---@class imagemap.Summary
+---@field verb "load"|"fetch"|"undo"|"redo"|"remove"
+---@field caller string?
+---@field is_forced boolean
+---@field operation imagemap.Operation
 ---@field map imagemap.Map? The map that is loaded.
 ---@field replaces boolean
 ---@field repainted integer? For a new version of a watched map: how many columns differ.
@@ -90,8 +86,8 @@
 ---@field free_bytes integer?
 
 ---@class imagemap.History
----@field undo imagemap.Deed[] The next is last.
----@field redo imagemap.Deed[]
+---@field undo imagemap.Operation[] The next is last.
+---@field redo imagemap.Operation[]
 ---@field bytes integer
 
 ---@class imagemap.Kind
@@ -104,12 +100,12 @@
 ---@field pos imagemap.Pos
 ---@field data string A node's metadata and timer.
 
----A run is `length * 65536 + value`.
+---A run has four bytes: its length and its value, low bytes first.
 ---@class imagemap.Survey
 ---@field area imagemap.Area
 ---@field kinds imagemap.Kind[]
----@field nodes number[] Runs of places in `kinds`, from 0.
----@field param2 number[] Runs.
+---@field nodes string Runs of places in `kinds`, from 0.
+---@field param2 string Runs.
 ---@field extras imagemap.Extra[]
 
 ---@class imagemap.Material
@@ -133,99 +129,105 @@
 ---@field drains boolean Whether any liquid goes.
 ---@field emptied imagemap.Pos[] The mapblocks that become plain air.
 
----@class imagemap.Task
----@field fraction number
----@field slice imagemap.Area? Survey this for `rewrite_slice`.
----@field neighbours imagemap.Pos[] The centres of the chunks whose shell the slice is in.
+---@class imagemap.Slice
+---@field area imagemap.Area
+---@field neighbours imagemap.Pos[] The centres of the chunks whose shell it is in.
 ---@field sky imagemap.Pos? Generate this first.
 ---@field is_sky_known boolean Whether that is on record as done.
----@field ahead imagemap.Area? Have this read from disk meanwhile.
----@field floor imagemap.Pos? Carry the light down from this mapblock.
+
+---@class imagemap.Claim
+---@field pos imagemap.Pos A protected node that would be touched.
+---@field owner string?
+
+---@class imagemap.Contents
+---@field count integer
+---@field kinds [string, integer][] Each node's name and number, the most frequent first.
+
+---One of the three is set.
+---@alias imagemap.Reason {core: string?, host: string?, protected: imagemap.Claim}
+
+---Its kind says which fields it has, as `Outcome` in world/job/task.rs does.
+---@class imagemap.Outcome
+---@field kind "changed"|"checked"|"question"|"done"|"stopped"|"stuck"
+---@field summary imagemap.Summary
+---@field extent imagemap.Extent
+---@field claims imagemap.Claim[]
+---@field contents imagemap.Contents
+---@field message string
+---@field reason imagemap.Reason
+---@field aftermath string
+---@field obstacle imagemap.Reason
+
+---Its kind says which fields it has, as `Task` in world/job/task.rs does. jobs/tasks.lua has a function for each.
+---@class imagemap.Task
+---@field kind string
+---@field nodes imagemap.Pos[]
+---@field extent imagemap.Extent
+---@field most integer
+---@field regions imagemap.Area[]
+---@field committed [imagemap.Summary, imagemap.Extent]?
+---@field area imagemap.Area
+---@field slice imagemap.Slice
+---@field change imagemap.Change
+---@field chunk imagemap.Pos
+---@field block imagemap.Pos
+---@field revision integer
+---@field feet imagemap.Pos
+---@field map string
+---@field chunks integer
+---@field outcome imagemap.Outcome
+
+---@class imagemap.Step
+---@field label string
+---@field fraction number
+---@field may_pause boolean Whether the server may run before the task is done.
+---@field task imagemap.Task
+---@field news imagemap.News? Set when the job is over.
+
+---@alias imagemap.Watching {caller: string, map: string}
+
+---@class imagemap.News
+---@field reply string? For whoever gave the order.
+---@field notice {to: string?, lines: string[], tone: "plain"|"failure"|"recovery"}?
+---@field started {caller: string?, label: string}? A job whose steps are now to be asked for.
+---@field is_stopping boolean Whether the task under way is to be given up.
+---@field watching imagemap.Watching?
 
 ---@class imagemap.Daylight
 ---@field area imagemap.Area
 ---@field levels string One byte a node, in the order of a VoxelManip.
 
----@class imagemap.Newborn
+---@class imagemap.NewChunk
 ---@field change imagemap.Change? Write this first, and only into air.
 ---@field light imagemap.Light What that needs.
 ---@field shaded imagemap.Area? Where to cast sunlight again.
 ---@field daylight imagemap.Daylight? The light to give it, after whatever `light` asks for.
----@field survey imagemap.Area? Survey this for `build_chunk`.
+---@field survey imagemap.Area? Survey this for "surveyed".
 
 ---@class imagemap.Generated
 ---@field changes imagemap.Change[]
 ---@field sky imagemap.Pos? Generate this, so that daylight comes down.
 
----@class imagemap.World
----@field picture_folder fun(self): string, string?
----@field register fun(self, registration: imagemap.Registration): nil, string?
----@field maps fun(self): imagemap.Map[], string?
----@field map_named fun(self, name: string): imagemap.Map, string?
----@field chunks_of fun(self, name: string, first: integer, count: integer): [imagemap.Pos[], integer], string?
----@field chunk_size fun(self): imagemap.Pos, string?
----@field room_for_chunks fun(self, remaining: integer): integer, string?
----@field take_warnings fun(self): string[], string?
----@field to_latlon fun(self, node: imagemap.Pos, name: string?): {lat: number, lon: number}?, string?
----@field ground_at fun(self, lat: number, lon: number, name: string?): imagemap.Pos?, string?
----@field destination fun(self, typed: string): {map: imagemap.Map, feet: imagemap.Pos}, string?
----@field describe_position fun(self, node: imagemap.Pos): string, string?
----@field order fun(self, verb: string, line: string, caller: imagemap.Caller, ask: boolean?): imagemap.Order, string?
----@field load_options fun(self, file: string, options: string): imagemap.Order, string?
----@field load_pairs fun(self, file: string, pairs: [string, string][]): imagemap.Order, string?
----@field order_pairs fun(self, file: string, pairs: [string, string][], caller: imagemap.Caller, watch: boolean, ask: boolean): imagemap.Order, string?
----@field order_fetch fun(self, place: string, pairs: [string, string][], caller: imagemap.Caller, ask: boolean): imagemap.Order, string?
----@field resume fun(self): imagemap.Order?, string?
----@field audit fun(self): boolean, string?
----@field prepare fun(self): imagemap.Preparing, string?
----@field next_probes fun(self): {fraction: number, nodes: imagemap.Pos[]}?, string?
----@field found fun(self, nodes: imagemap.Pos[]): nil, string?
----@field extent fun(self): imagemap.Extent, string?
----@field stretch fun(self, number: integer): imagemap.Area?, string?
----@field touched fun(self, node: imagemap.Pos): string, string?
----@field replaced fun(self, node: imagemap.Pos): string, string?
----@field commit fun(self): nil, string?
----@field drop_order fun(self): nil, string?
----@field end_build fun(self): nil, string?
----@field poll_pack fun(self): {fraction: number, packed: {name: string, path: string}?}, string?
----@field roll_back fun(self): nil, string?
----@field history fun(self): imagemap.History, string?
----@field watched fun(self): string?, string?
----@field poll_watch fun(self): {order: imagemap.Order?, notes: string[]}?, string?
----@field unwatch fun(self): nil, string?
----@field offers fun(self): imagemap.Offer[], string?
----@field preview_file fun(self, viewer: string, file: string, pairs: [string, string][]): nil, string?
----@field preview_map fun(self, viewer: string, name: string): nil, string?
----@field poll_preview fun(self, viewer: string): imagemap.Previewing?, string?
----@field drop_preview fun(self, viewer: string): nil, string?
----@field is_unfinished fun(self): boolean, string?
----@field changing fun(self): imagemap.Area[], string?
----@field next_task fun(self): imagemap.Task?, string?
----@field rewrite_slice fun(self, survey: imagemap.Survey): imagemap.Change, string?
----@field slice_written fun(self): nil, string?
----@field rest fun(self): nil, string?
----@field finished_revision fun(self): integer, string?
----@field retire fun(self, revision: integer): nil, string?
----@field sweep fun(self): boolean, string?
----@field past fun(self, corner: imagemap.Pos): imagemap.Past, string?
----@field newborn fun(self, corner: imagemap.Pos, blank: boolean): imagemap.Newborn, string?
----@field build_chunk fun(self, corner: imagemap.Pos, survey: imagemap.Survey): imagemap.Generated, string?
----@field regrow fun(self, survey: imagemap.Survey, fresh: imagemap.Pos[]): imagemap.Change, string?
----@field leave_bare fun(self, corner: imagemap.Pos): nil, string?
----@field forget_chunk fun(self, corner: imagemap.Pos): nil, string?
----@field reaches fun(self): imagemap.Area[], string?
----@field built_chunks fun(self): imagemap.Pos[], string?
----@field expected fun(self, node: imagemap.Pos): imagemap.Change?, string?
----@field intruded fun(self, written: imagemap.Survey): imagemap.Change, string?
----@field note fun(self, name: string): string, string?
----@field set_note fun(self, name: string, text: string): nil, string?
----@field doubt_chunks fun(self): nil, string?
----@field vouch_until fun(self, game_time: integer): nil, string?
----@field note_survey fun(self, survey: imagemap.Survey): nil, string?
----@field close fun(self, game_time: integer): nil, string?
+---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"resume"|"cancel"|"unwatch"|"poll_watch"
+---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"
+---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
+---@alias imagemap.Question "subcommand"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"
+
+---A call is a map with one entry, from its name to what it carries. The answer has `value`, or `error` and `kind`.
+---@class imagemap.Calls
+---@field open fun(setup: imagemap.Setup): {chunk_size: imagemap.Pos, picture_folder: string}
+---@field close fun(game_time: integer)
+---@field order fun(kind: imagemap.OrderKind, details: any): imagemap.News
+---@field step fun(answer: imagemap.Answer, details: any): imagemap.Step
+---@field chunk fun(event: imagemap.ChunkEvent, details: any): any
+---@field query fun(question: imagemap.Question, details: any): any
+---@field preview fun(what: "file"|"map"|"poll"|"drop", details: any): imagemap.Previewing?
+---@field record fun(what: "registration"|"note"|"running"|"retire"|"sweep"|"rest", details: any): boolean?
+
+---Takes a call's bytes, and gives its answer's.
+---@alias imagemap.Gate fun(request: string): string
 
 ---@class imagemap.Library
 ---@field version string
 ---@field interface string
----@field open fun(folder: string, samples: string, setup: imagemap.Setup): imagemap.World?, string?
----@field subcommand fun(line: string, known: string[]): string?, string
+---@field open fun(folder: string, samples: string): imagemap.Gate

@@ -1,25 +1,25 @@
--- The open world, or the reason why there is none.
+-- Opens and closes the world, and keeps its list of maps at hand.
 
 local import = ... ---@type imagemap.Import
-local brushes = import("brushes") ---@type imagemap.brushes
-local failure = import("failure") ---@type imagemap.failure
-local mapgen = import("mapgen") ---@type imagemap.mapgen
-local nodes = import("nodes") ---@type imagemap.nodes
-local text = import("text") ---@type imagemap.text
+local brushes = import("shared/placing/brushes") ---@type imagemap.brushes
+local failure = import("shared/failure") ---@type imagemap.failure
+local library = import("library/calls") ---@type imagemap.library
+local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
+local msgpack = import("library/msgpack") ---@type imagemap.msgpack
+local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
+local text = import("shared/text") ---@type imagemap.text
 
-local S = core.get_translator("imagemap")
+local WORLD_PATH = core.get_worldpath()
 
 ---@class imagemap.session
----@field library imagemap.Gate?
----@field world imagemap.World? Set from when all mods have loaded until shutdown.
----@field problem string Why there is no world.
+---@field picture_folder string Where users put their files.
 ---@field is_running boolean? Set from the first server step.
 ---@field singlenode boolean
 ---@field starts_on_map boolean? Whether players start on a map under any mapgen, as they do with a pack.
 ---@field sea_top number Y of the surface of the sea around the maps.
 ---@field maps imagemap.Map[]
 local session = {
-	problem = S("imagemap is not ready until all mods have loaded. Call it from core.after(0, ...)."),
+	picture_folder = WORLD_PATH .. DIR_DELIM .. "imagemap",
 	singlenode = false,
 	sea_top = -math.huge,
 	maps = {},
@@ -28,18 +28,33 @@ local session = {
 local VOUCH_SECONDS = 2
 local HISTORY_STEPS, MOST_HISTORY_STEPS = 10, 1000
 local EMPTY_MAP_BYTES = 12288
-local WORLD_PATH = core.get_worldpath()
 
 ---@type fun()[], fun()[], fun()[]
 local on_open, on_refresh, on_close = {}, {}, {}
 
----@return imagemap.World
-function session.require_world()
-	return failure.check(session.world, session.problem) --[[@as imagemap.World]]
+---Nothing while the world is not open.
+---@return integer?
+function session.finished_revision()
+	return library.is_open and library.query("finished_revision") or nil
+end
+
+local function sweep()
+	if library.is_open and not library.record("sweep") then
+		core.after(0, failure.logged(sweep))
+	end
+end
+
+---The journal stays until the engine is sure to have saved.
+---@param revision integer
+function session.retire_when_saved(revision)
+	core.after(mapgen.seconds_until_saved(), failure.logged(function()
+		library.record("retire", revision)
+		sweep()
+	end))
 end
 
 function session.refresh_maps()
-	session.maps = failure.check(session.require_world():maps())
+	session.maps = library.query("maps")
 	for _, callback in ipairs(on_refresh) do
 		callback()
 	end
@@ -61,7 +76,7 @@ end
 
 ---Logs the damage that the library has come across, and tells whoever can repair it.
 function session.report_warnings()
-	for _, warning in ipairs(failure.check(session.require_world():take_warnings())) do
+	for _, warning in ipairs(library.query("warnings")) do
 		text.log("error", warning)
 		for _, player in ipairs(session.is_running and core.get_connected_players() or {}) do
 			if core.check_player_privs(player, "imagemap") then
@@ -136,13 +151,13 @@ local function describe_world()
 		nodes = nodes.names(),
 		liquids = nodes.liquids(),
 		optics = {},
-		services = {
+		services = msgpack.map({
 			three_dep = core.settings:get("imagemap_3dep_url"),
 			nlcd = core.settings:get("imagemap_nlcd_url"),
 			copernicus = core.settings:get("imagemap_copernicus_url"),
 			worldcover = core.settings:get("imagemap_worldcover_url"),
 			timeout = tonumber(core.settings:get("imagemap_fetch_timeout")),
-		},
+		}),
 	}
 end
 
@@ -153,27 +168,27 @@ local function give_up(problem)
 		error("\nThis world has imagemap maps, and would get holes if it ran without them.\n"
 			.. text.plain(problem) .. "\n", 0)
 	end
-	session.problem = problem
+	library.is_open, library.problem = false, problem
 	text.log("error", problem)
 end
 
 local function vouch()
 	session.is_running = true
 	core.after(VOUCH_SECONDS, failure.logged(vouch))
-	if session.world then
-		failure.check(session.world:vouch_until(core.get_gametime() + 2 * VOUCH_SECONDS))
+	if library.is_open then
+		library.record("running", core.get_gametime() + 2 * VOUCH_SECONDS)
 	end
 end
 
----@param library imagemap.Gate
-local function open(library)
+local function open()
 	local setup = describe_world()
 	nodes.choose()
 	setup.optics = nodes.optics()
 	brushes.register_stamps()
 	session.sea_top = setup.singlenode and setup.surround_sea and setup.water_level or -math.huge
-	session.world = failure.check(library.open(setup))
-	mapgen.keep_chunk_size(failure.check(session.world:chunk_size()))
+	local opened = library.open(setup)
+	session.picture_folder = opened.picture_folder
+	mapgen.keep_chunk_size(opened.chunk_size)
 	session.refresh_maps()
 	session.report_warnings()
 	for _, callback in ipairs(on_open) do
@@ -185,27 +200,24 @@ local function close()
 	for _, callback in ipairs(on_close) do
 		failure.logged(callback)()
 	end
-	local world = session.require_world()
-	session.world, session.problem = nil, S("The server is shutting down.")
-	failure.check(world:close(core.get_gametime()))
+	library.close(core.get_gametime())
 end
 
----@param library imagemap.Gate?
+---@param gate imagemap.Gate?
 ---@param problem string?
-function session.start(library, problem)
+function session.start(gate, problem)
 	core.mkdir(WORLD_PATH .. "/imagemap")
 	core.register_on_mods_loaded(function()
 		session.singlenode = mapgen.is_singlenode()
 	end)
-	if not library then
+	if not gate then
 		return give_up(problem --[[@as string]])
 	end
-	session.library = library
+	library.gate = gate
 	-- Only then are the game's nodes and the mapgen's settings final.
 	core.register_on_mods_loaded(function()
-		local ok, message = failure.attempt(open, library)
+		local ok, message = failure.attempt(open)
 		if not ok then
-			session.world = nil
 			return give_up(message)
 		end
 		core.register_on_shutdown(failure.logged(close))

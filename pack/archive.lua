@@ -1,7 +1,7 @@
 -- Reads the pack's data file, an entry at a time. docs/packs.md describes the format.
 
 local import = ... ---@type imagemap.Import
-local failure = import("failure") ---@type imagemap.failure
+local failure = import("shared/failure") ---@type imagemap.failure
 
 local S = core.get_translator("imagemap")
 

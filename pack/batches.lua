@@ -1,8 +1,8 @@
 -- Lines up one mapblock's ready boxes for the placer, with those that depend on the world around the map.
 
 local import = ... ---@type imagemap.Import
-local blocks = import("blocks") ---@type imagemap.blocks
-local nodes = import("nodes") ---@type imagemap.nodes
+local blocks = import("shared/blocks") ---@type imagemap.blocks
+local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
 

@@ -2,17 +2,17 @@
 
 local import = ... ---@type imagemap.Import
 local batches = import("batches") ---@type imagemap.batches
-local blocks = import("blocks") ---@type imagemap.blocks
-local builders = import("builders") ---@type imagemap.builders
-local failure = import("failure") ---@type imagemap.failure
+local blocks = import("shared/blocks") ---@type imagemap.blocks
+local builders = import("shared/chunks/builders") ---@type imagemap.builders
+local failure = import("shared/failure") ---@type imagemap.failure
 local light = import("light") ---@type imagemap.light
-local mapgen = import("mapgen") ---@type imagemap.mapgen
-local placer = import("placer") ---@type imagemap.placer
-local players = import("players") ---@type imagemap.players
+local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
+local placer = import("shared/placing/placer") ---@type imagemap.placer
+local players = import("shared/players/players") ---@type imagemap.players
 local records = import("records") ---@type imagemap.records
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
-local text = import("text") ---@type imagemap.text
+local text = import("shared/text") ---@type imagemap.text
 
 local BLOCK, LIGHT_REACH, WORLD_BOTTOM = 16, 15, -31000
 
@@ -64,13 +64,13 @@ local function fill_blank(chunk, has_map)
 		placer.write(change)
 	else
 		local shaded = low <= high and { min = vector.new(min.x, low, min.z), max = vector.new(max.x, high, max.z) } or nil
-		local newborn = { light = shaded and "cast" or is_lit and "spread" or "keep", shaded = shaded }
-		if newborn.light == "keep" then
+		local new_chunk = { light = shaded and "cast" or is_lit and "spread" or "keep", shaded = shaded }
+		if new_chunk.light == "keep" then
 			light.remember(chunk)
 		else
-			light.supply(chunk, newborn)
+			light.supply(chunk, new_chunk)
 		end
-		placer.write_new_chunk(chunk, change, newborn)
+		placer.write_new_chunk(chunk, change, new_chunk)
 	end
 	packs.written = chunk
 end

@@ -3,8 +3,8 @@
 
 local import = ... ---@type imagemap.Import
 local bearings = import("bearings") ---@type imagemap.bearings
-local failure = import("failure") ---@type imagemap.failure
-local players = import("players") ---@type imagemap.players
+local failure = import("shared/failure") ---@type imagemap.failure
+local players = import("shared/players/players") ---@type imagemap.players
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
 

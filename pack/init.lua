@@ -3,11 +3,12 @@
 local MOD_PATH = core.get_modpath(core.get_current_modname())
 
 ---@type table<string, any>
-local modules = { path = MOD_PATH }
+local modules = { path = MOD_PATH, guard_script_path = MOD_PATH .. "/guard_script.lua" }
 
----Runs a module once. Each one gets this function as `...`.
+---Runs a module once. Each one gets this function as `...`. A pack has no folders, so only the last name counts.
 ---@type imagemap.Import
-local function import(name)
+local function import(path)
+	local name = path:match("[^/]*$")
 	if modules[name] == nil then
 		modules[name] = assert(loadfile(MOD_PATH .. "/" .. name .. ".lua"))(import) or true
 	end
@@ -15,5 +16,5 @@ local function import(name)
 end
 
 import("chunks")
-import("spawn")
+import("shared/players/spawn")
 import("guide")

@@ -1,7 +1,7 @@
 -- Gives a chunk the daylight that the pack holds for it, where that is right for this world.
 
 local import = ... ---@type imagemap.Import
-local nodes = import("nodes") ---@type imagemap.nodes
+local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
 
@@ -85,14 +85,14 @@ end
 
 ---Adds the stored daylight to what a blank chunk needs, and takes away what that spares the engine.
 ---@param chunk imagemap.Area
----@param newborn imagemap.Newborn
-function light.supply(chunk, newborn)
+---@param new_chunk imagemap.NewChunk
+function light.supply(chunk, new_chunk)
 	if suits_the_world == nil then
 		suits_the_world = is_for_this_world()
 	end
-	newborn.daylight = suits_the_world and not is_near_another_map(chunk) and regions.daylight(chunk) or nil
-	if newborn.daylight then
-		newborn.light = has_neighbour_in_need(chunk) and newborn.light or "keep"
+	new_chunk.daylight = suits_the_world and not is_near_another_map(chunk) and regions.daylight(chunk) or nil
+	if new_chunk.daylight then
+		new_chunk.light = has_neighbour_in_need(chunk) and new_chunk.light or "keep"
 		light.remember(chunk)
 	end
 end

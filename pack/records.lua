@@ -1,11 +1,11 @@
 -- What a pack keeps in the world's mod storage: the chunks that it has built, and where people have changed them.
 
 local import = ... ---@type imagemap.Import
-local blocks = import("blocks") ---@type imagemap.blocks
-local builders = import("builders") ---@type imagemap.builders
-local failure = import("failure") ---@type imagemap.failure
-local ledger = import("ledger") ---@type imagemap.ledger
-local mapgen = import("mapgen") ---@type imagemap.mapgen
+local blocks = import("shared/blocks") ---@type imagemap.blocks
+local builders = import("shared/chunks/builders") ---@type imagemap.builders
+local failure = import("shared/failure") ---@type imagemap.failure
+local ledger = import("shared/chunks/ledger") ---@type imagemap.ledger
+local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
 
 local storage = core.get_mod_storage()
 

@@ -2,11 +2,11 @@
 
 local import = ... ---@type imagemap.Import
 local archive = import("archive") ---@type imagemap.archive
-local brushes = import("brushes") ---@type imagemap.brushes
-local failure = import("failure") ---@type imagemap.failure
-local mapgen = import("mapgen") ---@type imagemap.mapgen
-local nodes = import("nodes") ---@type imagemap.nodes
-local text = import("text") ---@type imagemap.text
+local brushes = import("shared/placing/brushes") ---@type imagemap.brushes
+local failure = import("shared/failure") ---@type imagemap.failure
+local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
+local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
+local text = import("shared/text") ---@type imagemap.text
 
 ---Land that was generated without the map would stay a hole in it, so the world does not start.
 ---@param work function
@@ -43,6 +43,9 @@ end
 
 ---A pack keeps nothing.
 function session.on_close() end
+
+---Its map never changes.
+function session.finished_revision() end
 
 local function open()
 	local manifest, water_level = session.manifest, mapgen.number("water_level")

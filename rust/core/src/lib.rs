@@ -1,39 +1,54 @@
 //! The logic of imagemap: turns pictures and real places into terrain, and plans how a world takes it.
 //!
-//! A host opens a [`World`], tells it what the engine does, and writes the [`Change`]s
-//! that it answers with. A [`Workshop`] does what needs no world.
-//! `docs/architecture.md` follows the data through the modules.
+//! A host gives an [`Endpoint`] calls as bytes, and does in the engine what the answers ask for. A [`Workshop`] does
+//! what needs no world. `docs/architecture.md` follows one load through the layers.
 
 #![deny(missing_docs, unsafe_code)]
 
+// The layers. Each uses only those before it.
 mod base;
+
+mod model;
+
+mod scenery;
+
+mod store;
+
+mod source;
+
 mod build;
+
 mod export;
+
+mod world;
+
+// The ways in.
+mod boundary;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
-mod model;
-mod scenery;
-mod source;
-mod store;
-mod world;
+mod legacy;
 
 pub use base::background::Background;
 pub use base::geometry::{Area, Pos};
-pub use base::message::{Message, Result};
+pub use base::message::{ErrorKind, Message, Result};
+pub use boundary::Endpoint;
 pub use export::pack::{Packed, Target};
 pub use export::preview::{Facts, Preview};
 pub use export::workshop::Workshop;
+#[allow(deprecated)]
+pub use legacy::{Edit, Packing, Preparing, Probes, Saving, Task, World};
 pub use model::earth::LatLon;
 pub use model::map::Map;
 pub use model::request::Request;
 pub use scenery::legend::Registration;
 pub use source::fetch::{FetchRequest as Wish, Fetched, Finding, Services};
 pub use source::offers::Offer;
+pub use world::job::Extent;
+pub use world::land::{Change, Generated, HistoryReport, NewChunk as Newborn, Survey};
+pub use world::locator::Destination;
 pub use world::order::{Caller, Order, subcommand};
-pub use world::{
-    Change, Destination, Edit, Extent, Generated, HistoryReport, NewChunk as Newborn, Packing, Past,
-    Preparing, Previewing, Probes, Saving, Setup, Survey, Task, World,
-};
+pub use world::previews::Previewing;
+pub use world::setup::Setup;
 
 /// What a host needs to run a user's own colour rules.
 pub mod rules {

@@ -1,6 +1,6 @@
 //! Long work, away from the thread that asks for it.
 
-use crate::base::message::{Result, message};
+use crate::base::message::{ErrorKind, Result, message};
 use crate::base::progress::Progress;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -44,7 +44,7 @@ impl<T: Send + 'static> Background<T> {
         let crashed = |_| {
             Err(message!(
                 "Reading the file failed because of a bug in imagemap. Nothing was changed. Try saving it again, as PNG or GeoTIFF."
-            ))
+            ).of_kind(ErrorKind::Bug))
         };
         Some(thread.join().unwrap_or_else(crashed))
     }

@@ -1,6 +1,5 @@
 //! Chance that depends only on a seed and a position. Stored maps rely on these very numbers.
 
-use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// What a roll decides, so that two decisions about one place are independent.
@@ -48,7 +47,7 @@ impl Dice {
 }
 
 /// Alternatives, each with the share of all cases that it takes. The rest take none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mix(pub Vec<(u16, f32)>);
 
 impl Mix {

@@ -1,6 +1,6 @@
 //! Finds the file that a user means, within the folders that the mod may read.
 
-use crate::base::message::{Message, Result, either, message};
+use crate::base::message::{ErrorKind, Message, Result, either, message};
 use crate::base::names::{bare, caseless, nearest};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -128,6 +128,7 @@ fn pick(typed: &str, entries: Vec<Source>) -> Result<Option<Source>> {
 
 pub fn unwritable(path: &Path, error: std::io::Error) -> Message {
     message!("@1 cannot be written: @2. Check that the disk has room.", path.display(), error)
+        .of_kind(ErrorKind::Storage)
 }
 
 /// Marks a folder or zip as a pack, which a new one may replace.

@@ -8,6 +8,26 @@ use std::fmt;
 pub struct Message {
     template: &'static str,
     values: Vec<Value>,
+    kind: ErrorKind,
+}
+
+/// Why something has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// It cannot be done as it was asked. A message that is no failure has this kind too.
+    Refusal,
+    /// Nobody wants the result any more.
+    Cancelled,
+    /// The disk cannot be read or written just now.
+    Storage,
+    /// What imagemap has stored is not what it wrote.
+    Damage,
+    /// It was stored by a later release.
+    NewerFormat,
+    /// imagemap itself is wrong.
+    Bug,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,13 +63,32 @@ impl<T: fmt::Display + ?Sized> AsValue for T {
 }
 
 impl Message {
+    /// It has the kind of any failure that it quotes.
     pub(crate) fn new(template: &'static str, values: Vec<Value>) -> Self {
-        Self { template, values }
+        let quoted = values.iter().find_map(|value| match value {
+            Value::Message(inner) if inner.kind != ErrorKind::Refusal => Some(inner.kind),
+            _ => None,
+        });
+        Self { template, values, kind: quoted.unwrap_or(ErrorKind::Refusal) }
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Message {
+        Message { kind, ..self }
+    }
+
+    /// Of a message that is an error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn cancelled() -> Message {
+        message!("The load was stopped.").of_kind(ErrorKind::Cancelled)
     }
 
     /// For a host's own failure.
     pub fn bug(cause: &str) -> Message {
         message!("imagemap ran into a bug (@1). Please report it, with the server's log.", cause)
+            .of_kind(ErrorKind::Bug)
     }
 
     /// It goes before the trait's, so a message inside another stays translatable.
@@ -113,6 +152,14 @@ mod tests {
     fn values_stay_text() {
         let text = message!("@1, then @2.", "a@2\u{1b}(c@red)\n", 7).to_string();
         assert_eq!(text, "a@2?(c@red)?, then 7.");
+    }
+
+    #[test]
+    fn a_failure_keeps_its_kind_inside_another() {
+        assert_eq!(
+            message!("@1 Try again.", super::Message::cancelled()).kind(),
+            super::ErrorKind::Cancelled
+        );
     }
 
     #[test]

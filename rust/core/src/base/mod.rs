@@ -1,5 +1,6 @@
 //! The first layer: text for users, threads, geometry and files. It never knows what a map is.
 
+pub mod activity;
 pub mod ahead;
 pub mod background;
 pub mod dice;
@@ -9,3 +10,4 @@ pub mod message;
 pub mod names;
 pub mod progress;
 pub mod temporaries;
+pub mod text;

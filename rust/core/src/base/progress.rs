@@ -1,6 +1,6 @@
 //! How far an import, a download or a pack has come, and whether it is still wanted.
 
-use crate::base::message::{Result, message};
+use crate::base::message::{Message, Result};
 use crate::base::temporaries::Temporaries;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -40,7 +40,7 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.abandoned.load(Relaxed) { Err(message!("The load was stopped.")) } else { Ok(()) }
+        if self.abandoned.load(Relaxed) { Err(Message::cancelled()) } else { Ok(()) }
     }
 
     pub fn fraction(&self) -> f64 {

@@ -1,7 +1,7 @@
 //! The temporary files of one piece of work, which can be removed without waiting for that work to end.
 
 use crate::base::files::unwritable;
-use crate::base::message::{Result, message};
+use crate::base::message::{Message, Result};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub struct Temporaries(Mutex<State>);
 impl Temporaries {
     fn unless_cleared<T>(&self, work: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if state.is_cleared { Err(message!("The load was stopped.")) } else { work(&mut state) }
+        if state.is_cleared { Err(Message::cancelled()) } else { work(&mut state) }
     }
 
     pub fn folder_in(&self, parent: &Path) -> Result<TempDir> {

@@ -2,7 +2,7 @@
 
 use crate::base::ahead::{self, Ahead};
 use crate::base::geometry::Area;
-use crate::base::message::{Message, message};
+use crate::base::message::{ErrorKind, Message, message};
 use crate::model::map::Map;
 use crate::model::terrain::{Column, TILE, Window, tiles_along};
 use crate::scenery::landscape::{Landscape, Scenery};
@@ -67,6 +67,23 @@ fn tiles_under(map: &Map, window: Window) -> impl Iterator<Item = (u32, Window)>
         let number = (down * tiles_along(size.x) + across) as u32;
         Some((number, Window::of_tile(number, size.x).overlap(shared?)?))
     })
+}
+
+fn unreadable(map: &Map, path: &Path, error: &io::Error) -> Message {
+    if error.kind() == io::ErrorKind::Unsupported {
+        return message!(
+            "The map \"@1\" cannot be built, because a newer imagemap stored it. Update the mod.",
+            map.name
+        )
+        .of_kind(ErrorKind::NewerFormat);
+    }
+    message!(
+        "Part of the map \"@1\" cannot be built, because @2 is damaged (@3). Load the map again.",
+        map.name,
+        path.display(),
+        error
+    )
+    .of_kind(ErrorKind::Damage)
 }
 
 impl Atlas {
@@ -182,12 +199,7 @@ impl Atlas {
         let path = self.path(map.id);
         let report = |error: &io::Error| {
             if self.reported.insert(map.id) {
-                self.warnings.push(message!(
-                    "Part of the map \"@1\" cannot be built, because @2 is damaged (@3). Load the map again.",
-                    map.name,
-                    path.display(),
-                    error
-                ));
+                self.warnings.push(unreadable(map, &path, error));
             }
         };
         read(&path).inspect_err(report).ok()

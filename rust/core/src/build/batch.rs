@@ -12,9 +12,9 @@ const LEVELS: usize = 5;
 /// The boxes in one mapblock. Each is square, 1, 2, 4, 8 or 16 wide, and 1 to 16 high.
 #[derive(Debug, Serialize)]
 pub struct BlockBatch {
-    origin: Pos,
+    pub origin: Pos,
     /// Six bytes a box: its material's slot, low byte first, log2(width) * 16 + height - 1, and its lowest corner as x, y, z.
-    boxes: ByteBuf,
+    pub boxes: ByteBuf,
     /// Where ores may go, as two bytes a column, low byte first: bit y of column z * 16 + x.
     rock: Option<ByteBuf>,
 }

@@ -1,10 +1,10 @@
 //! What nodes are made of, and sets of nodes by material.
 
 use crate::model::mask::Mask;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::borrow::Cow;
 
-/// The roles that a legend may name. `mod/palette.lua` has each game's node for them.
+/// The roles that a legend may name. `mod/shared/placing/palette.lua` has each game's node for them.
 pub fn roles() -> impl Iterator<Item = &'static str> {
     "air grass dirt sand stone gravel snow ice lava forest_floor dry_grass marsh mud paving road path farmland furrow
     oak_trunk oak_leaves birch_trunk birch_leaves pine_trunk pine_needles acacia_trunk acacia_leaves
@@ -16,7 +16,7 @@ pub fn roles() -> impl Iterator<Item = &'static str> {
         .split_whitespace()
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Material {
     /// A role, which each game fills with a node of its own, or else the name of one game's node.
     pub name: Cow<'static, str>,
@@ -45,7 +45,7 @@ impl Material {
 /// A material's place in a `Palette`.
 pub type Slot = u16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Palette(pub Vec<Material>);
 
 impl Palette {

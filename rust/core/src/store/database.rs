@@ -1,10 +1,12 @@
 //! The world's records, in SQLite: lists of maps, generated chunks, underlay, history and journal.
 
 use super::audit::is_damage;
+use super::migration::{self, EngineFacts};
 use super::revision::Revision;
 use super::saved::Saved;
+use super::schema::StoredRevision;
 use crate::base::geometry::{Area, Pos, pos};
-use crate::base::message::{Message, Result, message};
+use crate::base::message::{ErrorKind, Message, Result, message};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, params};
 use std::cell::Cell;
@@ -14,9 +16,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-/// Each brings the file from one format to the next, starting from an empty one.
-const SCHEMAS: [&str; 2] = [include_str!("schema.sql"), include_str!("schema-2.sql")];
-const VERSION: i64 = SCHEMAS.len() as i64;
+const CHUNK_SIZE: [&str; 3] = ["chunk_size_x", "chunk_size_y", "chunk_size_z"];
 
 /// The revision and the row of the underlay that `sweep` has come to.
 const SWEPT: [&str; 2] = ["swept_revision", "swept_row"];
@@ -40,8 +40,6 @@ pub struct ChunkRecord {
 pub struct Database {
     connection: Connection,
     path: PathBuf,
-    /// Whether a call has failed because of what is in the file.
-    has_met_damage: Cell<bool>,
     /// The latest mapblock whose saved nodes could not be read.
     lost_block: Cell<Option<Pos>>,
     /// What the connection is set to.
@@ -74,22 +72,24 @@ fn failure(path: &Path, cause: impl Display) -> Message {
         path.display(),
         cause
     )
+    .of_kind(ErrorKind::Storage)
 }
 
 impl Database {
-    pub fn open(path: PathBuf) -> Result<Database> {
+    pub fn open(path: PathBuf, facts: EngineFacts) -> Result<Database> {
         let database = Database::connect(Connection::open(&path), path)?;
-        database.prepare()?;
+        migration::upgrade(&database, facts)?;
         Ok(database)
     }
 
     /// With the revisions. `None` if the file is damaged.
-    pub fn open_if_sound(path: PathBuf) -> Result<Option<(Database, Vec<Revision>)>> {
-        let database = Database::connect(Connection::open(&path), path)?;
-        match database.prepare().and_then(|()| database.fact("")).and_then(|_| database.revisions()) {
-            Err(_) if database.has_met_damage.get() => Ok(None),
-            revisions => Ok(Some((database, revisions?))),
-        }
+    pub fn open_if_sound(path: PathBuf, facts: EngineFacts) -> Result<Option<(Database, Vec<Revision>)>> {
+        let open = || {
+            let database = Database::open(path, facts)?;
+            let revisions = database.fact("").and_then(|_| database.revisions())?;
+            Ok::<_, Message>(Some((database, revisions)))
+        };
+        open().or_else(|failure| if failure.kind() == ErrorKind::Damage { Ok(None) } else { Err(failure) })
     }
 
     /// Holds no file, and fails every call.
@@ -102,26 +102,14 @@ impl Database {
         Ok(Database {
             connection,
             path,
-            has_met_damage: Cell::new(false),
             lost_block: Cell::new(None),
             durability: Cell::new(None),
             checkpoint: None,
         })
     }
 
-    fn prepare(&self) -> Result<()> {
-        let version: i64 = self.one("PRAGMA user_version", [])?.unwrap_or(0);
-        if version > VERSION {
-            return Err(message!(
-                "This world's maps were stored by a newer imagemap (format @1; this one reads up to @2). Update the mod.",
-                version,
-                VERSION
-            ));
-        }
-        // Small checkpoints, since they run within a server step.
-        self.script("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 250")?;
-        let mut missing = SCHEMAS.iter().skip(version.max(0) as usize);
-        self.transaction(Durability::PowerCut, || missing.try_for_each(|schema| self.script(schema)))
+    pub(super) fn format(&self) -> Result<usize> {
+        Ok(self.one::<i64>("PRAGMA user_version", [])?.unwrap_or(0).max(0) as usize)
     }
 
     /// Damage to saved nodes that has been met since the last call.
@@ -134,6 +122,7 @@ impl Database {
                 block.y,
                 block.z
             )
+            .of_kind(ErrorKind::Damage)
         })
     }
 
@@ -144,15 +133,17 @@ impl Database {
     }
 
     fn checked<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
-        let result = result.inspect_err(|error| self.has_met_damage.set(is_damage(error)));
-        result.map_err(|error| failure(&self.path, error))
+        result.map_err(|error| match is_damage(&error) {
+            true => failure(&self.path, error).of_kind(ErrorKind::Damage),
+            false => failure(&self.path, error),
+        })
     }
 
     fn coded<T>(&self, result: io::Result<T>) -> Result<T> {
-        result.inspect_err(|_| self.has_met_damage.set(true)).map_err(|error| failure(&self.path, error))
+        result.map_err(|error| failure(&self.path, error).of_kind(ErrorKind::Damage))
     }
 
-    fn script(&self, sql: &str) -> Result<()> {
+    pub(super) fn script(&self, sql: &str) -> Result<()> {
         self.checked(self.connection.execute_batch(sql))
     }
 
@@ -229,6 +220,16 @@ impl Database {
         }
     }
 
+    /// In mapblocks: what the records of chunks go by.
+    pub fn chunk_size(&self) -> Result<Option<Pos>> {
+        let [x, y, z] = CHUNK_SIZE.map(|name| self.fact(name));
+        Ok(x?.zip(y?).zip(z?).map(|((x, y), z)| pos(x as i32, y as i32, z as i32)))
+    }
+
+    pub fn set_chunk_size(&self, Pos { x, y, z }: Pos) -> Result<()> {
+        CHUNK_SIZE.iter().zip([x, y, z]).try_for_each(|(name, side)| self.set_fact(name, Some(side.into())))
+    }
+
     pub fn note(&self, name: &str) -> Result<String> {
         Ok(self.one("SELECT text FROM notes WHERE name = ?", [name])?.unwrap_or_default())
     }
@@ -242,21 +243,28 @@ impl Database {
 
     /// Oldest first. Every world starts from revision 0, which has no maps.
     pub fn revisions(&self) -> Result<Vec<Revision>> {
-        let rows: Vec<Vec<u8>> =
-            self.all("SELECT content FROM revisions ORDER BY revision", [], |row| row.get(0))?;
-        if rows.is_empty() {
+        let revisions = self.stored_revisions()?;
+        if revisions.is_empty() {
             self.add_revision(&Revision::default())?;
             return Ok(vec![Revision::default()]);
         }
-        rows.iter().map(|bytes| self.coded(super::unpack_json(bytes))).collect()
+        Ok(revisions)
+    }
+
+    pub(super) fn stored_revisions(&self) -> Result<Vec<Revision>> {
+        let rows: Vec<Vec<u8>> =
+            self.all("SELECT content FROM revisions ORDER BY revision", [], |row| row.get(0))?;
+        rows.iter()
+            .map(|bytes| self.coded(super::unpack_json::<StoredRevision>(bytes)).map(Into::into))
+            .collect()
     }
 
     pub fn add_revision(&self, revision: &Revision) -> Result<()> {
-        let content = self.coded(super::pack_json(revision))?;
+        let content = self.coded(super::pack_json(&StoredRevision::from(revision.clone())))?;
         self.run("INSERT INTO revisions VALUES (?, ?)", params![revision.number, content])
     }
 
-    pub fn replace_revision(&self, revision: &Revision) -> Result<()> {
+    pub(super) fn replace_revision(&self, revision: &Revision) -> Result<()> {
         self.run("DELETE FROM revisions WHERE revision = ?", [revision.number])?;
         self.add_revision(revision)
     }
@@ -307,17 +315,10 @@ impl Database {
     }
 
     /// A chunk keeps its first record.
-    pub fn add_chunk(&self, chunk: Pos, chunk_record: ChunkRecord) -> Result<()> {
+    pub fn add_chunk(&self, chunk: Pos, record: ChunkRecord) -> Result<()> {
         self.run(
             "INSERT OR IGNORE INTO chunks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?1 + ?2 + ?3 + ?4 + ?5 + ?6)",
-            params![
-                chunk.x,
-                chunk.z,
-                chunk.y,
-                chunk_record.revision,
-                chunk_record.adopted,
-                chunk_record.has_sea
-            ],
+            params![chunk.x, chunk.z, chunk.y, record.revision, record.adopted, record.has_sea],
         )
     }
 

@@ -1,9 +1,11 @@
 //! The store's folder, and the small files in it.
 
 use super::database::{Database, Durability};
+use super::migration::EngineFacts;
 use super::revision::Revision;
+use super::schema::{StoredJob, StoredMap, each};
 use crate::base::files::unwritable;
-use crate::base::message::{Message, Result, message};
+use crate::base::message::{ErrorKind, Message, Result, message};
 use crate::model::map::Map;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,7 +17,7 @@ use std::time::SystemTime;
 /// A copy of the latest list of maps, for when the records are lost.
 const LIST: &str = "list.json.zst";
 /// A job that has been accepted, and is not in the journal.
-pub const JOB: &str = "job.json.zst";
+const JOB: &str = "job.json.zst";
 const RECORDS: &str = "world.sqlite";
 
 pub struct Folder(PathBuf);
@@ -64,12 +66,12 @@ impl Folder {
     }
 
     /// `None` if it is missing or damaged.
-    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+    fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         super::unpack_json(&fs::read(self.0.join(name)).ok()?).ok()
     }
 
     /// Whole, or not at all.
-    pub fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+    fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
         let path = self.0.join(name);
         let write = || -> io::Result<()> {
             let mut file = tempfile::Builder::new().make_in(self.scratch(), |path| File::create_new(path))?;
@@ -80,7 +82,7 @@ impl Folder {
         write().map_err(|error| unwritable(&path, error))
     }
 
-    pub fn remove(&self, name: &str) -> Result<()> {
+    fn remove(&self, name: &str) -> Result<()> {
         let path = self.0.join(name);
         match fs::remove_file(&path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(unwritable(&path, error)),
@@ -88,9 +90,22 @@ impl Folder {
         }
     }
 
+    /// `None` if there is none, or it is damaged.
+    pub fn job(&self) -> Option<StoredJob> {
+        self.read(JOB)
+    }
+
+    pub fn set_job(&self, job: Option<StoredJob>) -> Result<()> {
+        job.map_or_else(|| self.remove(JOB), |job| self.write(JOB, &job))
+    }
+
+    fn list(&self) -> Option<Vec<Map>> {
+        self.read::<Vec<StoredMap>>(LIST).map(each)
+    }
+
     /// It is only a spare, so its failure is for a warning. An outdated one would bring back the wrong maps.
     pub fn copy_list(&self, maps: &[Map]) -> Result<()> {
-        self.write(LIST, &maps).map_err(|failure| {
+        self.write(LIST, &each::<_, StoredMap>(maps.to_vec())).map_err(|failure| {
             let failure = self.remove(LIST).err().unwrap_or(failure);
             message!("The spare copy of the list of maps was not kept. @1", failure)
         })
@@ -111,8 +126,8 @@ impl Folder {
     }
 
     /// Sets damaged records aside, and starts new ones from the copy of the list. Also says so.
-    pub fn start_afresh(&self) -> Result<(Database, Message)> {
-        let maps: Option<Vec<Map>> = self.read(LIST);
+    pub fn start_afresh(&self, facts: EngineFacts) -> Result<(Database, Message)> {
+        let maps = self.list();
         let aside = self
             .0
             .join(format!("damaged-{}", SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis())));
@@ -127,7 +142,9 @@ impl Folder {
             fs::create_dir_all(self.maps())
         };
         set_aside().map_err(|error| unwritable(&aside, error))?;
-        let (database, maps) = (Database::open(self.records())?, maps.unwrap_or_default());
+        let (database, mut maps) = (Database::open(self.records(), facts)?, maps.unwrap_or_default());
+        // The copy may be of format 1.
+        maps.iter_mut().for_each(|map| _ = map.has_foundation.get_or_insert(facts.singlenode));
         let number = maps.iter().map(|map| map.id).max().unwrap_or(0);
         let first = Revision { number, maps, ..Revision::default() };
         database.transaction(Durability::PowerCut, || database.add_revision(&first))?;
@@ -136,7 +153,7 @@ impl Folder {
             self.records().display(),
             aside.display()
         );
-        Ok((database, report))
+        Ok((database, report.of_kind(ErrorKind::Damage)))
     }
 }
 
@@ -161,6 +178,6 @@ mod tests {
         folder.copy_list(&[]).unwrap();
         fs::remove_dir(folder.scratch()).unwrap();
         assert!(folder.copy_list(&[]).unwrap_err().to_string().contains("list.json.zst cannot be written"));
-        assert_eq!(folder.read::<Vec<Map>>(LIST), None);
+        assert_eq!(folder.list(), None);
     }
 }

@@ -3,9 +3,11 @@
 pub mod audit;
 pub mod database;
 pub mod folder;
+pub mod migration;
 pub mod revision;
 pub mod room;
 pub mod saved;
+pub mod schema;
 pub mod terrain_file;
 
 use serde::Serialize;

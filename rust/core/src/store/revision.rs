@@ -2,9 +2,9 @@
 
 use crate::base::geometry::Area;
 use crate::model::map::Map;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Revision {
     pub number: i64,
     pub maps: Vec<Map>,
@@ -14,24 +14,21 @@ pub struct Revision {
     /// Whether it takes back the revision before, which then goes no further than it has come.
     pub is_rollback: bool,
     /// Set if it differs from the one before only in a watched map, and only in these regions.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repainted: Option<Vec<Area>>,
     /// The way back over the latest repaint, for a stroke that is taken back at once.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stroke: Option<Step>,
 }
 
 /// The next step each way is the last.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct History {
     pub undo: Vec<Step>,
     pub redo: Vec<Step>,
 }
 
 /// A way back to another list.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Step {
-    #[serde(rename = "deed")]
     pub operation: Operation,
     pub maps: Vec<Map>,
     /// The revision that left that list, and kept what players had made of it.
@@ -39,7 +36,7 @@ pub struct Step {
 }
 
 /// What a step undoes or redoes, with the map's name.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
     Load(String),

@@ -1,5 +1,6 @@
 //! One map's columns on disk: a header, an index of fixed size, compressed tiles, and the landscape.
 
+use super::schema::StoredLandscape;
 use crate::model::terrain::{Column, Cover, TILE, Water};
 use crate::scenery::landscape::Landscape;
 use std::fs::File;
@@ -7,8 +8,9 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use tempfile::NamedTempFile;
 
-/// The last byte is the format's version.
-const MAGIC: &[u8; 16] = b"imagemap-tiles\0\x01";
+/// The format's number follows it.
+const MAGIC: &[u8; 15] = b"imagemap-tiles\0";
+const FORMAT: u8 = 1;
 const COLUMNS: usize = (TILE * TILE) as usize;
 const LONGEST_ENTRY: u64 = 64 << 20;
 const PLANES: usize = 7;
@@ -79,11 +81,17 @@ fn read_entry(path: &Path, number: u32) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let (mut magic, mut start, mut end) = ([0; 16], [0; 8], [0; 8]);
     file.read_exact(&mut magic)?;
+    // A terrain file is never rewritten, so each format that has been released keeps a reader here.
+    match magic.strip_prefix(MAGIC) {
+        Some([FORMAT]) => {}
+        Some([format]) if *format > FORMAT => return Err(ErrorKind::Unsupported.into()),
+        _ => return Err(damaged()),
+    }
     file.seek_relative(i64::from(number) * 8)?;
     file.read_exact(&mut start)?;
     file.read_exact(&mut end)?;
     let (start, end) = (u64::from_le_bytes(start), u64::from_le_bytes(end));
-    let length = end.checked_sub(start).filter(|&length| magic == *MAGIC && length <= LONGEST_ENTRY);
+    let length = end.checked_sub(start).filter(|&length| length <= LONGEST_ENTRY);
     let mut compressed = vec![0; length.ok_or_else(damaged)? as usize];
     file.seek(SeekFrom::Start(start))?;
     file.read_exact(&mut compressed)?;
@@ -96,7 +104,7 @@ pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
 
 /// It comes after the last of the map's `tiles`.
 pub fn read_landscape(path: &Path, tiles: u32) -> io::Result<Landscape> {
-    super::unpack_json(&read_entry(path, tiles)?)
+    super::unpack_json::<StoredLandscape>(&read_entry(path, tiles)?).map(Into::into)
 }
 
 /// Writes to a temporary file, which is removed unless it is kept.
@@ -110,8 +118,8 @@ impl Writer {
     pub fn create(folder: &Path, tiles: u32) -> io::Result<Writer> {
         // Unlike tempfile's own, these files get the usual permissions, so that backups can read them.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let end = file.seek(SeekFrom::Start(MAGIC.len() as u64 + 8 * (u64::from(tiles) + 2)))?;
-        Ok(Writer { file, header: [&MAGIC[..], &end.to_le_bytes()].concat(), end })
+        let end = file.seek(SeekFrom::Start(MAGIC.len() as u64 + 1 + 8 * (u64::from(tiles) + 2)))?;
+        Ok(Writer { file, header: [&MAGIC[..], &[FORMAT], &end.to_le_bytes()].concat(), end })
     }
 
     pub fn append(&mut self, tile: &[u8]) -> io::Result<()> {
@@ -122,7 +130,7 @@ impl Writer {
 
     /// The whole file, safely on disk, and its size.
     pub fn finish(mut self, landscape: &Landscape) -> io::Result<(NamedTempFile, u64)> {
-        self.append(&super::pack_json(landscape)?)?;
+        self.append(&super::pack_json(&StoredLandscape::from(landscape))?)?;
         self.file.rewind()?;
         self.file.as_file().write_all(&self.header)?;
         self.file.as_file().sync_all()?;
@@ -158,6 +166,17 @@ mod tests {
             });
         prop::collection::vec(column, 1..20)
             .prop_map(|pattern| pattern.into_iter().cycle().take(COLUMNS).collect())
+    }
+
+    #[test]
+    fn a_newer_format_is_told_from_damage() {
+        let file = stored(&[]);
+        for (place, kind) in [(15, ErrorKind::Unsupported), (3, ErrorKind::InvalidData)] {
+            let mut bytes = std::fs::read(&file).unwrap();
+            bytes[place] += 1;
+            std::fs::write(&file, bytes).unwrap();
+            assert_eq!(read_landscape(file.path(), 0).unwrap_err().kind(), kind);
+        }
     }
 
     proptest! {

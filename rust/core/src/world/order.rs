@@ -5,6 +5,7 @@ use crate::base::message::{Result, message};
 use crate::base::names::meant;
 use crate::model::request::{Flags, Request, values, words};
 use crate::source::fetch::FetchRequest;
+use crate::store::schema::{StoredAction, StoredCaller, StoredFlags, StoredOrder};
 use serde::{Deserialize, Serialize};
 
 /// Who asks.
@@ -18,7 +19,6 @@ pub struct Caller {
     pub may_force: bool,
 }
 
-/// It is stored, so that a job that is cut off can start again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "verb", rename_all = "snake_case")]
 pub enum Action {
@@ -31,6 +31,20 @@ pub enum Action {
     Pack { name: String },
 }
 
+impl Action {
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Action::Load { .. } => "load",
+            Action::Fetch { .. } => "fetch",
+            Action::Undo => "undo",
+            Action::Redo => "redo",
+            Action::Remove { .. } => "remove",
+            Action::Build { .. } => "build",
+            Action::Pack { .. } => "pack",
+        }
+    }
+}
+
 /// What to do, how, and for whom.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {
@@ -40,7 +54,41 @@ pub struct Order {
     pub(crate) caller: Caller,
 }
 
+impl From<StoredOrder> for Order {
+    fn from(StoredOrder { action, manner, caller }: StoredOrder) -> Order {
+        let action = match action {
+            StoredAction::Load { file, options } => Action::Load { file, options },
+            StoredAction::Undo => Action::Undo,
+            StoredAction::Redo => Action::Redo,
+            StoredAction::Remove { name } => Action::Remove { name },
+            StoredAction::Build { name } => Action::Build { name },
+        };
+        let flags = Flags { force: manner.force, ask: manner.ask, ..Flags::default() };
+        Order {
+            action,
+            flags,
+            caller: Caller { name: caller.name, here: caller.here, may_force: caller.may_force },
+        }
+    }
+}
+
 impl Order {
+    /// `None` if it does not outlast a restart, which ends a watch and contacts nobody.
+    pub(crate) fn to_stored(&self) -> Option<StoredOrder> {
+        let Order { action, flags, caller: Caller { name, here, may_force } } = self.clone();
+        let action = match action {
+            _ if flags.check || flags.watch => return None,
+            Action::Fetch { .. } | Action::Pack { .. } => return None,
+            Action::Load { file, options } => StoredAction::Load { file, options },
+            Action::Undo => StoredAction::Undo,
+            Action::Redo => StoredAction::Redo,
+            Action::Remove { name } => StoredAction::Remove { name },
+            Action::Build { name } => StoredAction::Build { name },
+        };
+        let manner = StoredFlags { force: flags.force, ask: flags.ask };
+        Some(StoredOrder { action, manner, caller: StoredCaller { name, here, may_force } })
+    }
+
     /// To load what a request names.
     pub fn to_load(request: Request, caller: Caller) -> Order {
         let Request { file, typed: options, flags, .. } = request;

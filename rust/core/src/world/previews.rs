@@ -1,6 +1,6 @@
 //! Pictures of maps for the form, made in the background.
 
-use super::World;
+use super::land::Land;
 use crate::base::background::Background;
 use crate::base::message::Result;
 use crate::base::progress::Progress;
@@ -8,9 +8,10 @@ use crate::build::atlas::Atlas;
 use crate::export::preview::{self, Facts, Preview};
 use crate::model::request::Request;
 use crate::source::import::Import;
-use crate::source::offers::{Offer, offers};
+use crate::source::input::Context;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 const PIXELS: i32 = 256;
@@ -28,13 +29,12 @@ pub struct Previewing {
     facts: Option<Facts>,
 }
 
-impl World {
-    /// The files that can be chosen.
-    pub fn offers(&self) -> Vec<Offer> {
-        offers(&self.folders)
-    }
+/// By who has asked.
+#[derive(Default)]
+pub struct Previews(HashMap<String, Background<Previewing>>);
 
-    fn start_preview(
+impl Previews {
+    fn start(
         &mut self,
         viewer: &str,
         draw: impl FnOnce(&Progress) -> Result<(Vec<u8>, Option<Facts>)> + Send + 'static,
@@ -44,14 +44,13 @@ impl World {
             progress.check()?;
             draw(progress).map(|(png, facts)| Previewing { fraction: 1.0, png: Some(png.into()), facts })
         });
-        self.previews.insert(viewer.into(), work?);
+        self.0.insert(viewer.into(), work?);
         Ok(())
     }
 
     /// Starts on what a load would build, in place of the viewer's last preview.
-    pub fn preview_file(&mut self, viewer: &str, request: Request) -> Result<()> {
-        let context = self.context();
-        self.start_preview(viewer, move |progress| {
+    pub fn start_file(&mut self, viewer: &str, request: Request, context: Context) -> Result<()> {
+        self.start(viewer, move |progress| {
             let Preview { png, facts } =
                 Preview::of(&Import::check(request, context)?, Some(PIXELS), progress)?;
             Ok((png, Some(facts)))
@@ -59,22 +58,22 @@ impl World {
     }
 
     /// Likewise for a map that is loaded.
-    pub fn preview_map(&mut self, viewer: &str, name: &str) -> Result<()> {
-        let (map, folder) = (self.map_named(name)?.clone(), self.folder.maps());
-        self.start_preview(viewer, move |progress| {
+    pub fn start_map(&mut self, viewer: &str, name: &str, land: &Land) -> Result<()> {
+        let (map, folder) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
+        self.start(viewer, move |progress| {
             Ok((preview::draw(&map, &mut Atlas::new(folder), PIXELS, progress)?.0, None))
         })
     }
 
     /// `None` if the viewer is waiting for none.
-    pub fn poll_preview(&mut self, viewer: &str) -> Result<Option<Previewing>> {
-        let Some(work) = self.previews.get_mut(viewer) else { return Ok(None) };
+    pub fn poll(&mut self, viewer: &str) -> Result<Option<Previewing>> {
+        let Some(work) = self.0.get_mut(viewer) else { return Ok(None) };
         let waiting = Previewing { fraction: work.fraction(), ..Previewing::default() };
-        work.outcome().inspect(|_| self.drop_preview(viewer)).unwrap_or(Ok(waiting)).map(Some)
+        work.outcome().inspect(|_| self.stop(viewer)).unwrap_or(Ok(waiting)).map(Some)
     }
 
     /// Stops it, if it is under way.
-    pub fn drop_preview(&mut self, viewer: &str) {
-        self.previews.remove(viewer);
+    pub fn stop(&mut self, viewer: &str) {
+        self.0.remove(viewer);
     }
 }

@@ -1,6 +1,8 @@
 //! Follows a picture's files, and finds where each new version differs.
 
-use super::World;
+use super::land::{Land, Timeline};
+use super::library::Library;
+use super::news::Watching;
 use super::order::Order;
 use crate::base::background::Background;
 use crate::base::files;
@@ -16,7 +18,6 @@ use crate::source::picture::{DEFAULT_MAXDEPTH, PreviousRead};
 use crate::store::revision::Revision;
 use crate::store::terrain_file::{read_landscape, read_tile};
 use rayon::prelude::*;
-use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
@@ -40,6 +41,8 @@ pub struct Watch {
     stamps: Stamps,
     changed: Instant,
     state: State,
+    /// Set once its first load has ended, and its owner has been told.
+    pub is_announced: bool,
 }
 
 enum State {
@@ -50,12 +53,10 @@ enum State {
 }
 
 /// What has come of saving a watched file.
-#[derive(Debug, Serialize)]
-pub struct Saving {
-    /// To repaint, if the map has changed.
-    order: Option<Order>,
-    /// Otherwise, what there is to say.
-    notes: Vec<Message>,
+pub enum Version {
+    /// With what there is to say about the file.
+    Same(Vec<Message>),
+    Changed(Order, Box<Repaint>),
 }
 
 /// A new version of the watched map.
@@ -103,14 +104,13 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
     };
     let (mut windows, counts): (Vec<_>, Vec<_>) = (0..tiles).into_par_iter().filter_map(differing).unzip();
     let [old_landscape, landscape] = files.map(|file| read_landscape(file, tiles).ok());
-    let as_stored = |landscape| serde_json::to_string(landscape).ok();
     let spot = |map: &Map| Window {
         left: map.cell_at(map.arrival).0,
         top: map.cell_at(map.arrival).1,
         width: 1,
         height: 1,
     };
-    if as_stored(&old_landscape) != as_stored(&landscape) || old.owned() != imported.map.owned() {
+    if old_landscape != landscape || old.owned() != imported.map.owned() {
         windows = vec![old.window(old.bounds)];
         is_sky_changed.store(true, Ordering::Relaxed);
     } else if spot(old) != spot(&imported.map) {
@@ -149,13 +149,15 @@ impl Watch {
         request.file = whole_path.map_or(request.file, str::to_owned);
         let stamps = stamps(request.clone(), &import.context.folders);
         Ok(Watch {
-            order: order.clone(),
+            // Nobody is at the form to answer for a repaint.
+            order: order.clone().asking(false),
             request,
             owner: None,
             previous: None,
             stamps,
             changed: Instant::now(),
             state: State::Current,
+            is_announced: false,
         })
     }
 
@@ -179,57 +181,45 @@ impl Watch {
             compare(&old, &old_file, Import::again(request, context, previous)?.run(progress)?)
         })
     }
-}
 
-impl World {
-    /// The name of the map that is watched.
-    pub fn watched(&self) -> Option<&str> {
-        let (watch, latest) = (self.watch.as_ref()?, self.maps().last()?);
-        (latest.lineage.is_some() && watch.owner == Some(latest.lineage().owner)).then_some(&latest.name)
+    pub fn watching(&self) -> Watching {
+        let (caller, map) = (self.order.caller.name.clone(), self.request.name.clone());
+        Watching { caller: caller.unwrap_or_default(), map: map.unwrap_or_default() }
     }
 
-    /// Also for a watch whose first load has failed.
-    pub fn unwatch(&mut self) {
-        self.watch = None;
+    /// Its latest version, once the first has been committed.
+    pub fn map<'a>(&self, timeline: &'a Timeline) -> Option<&'a Map> {
+        timeline
+            .maps()
+            .last()
+            .filter(|map| map.lineage.is_some_and(|lineage| Some(lineage.owner) == self.owner))
     }
 
-    /// Call it often while no job runs. When a file has changed the map, this accepts the order to repaint it.
-    /// A failure is given once, and the watch goes on.
-    pub fn poll_watch(&mut self) -> Result<Option<Saving>> {
-        let Some(mut watch) = self.watched().is_some().then(|| self.watch.take()).flatten() else {
-            return Ok(None);
-        };
-        let now = stamps(watch.request.clone(), &self.folders);
-        if now != watch.stamps {
-            (watch.stamps, watch.changed, watch.state) = (now, Instant::now(), State::Stale);
+    /// Call it often while no job runs. A failure is given once, and the watch goes on.
+    pub fn poll(&mut self, land: &Land, library: &Library) -> Result<Option<Version>> {
+        let Some(latest) = self.map(&land.timeline) else { return Ok(None) };
+        let now = stamps(self.request.clone(), &library.folders);
+        if now != self.stamps {
+            (self.stamps, self.changed, self.state) = (now, Instant::now(), State::Stale);
         }
-        let (latest, mut outcome) = (&self.maps()[self.maps().len() - 1], Ok(None));
-        watch.state = match std::mem::replace(&mut watch.state, State::Current) {
-            State::Stale if watch.changed.elapsed() >= SETTLED => watch
-                .read(latest, self.atlas.path(latest.id), self.context())
+        self.state = match std::mem::replace(&mut self.state, State::Current) {
+            State::Stale if self.changed.elapsed() >= SETTLED => self
+                .read(latest, land.atlas.path(latest.id), library.context(land))
                 .map_or_else(State::Failed, State::Reading),
             State::Reading(mut reading) => match reading.outcome() {
                 None => State::Reading(reading),
                 Some(Err(problem)) => State::Failed(problem),
                 Some(Ok(mut repaint)) => {
-                    watch.previous = repaint.imported.previous.take();
-                    outcome = Ok(Some(match repaint.regions.is_empty() {
-                        true => Saving { order: None, notes: repaint.imported.notes },
-                        false => {
-                            self.accept_repaint(watch.order.clone(), repaint);
-                            Saving { order: Some(watch.order.clone()), notes: Vec::new() }
-                        }
+                    self.previous = repaint.imported.previous.take();
+                    return Ok(Some(match repaint.regions.is_empty() {
+                        true => Version::Same(repaint.imported.notes),
+                        false => Version::Changed(self.order.clone(), Box::new(repaint)),
                     }));
-                    State::Current
                 }
             },
-            State::Failed(problem) if watch.changed.elapsed() >= HALF_WRITTEN => {
-                outcome = Err(problem);
-                State::Current
-            }
+            State::Failed(problem) if self.changed.elapsed() >= HALF_WRITTEN => return Err(problem),
             waiting => waiting,
         };
-        self.watch = Some(watch);
-        outcome
+        Ok(None)
     }
 }

@@ -12,7 +12,7 @@ pub use light::usual_optics;
 use crate::base::files::PACK_DATA;
 use crate::base::files::unwritable;
 use crate::base::geometry::Pos;
-use crate::base::message::{Message, Result, message};
+use crate::base::message::{ErrorKind, Message, Result, message};
 use crate::base::progress::Progress;
 use crate::build::atlas::Atlas;
 use crate::build::daylight::Optics;
@@ -44,19 +44,20 @@ macro_rules! files {
     };
 }
 
-/// The pack's own Lua, and what it shares with the mod.
+/// The pack's own Lua, and what it shares with the mod. A pack has them all in one folder.
 const LUA: &[(&str, &str)] = &files!(
     "pack": [
         "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "light.lua",
         "records.lua", "regions.lua", "session.lua"
     ],
-    "mod": [
-        "blocks.lua", "borders.lua", "brushes.lua", "builders.lua", "emerge.lua", "extras.lua", "failure.lua",
-        "footing.lua", "guard.lua", "guard_script.lua", "hollows.lua", "hover.lua", "land.lua", "ledger.lua",
-        "mapgen.lua", "natural.lua", "new_chunks.lua", "nodes.lua", "ores.lua", "other_mods.lua",
-        "palette.lua", "placer.lua", "players.lua", "regrowth.lua", "spawn.lua", "strays.lua", "teleport.lua",
-        "text.lua", "traces.lua", "writes.lua"
-    ]
+    "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua"],
+    "mod/shared/placing": ["brushes.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua"],
+    "mod/shared/chunks": [
+        "borders.lua", "builders.lua", "guard.lua", "guard_script.lua", "hollows.lua", "land.lua",
+        "ledger.lua", "natural.lua", "new_chunks.lua", "other_mods.lua", "regrowth.lua", "strays.lua",
+        "traces.lua", "writes.lua"
+    ],
+    "mod/shared/players": ["footing.lua", "hover.lua", "players.lua", "spawn.lua", "teleport.lua"]
 );
 
 /// A pack that has been written.
@@ -139,7 +140,8 @@ impl Packer<'_> {
         has_sea: bool,
         progress: &Progress,
     ) -> Result<u64> {
-        let damaged = || message!("The map \"@1\" is damaged. Load it again.", map.name);
+        let damaged =
+            || message!("The map \"@1\" is damaged. Load it again.", map.name).of_kind(ErrorKind::Damage);
         let (landscape, grid) = (atlas.landscape(map).ok_or_else(damaged)?, Regions::around(map));
         let (slots, numbers, failure) =
             (Slots::of(&landscape), Vec::from_iter(0..grid.count()), |error| unwritable(path, error));

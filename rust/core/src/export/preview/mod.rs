@@ -4,7 +4,7 @@ mod colours;
 
 use crate::base::files::unwritable;
 use crate::base::geometry::{Area, pos};
-use crate::base::message::{Message, Result, message};
+use crate::base::message::{ErrorKind, Message, Result, message};
 use crate::base::progress::Progress;
 use crate::build::atlas::Atlas;
 use crate::model::earth::{Bearings, LatLon};
@@ -133,9 +133,9 @@ struct Spot {
 pub fn draw(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> Result<(Vec<u8>, f64)> {
     let size = map.bounds.size();
     let (width, height) = crate::source::picture::fitted((size.x, size.z), Some(pixels));
-    let landscape = atlas
-        .landscape(map)
-        .ok_or_else(|| message!("The map \"@1\" is damaged. Load it again.", map.name))?;
+    let landscape = atlas.landscape(map).ok_or_else(|| {
+        message!("The map \"@1\" is damaged. Load it again.", map.name).of_kind(ErrorKind::Damage)
+    })?;
     let has_scenery = tiles_along(size.x) * tiles_along(size.z) <= MOST_TILES_WITH_SCENERY;
     let cells = |pixels: i32, columns: i32| -> Vec<_> {
         let cell = |pixel: i32| {

@@ -1,36 +1,15 @@
 //! What a user asks to load. Chat, the form, the Lua API and the command line are all judged here.
 
+pub mod options;
 pub mod values;
 pub mod words;
 
 use crate::base::geometry::Pos;
 use crate::base::message::{Result, message, plain};
-use crate::base::names::meant;
 use crate::model::earth::Bounds;
-use crate::model::earth::FOOT;
 use crate::model::earth::LatLon;
+use options::{Given, Suits};
 use serde::{Deserialize, Serialize};
-use values::{COORDINATES, centre, choice, decimal, map_name, number};
-
-const SHARED_KEYS: [&str; 12] = [
-    "at", "name", "sealevel", "size", "maxdepth", "cover", "legend", "decorate", "seed", "mend", "check",
-    "force",
-];
-const PICTURE_KEYS: [&str; 6] = ["rules", "height", "peaks", "smooth", "shore", "coast"];
-const PLACE_KEYS: [&str; 12] = [
-    "scale",
-    "vscale",
-    "trim",
-    "bbox",
-    "around",
-    "km",
-    "crs",
-    "units",
-    "interpolation",
-    "streams",
-    "sea",
-    "nodata",
-];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Interpolation {
@@ -253,11 +232,12 @@ impl Request {
 
     /// Refuses an option that would do nothing for this kind of file.
     pub(crate) fn check_suits(&self, file: &str, is_place: bool) -> Result<()> {
-        let given = |keys: &[&str]| {
-            self.typed.iter().map(|pair| pair.0.clone()).find(|key| keys.contains(&key.as_str()))
+        let given = |suits: Suits| {
+            let mut keys = self.typed.iter().map(|pair| pair.0.as_str());
+            keys.find(|key| options::named(key).is_ok_and(|option| option.suits == suits))
         };
-        match (is_place, given(&PICTURE_KEYS), given(&PLACE_KEYS)) {
-            (true, Some(key), _) if key == "coast" => Err(message!(
+        match (is_place, given(Suits::Pictures), given(Suits::Places)) {
+            (true, Some("coast"), _) => Err(message!(
                 "coast is for heightmaps, and @1 is elevation data. Its sea level is set by trim=, in metres.",
                 file
             )),
@@ -276,67 +256,7 @@ impl Request {
     }
 
     fn set(&mut self, key: &str, value: &str, here: Option<Pos>) -> Result<()> {
-        match key {
-            "at" => self.centre = centre(value, here)?,
-            "name" => self.name = Some(map_name(value)?),
-            "sealevel" => self.sealevel = Some(number(key, value, COORDINATES)?),
-            "rules" => self.rules = Some(values::rules(value)?),
-            "size" => self.size = Some(number(key, value, 1..=62000)?),
-            "height" => self.height = Some(number(key, value, 1..=10000)?),
-            "peaks" => {
-                self.peaks = Some(choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])?)
-            }
-            "smooth" => self.smooth = Some(number(key, value, 0..=64)?),
-            "shore" => self.shore = Some(number(key, value, 0..=128)?),
-            "coast" => self.coast = Some(values::coast(value)?),
-            "maxdepth" => self.maxdepth = Some(number(key, value, 1..=256)?),
-            "cover" if value.is_empty() => {
-                return Err(message!("cover must name a file, as in cover=landcover.tif"));
-            }
-            "cover" => self.cover = Some(value.into()),
-            "legend" if value.is_empty() => {
-                return Err(message!("legend must name a legend or a file, as in legend=mine.json"));
-            }
-            "legend" => self.legend = Some(value.into()),
-            "decorate" => self.decorate = Some(values::flag(key, value)?),
-            "mend" => self.keeps_glitches = !values::flag(key, value)?,
-            "check" => self.flags.check = values::flag(key, value)?,
-            "force" => self.flags.force = values::flag(key, value)?,
-            "seed" => self.seed = values::seed(value)?,
-            "scale" => self.scale = Some(decimal(key, value, 0.01..=1e6)?),
-            "vscale" => self.vscale = Some(decimal(key, value, 0.01..=1e4)?),
-            "trim" => self.trim = Some(decimal(key, value, -12000.0..=12000.0)?),
-            "bbox" => self.bbox = Some(values::bbox(value)?),
-            "around" => self.around = Some(values::around(value)?),
-            "km" => self.km = Some(decimal(key, value, 0.001..=20000.0)?),
-            "crs" => self.crs = Some(values::epsg_code(value)?),
-            "units" => {
-                let spellings = [("m", 1.0), ("meters", 1.0), ("ft", FOOT)];
-                self.units = Some(
-                    choice(key, value, &spellings)
-                        .or_else(|_| choice(key, value, &[("metres", 1.0), ("feet", FOOT)]))?,
-                )
-            }
-            "interpolation" => {
-                use Interpolation::*;
-                self.interpolation = choice(
-                    key,
-                    value,
-                    &[("cubic", Cubic), ("bilinear", Bilinear), ("nearest", Nearest), ("idw", Idw)],
-                )?
-            }
-            "streams" => self.streams = Some(decimal(key, value, 0.001..=1e7)?),
-            "nodata" => self.nodata = Some(decimal(key, value, -1e6..=1e6)?),
-            "sea" => self.has_no_sea = !values::flag(key, value)?,
-            _ => {
-                let keys = [&SHARED_KEYS[..], &PICTURE_KEYS, &PLACE_KEYS].concat();
-                return Err(match meant(key, &keys) {
-                    Some(known) => message!("There is no option \"@1\". Did you mean @2?", key, known),
-                    None => message!("There is no option \"@1\". The options are: @2.", key, keys.join(", ")),
-                });
-            }
-        }
-        Ok(())
+        (options::named(key)?.set)(self, Given { key, value, here })
     }
 }
 

@@ -19,23 +19,22 @@ use crate::model::terrain::{Column, Cover};
 use crate::scenery::legend::{Legend, Look};
 use crate::scenery::shape::Shape;
 use scatter::Stage;
-use serde::{Deserialize, Serialize};
 
 /// A legend as one map keeps it, with every shape fixed by the map's seed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Landscape {
-    seed: u64,
+    pub seed: u64,
     /// Whether it has plants, buildings and ores.
     pub is_decorated: bool,
-    soil: Soil,
+    pub soil: Soil,
     /// By class. The first is for grass that has none.
-    looks: Vec<Look>,
+    pub looks: Vec<Look>,
     pub materials: Palette,
     /// The variants of each shape. One that no class has, has none.
-    shapes: Vec<Vec<Shape>>,
-    foundation: Slot,
-    farmland: Slot,
-    furrow: Slot,
+    pub shapes: Vec<Vec<Shape>>,
+    pub foundation: Slot,
+    pub farmland: Slot,
+    pub furrow: Slot,
 }
 
 impl Landscape {

@@ -3,7 +3,6 @@
 use super::Landscape;
 use crate::model::material::Material;
 use crate::model::terrain::{Column, Cover, Water};
-use serde::{Deserialize, Serialize};
 
 /// The materials that terrain needs, whatever its legend. A stratum's number is its place here,
 /// or else this length and its slot in the landscape.
@@ -37,8 +36,7 @@ enum Place {
     Gravel,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Soil {
     /// From a little under sea level up, as the colour rules have it.
     Painted,

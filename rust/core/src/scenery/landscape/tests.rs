@@ -40,7 +40,7 @@ fn name<'a>(landscape: &'a Landscape, stack: &Stack) -> &'a str {
 /// If this fails, land that is generated from now on will not match what stored maps have built so far.
 #[test]
 fn scenery_is_laid_out_as_it_always_was() {
-    let landscape: Landscape = serde_json::from_slice(&serde_json::to_vec(&landscape(7)).unwrap()).unwrap();
+    let landscape = landscape(7);
     let (whole, mut sum) = (scenery(&landscape, MAP), 0u64);
     for (cell, stack) in
         MAP.cells().flat_map(|(x, y)| whole.at(x, y).iter().map(move |stack| ((x, y), stack)))
@@ -49,12 +49,6 @@ fn scenery_is_laid_out_as_it_always_was() {
         sum = parts.iter().fold(sum, |sum, &part| sum.wrapping_mul(1_000_003).wrapping_add(part as u64));
     }
     assert_eq!(sum, 3048269100784455574);
-}
-
-#[test]
-fn a_stack_is_stored_as_a_list_and_still_read_by_its_fields() {
-    let stack: Stack = serde_json::from_str(r#"{"low":-1,"high":2,"material":3,"gives_way":true}"#).unwrap();
-    assert_eq!(serde_json::to_string(&stack).unwrap(), "[-1,2,3,true]");
 }
 
 proptest! {

@@ -2,15 +2,13 @@
 
 use crate::base::dice::Mix;
 use crate::model::material::Slot;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     pub name: String,
     pub ground: Slot,
     pub soil: Slot,
     /// What its water is made of, if not of water.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub liquid: Option<Slot>,
     /// Materials, by share of the columns.
     pub patches: Mix,

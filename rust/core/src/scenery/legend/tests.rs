@@ -39,8 +39,10 @@ fn schematic(node: &str, height: u16) -> Vec<u8> {
 
 #[test]
 fn the_palette_and_the_manual_have_every_role() {
-    let (palette, manual) =
-        (include_str!("../../../../../mod/palette.lua"), include_str!("../../../../../docs/legends.md"));
+    let (palette, manual) = (
+        include_str!("../../../../../mod/shared/placing/palette.lua"),
+        include_str!("../../../../../docs/legends.md"),
+    );
     for role in roles() {
         assert!(
             palette.contains(&format!("\t{role} = \"")) && manual.contains(&format!("`{role}`")),

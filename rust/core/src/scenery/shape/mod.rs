@@ -10,7 +10,6 @@ pub use tree::{Crown, Tree};
 
 use crate::base::dice::Dice;
 use crate::model::material::{Material, Palette, Slot};
-use serde::{Deserialize, Serialize, Serializer};
 use std::collections::{BTreeMap, HashMap};
 
 /// Nodes along any side of a shape.
@@ -26,7 +25,7 @@ pub enum Recipe {
 }
 
 /// Nodes of one material, one above the other. Y is 0 just above the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stack {
     pub low: i16,
     pub high: i16,
@@ -35,22 +34,15 @@ pub struct Stack {
     pub gives_way: bool,
 }
 
-/// As a list, since a landscape can have millions. The derived reader takes that as well as named fields.
-impl Serialize for Stack {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.low, self.high, self.material, self.gives_way).serialize(serializer)
-    }
-}
-
 /// One column of a shape, counted from its north-west corner. The lowest stack comes first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pillar {
     pub column: i32,
     pub row: i32,
     pub stacks: Box<[Stack]>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub width: i32,
     pub depth: i32,

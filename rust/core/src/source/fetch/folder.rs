@@ -3,6 +3,7 @@
 use super::{COVER, ELEVATION, FetchRequest};
 use crate::base::files::unwritable;
 use crate::base::message::{Result, message};
+use crate::model::request::options;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -14,9 +15,6 @@ const RECORD: &str = "fetched.json";
 
 const CROP: [&str; 3] = ["around", "km", "bbox"];
 const SCALE: [&str; 2] = ["scale", "size"];
-/// Those that say what the place is like, and not where in a world it goes.
-const OTHERS: [&str; 9] =
-    ["vscale", "trim", "streams", "sea", "interpolation", "maxdepth", "decorate", "seed", "mend"];
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -26,7 +24,7 @@ struct Record {
 }
 
 fn is_kept(key: &str) -> bool {
-    [&CROP[..], &SCALE, &OTHERS].concat().contains(&key)
+    options::named(key).is_ok_and(|option| option.is_kept_by_fetch)
 }
 
 /// Refuses a folder in which a fetch would overwrite anything but an earlier fetch.

@@ -48,8 +48,8 @@ fn colour_name(colour: [u8; 3]) -> Message {
     }
 }
 
-pub fn cause(error: &RuleError, text: &str) -> Message {
-    let error = match &error.cause {
+pub fn cause(failure: &RuleError, text: &str) -> Message {
+    let error = match &failure.cause {
         Cause::Endless => {
             return message!("This goes on and on, so it was stopped. Is there a loop that never ends?");
         }
@@ -60,7 +60,7 @@ pub fn cause(error: &RuleError, text: &str) -> Message {
         }
         Cause::Error(error) => error.as_str(),
     };
-    let line = error.line.and_then(|line| text.lines().nth(line.checked_sub(1)?)).unwrap_or_default();
+    let line = failure.line.and_then(|line| text.lines().nth(line.checked_sub(1)?)).unwrap_or_default();
     let (name, has) = (error.split('\'').nth(1).unwrap_or_default(), |words: &str| error.contains(words));
     match () {
         _ if has(" near ") && line.contains(['“', '”', '„', '‘', '’']) => {

@@ -1,0 +1,44 @@
+-- The chat command.
+
+local import = ... ---@type imagemap.Import
+local access = import("protection/access") ---@type imagemap.access
+local failure = import("shared/failure") ---@type imagemap.failure
+local form = import("commands/form") ---@type imagemap.form
+local library = import("library/calls") ---@type imagemap.library
+local subcommands = import("commands/subcommands") ---@type imagemap.subcommands
+
+local S = core.get_translator("imagemap")
+
+local NAMES = {
+	"load", "fetch", "watch", "unwatch", "undo", "redo", "remove", "cancel",
+	"list", "info", "goto", "where", "build", "pack", "status", "help",
+}
+local FOR_EVERYONE = { where = true, list = true, help = true }
+
+---@param caller string
+---@param line string
+---@return string?
+local function run(caller, line)
+	if not library.is_open and line:lower() == "help" then
+		return library.problem .. "\n" .. subcommands.help(caller, "")
+	end
+	library.require_open()
+	if line == "" and core.get_player_by_name(caller) and access.is_privileged(caller) then
+		return form.open(caller)
+	end
+	local name, rest = unpack(library.query("subcommand", { line = line == "" and "help" or line, known = NAMES }))
+	if not FOR_EVERYONE[name] then
+		access.require_privilege(caller)
+	end
+	return subcommands[name](caller, rest)
+end
+
+core.register_chatcommand("imagemap", {
+	params = "[load <file> [options] | watch <file> [options] | unwatch | fetch <lat,lon> [options] | undo | redo "
+		.. "| remove <name> | cancel | list | info [<name>] | goto <name or lat,lon> | where | build <name> "
+		.. "| pack <name> | status | help]",
+	description = S("Turn a picture or a real place into land"),
+	func = function(caller, line)
+		return failure.attempt(run, caller, (line or ""):trim())
+	end,
+})

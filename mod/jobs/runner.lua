@@ -1,0 +1,124 @@
+-- Does the tasks that the core gives for a job, for a part of each server step.
+
+local import = ... ---@type imagemap.Import
+local failure = import("shared/failure") ---@type imagemap.failure
+local library = import("library/calls") ---@type imagemap.library
+local progress_bar = import("jobs/progress_bar") ---@type imagemap.progress_bar
+local report = import("jobs/report") ---@type imagemap.report
+local status = import("jobs/status") ---@type imagemap.status
+local tasks = import("jobs/tasks") ---@type imagemap.tasks
+local text = import("shared/text") ---@type imagemap.text
+
+---@class imagemap.runner
+local runner = {}
+
+local MICROSECONDS_A_STEP = 37000
+-- A piece of work cannot be cut short, and slow ones come together, as where hills shade a valley. So a step keeps
+-- back the time of the slowest recent piece, which counts for a little less at each step.
+local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
+local MICROSECONDS_BEFORE_BAR = 400000
+
+---@alias imagemap.JobCallback fun(ok: boolean, message: string, question: string?)
+
+---@type {thread: thread?, started: number, callback: imagemap.JobCallback?}
+local running
+
+local deadline, piece_started, reserve = 0, 0, LEAST_RESERVE
+
+---@param before fun()?
+---@return boolean
+local function breathe(before)
+	local now = core.get_us_time()
+	reserve, piece_started = math.min(math.max(reserve, now - piece_started), MOST_RESERVE), now
+	if now + reserve <= deadline then
+		return false
+	elseif before then
+		before()
+	end
+	coroutine.yield()
+	return true
+end
+
+local function rest()
+	library.record("rest")
+end
+
+---Whatever task was under way is given up.
+---@param job imagemap.Job
+---@param answer string
+---@param details any
+local function go_on(job, answer, details)
+	running.thread = coroutine.create(function()
+		local is_rewriting = false
+		while true do
+			local step = library.step(answer, details)
+			job.label, job.fraction = step.label, step.fraction
+			if step.news then
+				return step
+			end
+			if step.may_pause then
+				breathe(is_rewriting and rest or nil)
+			end
+			is_rewriting = is_rewriting or step.task.kind == "write"
+			answer, details = tasks[step.task.kind](job, step.task)
+			answer = answer or "done"
+		end
+	end)
+end
+
+---@param news imagemap.News
+---@param callback imagemap.JobCallback? For the job, if one has started.
+function runner.follow(news, callback)
+	local started, job = news.started, status.job
+	if started then
+		job = { caller = started.caller, label = started.label, fraction = 0, wait = coroutine.yield, breathe = breathe }
+		running = { started = core.get_us_time(), callback = callback }
+		status.job, status.last_error, reserve = job, nil, LEAST_RESERVE
+		go_on(job, "done")
+	elseif job and news.is_stopping then
+		job.is_stopping = true
+		go_on(job, "done")
+	end
+	status.take(news)
+end
+
+---@param job imagemap.Job
+---@param step imagemap.Step
+local function finish(job, step)
+	local outcome, callback = step.task.outcome, running.callback
+	local ok, message = outcome.reason == nil, select(2, failure.attempt(report.outcome, outcome))
+	status.job, status.last_error = nil, not ok and message or nil
+	text.log(ok and "action" or "warning", (job.caller and "For " .. job.caller .. ": " or "") .. message)
+	if job.caller then
+		progress_bar.hide(job.caller)
+		core.chat_send_player(job.caller, message)
+	end
+	status.take(step.news --[[@as imagemap.News]])
+	if callback then
+		local returned, raised = pcall(callback, ok, message, outcome.kind == "question" and report.question(outcome) or nil)
+		if not returned then
+			text.log("error", "The callback of imagemap.load failed: " .. tostring(raised))
+		end
+	end
+end
+
+core.register_globalstep(failure.logged(function()
+	local job = status.job
+	if not (job and library.is_open) then
+		return
+	end
+	piece_started, reserve = core.get_us_time(), math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
+	deadline = piece_started + MICROSECONDS_A_STEP
+	local thread = running.thread --[[@as thread]]
+	local ok, result = coroutine.resume(thread)
+	if not ok then
+		job.is_stopping = true
+		go_on(job, "failed", failure.explain(result, thread))
+	elseif coroutine.status(thread) == "dead" then
+		finish(job, result)
+	elseif job.caller and core.get_us_time() > running.started + MICROSECONDS_BEFORE_BAR then
+		progress_bar.show(job.caller, status.activity() or "", job.fraction)
+	end
+end))
+
+return runner

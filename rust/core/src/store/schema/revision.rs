@@ -1,0 +1,242 @@
+//! A row of the table `revisions`, and the entries of `list.json.zst`.
+
+use super::each;
+use crate::base::geometry::{Area, Pos};
+use crate::model::earth::{Frame, LatLon, Plane};
+use crate::model::map::{Lineage, Map, Place};
+use crate::store::revision::{History, Operation, Revision, Step};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredRevision {
+    number: i64,
+    maps: Vec<StoredMap>,
+    history: StoredHistory,
+    restores: Option<i64>,
+    is_rollback: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    repainted: Option<Vec<Area>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stroke: Option<StoredStep>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredHistory {
+    undo: Vec<StoredStep>,
+    redo: Vec<StoredStep>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStep {
+    deed: StoredOperation,
+    maps: Vec<StoredMap>,
+    left_in: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredOperation {
+    Load(String),
+    Removal(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredMap {
+    id: i64,
+    name: String,
+    source: String,
+    options: String,
+    bounds: Area,
+    sealevel: i32,
+    arrival: Pos,
+    has_land: bool,
+    stored_bytes: u64,
+    place: Option<StoredPlace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lineage: Option<StoredLineage>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    credits: Vec<String>,
+    /// From format 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    has_foundation: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLineage {
+    owner: i64,
+    lowest: i32,
+    highest: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPlace {
+    frame: StoredFrame,
+    vscale: f64,
+    trim: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFrame {
+    plane: StoredPlane,
+    corner: (f64, f64),
+    scale: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredPlane {
+    Unplaced,
+    Local { lat: f64, lon: f64 },
+    Global { lat: f64, lon: f64 },
+}
+
+impl From<Revision> for StoredRevision {
+    fn from(Revision { number, maps, history, restores, is_rollback, repainted, stroke }: Revision) -> Self {
+        let history = StoredHistory { undo: each(history.undo), redo: each(history.redo) };
+        Self {
+            number,
+            maps: each(maps),
+            history,
+            restores,
+            is_rollback,
+            repainted,
+            stroke: stroke.map(Into::into),
+        }
+    }
+}
+
+impl From<StoredRevision> for Revision {
+    fn from(stored: StoredRevision) -> Self {
+        let StoredRevision { number, maps, history, restores, is_rollback, repainted, stroke } = stored;
+        let history = History { undo: each(history.undo), redo: each(history.redo) };
+        Self {
+            number,
+            maps: each(maps),
+            history,
+            restores,
+            is_rollback,
+            repainted,
+            stroke: stroke.map(Into::into),
+        }
+    }
+}
+
+impl From<Step> for StoredStep {
+    fn from(Step { operation, maps, left_in }: Step) -> Self {
+        let deed = match operation {
+            Operation::Load(name) => StoredOperation::Load(name),
+            Operation::Removal(name) => StoredOperation::Removal(name),
+        };
+        Self { deed, maps: each(maps), left_in }
+    }
+}
+
+impl From<StoredStep> for Step {
+    fn from(StoredStep { deed, maps, left_in }: StoredStep) -> Self {
+        let operation = match deed {
+            StoredOperation::Load(name) => Operation::Load(name),
+            StoredOperation::Removal(name) => Operation::Removal(name),
+        };
+        Self { operation, maps: each(maps), left_in }
+    }
+}
+
+impl From<Map> for StoredMap {
+    fn from(map: Map) -> Self {
+        Self {
+            id: map.id,
+            name: map.name,
+            source: map.source,
+            options: map.options,
+            bounds: map.bounds,
+            sealevel: map.sealevel,
+            arrival: map.arrival,
+            has_land: map.has_land,
+            stored_bytes: map.stored_bytes,
+            place: map.place.map(Into::into),
+            lineage: map.lineage.map(|Lineage { owner, lowest, highest }| StoredLineage {
+                owner,
+                lowest,
+                highest,
+            }),
+            credits: map.credits,
+            has_foundation: map.has_foundation,
+        }
+    }
+}
+
+impl From<StoredMap> for Map {
+    fn from(map: StoredMap) -> Self {
+        Self {
+            id: map.id,
+            name: map.name,
+            source: map.source,
+            options: map.options,
+            bounds: map.bounds,
+            sealevel: map.sealevel,
+            arrival: map.arrival,
+            has_land: map.has_land,
+            stored_bytes: map.stored_bytes,
+            place: map.place.map(Into::into),
+            lineage: map.lineage.map(|StoredLineage { owner, lowest, highest }| Lineage {
+                owner,
+                lowest,
+                highest,
+            }),
+            credits: map.credits,
+            has_foundation: map.has_foundation,
+        }
+    }
+}
+
+impl From<Place> for StoredPlace {
+    fn from(Place { frame: Frame { plane, corner, scale }, vscale, trim }: Place) -> Self {
+        let plane = match plane {
+            Plane::Unplaced => StoredPlane::Unplaced,
+            Plane::Local(LatLon { lat, lon }) => StoredPlane::Local { lat, lon },
+            Plane::Global(LatLon { lat, lon }) => StoredPlane::Global { lat, lon },
+        };
+        Self { frame: StoredFrame { plane, corner, scale }, vscale, trim }
+    }
+}
+
+impl From<StoredPlace> for Place {
+    fn from(StoredPlace { frame: StoredFrame { plane, corner, scale }, vscale, trim }: StoredPlace) -> Self {
+        let plane = match plane {
+            StoredPlane::Unplaced => Plane::Unplaced,
+            StoredPlane::Local { lat, lon } => Plane::Local(LatLon { lat, lon }),
+            StoredPlane::Global { lat, lon } => Plane::Global(LatLon { lat, lon }),
+        };
+        Self { frame: Frame { plane, corner, scale }, vscale, trim }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, from_value, json, to_value};
+
+    #[test]
+    fn a_revision_is_written_as_it_was_read() {
+        let area = json!({"min": {"x": 1, "y": 2, "z": 3}, "max": {"x": 4, "y": 5, "z": 6}});
+        let map = |plane: Value| {
+            json!({
+                "id": 2, "name": "a", "source": "a.tif", "options": "scale=6", "bounds": area, "sealevel": 1,
+                "arrival": area["min"], "has_land": true, "stored_bytes": 9, "credits": ["b"], "has_foundation": false,
+                "place": {"frame": {"plane": plane, "corner": [1.5, 2.5], "scale": 6.0}, "vscale": 3.0, "trim": 7.0},
+                "lineage": {"owner": 1, "lowest": -3, "highest": 8},
+            })
+        };
+        let step = |deed: Value, plane: Value| json!({"deed": deed, "maps": [map(plane)], "left_in": 4});
+        let stored = json!({
+            "number": 5, "maps": [map(json!({"local": {"lat": 41.5, "lon": -71.5}}))], "restores": 3,
+            "history": {
+                "undo": [step(json!({"load": "a"}), json!("unplaced"))],
+                "redo": [step(json!({"removal": "a"}), json!({"global": {"lat": 1.5, "lon": 2.5}}))],
+            },
+            "is_rollback": true, "repainted": [area], "stroke": step(json!({"load": "c"}), json!("unplaced")),
+        });
+        let revision = Revision::from(from_value::<StoredRevision>(stored.clone()).unwrap());
+        assert_eq!(to_value(StoredRevision::from(revision)).unwrap(), stored);
+    }
+}

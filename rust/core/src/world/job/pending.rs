@@ -1,0 +1,226 @@
+//! An order from when it is accepted until it has a new list of maps to propose.
+
+use super::proposal::{Proposal, Summary};
+use crate::base::activity;
+use crate::base::background::Background;
+use crate::base::message::{Message, Result, message};
+use crate::export::pack::{self, Packed, Packer, Target};
+use crate::model::request::Request;
+use crate::source::fetch::FetchRequest;
+use crate::source::import::{Import, Imported};
+use crate::store::revision::{Operation, Revision};
+use crate::store::schema::StoredJob;
+use crate::world::land::Land;
+use crate::world::library::Library;
+use crate::world::order::{Action, Order};
+use crate::world::watch::{Repaint, Watch};
+
+/// A file that the server dies of must not keep it from ever starting.
+const MOST_STARTS: u32 = 5;
+/// In the picture folder.
+const PACKS: &str = "packs";
+
+pub struct Pending {
+    pub order: Order,
+    /// The revision that it was given for. Once there is a later one, the journal has the job.
+    after: i64,
+    /// Of the server, since its last clean shutdown.
+    starts: u32,
+    work: Work,
+}
+
+enum Work {
+    Import(Background<Imported>),
+    Pack(Background<Packed>),
+    /// Empty once it has been proposed.
+    Repaint(Option<Box<Repaint>>),
+    /// For an order that reads no file.
+    None,
+}
+
+pub enum Preparation {
+    /// `downloaded` is in bytes, while it is downloading.
+    Working {
+        fraction: f64,
+        downloaded: Option<u64>,
+    },
+    Proposed(Box<Proposal>),
+    Packed(Packed),
+    /// With the map's own name.
+    ToBuild(String),
+}
+
+fn working<T: Send + 'static>(work: &Background<T>) -> Preparation {
+    Preparation::Working { fraction: work.fraction(), downloaded: work.downloaded() }
+}
+
+impl Pending {
+    /// Refuses what it can at once, and has any file read in the background. Also gives the watch that it asks for.
+    pub fn accept(order: Order, land: &Land, library: &Library) -> Result<(Pending, Option<Watch>)> {
+        Pending::start(order, 1, land, library)
+    }
+
+    /// Accepts again the order that the server was last stopped in, if there is one.
+    pub fn resume(land: &mut Land, library: &Library) -> Result<Option<Pending>> {
+        let Some(job) = land.folder.job().filter(|job| job.after == land.timeline.wanted().number) else {
+            return Ok(None);
+        };
+        let order = Order::from(job.order);
+        let started = match &order.action {
+            Action::Load { file, .. } if job.starts >= MOST_STARTS => Err(message!(
+                "The server has crashed @1 times while loading @2, so that is given up. Nothing was changed.",
+                job.starts,
+                file
+            )),
+            _ => Pending::start(order, job.starts + 1, land, library),
+        };
+        started.inspect_err(|_| land.forget_stored_job()).map(|started| Some(started.0))
+    }
+
+    pub fn to_repaint(order: Order, repaint: Box<Repaint>, land: &Land) -> Pending {
+        Pending { order, after: land.timeline.wanted().number, starts: 1, work: Work::Repaint(Some(repaint)) }
+    }
+
+    pub fn is_repaint(&self) -> bool {
+        matches!(self.work, Work::Repaint(_))
+    }
+
+    fn start(order: Order, starts: u32, land: &Land, library: &Library) -> Result<(Pending, Option<Watch>)> {
+        let Order { action, flags, caller } = &order;
+        if flags.force && !caller.may_force {
+            return Err(message!("force=true needs the privilege protection_bypass."));
+        }
+        let mut watch = None;
+        let work = match action {
+            Action::Load { file, options } => {
+                let mut request = Request::from_pairs(file, options, caller.here)?;
+                request.flags = *flags;
+                let import = Import::check(request.clone(), library.context(land))?;
+                watch = flags.watch.then(|| Watch::new(&order, request, &import)).transpose()?;
+                Work::Import(import.start()?)
+            }
+            Action::Fetch { place, options } => {
+                let (request, services) =
+                    (FetchRequest::new(place, options, caller.here)?, library.services.clone());
+                Work::Import(Import::fetch(
+                    request,
+                    services,
+                    land.folder.downloads(),
+                    library.context(land),
+                )?)
+            }
+            Action::Pack { name } => Work::Pack(start_pack(name, land, library)?),
+            Action::Build { name } => land.timeline.map_named(name).map(|_| Work::None)?,
+            change => revise(change, land).map(|_| Work::None)?,
+        };
+        let pending = Pending { order, after: land.timeline.wanted().number, starts, work };
+        pending.store(land)?;
+        Ok((pending, watch))
+    }
+
+    fn store(&self, land: &Land) -> Result<()> {
+        let job =
+            self.order.to_stored().map(|order| StoredJob { order, after: self.after, starts: self.starts });
+        job.map_or(Ok(()), |job| land.folder.set_job(Some(job)))
+    }
+
+    /// At a clean shutdown, which is no crash that the order is to blame for.
+    pub fn suspend(&mut self, land: &Land) -> Result<()> {
+        self.starts = 0;
+        self.store(land)
+    }
+
+    /// Call it until it is no longer working.
+    pub fn prepare(&mut self, land: &mut Land, watch: Option<&mut Watch>) -> Result<Preparation> {
+        activity::begin("prepare");
+        let (revision, summary) = match (&mut self.work, &self.order.action) {
+            (Work::Pack(work), _) => {
+                return work.outcome().map_or(Ok(working(work)), |done| done.map(Preparation::Packed));
+            }
+            (_, Action::Build { name }) => {
+                return Ok(Preparation::ToBuild(land.timeline.map_named(name)?.name.clone()));
+            }
+            (Work::Import(work), _) => match work.outcome() {
+                None => return Ok(working(work)),
+                Some(imported) => add(imported?, &self.order, land, watch)?,
+            },
+            (Work::Repaint(version), _) => repaint(
+                *version.take().ok_or_else(|| Message::bug("a repaint was prepared twice"))?,
+                &self.order,
+                land,
+            )?,
+            (Work::None, change) => {
+                let (revision, operation) = revise(change, land)?;
+                (revision, Summary::of(&self.order, operation))
+            }
+        };
+        Ok(Preparation::Proposed(Box::new(Proposal::new(revision, summary, land))))
+    }
+}
+
+fn revise(action: &Action, land: &Land) -> Result<(Revision, Operation)> {
+    let wanted = land.timeline.wanted();
+    match action {
+        Action::Remove { name } => {
+            let gone = land.timeline.map_named(name)?;
+            let maps = wanted.maps.iter().filter(|map| map.id != gone.id).cloned().collect();
+            let operation = Operation::Removal(gone.name.clone());
+            Ok((wanted.followed_by(operation.clone(), maps, land.setup.history_steps), operation))
+        }
+        Action::Redo => wanted.redone().ok_or_else(|| message!("There is nothing to redo.")),
+        _ => wanted.undone().ok_or_else(|| match wanted.maps.is_empty() {
+            true => message!("There is nothing to undo."),
+            false => message!("There is nothing to undo. /imagemap remove NAME still takes a map away."),
+        }),
+    }
+}
+
+fn add(
+    imported: Imported,
+    order: &Order,
+    land: &mut Land,
+    watch: Option<&mut Watch>,
+) -> Result<(Revision, Summary)> {
+    let Imported { mut map, file, notes, previous, .. } = imported;
+    if let Some(watch) = watch {
+        watch.begin(&mut map, previous, land.timeline.wanted());
+    }
+    let (operation, maps) = (Operation::Load(map.name.clone()), land.store_map(map, file)?);
+    let (map, replaces) = (maps.last().cloned(), maps.len() == land.timeline.maps().len());
+    let revision = land.timeline.wanted().followed_by(operation.clone(), maps, land.setup.history_steps);
+    Ok((revision, Summary { map, replaces, notes, ..Summary::of(order, operation) }))
+}
+
+fn repaint(
+    Repaint { imported, regions, columns }: Repaint,
+    order: &Order,
+    land: &mut Land,
+) -> Result<(Revision, Summary)> {
+    let (operation, maps) =
+        (Operation::Load(imported.map.name.clone()), land.store_map(imported.map, imported.file)?);
+    let (map, notes) = (maps.last().cloned(), imported.notes);
+    let revision = land.timeline.wanted().repainted(operation.clone(), maps, regions);
+    Ok((
+        revision,
+        Summary { map, replaces: true, repainted: Some(columns), notes, ..Summary::of(order, operation) },
+    ))
+}
+
+fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<Packed>> {
+    let (map, terrain) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
+    let folder = library.picture_folder().join(PACKS);
+    let (path, follows_the_world) =
+        (folder.join(pack::mod_name(&map.name)), map.sealevel == land.setup.water_level);
+    if let Some(link) = [&folder, &path].into_iter().find(|path| path.is_symlink()) {
+        return Err(message!(
+            "@1 is a link, which may lead out of the world's folder. Remove it.",
+            link.display()
+        ));
+    }
+    let target = Target::Mod(path);
+    target.check().and(pack::check_size(map.bounds.size()))?;
+    let optics = land.setup.optics.clone();
+    Background::start(move |progress| {
+        Packer { map: &map, terrain: &terrain, follows_the_world, optics: &optics }.write(&target, progress)
+    })
+}

@@ -1,0 +1,61 @@
+//! What the engine says about a world when it opens.
+
+use crate::base::geometry::Pos;
+use crate::build::daylight::Optics;
+use crate::build::plan::Foundation;
+use crate::source::fetch::Services;
+use crate::store::migration::EngineFacts;
+use serde::Deserialize;
+use std::collections::HashMap;
+
+/// What the engine says about a world.
+#[derive(Debug, Deserialize)]
+pub struct Setup {
+    pub(crate) singlenode: bool,
+    pub(crate) water_level: i32,
+    /// In mapblocks.
+    pub(crate) chunk_size: Pos,
+    pub(crate) mapgen_limit: i32,
+    /// Whether no land has ever been generated.
+    pub(crate) is_new: bool,
+    /// The game time that was last saved.
+    pub(crate) game_time: Option<i64>,
+    /// Whether an open sea is wanted around the maps.
+    pub(crate) surround_sea: bool,
+    /// Whether the stone that goes on down under maps has ores.
+    pub(crate) deep_ores: bool,
+    /// How many changes can be undone.
+    pub(crate) history_steps: usize,
+    /// Each name and alias of the game's nodes, with the node that it means.
+    pub(crate) nodes: HashMap<String, String>,
+    /// The sources of liquid.
+    pub(crate) liquids: Vec<String>,
+    /// By role and by node.
+    pub(crate) optics: HashMap<String, Optics>,
+    pub(crate) services: Services,
+}
+
+impl Setup {
+    pub(crate) fn facts(&self) -> EngineFacts {
+        EngineFacts { singlenode: self.singlenode, chunk_size: self.chunk_size }
+    }
+
+    pub(crate) fn has_sea(&self) -> bool {
+        self.singlenode && self.surround_sea
+    }
+
+    /// For the maps that have one.
+    pub(crate) fn foundation(&self) -> Foundation {
+        if self.deep_ores { Foundation::Mineral } else { Foundation::Stone }
+    }
+}
+
+/// A new world with a map generator, as a host would describe it.
+#[cfg(test)]
+pub fn for_tests(chunk_blocks: i32) -> serde_json::Value {
+    serde_json::json!({
+        "singlenode": false, "water_level": 1, "chunk_size": {"x": chunk_blocks, "y": chunk_blocks, "z": chunk_blocks},
+        "mapgen_limit": 1000, "is_new": true, "surround_sea": false, "deep_ores": false, "history_steps": 100,
+        "nodes": {}, "liquids": [], "optics": {}, "services": {},
+    })
+}
