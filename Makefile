@@ -11,6 +11,10 @@ CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa
 PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
 # The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
 ALL_BUT_CLI := --workspace --exclude imagemap-cli
+# The core's own tests are done long before a fully optimised build of them would be.
+QUICK_CORE := $(foreach setting,opt-level=1 codegen-units=16,--config profile.release.package.imagemap-core.$(setting))
+# A server test spends about half of its time waiting for the engine's next step.
+export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
 .PHONY: package mod cli install demo test bench bench-large lint sample locale clean
@@ -45,7 +49,8 @@ test: package cli
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so
-	$(CARGO) test --release --locked $(ALL_BUT_CLI) --no-fail-fast $(TESTS)
+	$(CARGO) test --release --locked -p imagemap-core --lib $(QUICK_CORE) $(TESTS); status=$$?; \
+	$(CARGO) test --release --locked -p imagemap-tests --no-fail-fast $(TESTS) && exit $$status
 
 bench: mod cli
 	@tools/need $(ENGINE) gdal-bin=gdalwarp
@@ -58,6 +63,7 @@ lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --release --locked $(ALL_BUT_CLI) --all-targets --all-features -- -D warnings
 	$(CARGO) clippy --release --locked -p imagemap-cli -- -D warnings
+	tools/check-first-release
 	actionlint .github/workflows/*.yml
 	luacheck --quiet .
 	lua-language-server --check . --checklevel=Information --logpath="$(TARGET)/luals"

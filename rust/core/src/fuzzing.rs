@@ -12,7 +12,7 @@ use crate::source::input::{Context, Input};
 use crate::source::{place, raster};
 use crate::store::saved::Saved;
 use crate::store::terrain_file;
-use crate::{Caller, Order};
+use crate::world::order::{Caller, Order};
 use std::io::Write;
 use std::path::Path;
 
