@@ -1,19 +1,17 @@
-//! Stores that are damaged, newer, or older.
+//! Stores that are damaged, or newer.
 
 use crate::checks::*;
 use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::{Picture, VILLAGE, village};
-use crate::support::{noisy_painting, system_engine, with_countryside};
-use imagemap_tools::{Area, Engine, World, project};
+use crate::scene::village;
+use crate::support::noisy_painting;
+use imagemap_tools::{Area, Engine, World};
 use std::fs;
-use std::process::Command;
 
 on_both_engines!(
     a_damaged_map_is_reported_and_can_be_loaded_again,
     damaged_records_are_set_aside,
     damaged_underlay_costs_only_its_own_block,
     a_newer_store_is_refused_untouched,
-    every_stored_format_opens_whole,
 );
 
 const RECORDS: &str = "imagemap_store/world.sqlite";
@@ -110,66 +108,3 @@ fn a_newer_store_is_refused_untouched(engine: &Engine) {
     assert!(fs::read(world.path(RECORDS)).unwrap() == bytes);
 }
 
-const STORED_AREA: Area = Area { min: [30, -20, 20], max: [70, 70, 46] };
-
-/// Leaves a map with a village on it in the history, and another map over it that is half generated.
-fn play(world: &World) {
-    let mut server = world.start();
-    server.emerge(Area { min: [0; 3], max: [0, 60, 0] });
-    server.run("core.set_node(vector.new(35, 5, 30), {name = 'default:bookshelf'})");
-    server.load("hill.png cover=patchwork.png height=12 at=48,32");
-    server.run(VILLAGE);
-    server.load("hill.png at=50,30 size=30 name=top");
-    server.stop();
-}
-
-fn stored_world(engine: &Engine) -> World {
-    with_countryside(World::new(engine, "singlenode"), 48)
-}
-
-fn every_stored_format_opens_whole(engine: &Engine) {
-    let archives: Vec<_> =
-        fs::read_dir(project("tests/worlds")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!archives.is_empty());
-    for archive in archives {
-        let (stored, fresh) = (World::new(engine, "singlenode"), stored_world(engine));
-        assert!(
-            Command::new("unzip")
-                .arg("-q")
-                .arg(archive)
-                .arg("-d")
-                .arg(stored.path(""))
-                .status()
-                .unwrap()
-                .success()
-        );
-        play(&fresh);
-        let (mut stored, mut fresh) = (stored.start(), fresh.start());
-        for command in ["list", "undo", "undo", "redo"] {
-            let [one, other] =
-                [&mut stored, &mut fresh].map(|server| server.chat(&format!("/imagemap {command}")));
-            assert_eq!(one, other);
-            let [one, other] = [&mut stored, &mut fresh].map(|server| Picture::take(server, STORED_AREA));
-            assert_same_nodes(&one.nodes, &other.nodes);
-            assert_eq!(one.extras.lines().count(), other.extras.lines().count());
-        }
-        assert_says(&Picture::take(&mut stored, STORED_AREA).extras, &["default:pick_mese 1 32", "Welcome"]);
-        assert_clean_log(&stored.stop());
-    }
-}
-
-/// Run it once for each new format, and name the archive after that.
-#[test]
-#[ignore = "writes tests/worlds/new.zip"]
-fn store_a_world() {
-    let world = stored_world(&system_engine());
-    play(&world);
-    let mut zip = Command::new("zip");
-    zip.current_dir(world.path("")).arg("-qr9X").arg(project("tests/worlds/new.zip"));
-    assert!(
-        zip.args(["imagemap_store", "map.sqlite", "map_meta.txt", "env_meta.txt"])
-            .status()
-            .unwrap()
-            .success()
-    );
-}

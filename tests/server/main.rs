@@ -35,6 +35,7 @@ mod fetch_fallbacks;
 mod fetch_faults;
 mod flaws;
 mod form;
+mod formats;
 mod games;
 mod heightmaps;
 mod landscape;

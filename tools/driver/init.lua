@@ -149,12 +149,15 @@ function helpers.emerge(min, max)
 	return ended - started + (cancelled and helpers.emerge(min, max) or 0)
 end
 
+-- Reused, because a table of this size takes longer to make than to fill.
+local ids, param2s = {}, {}
+
 ---Every node of an area as `count name light param2` runs, with X fastest, then Y, then Z.
 ---@param min imagemap.Pos
 ---@param max imagemap.Pos
 ---@return string
 function helpers.dump(min, max)
-	local lines, ids, param2s = {}, {}, {}
+	local lines = {}
 	local count, id, light, param2 = 0, -1, -1, -1
 	local names = {}
 	local function end_run()

@@ -1,8 +1,11 @@
 -- Runs on the generator's thread, before a chunk is written to the world. It takes the finished mapblocks of maps out
 -- of what is written, since `ignore` leaves the world as it is, and offers them to guard.lua instead.
 
+local OWNER = core.get_current_modname()
+
+-- A pack has no folders.
 ---@type imagemap.blocks
-local blocks = dofile(core.get_modpath(core.get_current_modname()) .. "/blocks.lua")
+local blocks = dofile(core.get_modpath(OWNER) .. (OWNER == "imagemap" and "/shared" or "") .. "/blocks.lua")
 
 local FACES = { { 1, 0, 0 }, { -1, 0, 0 }, { 0, 0, 1 }, { 0, 0, -1 }, { 0, 1, 0 } }
 

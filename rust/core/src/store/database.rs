@@ -1,7 +1,6 @@
 //! The world's records, in SQLite: lists of maps, generated chunks, underlay, history and journal.
 
 use super::audit::is_damage;
-use super::migration::{self, EngineFacts};
 use super::revision::Revision;
 use super::saved::Saved;
 use super::schema::StoredRevision;
@@ -76,20 +75,9 @@ fn failure(path: &Path, cause: impl Display) -> Message {
 }
 
 impl Database {
-    pub fn open(path: PathBuf, facts: EngineFacts) -> Result<Database> {
-        let database = Database::connect(Connection::open(&path), path)?;
-        migration::upgrade(&database, facts)?;
-        Ok(database)
-    }
-
-    /// With the revisions. `None` if the file is damaged.
-    pub fn open_if_sound(path: PathBuf, facts: EngineFacts) -> Result<Option<(Database, Vec<Revision>)>> {
-        let open = || {
-            let database = Database::open(path, facts)?;
-            let revisions = database.fact("").and_then(|_| database.revisions())?;
-            Ok::<_, Message>(Some((database, revisions)))
-        };
-        open().or_else(|failure| if failure.kind() == ErrorKind::Damage { Ok(None) } else { Err(failure) })
+    /// In whatever format it has.
+    pub(super) fn open(path: PathBuf) -> Result<Database> {
+        Database::connect(Connection::open(&path), path)
     }
 
     /// Holds no file, and fails every call.

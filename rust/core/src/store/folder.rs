@@ -1,7 +1,7 @@
 //! The store's folder, and the small files in it.
 
 use super::database::{Database, Durability};
-use super::migration::EngineFacts;
+use super::migration::{self, EngineFacts};
 use super::revision::Revision;
 use super::schema::{StoredJob, StoredMap, each};
 use crate::base::files::unwritable;
@@ -142,7 +142,7 @@ impl Folder {
             fs::create_dir_all(self.maps())
         };
         set_aside().map_err(|error| unwritable(&aside, error))?;
-        let (database, mut maps) = (Database::open(self.records(), facts)?, maps.unwrap_or_default());
+        let (database, mut maps) = (migration::open(self.records(), facts)?, maps.unwrap_or_default());
         // The copy may be of format 1.
         maps.iter_mut().for_each(|map| _ = map.has_foundation.get_or_insert(facts.singlenode));
         let number = maps.iter().map(|map| map.id).max().unwrap_or(0);

@@ -1,5 +1,7 @@
 //! Brings a store of any earlier format up to this one, a step at a time.
 
+use super::revision::Revision;
+use std::path::PathBuf;
 use super::database::{Database, Durability};
 use crate::base::geometry::{Area, ChunkGrid, Pos, pos};
 use crate::base::message::{ErrorKind, Result, message};
@@ -15,8 +17,23 @@ pub struct EngineFacts {
 /// The one at place N brings format N to the next. An empty file has format 0.
 const STEPS: [fn(&Database, EngineFacts) -> Result<()>; 2] = [to_format_1, to_format_2];
 
+pub fn open(path: PathBuf, facts: EngineFacts) -> Result<Database> {
+    let database = Database::open(path)?;
+    upgrade(&database, facts).map(|()| database)
+}
+
+/// With the revisions. `None` if the file is damaged.
+pub fn open_if_sound(path: PathBuf, facts: EngineFacts) -> Result<Option<(Database, Vec<Revision>)>> {
+    let read = |database: Database| {
+        let revisions = database.fact("").and_then(|_| database.revisions())?;
+        Ok(Some((database, revisions)))
+    };
+    let outcome = open(path, facts).and_then(read);
+    outcome.or_else(|failure| if failure.kind() == ErrorKind::Damage { Ok(None) } else { Err(failure) })
+}
+
 /// All of the steps are kept, or none.
-pub fn upgrade(database: &Database, facts: EngineFacts) -> Result<()> {
+fn upgrade(database: &Database, facts: EngineFacts) -> Result<()> {
     let format = database.format()?;
     let Some(missing) = STEPS.get(format..) else {
         return Err(message!(
@@ -59,7 +76,7 @@ mod tests {
 
     const FACTS: EngineFacts = EngineFacts { singlenode: true, chunk_size: pos(4, 4, 4) };
 
-    fn store_with(sql: &str) -> (tempfile::TempDir, std::path::PathBuf) {
+    fn store_with(sql: &str) -> (tempfile::TempDir, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("world.sqlite");
         let tables = include_str!("schema/tables-1.sql");
@@ -70,14 +87,14 @@ mod tests {
     #[test]
     fn format_1_keeps_the_size_that_its_chunks_have() {
         let (_folder, path) = store_with("INSERT INTO chunks VALUES (48, -32, -32, 0, 0, 0, -16);");
-        let database = Database::open(path, FACTS).unwrap();
+        let database = open(path, FACTS).unwrap();
         assert_eq!((database.format(), database.chunk_size()), (Ok(STEPS.len()), Ok(Some(pos(5, 5, 5)))));
     }
 
     #[test]
     fn a_step_that_fails_leaves_the_earlier_format_whole() {
         let (_folder, path) = store_with("INSERT INTO revisions VALUES (0, x'00');");
-        assert_eq!(Database::open(path.clone(), FACTS).err().unwrap().kind(), ErrorKind::Damage);
+        assert_eq!(open(path.clone(), FACTS).err().unwrap().kind(), ErrorKind::Damage);
         let connection = rusqlite::Connection::open(path).unwrap();
         assert_eq!(connection.query_row("PRAGMA user_version", [], |row| row.get(0)), Ok(1));
         assert!(connection.execute_batch("SELECT * FROM notes").is_err());
@@ -86,6 +103,6 @@ mod tests {
     #[test]
     fn a_newer_format_is_no_damage() {
         let (_folder, path) = store_with("PRAGMA user_version = 9;");
-        assert_eq!(Database::open(path, FACTS).err().unwrap().kind(), ErrorKind::NewerFormat);
+        assert_eq!(open(path, FACTS).err().unwrap().kind(), ErrorKind::NewerFormat);
     }
 }

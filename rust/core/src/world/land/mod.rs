@@ -22,6 +22,7 @@ pub use survey::Survey;
 pub use timeline::Timeline;
 pub use upkeep::HistoryReport;
 
+use crate::store::migration;
 use super::setup::Setup;
 use crate::base::geometry::{Area, BLOCK, ChunkGrid, Pos};
 use crate::base::message::{ErrorKind, Message, Result, message};
@@ -93,7 +94,7 @@ impl Land {
         let sound = if folder.has_lost_records() {
             None
         } else {
-            Database::open_if_sound(folder.records(), setup.facts())?
+            migration::open_if_sound(folder.records(), setup.facts())?
         };
         let (database, revisions) = match sound {
             Some(sound) => sound,

@@ -1,0 +1,74 @@
+//! Worlds that earlier releases stored, compared with the nodes that those releases gave for them.
+
+use crate::checks::*;
+use crate::scene::VILLAGE;
+use crate::support::{system_engine, with_countryside};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use imagemap_tools::{Area, Engine, Nodes, World, project};
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+on_both_engines!(every_stored_format_opens_whole);
+
+const STORED_AREA: Area = Area { min: [30, -20, 20], max: [70, 70, 46] };
+
+/// Leaves a map with a village on it in the history, and another map over it that is half generated.
+fn play(world: &World) {
+    let mut server = world.start();
+    server.emerge(Area { min: [0; 3], max: [0, 60, 0] });
+    server.run("core.set_node(vector.new(35, 5, 30), {name = 'default:bookshelf'})");
+    server.load("hill.png cover=patchwork.png height=12 at=48,32");
+    server.run(VILLAGE);
+    server.load("hill.png at=50,30 size=30 name=top");
+    server.stop();
+}
+
+/// For each command: its reply, the nodes after it, and their metadata.
+fn walk_through_history(engine: &Engine, archive: &Path) -> Vec<[String; 3]> {
+    let world = World::new(engine, "singlenode");
+    assert!(Command::new("unzip").arg("-q").arg(archive).arg("-d").arg(world.path("")).status().unwrap().success());
+    if let Ok(own) = std::env::var("OLDMOD") { world.install(own.as_ref()) } // TEMP
+    let mut server = world.start();
+    let steps = ["list", "undo", "undo", "redo"].map(|command| {
+        let reply = server.chat(&format!("/imagemap {command}"));
+        server.emerge(STORED_AREA);
+        let [nodes, extras] = ["dump", "dump_extras"].map(|dump| server.lua(&format!("return {dump}({STORED_AREA})")));
+        [reply, nodes, extras]
+    });
+    assert_clean_log(&server.stop());
+    steps.into()
+}
+
+fn every_stored_format_opens_whole(engine: &Engine) {
+    let paths = fs::read_dir(project("tests/worlds")).unwrap().map(|entry| entry.unwrap().path());
+    let archives: Vec<_> = paths.filter(|path| path.extension().is_some_and(|kind| kind == "zip")).collect();
+    assert!(!archives.is_empty());
+    for archive in archives {
+        let record = GzDecoder::new(File::open(archive.with_extension("json.gz")).unwrap());
+        let (then, now): (Vec<[String; 3]>, _) = (serde_json::from_reader(record).unwrap(), walk_through_history(engine, &archive));
+        assert_eq!(then.len(), now.len());
+        for ([old_reply, old_nodes, old_extras], [reply, nodes, extras]) in then.iter().zip(&now) {
+            assert_eq!(reply, old_reply);
+            assert_same_nodes(&Nodes::parse(STORED_AREA, nodes), &Nodes::parse(STORED_AREA, old_nodes));
+            assert_eq!(extras.lines().count(), old_extras.lines().count());
+        }
+        assert_says(&now[3][2], &["default:pick_mese 1 32", "Welcome"]);
+    }
+}
+
+/// Run it once for each new format, and name the two files after that.
+#[test]
+#[ignore = "writes tests/worlds/new.zip and new.json.gz"]
+fn store_a_world() {
+    let (world, archive) = (with_countryside(World::new(&system_engine(), "singlenode"), 48), project("tests/worlds/new.zip"));
+    play(&world);
+    let mut zip = Command::new("zip");
+    zip.current_dir(world.path("")).arg("-qr9X").arg(&archive);
+    assert!(zip.args(["imagemap_store", "map.sqlite", "map_meta.txt", "env_meta.txt"]).status().unwrap().success());
+    if let Ok(own) = std::env::var("OLDZIP") { fs::copy(own, &archive).unwrap(); } // TEMP
+    let record = GzEncoder::new(File::create(archive.with_extension("json.gz")).unwrap(), Compression::best());
+    serde_json::to_writer(record, &walk_through_history(&system_engine(), &archive)).unwrap();
+}
