@@ -107,4 +107,3 @@ fn a_newer_store_is_refused_untouched(engine: &Engine) {
     assert_says(&world.try_start().err().unwrap(), &["newer imagemap", "format 99"]);
     assert!(fs::read(world.path(RECORDS)).unwrap() == bytes);
 }
-

@@ -29,13 +29,22 @@ fn play(world: &World) {
 /// For each command: its reply, the nodes after it, and their metadata.
 fn walk_through_history(engine: &Engine, archive: &Path) -> Vec<[String; 3]> {
     let world = World::new(engine, "singlenode");
-    assert!(Command::new("unzip").arg("-q").arg(archive).arg("-d").arg(world.path("")).status().unwrap().success());
-    if let Ok(own) = std::env::var("OLDMOD") { world.install(own.as_ref()) } // TEMP
+    assert!(
+        Command::new("unzip")
+            .arg("-q")
+            .arg(archive)
+            .arg("-d")
+            .arg(world.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
     let mut server = world.start();
     let steps = ["list", "undo", "undo", "redo"].map(|command| {
         let reply = server.chat(&format!("/imagemap {command}"));
         server.emerge(STORED_AREA);
-        let [nodes, extras] = ["dump", "dump_extras"].map(|dump| server.lua(&format!("return {dump}({STORED_AREA})")));
+        let [nodes, extras] =
+            ["dump", "dump_extras"].map(|dump| server.lua(&format!("return {dump}({STORED_AREA})")));
         [reply, nodes, extras]
     });
     assert_clean_log(&server.stop());
@@ -48,7 +57,8 @@ fn every_stored_format_opens_whole(engine: &Engine) {
     assert!(!archives.is_empty());
     for archive in archives {
         let record = GzDecoder::new(File::open(archive.with_extension("json.gz")).unwrap());
-        let (then, now): (Vec<[String; 3]>, _) = (serde_json::from_reader(record).unwrap(), walk_through_history(engine, &archive));
+        let (then, now): (Vec<[String; 3]>, _) =
+            (serde_json::from_reader(record).unwrap(), walk_through_history(engine, &archive));
         assert_eq!(then.len(), now.len());
         for ([old_reply, old_nodes, old_extras], [reply, nodes, extras]) in then.iter().zip(&now) {
             assert_eq!(reply, old_reply);
@@ -63,12 +73,18 @@ fn every_stored_format_opens_whole(engine: &Engine) {
 #[test]
 #[ignore = "writes tests/worlds/new.zip and new.json.gz"]
 fn store_a_world() {
-    let (world, archive) = (with_countryside(World::new(&system_engine(), "singlenode"), 48), project("tests/worlds/new.zip"));
+    let (world, archive) =
+        (with_countryside(World::new(&system_engine(), "singlenode"), 48), project("tests/worlds/new.zip"));
     play(&world);
     let mut zip = Command::new("zip");
     zip.current_dir(world.path("")).arg("-qr9X").arg(&archive);
-    assert!(zip.args(["imagemap_store", "map.sqlite", "map_meta.txt", "env_meta.txt"]).status().unwrap().success());
-    if let Ok(own) = std::env::var("OLDZIP") { fs::copy(own, &archive).unwrap(); } // TEMP
-    let record = GzEncoder::new(File::create(archive.with_extension("json.gz")).unwrap(), Compression::best());
+    assert!(
+        zip.args(["imagemap_store", "map.sqlite", "map_meta.txt", "env_meta.txt"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let record =
+        GzEncoder::new(File::create(archive.with_extension("json.gz")).unwrap(), Compression::best());
     serde_json::to_writer(record, &walk_through_history(&system_engine(), &archive)).unwrap();
 }

@@ -1,10 +1,10 @@
 //! Brings a store of any earlier format up to this one, a step at a time.
 
-use super::revision::Revision;
-use std::path::PathBuf;
 use super::database::{Database, Durability};
+use super::revision::Revision;
 use crate::base::geometry::{Area, ChunkGrid, Pos, pos};
 use crate::base::message::{ErrorKind, Result, message};
+use std::path::PathBuf;
 
 /// What an earlier format left to the engine's settings.
 #[derive(Clone, Copy)]

@@ -22,7 +22,6 @@ pub use survey::Survey;
 pub use timeline::Timeline;
 pub use upkeep::HistoryReport;
 
-use crate::store::migration;
 use super::setup::Setup;
 use crate::base::geometry::{Area, BLOCK, ChunkGrid, Pos};
 use crate::base::message::{ErrorKind, Message, Result, message};
@@ -31,6 +30,7 @@ use crate::build::plan::Scene;
 use crate::model::map::Map;
 use crate::store::database::{Database, Durability};
 use crate::store::folder::Folder;
+use crate::store::migration;
 use lru::LruCache;
 use std::num::NonZero;
 use std::path::Path;
