@@ -197,7 +197,7 @@
 ---@field area imagemap.Area
 ---@field levels string One byte a node, in the order of a VoxelManip.
 
----@class imagemap.NewChunk
+---@class imagemap.FirstStep
 ---@field change imagemap.Change? Write this first, and only into air.
 ---@field light imagemap.Light What that needs.
 ---@field shaded imagemap.Area? Where to cast sunlight again.

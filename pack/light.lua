@@ -85,7 +85,7 @@ end
 
 ---Adds the stored daylight to what a blank chunk needs, and takes away what that spares the engine.
 ---@param chunk imagemap.Area
----@param new_chunk imagemap.NewChunk
+---@param new_chunk imagemap.FirstStep
 function light.supply(chunk, new_chunk)
 	if suits_the_world == nil then
 		suits_the_world = is_for_this_world()

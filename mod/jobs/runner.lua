@@ -45,13 +45,13 @@ end
 
 ---Whatever task was under way is given up.
 ---@param job imagemap.Job
----@param answer string
+---@param answer string? Nothing for "done".
 ---@param details any
 local function go_on(job, answer, details)
 	running.thread = coroutine.create(function()
 		local is_rewriting = false
 		while true do
-			local step = library.step(answer, details)
+			local step = library.step(answer or "done", details)
 			job.label, job.fraction = step.label, step.fraction
 			if step.news then
 				return step
@@ -61,7 +61,6 @@ local function go_on(job, answer, details)
 			end
 			is_rewriting = is_rewriting or step.task.kind == "write"
 			answer, details = tasks[step.task.kind](job, step.task)
-			answer = answer or "done"
 		end
 	end)
 end
@@ -74,10 +73,10 @@ function runner.follow(news, callback)
 		job = { caller = started.caller, label = started.label, fraction = 0, wait = coroutine.yield, breathe = breathe }
 		running = { started = core.get_us_time(), callback = callback }
 		status.job, status.last_error, reserve = job, nil, LEAST_RESERVE
-		go_on(job, "done")
+		go_on(job)
 	elseif job and news.is_stopping then
 		job.is_stopping = true
-		go_on(job, "done")
+		go_on(job)
 	end
 	status.take(news)
 end

@@ -196,7 +196,7 @@ end
 ---Writes into the chunk that singlenode has just made.
 ---@param chunk imagemap.Area
 ---@param change imagemap.Change
----@param new_chunk imagemap.NewChunk
+---@param new_chunk imagemap.FirstStep
 function placer.write_new_chunk(chunk, change, new_chunk)
 	local light, shaded, daylight = new_chunk.light, new_chunk.shaded, new_chunk.daylight
 	if light == "update" then

@@ -3,6 +3,9 @@
 use super::*;
 use crate::model::terrain::Water;
 
+type Heights = fn(f64, f64) -> f64;
+type Region<'a> = &'a dyn Fn(f64, f64) -> bool;
+
 const EXACT: &str = "a.asc trim=0 vscale=1";
 
 fn hills(x: f64, y: f64) -> f64 {
@@ -28,7 +31,7 @@ fn spikes_pits_and_holes_of_zero_are_mended_and_reported() {
     for cell in [2.0, 10.0, 30.0] {
         let clean = build(&[("a.asc", square(cell, hills))], EXACT);
         let near = |cells: f64| within(cells * cell);
-        let faults: [(&dyn Fn(f64, f64) -> bool, f64, &str); 7] = [
+        let faults: [(Region, f64, &str); 7] = [
             (&near(0.8), 8900.0, "Spikes or pits"),
             (&near(2.1), 3000.0, "Spikes or pits"),
             (&near(1.2), -300.0, "Spikes or pits"),
@@ -57,7 +60,7 @@ fn spikes_pits_and_holes_of_zero_are_mended_and_reported() {
 
 #[test]
 fn cliffs_quarries_towers_and_stacks_stay() {
-    let shapes: [(&str, fn(f64, f64) -> f64); 8] = [
+    let shapes: [(&str, Heights); 8] = [
         ("a cliff", |x, y| hills(x, y) + if x + y / 3.0 > 700.0 { 600.0 } else { 0.0 }),
         ("a quarry", |x, y| if within(70.0)(x, y) { 290.0 } else { hills(x, y) }),
         ("a tower", |x, y| hills(x, y) + if within(40.0)(x, y) { 260.0 } else { 0.0 }),
