@@ -146,6 +146,11 @@ fn a_square_may_cross_the_equator_and_180_degrees() {
         assert!((value_at(&home.path().join("out/elevation.tif"), lon, lat) - slope(lon, lat)).abs() < 14.0);
         assert_eq!(value_at(&home.path().join("out/landcover.tif"), lon, lat), code);
     }
+    // 2.8 km beyond the square.
+    for (lon, lat, code) in [(179.967, 0.031, 10.0), (180.031, -0.033, 40.0)] {
+        assert!((value_at(&home.path().join("out/elevation.tif"), lon, lat) - slope(lon, lat)).abs() < 14.0);
+        assert_eq!(value_at(&home.path().join("out/landcover.tif"), lon, lat), code);
+    }
     let facts = facts(&home);
     assert_eq!(
         ["width", "length", "water_share"].map(|key| facts[key].as_f64().unwrap()),
