@@ -28,7 +28,7 @@ pub enum Call {
     Step(Answer),
     /// The engine has generated land.
     Chunk(ChunkEvent),
-    /// Changes nothing.
+    /// Changes neither the store nor the land.
     Query(Query),
     Preview(PreviewCall),
     /// Something to remember, or a moment for upkeep.

@@ -20,7 +20,7 @@ pub fn of(relief: &Relief, picture: Option<&PreviousRead>) -> Option<Message> {
         PreviousRead::advice_for_more_land,
     );
     match percent {
-        100 => Some(message!("Warning: this map is all sea. @1", advice)),
+        100 => Some(message!("Warning: this map is all sea. All of it is water. @1", advice)),
         NEARLY_ALL_PERCENT.. => Some(message!(
             "Warning: this map is nearly all sea. @1% of it is water, which is fine if you meant so little land. @2",
             percent,

@@ -111,7 +111,9 @@ impl Pending {
             }
             Action::Pack { name } => Work::Pack(start_pack(name, land, library)?),
             Action::Build { name } => land.timeline.map_named(name).map(|_| Work::None)?,
-            change => revise(change, land).map(|_| Work::None)?,
+            Action::Undo | Action::Redo | Action::Remove { .. } => {
+                revise(action, land).map(|_| Work::None)?
+            }
         };
         let pending = Pending { order, after: land.timeline.wanted().number, starts, work };
         pending.store(land)?;
@@ -168,10 +170,11 @@ fn revise(action: &Action, land: &Land) -> Result<(Revision, Operation)> {
             Ok((wanted.followed_by(operation.clone(), maps, land.setup.history_steps), operation))
         }
         Action::Redo => wanted.redone().ok_or_else(|| message!("There is nothing to redo.")),
-        _ => wanted.undone().ok_or_else(|| match wanted.maps.is_empty() {
+        Action::Undo => wanted.undone().ok_or_else(|| match wanted.maps.is_empty() {
             true => message!("There is nothing to undo."),
             false => message!("There is nothing to undo. /imagemap remove NAME still takes a map away."),
         }),
+        _ => Err(Message::bug("this order revises no list")),
     }
 }
 
