@@ -243,7 +243,8 @@ const ONLOOKER: &str = "
         seen = {}
         look(_G)
         look(import('session'))
-        return import('session').world:picture_folder()
+        look(import('library/calls'))
+        return import('session').picture_folder
     end";
 
 fn other_mods_get_nothing_native(engine: &Engine) {
