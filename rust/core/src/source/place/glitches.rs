@@ -21,6 +21,8 @@ const WIDEST_LINE: usize = 3;
 const SHORTEST_LINE_OF_ZEROS: usize = 12;
 /// Metres by which a line of another value is off. Real slot canyons are shallower.
 const LINE: f32 = 1000.0;
+/// In cells: a patch that is off by that much.
+const WIDEST_PATCH: usize = 32;
 
 /// What has been mended.
 #[derive(Clone, Copy, Default)]
@@ -135,10 +137,16 @@ impl Mender {
         {
             return Ok(values);
         }
+        let is_wild = |ones: &[f32], others: &[f32]| {
+            ones.iter().zip(others).any(|(one, other)| (one - other).abs() > LINE)
+        };
+        let has_patch =
+            is_wild(&values, &values[width..]) || values.chunks(width).any(|row| is_wild(row, &row[1..]));
+        let widest_line = if has_patch { WIDEST_PATCH } else { WIDEST_LINE };
         // Far enough to see all round a glitch, and round any that touches it.
-        let around = window.grown(self.widest_hole + 2 * SHORTEST_LINE_OF_ZEROS as i32);
+        let around = window.grown(self.widest_hole + 2 * SHORTEST_LINE_OF_ZEROS.max(widest_line) as i32);
         let mut field = Field { window: around, values: read(around)?, is_wrong: vec![false; around.area()] };
-        let ((wild, zeros), spikes) = (self.find_lines(&field), self.find_spikes(&field));
+        let ((wild, zeros), spikes) = (self.find_lines(&field, widest_line), self.find_spikes(&field));
         let has_lines = field.condemn(&wild);
         let has_zeros = field.condemn(&zeros) | field.condemn(&self.find_holes(&field));
         let mut has_spikes = has_lines | field.condemn(&spikes);
@@ -147,7 +155,7 @@ impl Mender {
             has_spikes |= field.condemn(&self.find_spikes(&field));
         }
         if has_spikes || has_zeros {
-            field.fill(self.widest_hole as usize);
+            field.fill(widest_line.max(self.widest_hole as usize));
             for (value, (column, row)) in values.iter_mut().zip(window.cells()) {
                 let cell = around.index(column, row);
                 if field.is_wrong[cell] {
@@ -159,8 +167,8 @@ impl Mender {
         Ok(values)
     }
 
-    /// Thin lines: those that are wildly off, and straight ones of zero, which a creek is not.
-    fn find_lines(&self, field: &Field) -> (Vec<usize>, Vec<usize>) {
+    /// Lines and patches that are wildly off, and thin straight lines of zero, which a creek is not.
+    fn find_lines(&self, field: &Field, widest: usize) -> (Vec<usize>, Vec<usize>) {
         let (mut wild, mut zeros, values) = (Vec::new(), Vec::new(), &field.values);
         for (start, stride, length) in field.lines() {
             let along = if stride == 1 { field.window.width as usize } else { 1 };
@@ -170,7 +178,8 @@ impl Mender {
                 if !self.is_break(before, values[first]) {
                     continue;
                 }
-                for width in 1..=WIDEST_LINE.min(length - 1 - place) {
+                let widest = if (before - values[first]).abs() > LINE { widest } else { WIDEST_LINE };
+                for width in 1..=widest.min(length - 1 - place) {
                     let (after, run) =
                         (values[first + width * stride], (0..width).map(|step| first + step * stride));
                     let least = LINE + SPIKE.1 * width as f32 * self.cell;
@@ -193,7 +202,10 @@ impl Mender {
                     };
                     if is_off(1.0) || is_off(-1.0) {
                         wild.extend(run);
-                    } else if is_zero_at(0) && reach(-1) + 1 + reach(1) >= SHORTEST_LINE_OF_ZEROS {
+                    } else if width <= WIDEST_LINE
+                        && is_zero_at(0)
+                        && reach(-1) + 1 + reach(1) >= SHORTEST_LINE_OF_ZEROS
+                    {
                         zeros.extend(run);
                     }
                 }

@@ -14,8 +14,8 @@ pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
         return;
     }
     let (lattice, mut ruler) = (sketch.lattice, Ruler::new(sketch.lattice));
-    // Resampling draws the ground down towards a hole for this far.
-    let slope = (1.5 * scales.elevation_cell).ceil() as u32 * STRAIGHT + 2;
+    // Resampling bends the ground around a hole for this far.
+    let slope = (2.0 * scales.elevation_cell).ceil() as u32 * STRAIGHT + 2;
     let file_cell = scales.elevation_cell.max(1.0) * sketch.cell_metres as f32;
     for group in lattice.groups(|cell| sketch.lowest[cell] == 0.0) {
         let is_at_edge = |&&cell: &&usize| lattice.around(cell).iter().any(|&next| !sketch.is_present(next));

@@ -31,9 +31,10 @@ fn spikes_pits_and_holes_of_zero_are_mended_and_reported() {
     for cell in [2.0, 10.0, 30.0] {
         let clean = build(&[("a.asc", square(cell, hills))], EXACT);
         let near = |cells: f64| within(cells * cell);
-        let faults: [(Region, f64, &str); 7] = [
+        let faults: [(Region, f64, &str); 8] = [
             (&near(0.8), 8900.0, "Spikes or pits"),
             (&near(2.1), 3000.0, "Spikes or pits"),
+            (&within(40.0_f64.min(cell * 9.0)), 8000.0, "Spikes or pits"),
             (&near(1.2), -300.0, "Spikes or pits"),
             (&|x, _| (600.0..600.0 + cell).contains(&x), 9999.0, "Spikes or pits"),
             (&near(0.8), 0.0, "Holes of exactly 0 m"),
@@ -132,4 +133,17 @@ fn a_strait_of_no_data_is_no_seam() {
     let built = build(&[("a.asc", heights)], EXACT);
     let middle = built.near((600.0, 600.0));
     assert_eq!((middle.cover, middle.water), (Cover::Absent, Water::None));
+}
+
+#[test]
+fn a_wide_hole_of_zero_leaves_no_rim() {
+    let is_hole = |x: f64, y: f64| (x - 600.0).abs() < 200.0 && (y - 600.0).abs() < 120.0;
+    let built =
+        build(&[("a.asc", square(30.0, |x, y| if is_hole(x, y) { 0.0 } else { hills(x, y) }))], EXACT);
+    let step = |(x, y)| {
+        let own = built.at(x, y).ground;
+        (own - built.at(x + 1, y).ground).abs().max((own - built.at(x, y + 1).ground).abs())
+    };
+    // The hills themselves rise by up to a node a column.
+    assert!(built.window.grown(-1).cells().all(|cell| step(cell) <= 2));
 }
