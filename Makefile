@@ -15,9 +15,10 @@ ALL_BUT_CLI := --workspace --exclude imagemap-cli
 QUICK_CORE := $(foreach setting,opt-level=1 codegen-units=16,--config profile.release.package.imagemap-core.$(setting))
 # A server test spends about half of its time waiting for the engine's next step.
 export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
+MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
-.PHONY: package mod cli install demo test bench bench-large lint sample locale clean
+.PHONY: package mod cli install demo test test-program bench bench-large lint sample locale clean
 .NOTPARALLEL:
 
 package: mod
@@ -51,6 +52,11 @@ test: package cli
 	cp "$(LIBRARY)" dist/staged-panics.so
 	$(CARGO) test --release --locked -p imagemap-core --lib $(QUICK_CORE) $(TESTS); status=$$?; \
 	$(CARGO) test --release --locked -p imagemap-tests --no-fail-fast $(TESTS) && exit $$status
+
+# The main server tests again, with the mod that "imagemap install" writes.
+test-program: mod cli
+	@tools/need $(ENGINE)
+	IMAGEMAP_ROUTE=program $(CARGO) test --release --locked -p imagemap-tests --test server -- $(or $(TESTS),$(MAIN_TESTS))
 
 bench: mod cli
 	@tools/need $(ENGINE) gdal-bin=gdalwarp

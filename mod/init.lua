@@ -1,8 +1,8 @@
--- Loads the native library, and then the modules.
+-- Connects to the core, through the native library or the program, and then loads the modules.
 
 local VERSION = "0.1.0"
 
--- The engine answers this only at the top level of init.lua. Neither it nor the library may leave this file:
+-- The engine answers this only at the top level of init.lua. Only library/program.lua may be given it:
 -- an earlier mod can have replaced any global function, and would see whatever that is given.
 local insecure = core.request_insecure_environment()
 
@@ -19,35 +19,35 @@ local function trust_advice()
 		.. "\nsecure.trusted_mods = " .. (trusted == "" and "" or trusted .. ",") .. "imagemap"
 end
 
----@param library table
+---@param version any
+---@param interface any
 ---@return boolean
-local function fits_this_mod(library)
+local function fits_this_mod(version, interface)
 	local file = io.open(MOD_PATH .. "/interface.lua", "rb")
 	if not file then
 		return false
 	end
-	local interface = file:read("*a")
+	local own = file:read("*a")
 	file:close()
-	return library.version == VERSION and library.interface == interface
+	return version == VERSION and interface == own
 end
 
+---@param path string
+---@return boolean
+local function exists(path)
+	local file = insecure.io.open(path, "rb")
+	return file ~= nil and insecure.io.close(file)
+end
+
+---@param folder string
+---@param world string
 ---@return imagemap.Gate? gate
 ---@return string? problem
-local function load_library()
-	if not insecure then
-		return nil, trust_advice()
-	end
-	if DIR_DELIM ~= "/" then
-		return nil, S("imagemap's library works only on Linux.")
-	end
-	-- Not from MOD_PATH: an earlier mod could have replaced get_modpath, to have its own library run.
-	local folder = insecure.string.match(insecure.debug.getinfo(1, "S").source, "^@(.*)init%.lua$")
+local function through_library(folder, world)
 	local path = folder .. "libimagemap.so"
-	local file = insecure.io.open(path, "rb")
-	if not file then
+	if not exists(path) then
 		return nil, S("imagemap's library, @1, is missing. @2", path, REINSTALL)
 	end
-	file:close()
 	local start, cause = insecure.package.loadlib(path, "luaopen_imagemap")
 	local started, library = false, cause --[[@as any]]
 	if start then
@@ -57,15 +57,52 @@ local function load_library()
 		return nil, S("imagemap's library cannot be loaded (@1). It needs Linux, and an engine that shares its Lua, "
 			.. "as distributions' packages do. @2", tostring(library), REINSTALL)
 	end
-	if insecure.type(library) ~= "table" or not fits_this_mod(library) then
+	if insecure.type(library) ~= "table" or not fits_this_mod(library.version, library.interface) then
 		return nil, S("imagemap's library, @1, is from another version of the mod. @2", path, REINSTALL)
 	end
-	local get_world_path = core.get_worldpath
-	if insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
+	return library.open(world, folder .. "maps")
+end
+
+---@param folder string
+---@param world string
+---@return imagemap.Gate? gate
+---@return string? problem
+local function through_program(folder, world)
+	local path, advice = folder .. "imagemap", S("Run \"imagemap install\" again, and then restart the server.")
+	if not exists(path) then
+		return nil, S("imagemap's program, @1, is missing. @2", path, advice)
+	end
+	local start = insecure.loadfile(folder .. "library/program.lua")(insecure)
+	local gate, problem = start(path, world, folder .. "maps", fits_this_mod)
+	if problem == "other version" then
+		return nil, S("imagemap's program, @1, is from another version of the mod. @2", path, advice)
+	end
+	return gate, problem and S("imagemap's program, @1, cannot be started. @2", path, advice)
+end
+
+---The gate works in this world's folder and no other.
+---@return imagemap.Gate? gate
+---@return string? problem
+local function connect()
+	local route, get_world_path = (core.settings:get("imagemap_route") or "auto"):trim():lower(), core.get_worldpath
+	if not insecure then
+		return nil, trust_advice()
+	elseif DIR_DELIM ~= "/" then
+		return nil, S("The mod does not run on Windows yet.")
+	elseif route ~= "auto" and route ~= "library" and route ~= "program" then
+		return nil, S("imagemap_route must be auto, library or program, not \"@1\".", route)
+	elseif insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
 		return nil, S("Another mod has replaced core.get_worldpath, so imagemap cannot tell where it may write.")
 	end
-	-- The gate works in this world's folder and no other.
-	return library.open(get_world_path(), folder .. "maps")
+	-- Not from MOD_PATH: an earlier mod could have replaced get_modpath, to have its own code run.
+	local folder = insecure.string.match(insecure.debug.getinfo(1, "S").source, "^@(.*)init%.lua$")
+	if route ~= "program" then
+		local gate, problem = through_library(folder, get_world_path())
+		if gate or route == "library" or not exists(folder .. "imagemap") then
+			return gate, problem
+		end
+	end
+	return through_program(folder, get_world_path())
 end
 
 ---@type table<string, any>
@@ -82,8 +119,8 @@ local function import(name)
 	return modules[name]
 end
 
-local gate, problem = load_library()
-import("session").start(gate, problem and problem .. "\n" .. S("Without the library, the program imagemap "
+local gate, problem = connect()
+import("session").start(gate, problem and problem .. "\n" .. S("Without the mod, the program imagemap "
 	.. "can still make a world or a mod that plays on any system. See @1.", MOD_PATH .. "/docs/packs.md"))
 import("land/generation")
 import("shared/players/spawn")

@@ -189,7 +189,7 @@
 ---@class imagemap.News
 ---@field reply string? For whoever gave the order.
 ---@field notice {to: string?, lines: string[], tone: "plain"|"failure"|"recovery"}?
----@field started {caller: string?, label: string}? A job whose steps are now to be asked for.
+---@field started {caller: string?, label: string, has_order: boolean}? A job whose steps are now to be asked for.
 ---@field is_stopping boolean Whether the task under way is to be given up.
 ---@field watching imagemap.Watching?
 
@@ -224,8 +224,9 @@
 ---@field preview fun(what: "file"|"map"|"poll"|"drop", details: any): imagemap.Previewing?
 ---@field record fun(what: "registration"|"note"|"running"|"retire"|"sweep"|"rest", details: any): boolean?
 
----Takes a call's bytes, and gives its answer's.
----@alias imagemap.Gate fun(request: string): string
+---Takes a call's bytes, and gives its answer's. It gives nothing if the helper has died, and starts a new one for the
+---next call. With no call, it ends the helper.
+---@alias imagemap.Gate fun(request: string?): string?
 
 ---@class imagemap.Library
 ---@field version string

@@ -180,8 +180,20 @@ local function vouch()
 	end
 end
 
+---@type imagemap.Setup
+local setup
+
+library.on_restart(function()
+	setup.is_new, setup.game_time = false, core.get_gametime() or setup.game_time
+	library.open(setup)
+	if library.has_missed_calls then
+		library.chunk("failed")
+	end
+	session.refresh_maps()
+end)
+
 local function open()
-	local setup = describe_world()
+	setup = describe_world()
 	nodes.choose()
 	setup.optics = nodes.optics()
 	brushes.register_stamps()
@@ -218,6 +230,7 @@ function session.start(gate, problem)
 	core.register_on_mods_loaded(function()
 		local ok, message = failure.attempt(open)
 		if not ok then
+			gate(nil)
 			return give_up(message)
 		end
 		core.register_on_shutdown(failure.logged(close))

@@ -38,10 +38,20 @@ local function collect_schematics(value, found)
 	end
 end
 
+---@type imagemap.Registration[]
+local accepted = {}
+
 ---@param registration imagemap.Registration
 local function submit(registration)
 	library.record("registration", registration)
+	accepted[#accepted + 1] = registration
 end
+
+library.on_restart(function()
+	for _, registration in ipairs(accepted) do
+		library.record("registration", registration)
+	end
+end)
 
 ---@param part imagemap.Part
 ---@param name any

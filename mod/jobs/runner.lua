@@ -5,9 +5,12 @@ local failure = import("shared/failure") ---@type imagemap.failure
 local library = import("library/calls") ---@type imagemap.library
 local progress_bar = import("jobs/progress_bar") ---@type imagemap.progress_bar
 local report = import("jobs/report") ---@type imagemap.report
+local session = import("session") ---@type imagemap.session
 local status = import("jobs/status") ---@type imagemap.status
 local tasks = import("jobs/tasks") ---@type imagemap.tasks
 local text = import("shared/text") ---@type imagemap.text
+
+local S = core.get_translator("imagemap")
 
 ---@class imagemap.runner
 local runner = {}
@@ -17,10 +20,12 @@ local MICROSECONDS_A_STEP = 37000
 -- back the time of the slowest recent piece, which counts for a little less at each step.
 local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
 local MICROSECONDS_BEFORE_BAR = 400000
+-- A job that the helper dies of must come to an end.
+local MOST_RESTARTS = 5
 
 ---@alias imagemap.JobCallback fun(ok: boolean, message: string, question: string?)
 
----@type {thread: thread?, started: number, callback: imagemap.JobCallback?}
+---@type {thread: thread?, started: number, restarts: integer, callback: imagemap.JobCallback?}
 local running
 
 local deadline, piece_started, reserve = 0, 0, LEAST_RESERVE
@@ -51,6 +56,10 @@ local function go_on(job, answer, details)
 	running.thread = coroutine.create(function()
 		local is_rewriting = false
 		while true do
+			-- A restart of the helper may have replaced this thread in the middle of a task.
+			while running.thread ~= coroutine.running() do
+				coroutine.yield()
+			end
 			local step = library.step(answer or "done", details)
 			job.label, job.fraction = step.label, step.fraction
 			if step.news then
@@ -60,6 +69,7 @@ local function go_on(job, answer, details)
 				breathe(is_rewriting and rest or nil)
 			end
 			is_rewriting = is_rewriting or step.task.kind == "write"
+			job.committed = step.task.committed and step.task.committed[1] or job.committed
 			answer, details = tasks[step.task.kind](job, step.task)
 		end
 	end)
@@ -71,7 +81,7 @@ function runner.follow(news, callback)
 	local started, job = news.started, status.job
 	if started then
 		job = { caller = started.caller, label = started.label, fraction = 0, wait = coroutine.yield, breathe = breathe }
-		running = { started = core.get_us_time(), callback = callback }
+		running = { started = core.get_us_time(), restarts = 0, callback = callback }
 		status.job, status.last_error, reserve = job, nil, LEAST_RESERVE
 		go_on(job)
 	elseif job and news.is_stopping then
@@ -82,9 +92,17 @@ function runner.follow(news, callback)
 end
 
 ---@param job imagemap.Job
----@param step imagemap.Step
-local function finish(job, step)
-	local outcome, callback = step.task.outcome, running.callback
+---@param outcome table An imagemap.Outcome.
+---@param news imagemap.News?
+local function finish(job, outcome, news)
+	local callback = running.callback
+	-- After a restart of the helper, the core knows only that it has finished some job.
+	if job.is_lost then
+		local reason = { host = S("imagemap's helper program stopped before the job was done.") }
+		outcome = { kind = "stopped", reason = reason, aftermath = S("Nothing is lost. See /imagemap list, and try again.") }
+	elseif job.committed and outcome.kind == "done" then
+		outcome = { kind = "changed", summary = job.committed }
+	end
 	local ok, message = outcome.reason == nil, select(2, failure.attempt(report.outcome, outcome))
 	status.job, status.last_error = nil, not ok and message or nil
 	text.log(ok and "action" or "warning", (job.caller and "For " .. job.caller .. ": " or "") .. message)
@@ -92,7 +110,9 @@ local function finish(job, step)
 		progress_bar.hide(job.caller)
 		core.chat_send_player(job.caller, message)
 	end
-	status.take(step.news --[[@as imagemap.News]])
+	if news then
+		status.take(news)
+	end
 	if callback then
 		local returned, raised = pcall(callback, ok, message, outcome.kind == "question" and report.question(outcome) or nil)
 		if not returned then
@@ -100,6 +120,34 @@ local function finish(job, step)
 		end
 	end
 end
+
+local function resume_if_idle()
+	if library.is_open and not status.job then
+		runner.follow(library.order("resume"))
+	end
+end
+
+library.on_restart(function()
+	local job, watching = status.job, status.watching
+	if watching then
+		status.watching = nil
+		core.chat_send_player(watching.caller, S("No longer watching \"@1\".", watching.map))
+	end
+	if not job then
+		core.after(0, failure.logged(resume_if_idle))
+		return
+	end
+	running.restarts = running.restarts + 1
+	local started = running.restarts <= MOST_RESTARTS and library.order("resume").started
+	job.is_lost = job.is_lost or not (started and (started.has_order or job.committed and not job.is_stopping))
+	if started then
+		go_on(job)
+	else
+		running.thread = coroutine.create(function()
+			return { task = {} }
+		end)
+	end
+end)
 
 core.register_globalstep(failure.logged(function()
 	local job = status.job
@@ -110,11 +158,17 @@ core.register_globalstep(failure.logged(function()
 	deadline = piece_started + MICROSECONDS_A_STEP
 	local thread = running.thread --[[@as thread]]
 	local ok, result = coroutine.resume(thread)
-	if not ok then
+	if not ok and not failure.attempt(session.finished_revision) then
+		-- There is no helper to roll it back.
+		job.is_lost = true
+		finish(job, {})
+	elseif thread ~= running.thread then
+		return
+	elseif not ok then
 		job.is_stopping = true
 		go_on(job, "failed", failure.explain(result, thread))
 	elseif coroutine.status(thread) == "dead" then
-		finish(job, result)
+		finish(job, result.task.outcome, result.news)
 	elseif job.caller and core.get_us_time() > running.started + MICROSECONDS_BEFORE_BAR then
 		progress_bar.show(job.caller, status.activity() or "", job.fraction)
 	end

@@ -13,6 +13,8 @@ local S = core.get_translator("imagemap")
 ---@field wait fun() Lets the server run until its next step. A job that is cancelled never gets on from there.
 ---@field breathe fun(): boolean Waits if this step's time is used up, and says whether it did.
 ---@field is_stopping boolean?
+---@field committed imagemap.Summary? Set once its change is on disk.
+---@field is_lost boolean? Set if its order has gone with a helper that died.
 
 ---@class imagemap.status
 ---@field job imagemap.Job?

@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local failure = import("shared/failure") ---@type imagemap.failure
 local msgpack = import("library/msgpack") ---@type imagemap.msgpack
+local text = import("shared/text") ---@type imagemap.text
 
 local S = core.get_translator("imagemap")
 
@@ -10,16 +11,59 @@ local S = core.get_translator("imagemap")
 ---@field is_open boolean From when all mods have loaded until shutdown.
 ---@field problem string Why it is not.
 ---@field gate imagemap.Gate?
+---@field has_missed_calls boolean? Whether land may have been generated while there was no helper.
 local library = {
 	is_open = false,
 	problem = S("imagemap is not ready until all mods have loaded. Call it from core.after(0, ...)."),
 }
 
+---@type fun()[]
+local on_restart = {}
+
+-- Set from when the helper dies until a new one has the world open, and while that is being tried.
+local is_lost, is_reopening = false, false
+
+---A new helper knows only what is on disk, as after a crash. The callbacks run in the order in which they were given.
+---@param callback fun()
+function library.on_restart(callback)
+	on_restart[#on_restart + 1] = callback
+end
+
+local function restart()
+	is_reopening = true
+	local ok, problem = failure.attempt(function()
+		library.gate(nil)
+		for _, callback in ipairs(on_restart) do
+			callback()
+		end
+	end)
+	is_lost, is_reopening = not ok, false
+	library.has_missed_calls = not ok
+	if not ok then
+		failure.raise(problem)
+	end
+end
+
 ---@param request table
 ---@return any
 local function send(request)
-	local answer = msgpack.decode(library.gate(msgpack.encode(request)))
-	return answer.error and failure.raise(answer.error) or answer.value
+	local bytes = msgpack.encode(request)
+	local answer = (is_reopening or not is_lost) and library.gate(bytes)
+	if not answer and not is_reopening and not request.open then
+		if not is_lost then
+			is_lost = true
+			text.log("warning", "The helper program has stopped, and is started again.")
+		end
+		restart()
+		-- The job that this step was for has gone with the old helper.
+		answer = not request.step and library.gate(bytes)
+		is_lost = not answer and not request.step
+	end
+	if not answer then
+		failure.raise(S("imagemap's helper program has stopped. If that goes on, see the server's log."))
+	end
+	local decoded = msgpack.decode(answer --[[@as string]])
+	return decoded.error and failure.raise(decoded.error) or decoded.value
 end
 
 function library.require_open()
@@ -35,8 +79,12 @@ function library.open(setup)
 end
 
 function library.close(game_time)
+	local ok, problem = failure.attempt(send, { close = game_time })
 	library.is_open, library.problem = false, S("The server is shutting down.")
-	send({ close = game_time })
+	library.gate(nil)
+	if not ok then
+		failure.raise(problem)
+	end
 end
 
 ---@param call string

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 /// Gives the one function through which a world is reached.
 fn open(lua: &Lua, (folder, samples): (PathBuf, PathBuf)) -> LuaResult<LuaFunction> {
     let mut endpoint = Endpoint::new(&folder, &samples, Some(imagemap_rules::open));
-    lua.create_function_mut(move |lua, request: LuaString| {
+    lua.create_function_mut(move |lua, request: Option<LuaString>| {
         #[cfg(feature = "staged-panics")]
         Endpoint::stage_panic(lua.globals().raw_get("imagemap_panics_in")?);
-        lua.create_string(endpoint.call(&request.as_bytes()))
+        request.map(|request| lua.create_string(endpoint.call(&request.as_bytes()))).transpose()
     })
 }
 

@@ -38,6 +38,8 @@ mod form;
 mod formats;
 mod games;
 mod heightmaps;
+mod helper;
+mod install;
 mod landscape;
 mod legends;
 mod mineclone;

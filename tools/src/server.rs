@@ -52,6 +52,19 @@ impl<'a> Server<'a> {
         kilobytes.unwrap() / 1024.0
     }
 
+    /// The processes that it has started, and that are still running.
+    pub fn children(&self) -> Vec<u32> {
+        let is_child = |id: &u32| {
+            let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
+            status.contains(&format!("PPid:\t{}\n", self.process.id())) && !status.contains("(zombie)")
+        };
+        let ids = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        ids.filter(is_child).collect()
+    }
+
     /// Takes an option of `prlimit`.
     pub fn limit(&self, option: &str) {
         let mut command = Command::new("prlimit");

@@ -1,6 +1,6 @@
 //! A world folder with the packaged mod in it.
 
-use crate::{Engine, Server, project};
+use crate::{Engine, Server, cli, project};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -72,6 +72,15 @@ impl World {
     pub fn install(&self, mod_folder: &Path) {
         self.uninstall();
         copy_folder(mod_folder, &self.path("worldmods/imagemap"));
+        if std::env::var("IMAGEMAP_ROUTE").is_ok_and(|route| route == "program") {
+            self.install_with_program();
+        }
+    }
+
+    /// As `imagemap install` does, with no library.
+    pub fn install_with_program(&self) {
+        let output = cli().args(["install", "--mods"]).arg(self.path("worldmods")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 
     pub fn uninstall(&self) {

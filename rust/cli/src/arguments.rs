@@ -28,6 +28,31 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Install or upgrade the mod in your Luanti, for /imagemap load in the game
+    Install {
+        /// Only write FOLDER/imagemap, and change no setting
+        #[arg(long, value_name = "FOLDER")]
+        mods: Option<PathBuf>,
+        /// Add the mod to secure.trusted_mods without asking
+        #[arg(short, long)]
+        yes: bool,
+    },
+    /// Take the mod out of your Luanti, and leave the worlds alone
+    Uninstall {
+        /// Only remove FOLDER/imagemap, and change no setting
+        #[arg(long, value_name = "FOLDER")]
+        mods: Option<PathBuf>,
+    },
+    /// Work for the mod, which starts this by itself
+    #[cfg(unix)]
+    #[command(hide = true)]
+    Serve {
+        world: PathBuf,
+        samples: PathBuf,
+        /// Seconds that one call may take
+        #[arg(long, default_value_t = 60)]
+        deadline: u16,
+    },
     /// Say what a file would become: its size in nodes, its heights, and how it is read
     #[command(after_help = OPTIONS)]
     Info {

@@ -50,10 +50,12 @@ fn user_folders() -> Vec<PathBuf> {
         dirs::data_dir().into_iter().flat_map(|data| ["minetest", "luanti"].map(|name| data.join(name)));
     // The Windows zip keeps its worlds where it was unpacked, which may be a folder deep in one of its own name.
     let program = env::current_exe().unwrap_or_default();
+    // macOS would ask for permission to look in each.
+    let on_windows = |folder: Option<PathBuf>| folder.filter(|_| cfg!(windows));
     let near = [
-        dirs::download_dir(),
-        dirs::desktop_dir(),
-        dirs::document_dir(),
+        on_windows(dirs::download_dir()),
+        on_windows(dirs::desktop_dir()),
+        on_windows(dirs::document_dir()),
         Some(home.clone()),
         program.parent().map(Into::into),
     ];
@@ -112,6 +114,12 @@ fn with_a_game(user: PathBuf) -> Option<Installation> {
     };
     let title = value("title").or(value("name")).unwrap_or(&game).to_owned();
     Some(Installation { worlds: user.join("worlds"), game, title })
+}
+
+/// The one that has `mods` and `minetest.conf`.
+pub fn user_folder() -> Result<PathBuf> {
+    let missing = "Luanti was not found. Start it once, close it, and run this again. Or name its mods folder with --mods.";
+    Ok(user_folders().into_iter().next().ok_or(missing)?)
 }
 
 pub fn find() -> Result<Installation> {

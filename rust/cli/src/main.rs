@@ -2,9 +2,14 @@
 
 mod arguments;
 mod dropped;
+mod install;
 mod installation;
 mod report;
+mod running;
+#[cfg(unix)]
+mod serve;
 mod signals;
+mod trust;
 
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
@@ -92,6 +97,10 @@ fn run(command: Command) -> Result<String> {
                 &advice,
             ))
         }
+        Command::Install { mods, yes } => install::install(mods, yes),
+        Command::Uninstall { mods } => install::uninstall(mods),
+        #[cfg(unix)]
+        Command::Serve { .. } => unreachable!("it keeps standard output for itself"),
         Command::Dropped(words) => dropped::run(words),
         Command::Fetch { words, output: Some(folder), addresses, .. } => {
             let (options, place): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.contains('='));
@@ -120,6 +129,10 @@ fn main() -> ExitCode {
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => return exit_code(printed(help.print())),
     };
+    #[cfg(unix)]
+    if let Some(Command::Serve { world, samples, deadline }) = command {
+        return exit_code(serve::run(&world, &samples, Duration::from_secs(deadline.into())));
+    }
     let has_own_window = cfg!(windows) && matches!(command, None | Some(Command::Dropped(_)));
     let outcome =
         command.map_or_else(|| Err(Arguments::command().render_long_help().to_string().into()), run);

@@ -20,6 +20,8 @@ pub struct Started {
     /// `None` for another mod.
     pub caller: Option<String>,
     pub label: Message,
+    /// Without one, the job only finishes what an earlier one has left.
+    pub has_order: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -38,8 +38,7 @@ fn milliseconds(server: &mut Server, chunks: &[Pos]) -> f64 {
     ))
 }
 
-fn with_block_island<T>(engine: &Engine, work: impl FnOnce(&mut Server) -> T) -> T {
-    let world = world(engine, "singlenode");
+fn with_block_island<T>(world: World, work: impl FnOnce(&mut Server) -> T) -> T {
     copy_folder(&real_input("block-island"), &world.path("imagemap"));
     let mut server = world.start();
     server.load("elevation.tif cover=landcover.tif");
@@ -57,7 +56,7 @@ fn with_pack(engine: &Engine) -> World {
 }
 
 pub fn run(engine: &Engine) {
-    let mut land: Vec<Pos> = with_block_island(engine, |server| server.lua(LAND_CHUNKS));
+    let mut land: Vec<Pos> = with_block_island(world(engine, "singlenode"), |server| server.lua(LAND_CHUNKS));
     land.sort();
     let mut surface: Vec<_> = land[..100].iter().map(|&[_, x, z]| [x, 8, z]).collect();
     surface.sort_by_key(|chunk| (chunk[2], chunk[0]));
@@ -71,6 +70,12 @@ pub fn run(engine: &Engine) {
     });
     print_ratio("100 surface chunks of Block Island's pack", "v7, no mod", [packed, bare], "ms");
     print_figure("that pack's size", format!("{:.1} MB", bytes / 1e6));
+    let routes = medians_of(TRIES, || {
+        let [program, library] = [(); 2].map(|()| world(engine, "singlenode"));
+        program.install_with_program();
+        [program, library].map(|world| with_block_island(world, |server| milliseconds(server, &surface)))
+    });
+    print_ratio("100 surface chunks through the program", "through the library", routes, "ms");
     let spread =
         |area: Area| area.positions().map(|chunk| chunk.map(|axis| axis * 80 + 8)).collect::<Vec<_>>();
     for (work, chunks, mapgen) in [
@@ -79,8 +84,10 @@ pub fn run(engine: &Engine) {
         ("200 chunks outside it", spread(Area { min: [25, 0, -5], max: [34, 1, 4] }), "singlenode"),
     ] {
         let figures = medians_of(TRIES, || {
-            let (ours, bare) =
-                (with_block_island(engine, |server| milliseconds(server, &chunks)), world(engine, mapgen));
+            let (ours, bare) = (
+                with_block_island(world(engine, "singlenode"), |server| milliseconds(server, &chunks)),
+                world(engine, mapgen),
+            );
             bare.uninstall();
             [ours, milliseconds(&mut bare.start(), &chunks)]
         });

@@ -116,7 +116,11 @@ impl Job {
     }
 
     pub fn started(&self) -> Started {
-        Started { caller: self.caller.clone(), label: self.label.clone() }
+        Started {
+            caller: self.caller.clone(),
+            label: self.label.clone(),
+            has_order: self.goal != Goal::CatchUp,
+        }
     }
 
     pub fn activity(&self) -> Message {

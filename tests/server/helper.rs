@@ -1,0 +1,189 @@
+//! The mod with the program as its helper: what happens when either of the two ends.
+
+use crate::checks::*;
+use crate::oracle::{DEFAULTS, Expected};
+use crate::scene::{Picture, village};
+use crate::support::{GREEN, noisy_painting, plain, system_engine};
+use imagemap_tools::{Area, Engine, Server, World, cli, project};
+use std::fs;
+use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+on_both_engines!(
+    new_chunks_get_their_map_after_the_helper_is_killed,
+    a_job_goes_on_after_the_helper_is_killed
+);
+
+fn with_helper(engine: &Engine) -> World {
+    let world = World::new(engine, "singlenode");
+    world.install_with_program();
+    world
+}
+
+#[track_caller]
+fn await_end(process: u32) {
+    let (started, status) = (Instant::now(), format!("/proc/{process}/status"));
+    while fs::read_to_string(&status).is_ok_and(|status| !status.contains("(zombie)")) {
+        assert!(started.elapsed() < Duration::from_secs(10), "the helper is still running");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+fn helper_of(server: &Server) -> u32 {
+    let children = server.children();
+    assert_eq!(children.len(), 1, "{}", server.log());
+    children[0]
+}
+
+fn signal(name: &str, process: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+}
+
+#[track_caller]
+fn kill_helper(server: &Server) {
+    let helper = helper_of(server);
+    signal("KILL", helper);
+    await_end(helper);
+}
+
+fn new_chunks_get_their_map_after_the_helper_is_killed(engine: &Engine) {
+    let (world, painting) = (with_helper(engine), noisy_painting(100, 100, 21));
+    world.add_picture("noisy.png", &painting);
+    world.add_picture("lawn.png", &plain(9, 9, GREEN));
+    let mut server = world.start();
+    server.run("assert(imagemap.register_legend('mine', {extends = 'paint'}))");
+    server.load("noisy.png");
+    kill_helper(&server);
+    assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
+    server.chat("/imagemap watch lawn.png at=500,0");
+    kill_helper(&server);
+    assert_says(&server.load("lawn.png at=600,0 decorate=true legend=mine"), &["No longer watching"]);
+    kill_helper(&server);
+    let log = server.stop();
+    assert!(log.matches("is started again").count() == 3 && !log.contains("ERROR"), "{log}");
+    assert_eq!(world.start().status()["maps"].as_array().unwrap().len(), 2);
+}
+
+fn a_job_goes_on_after_the_helper_is_killed(engine: &Engine) {
+    let (world, expected) = village(engine);
+    world.install_with_program();
+    let mut server = world.start();
+    let old = Picture::take(&mut server, expected.owned.grown(3));
+    server.run(
+        "assert(imagemap.load('noisy.png', nil, function(ok, message) ended = {tostring(ok), message} end))",
+    );
+    for percent in [0, 15, 50] {
+        server.run(&if percent > 0 { format!("until_rebuilt({percent})") } else { String::new() });
+        kill_helper(&server);
+        server.run("command('info')");
+    }
+    let [ok, message]: [String; 2] = server.lua("return wait_for(function() return ended end)");
+    assert!(ok == "true" && message.starts_with("Loaded"), "{message}");
+    assert_map(&mut server, &expected);
+    server.run("assert(command('undo')) until_rebuilt(30)");
+    kill_helper(&server);
+    server.run("wait_for(function() return not imagemap.status().busy end)");
+    assert!(server.status()["error"].is_null(), "{}", server.log());
+    old.assert_shown(&mut server);
+}
+
+#[test]
+fn without_its_helper_the_server_goes_on_and_says_so() {
+    let world = with_helper(&system_engine());
+    world.add_picture("lawn.png", &plain(9, 9, GREEN));
+    let (mut server, program) = (world.start(), world.path("worldmods/imagemap/imagemap"));
+    server.load("lawn.png");
+    fs::rename(&program, world.path("away")).unwrap();
+    kill_helper(&server);
+    server.emerge(Area { min: [0; 3], max: [0; 3] });
+    assert_says(&server.log(), &["ERROR", "helper program has stopped"]);
+    assert_says(&server.chat("/imagemap undo"), &["helper program has stopped"]);
+    fs::rename(world.path("away"), &program).unwrap();
+    server.load("lawn.png");
+    assert_eq!(
+        server.lua::<String>("return core.get_node(vector.new(0, 14, 0)).name"),
+        "default:dirt_with_grass"
+    );
+}
+
+#[test]
+fn the_helper_ends_with_the_server_and_not_before() {
+    let world = with_helper(&system_engine());
+    let mut server = world.start();
+    let helper = helper_of(&server);
+    signal("INT", helper);
+    server.load("map.png size=20");
+    assert_eq!(helper_of(&server), helper);
+    assert_clean_log(&server.stop());
+    await_end(helper);
+    let server = world.start();
+    let helper = helper_of(&server);
+    drop(server);
+    await_end(helper);
+}
+
+#[test]
+fn the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private() {
+    let mut helper =
+        cli().args(["serve", "--deadline", "1", ".", "."]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = helper.stdout.take().unwrap();
+    let [_, _, fifo] = [(); 3].map(|()| {
+        let mut length = [0; 4];
+        answers.read_exact(&mut length).unwrap();
+        let mut part = vec![0; u32::from_le_bytes(length) as usize];
+        answers.read_exact(&mut part).map(|()| String::from_utf8(part).unwrap()).unwrap()
+    });
+    let folder = Path::new(&fifo).parent().unwrap();
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    let mut calls = fs::File::options().write(true).open(&fifo).unwrap();
+    calls.write_all(&[9, 0, 0, 0, 1]).unwrap();
+    await_end(helper.id());
+    assert!(!helper.wait().unwrap().success() && !folder.exists());
+}
+
+#[test]
+fn the_route_follows_the_setting_and_any_path_works() {
+    let mut world = with_helper(&system_engine());
+    let odd = "worldmods/Zoë's \"$HOME\" 100% & `more`";
+    world.write(&format!("{odd}/modpack.conf"), "name = odd");
+    fs::rename(world.path("worldmods/imagemap"), world.path(&format!("{odd}/imagemap"))).unwrap();
+    let mut try_route = |route: &str, has_library: bool| {
+        if has_library {
+            fs::copy(
+                project("dist/imagemap/libimagemap.so"),
+                world.path(&format!("{odd}/imagemap/libimagemap.so")),
+            )
+            .unwrap();
+        }
+        world.set("imagemap_route", route);
+        let mut server = world.start();
+        (server.chat("/imagemap load map.png size=20 check=true"), server.children().len())
+    };
+    for (route, has_library, reply, helpers) in [
+        ("auto", false, "Checked", 1),
+        ("library", false, "libimagemap.so, is missing", 0),
+        ("pipe", false, "auto, library or program", 0),
+        ("auto", true, "Checked", 0),
+        ("program", true, "Checked", 1),
+    ] {
+        let found = try_route(route, has_library);
+        assert!(found.0.contains(reply) && found.1 == helpers, "{route}: {found:?}");
+    }
+}
+
+#[test]
+fn an_unusable_program_is_explained() {
+    for (file, text, advice) in
+        [("imagemap", "#!/bin/sh\n", "cannot be started"), ("interface.lua", "", "another version")]
+    {
+        let world = with_helper(&system_engine());
+        world.write(&format!("worldmods/imagemap/{file}"), text);
+        let mut server = world.start();
+        assert_says(&server.chat("/imagemap load map.png"), &[advice, "imagemap install"]);
+        assert_eq!(server.children(), [0; 0]);
+    }
+}
