@@ -16,9 +16,10 @@ QUICK_CORE := $(foreach setting,opt-level=1 codegen-units=16,--config profile.re
 # A server test spends about half of its time waiting for the engine's next step.
 export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
 MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti
+WINDOWS_TESTS := $(addsuffix ::system_engine,commands formats helper places rules undo watch) any_path_works
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
-.PHONY: package mod cli install demo test test-program bench bench-large lint sample locale clean
+.PHONY: package mod cli install demo test test-program test-windows bench bench-large lint sample locale release clean
 .NOTPARALLEL:
 
 package: mod
@@ -28,8 +29,8 @@ package: mod
 mod:
 	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
 	$(CARGO) build --release --locked -p imagemap
-	rm -rf dist
-	mkdir dist
+	rm -rf dist/imagemap dist/imagemap.zip
+	mkdir -p dist
 	cp -R mod dist/imagemap
 	cp -R textures docs screenshot.png LICENSE "$(LIBRARY)" dist/imagemap/
 	sed s,mod/maps/,maps/, README.md > dist/imagemap/README.md
@@ -58,6 +59,9 @@ test-program: mod cli
 	@tools/need $(ENGINE)
 	IMAGEMAP_ROUTE=program $(CARGO) test --release --locked -p imagemap-tests --test server -- $(or $(TESTS),$(MAIN_TESTS))
 
+test-windows: mod
+	tools/test-windows "$(LUANTI_EXE)" $(or $(TESTS),$(WINDOWS_TESTS))
+
 bench: mod cli
 	@tools/need $(ENGINE) gdal-bin=gdalwarp
 	$(RUN) bench -- $(or $(PARTS),chunks load import repaint)
@@ -79,6 +83,9 @@ sample:
 
 locale:
 	$(RUN) locale
+
+release:
+	tools/release $(or $(SYSTEMS),windows macos-arm64 macos-intel linux linux-arm64)
 
 clean:
 	rm -rf dist demo

@@ -6,6 +6,9 @@ local VERSION = "0.1.0"
 -- an earlier mod can have replaced any global function, and would see whatever that is given.
 local insecure = core.request_insecure_environment()
 
+local IS_WINDOWS = insecure and insecure.string.sub(insecure.package.config, 1, 1) == "\\"
+local PROGRAM = IS_WINDOWS and "imagemap.exe" or "imagemap"
+
 local MOD_PATH = core.get_modpath("imagemap")
 local S = core.get_translator("imagemap")
 local REINSTALL = S("In imagemap's source folder run \"make install\", or unpack a fresh imagemap.zip over @1, "
@@ -68,11 +71,11 @@ end
 ---@return imagemap.Gate? gate
 ---@return string? problem
 local function through_program(folder, world)
-	local path, advice = folder .. "imagemap", S("Run \"imagemap install\" again, and then restart the server.")
+	local path, advice = folder .. PROGRAM, S("Run \"imagemap install\" again, and then restart the server.")
 	if not exists(path) then
 		return nil, S("imagemap's program, @1, is missing. @2", path, advice)
 	end
-	local start = insecure.loadfile(folder .. "library/program.lua")(insecure)
+	local start = insecure.loadfile(folder .. "library/program.lua")(insecure, IS_WINDOWS)
 	local gate, problem = start(path, world, folder .. "maps", fits_this_mod)
 	if problem == "other version" then
 		return nil, S("imagemap's program, @1, is from another version of the mod. @2", path, advice)
@@ -87,8 +90,6 @@ local function connect()
 	local route, get_world_path = (core.settings:get("imagemap_route") or "auto"):trim():lower(), core.get_worldpath
 	if not insecure then
 		return nil, trust_advice()
-	elseif DIR_DELIM ~= "/" then
-		return nil, S("The mod does not run on Windows yet.")
 	elseif route ~= "auto" and route ~= "library" and route ~= "program" then
 		return nil, S("imagemap_route must be auto, library or program, not \"@1\".", route)
 	elseif insecure.debug.getinfo(get_world_path, "S").what ~= "C" then
@@ -98,7 +99,7 @@ local function connect()
 	local folder = insecure.string.match(insecure.debug.getinfo(1, "S").source, "^@(.*)init%.lua$")
 	if route ~= "program" then
 		local gate, problem = through_library(folder, get_world_path())
-		if gate or route == "library" or not exists(folder .. "imagemap") then
+		if gate or route == "library" or not exists(folder .. PROGRAM) then
 			return gate, problem
 		end
 	end

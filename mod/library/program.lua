@@ -1,7 +1,7 @@
--- Starts the program imagemap as a helper, and carries calls to it. rust/cli/src/serve.rs is the other end.
+-- Starts the program imagemap as a helper, and carries calls to it. rust/cli/src/serve/ is the other end.
 -- It uses nothing but `insecure`: another mod can have replaced any global, and any method of files and strings.
 
-local insecure = ... ---@type table
+local insecure, is_windows = ... ---@type table, boolean
 local io, string = insecure.io, insecure.string
 
 local PIECE = 8000
@@ -13,6 +13,10 @@ local PIECE = 8000
 ---@param word string
 ---@return string
 local function quoted(word)
+	if is_windows then
+		-- Even in quotes, a percent sign could start a variable's name. A backslash would escape the quote after it.
+		return '"' .. string.gsub(string.gsub(word, "\\", "/"), "%%", '"^%%"') .. '"'
+	end
 	return "'" .. string.gsub(word, "'", "'\\''") .. "'"
 end
 
@@ -80,15 +84,20 @@ end
 ---@return imagemap.Helper?
 ---@return "failed"|"other version"|nil
 local function start(command, fits)
-	local helper = { answers = io.popen(command, "r") } ---@type imagemap.Helper
+	local helper = { answers = io.popen(command, is_windows and "rb" or "r") } ---@type imagemap.Helper
 	if not helper.answers then
 		return nil, "failed"
 	end
-	local version, interface, fifo = receive(helper), receive(helper), receive(helper)
+	local version, interface, calls, answers = receive(helper), receive(helper), receive(helper), receive(helper)
 	-- As a reader too, since writing to a FIFO that has none would end the server.
-	helper.calls = fifo and io.open(fifo, "r+b")
-	-- Until the helper has opened it too, closing it would tell the helper nothing.
-	local is_up = helper.calls and exchange(helper, "\192")
+	helper.calls = answers and io.open(calls, "r+b")
+	local own_pipe = helper.calls and answers ~= "" and io.open(answers, "rb")
+	if own_pipe then
+		io.close(helper.answers)
+		helper.answers = own_pipe
+	end
+	-- Until the helper has opened its end, closing ours would tell it nothing.
+	local is_up = helper.calls and (own_pipe or answers == "") and exchange(helper, "\192")
 	if is_up and fits(version, interface) then
 		return helper
 	end
@@ -103,7 +112,9 @@ end
 ---@return imagemap.Gate?
 ---@return "failed"|"other version"|nil
 return function(program, world, samples, fits)
-	local command = "exec " .. quoted(program) .. " serve -- " .. quoted(world) .. " " .. quoted(samples) .. " </dev/null"
+	local command = quoted(program) .. " serve -- " .. quoted(world) .. " " .. quoted(samples)
+	-- cmd.exe takes the outermost quotes away.
+	command = is_windows and '"' .. command .. '"' or "exec " .. command .. " </dev/null"
 	local helper, problem = start(command, fits)
 	return helper and function(call)
 		if call and insecure.type(call) ~= "string" then

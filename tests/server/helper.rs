@@ -34,9 +34,9 @@ fn await_end(process: u32) {
 
 #[track_caller]
 fn helper_of(server: &Server) -> u32 {
-    let children = server.children();
-    assert_eq!(children.len(), 1, "{}", server.log());
-    children[0]
+    let helpers = server.helpers();
+    assert_eq!(helpers.len(), 1, "{}", server.log());
+    helpers[0]
 }
 
 fn signal(name: &str, process: u32) {
@@ -131,7 +131,7 @@ fn the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private() {
     let mut helper =
         cli().args(["serve", "--deadline", "1", ".", "."]).stdout(Stdio::piped()).spawn().unwrap();
     let mut answers = helper.stdout.take().unwrap();
-    let [_, _, fifo] = [(); 3].map(|()| {
+    let [_, _, fifo, _] = [(); 4].map(|()| {
         let mut length = [0; 4];
         answers.read_exact(&mut length).unwrap();
         let mut part = vec![0; u32::from_le_bytes(length) as usize];
@@ -161,7 +161,7 @@ fn the_route_follows_the_setting_and_any_path_works() {
         }
         world.set("imagemap_route", route);
         let mut server = world.start();
-        (server.chat("/imagemap load map.png size=20 check=true"), server.children().len())
+        (server.chat("/imagemap load map.png size=20 check=true"), server.helpers().len())
     };
     for (route, has_library, reply, helpers) in [
         ("auto", false, "Checked", 1),
@@ -184,6 +184,6 @@ fn an_unusable_program_is_explained() {
         world.write(&format!("worldmods/imagemap/{file}"), text);
         let mut server = world.start();
         assert_says(&server.chat("/imagemap load map.png"), &[advice, "imagemap install"]);
-        assert_eq!(server.children(), [0; 0]);
+        assert_eq!(server.helpers(), [0; 0]);
     }
 }

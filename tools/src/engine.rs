@@ -13,8 +13,10 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// `LUANTI_SERVER` names another.
     pub fn system() -> Option<Engine> {
-        program("minetestserver").or_else(|| program("luantiserver")).map(Engine::System)
+        let own = std::env::var_os("LUANTI_SERVER").map(PathBuf::from);
+        own.or_else(|| program("minetestserver")).or_else(|| program("luantiserver")).map(Engine::System)
     }
 
     pub fn current() -> Option<Engine> {

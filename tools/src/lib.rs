@@ -29,10 +29,11 @@ pub fn real_inputs() -> PathBuf {
     project(&std::env::var("IMAGEMAP_DATA").unwrap_or("../shared/data".into()))
 }
 
-/// The command line, as `make cli` builds it.
+/// The command line, as `make cli` builds it. `IMAGEMAP_PROGRAM` names another.
 pub fn cli() -> Command {
     let target = std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into());
-    Command::new(project(&target).join("release/imagemap"))
+    let own = std::env::var_os("IMAGEMAP_PROGRAM").map(PathBuf::from);
+    Command::new(own.unwrap_or_else(|| project(&target).join("release/imagemap")))
 }
 
 /// A program on the `PATH`, or where Debian keeps games.

@@ -52,17 +52,18 @@ impl<'a> Server<'a> {
         kilobytes.unwrap() / 1024.0
     }
 
-    /// The processes that it has started, and that are still running.
-    pub fn children(&self) -> Vec<u32> {
-        let is_child = |id: &u32| {
-            let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
-            status.contains(&format!("PPid:\t{}\n", self.process.id())) && !status.contains("(zombie)")
+    /// The processes that serve its world for the mod. Under Wine they are not its children.
+    pub fn helpers(&self) -> Vec<u32> {
+        let home = self.world.home.path().file_name().unwrap().to_string_lossy();
+        let is_helper = |id: &u32| {
+            let line = fs::read_to_string(format!("/proc/{id}/cmdline")).unwrap_or_default();
+            line.split('\0').nth(1) == Some("serve") && line.contains(&*home)
         };
         let ids = fs::read_dir("/proc")
             .unwrap()
             .flatten()
             .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        ids.filter(is_child).collect()
+        ids.filter(is_helper).collect()
     }
 
     /// Takes an option of `prlimit`.

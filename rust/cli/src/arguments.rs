@@ -44,7 +44,6 @@ pub enum Command {
         mods: Option<PathBuf>,
     },
     /// Work for the mod, which starts this by itself
-    #[cfg(unix)]
     #[command(hide = true)]
     Serve {
         world: PathBuf,

@@ -6,7 +6,6 @@ mod install;
 mod installation;
 mod report;
 mod running;
-#[cfg(unix)]
 mod serve;
 mod signals;
 mod trust;
@@ -99,7 +98,6 @@ fn run(command: Command) -> Result<String> {
         }
         Command::Install { mods, yes } => install::install(mods, yes),
         Command::Uninstall { mods } => install::uninstall(mods),
-        #[cfg(unix)]
         Command::Serve { .. } => unreachable!("it keeps standard output for itself"),
         Command::Dropped(words) => dropped::run(words),
         Command::Fetch { words, output: Some(folder), addresses, .. } => {
@@ -129,7 +127,6 @@ fn main() -> ExitCode {
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => return exit_code(printed(help.print())),
     };
-    #[cfg(unix)]
     if let Some(Command::Serve { world, samples, deadline }) = command {
         return exit_code(serve::run(&world, &samples, Duration::from_secs(deadline.into())));
     }

@@ -39,7 +39,7 @@ pub fn find(typed: &str, folders: &[PathBuf]) -> Result<Source> {
     };
     // A whole path is as good as a name, if it leads through one of the folders.
     let within = |(place, folder): (usize, &PathBuf)| {
-        let rest = Path::new(typed).strip_prefix(folder.canonicalize().ok()?).ok()?;
+        let rest = Path::new(typed).strip_prefix(dunce::canonicalize(folder).ok()?).ok()?;
         Some((rest.to_str()?, &folders[place..=place]))
     };
     let (typed, folders) = folders.iter().enumerate().find_map(within).unwrap_or((typed, folders));
@@ -75,8 +75,8 @@ fn walk(folder: &Path, parts: &[&str], outside: impl Fn() -> Message) -> Result<
         let parent = found.as_ref().map_or(folder, |parent| &parent.path);
         let Some(source) = pick(part, entries(parent))? else { return Ok(None) };
         let unreadable = |error: std::io::Error| message!("@1 cannot be read: @2.", source.name, error);
-        let path = source.path.canonicalize().map_err(unreadable)?;
-        if !path.starts_with(folder.canonicalize().map_err(unreadable)?) {
+        let path = dunce::canonicalize(&source.path).map_err(unreadable)?;
+        if !path.starts_with(dunce::canonicalize(folder).map_err(unreadable)?) {
             return Err(outside());
         }
         found = Some(Source { path, ..source });
@@ -93,9 +93,9 @@ fn entries(folder: &Path) -> Vec<Source> {
 
 /// The files and folders in a folder, without any link that leads out of `allowed`.
 pub fn confined_entries(folder: &Path, allowed: &[PathBuf]) -> Vec<Source> {
-    let allowed: Vec<_> = allowed.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    let allowed: Vec<_> = allowed.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
     let confined = |entry: Source| {
-        let path = entry.path.canonicalize().ok().filter(|path| path.is_file() || path.is_dir())?;
+        let path = dunce::canonicalize(&entry.path).ok().filter(|path| path.is_file() || path.is_dir())?;
         allowed.iter().any(|folder| path.starts_with(folder)).then_some(Source { path, ..entry })
     };
     entries(folder).into_iter().filter_map(confined).collect()

@@ -25,14 +25,11 @@ pub struct Workshop {
 /// The folder that a path leads into, and the path from the root.
 fn anchored(typed: &str) -> Option<(PathBuf, String)> {
     let path = std::path::absolute(typed).ok()?;
-    let path = path
-        .canonicalize()
-        .or_else(|_| {
-            Ok::<_, std::io::Error>(
-                path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()),
-            )
-        })
-        .ok()?;
+    let in_its_folder = |_| {
+        dunce::canonicalize(path.parent().unwrap_or(&path))
+            .map(|own| own.join(path.file_name().unwrap_or_default()))
+    };
+    let path = dunce::canonicalize(&path).or_else(in_its_folder).ok()?;
     Some((path.parent()?.into(), path.to_str()?.into()))
 }
 

@@ -21,7 +21,7 @@ pub struct Library {
 impl Library {
     /// Takes its part out of the setup.
     pub fn open(world: &Path, samples: &Path, setup: &mut Setup) -> Result<Library> {
-        let folders = [world.join("imagemap"), samples.canonicalize().unwrap_or(samples.into())];
+        let folders = [world.join("imagemap"), dunce::canonicalize(samples).unwrap_or(samples.into())];
         std::fs::create_dir_all(&folders[0]).map_err(|error| uncreatable(world, error))?;
         let (nodes, liquids) = (take(&mut setup.nodes).into(), take(&mut setup.liquids).into());
         let shelf = Shelf::new(Vocabulary { nodes, liquids, folders: folders.to_vec() });

@@ -49,7 +49,7 @@ fn no_longer_watching(map: &str) -> Message {
 impl World {
     /// Opens the store in a world's folder, or starts one. `samples` is the mod's own folder of maps.
     pub fn open(folder: &Path, samples: &Path, mut setup: Setup) -> Result<World> {
-        let folder = folder.canonicalize().map_err(|error| land::uncreatable(folder, error))?;
+        let folder = dunce::canonicalize(folder).map_err(|error| land::uncreatable(folder, error))?;
         let library = Library::open(&folder, samples, &mut setup)?;
         let land = Land::open(&folder, setup)?;
         fetch::prune(&land.folder.downloads());

@@ -144,7 +144,7 @@ impl Watch {
         }
         // The user's own file must not give way to a sample while it is being saved. A sample does give way to theirs.
         let (source, own) =
-            (&import.input.source, import.context.folders[0].canonicalize().unwrap_or_default());
+            (&import.input.source, dunce::canonicalize(&import.context.folders[0]).unwrap_or_default());
         let whole_path = source.path.to_str().filter(|_| source.path.starts_with(own));
         request.file = whole_path.map_or(request.file, str::to_owned);
         let stamps = stamps(request.clone(), &import.context.folders);

@@ -56,7 +56,10 @@ fn retry_after(response: &Response) -> Option<Duration> {
 
 impl<'a> Http<'a> {
     pub fn new(services: &Services, progress: &'a Progress) -> Result<Http<'a>> {
-        let client = Client::builder().user_agent(USER_AGENT).timeout(services.patience()).build();
+        let client = Client::builder().user_agent(USER_AGENT).timeout(services.patience());
+        let client =
+            if cfg!(target_os = "macos") { super::mac::with_settings_of_a_mac(client) } else { client }
+                .build();
         Ok(Http {
             client: client.map_err(|error| message!("Downloads cannot be made here: @1.", cause(&error)))?,
             progress,

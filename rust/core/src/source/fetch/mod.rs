@@ -8,6 +8,7 @@ mod folder;
 mod geotiff;
 mod http;
 mod lattice;
+mod mac;
 mod nlcd;
 mod request;
 mod services;
