@@ -26,7 +26,8 @@ end
 local function read(helper, count)
 	local usual = io.input()
 	io.input(helper.answers)
-	local bytes = io.read(count)
+	-- Even a read of nothing would wait for a byte.
+	local bytes = count == 0 and "" or io.read(count)
 	io.input(usual)
 	return bytes and #bytes == count and bytes or nil
 end

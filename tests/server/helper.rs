@@ -61,7 +61,8 @@ fn new_chunks_get_their_map_after_the_helper_is_killed(engine: &Engine) {
     assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
     server.chat("/imagemap watch lawn.png at=500,0");
     kill_helper(&server);
-    assert_says(&server.load("lawn.png at=600,0 decorate=true legend=mine"), &["No longer watching"]);
+    assert_says(&server.chat("/imagemap status"), &["Nothing is being done"]);
+    server.load("lawn.png at=600,0 decorate=true legend=mine");
     kill_helper(&server);
     let log = server.stop();
     assert!(log.matches("is started again").count() == 3 && !log.contains("ERROR"), "{log}");
