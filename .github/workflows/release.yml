@@ -1,4 +1,4 @@
-# Builds the command line for three systems, and the mod for Linux. A tag also makes a draft release of them.
+# Builds the program for every system, and tries it on Windows and macOS. A tag also makes a draft release.
 name: release
 
 on:
@@ -10,41 +10,44 @@ permissions:
   contents: read
 
 jobs:
-  command-line:
+  program:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows, macos-arm64, macos-intel, linux, linux-arm64, linux-musl]
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: make release SYSTEMS=${{ matrix.system }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: dist/release/*.zip
+
+  try:
+    needs: program
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, name: linux }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc, name: windows, suffix: .exe }
-          - { runner: macos-latest, target: aarch64-apple-darwin, name: macos }
-          - { runner: macos-latest, target: x86_64-apple-darwin, name: macos-intel }
+          - { runner: windows-latest, system: windows }
+          - { runner: macos-latest, system: macos-arm64 }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
         shell: bash
-    env:
-      TARGET: ${{ matrix.target }}
-      PROGRAM: imagemap${{ matrix.suffix }}
-      ARCHIVE: imagemap-${{ matrix.name }}.zip
-      # So that it needs no Visual C++ runtime.
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
-      - run: rustup target add "$TARGET"
-      - run: cargo build --release --locked -p imagemap-cli --target "$TARGET"
-      - run: cp "target/$TARGET/release/$PROGRAM" .
-      - name: Pack the sample
-        if: matrix.name != 'macos-intel'
-        run: '"./$PROGRAM" pack mod/maps/map.png -o sample.zip'
-      - run: 7z a "$ARCHIVE" "$PROGRAM" LICENSE README.md docs mod/maps/map.png
-      - uses: actions/upload-artifact@v4
+      - uses: actions/download-artifact@v4
         with:
-          name: ${{ matrix.name }}
-          path: ${{ env.ARCHIVE }}
+          name: ${{ matrix.system }}
+      - run: unzip -q imagemap-*.zip -d program
+      - run: program/imagemap pack program/map.png -o sample.zip
+      - run: program/imagemap install --mods mods
+      - run: cargo test --release --locked -p imagemap-core --lib
 
   mod:
-    # The oldest C library that is at hand, so that the mod loads on older systems too.
+    # The oldest C library that is at hand, so that the library loads on older systems too.
     runs-on: ubuntu-22.04
     steps:
       - uses: actions/checkout@v4
@@ -57,7 +60,7 @@ jobs:
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [command-line, mod]
+    needs: [try, mod]
     runs-on: ubuntu-latest
     permissions:
       contents: write
