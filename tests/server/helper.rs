@@ -149,7 +149,9 @@ fn the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private() {
 #[test]
 fn the_route_follows_the_setting_and_any_path_works() {
     let mut world = with_helper(&system_engine());
-    let odd = "worldmods/Zoë's \"$HOME\" 100% & `more`";
+    // Windows has no such quotes in a name, and no library.
+    let is_windows = world.path("worldmods/imagemap/imagemap.exe").exists();
+    let odd = format!("worldmods/Zoë's {0}$HOME{0} %PATH% 100% & `more`", if is_windows { "" } else { "\"" });
     world.write(&format!("{odd}/modpack.conf"), "name = odd");
     fs::rename(world.path("worldmods/imagemap"), world.path(&format!("{odd}/imagemap"))).unwrap();
     let mut try_route = |route: &str, has_library: bool| {
@@ -168,7 +170,7 @@ fn the_route_follows_the_setting_and_any_path_works() {
         ("auto", false, "Checked", 1),
         ("library", false, "libimagemap.so, is missing", 0),
         ("pipe", false, "auto, library or program", 0),
-        ("auto", true, "Checked", 0),
+        ("auto", true, "Checked", usize::from(is_windows)),
         ("program", true, "Checked", 1),
     ] {
         let found = try_route(route, has_library);
