@@ -14,8 +14,9 @@ local PIECE = 8000
 ---@return string
 local function quoted(word)
 	if is_windows then
-		-- Even in quotes, a percent sign could start a variable's name. A backslash would escape the quote after it.
-		return '"' .. string.gsub(string.gsub(word, "\\", "/"), "%%", '"^%%"') .. '"'
+		-- Even in quotes, a percent sign could start a variable's name, so an empty slice of %cd% follows each one.
+		-- A backslash would escape the quote after it.
+		return '"' .. string.gsub(string.gsub(word, "\\", "/"), "%%", "%%%%cd:~,%%") .. '"'
 	end
 	return "'" .. string.gsub(word, "'", "'\\''") .. "'"
 end

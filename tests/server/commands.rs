@@ -27,7 +27,8 @@ fn each_subcommand_answers(engine: &Engine) {
     let world = World::new(engine, "singlenode");
     let mut server = world.start();
     let folder = world.path("imagemap").canonicalize().unwrap();
-    assert_says(&server.chat("/imagemap help"), &[folder.to_str().unwrap(), "maxdepth=", "/imagemap build"]);
+    let help = server.chat("/imagemap help").replace('\\', "/");
+    assert_says(&help, &[folder.to_str().unwrap(), "maxdepth=", "/imagemap build"]);
     assert_eq!(server.chat("/imagemap"), server.chat("/imagemap HELP"));
     assert_says(&server.chat("/imagemap list"), &["no maps yet"]);
 

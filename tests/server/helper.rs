@@ -59,6 +59,8 @@ fn new_chunks_get_their_map_after_the_helper_is_killed(engine: &Engine) {
     server.load("noisy.png");
     kill_helper(&server);
     assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
+    // As after a crash, the last job is gone over again.
+    server.run("wait_for(function() return not imagemap.status().busy end)");
     server.chat("/imagemap watch lawn.png at=500,0");
     kill_helper(&server);
     assert_says(&server.chat("/imagemap status"), &["Nothing is being done"]);

@@ -38,7 +38,11 @@ fn save(world: &World, server: &mut Server, name: &str, bytes: &[u8]) -> String 
     world.write("imagemap/.saving", bytes);
     server.lua(&format!(
         "local folder = core.get_worldpath() .. '/imagemap/'
-        return heard(function() assert(os.rename(folder .. '.saving', folder .. '{name}')) end)"
+        return heard(function()
+            -- On Windows, renaming replaces no file.
+            if DIR_DELIM ~= '/' then os.remove(folder .. '{name}') end
+            assert(os.rename(folder .. '.saving', folder .. '{name}'))
+        end)"
     ))
 }
 
