@@ -16,7 +16,8 @@ QUICK_CORE := $(foreach setting,opt-level=1 codegen-units=16,--config profile.re
 # A server test spends about half of its time waiting for the engine's next step.
 export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
 MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti
-WINDOWS_TESTS := $(addsuffix ::system_engine,commands formats helper places rules undo watch) any_path_works
+WINDOWS_TESTS := $(addsuffix ::system_engine,commands formats helper places rules undo watch) any_path_works \
+	command_line::info install::trust install::a_folder
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
 .PHONY: package mod cli install demo test test-program test-windows bench bench-large lint sample locale release clean

@@ -50,6 +50,11 @@ fn kill_helper(server: &Server) {
     await_end(helper);
 }
 
+/// As after a crash, the last job is gone over again.
+fn await_recovery(server: &mut Server) {
+    server.run("wait_for(function() return not imagemap.status().busy end)");
+}
+
 fn new_chunks_get_their_map_after_the_helper_is_killed(engine: &Engine) {
     let (world, painting) = (with_helper(engine), noisy_painting(100, 100, 21));
     world.add_picture("noisy.png", &painting);
@@ -59,11 +64,11 @@ fn new_chunks_get_their_map_after_the_helper_is_killed(engine: &Engine) {
     server.load("noisy.png");
     kill_helper(&server);
     assert_map(&mut server, &Expected::new(&painting, DEFAULTS));
-    // As after a crash, the last job is gone over again.
-    server.run("wait_for(function() return not imagemap.status().busy end)");
+    await_recovery(&mut server);
     server.chat("/imagemap watch lawn.png at=500,0");
     kill_helper(&server);
     assert_says(&server.chat("/imagemap status"), &["Nothing is being done"]);
+    await_recovery(&mut server);
     server.load("lawn.png at=600,0 decorate=true legend=mine");
     kill_helper(&server);
     let log = server.stop();
@@ -89,7 +94,7 @@ fn a_job_goes_on_after_the_helper_is_killed(engine: &Engine) {
     assert_map(&mut server, &expected);
     server.run("assert(command('undo')) until_rebuilt(30)");
     kill_helper(&server);
-    server.run("wait_for(function() return not imagemap.status().busy end)");
+    await_recovery(&mut server);
     assert!(server.status()["error"].is_null(), "{}", server.log());
     old.assert_shown(&mut server);
 }
