@@ -4,7 +4,7 @@ local VERSION = "0.1.0"
 
 -- The engine answers this only at the top level of init.lua. Only library/program.lua may be given it:
 -- an earlier mod can have replaced any global function, and would see whatever that is given.
-local insecure = core.request_insecure_environment()
+local insecure = core.request_insecure_environment() --[[@as table]]
 
 local IS_WINDOWS = insecure and insecure.string.sub(insecure.package.config, 1, 1) == "\\"
 local PROGRAM = IS_WINDOWS and "imagemap.exe" or "imagemap"

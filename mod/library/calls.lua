@@ -56,7 +56,7 @@ local function send(request)
 		end
 		restart()
 		-- The job that this step was for has gone with the old helper.
-		answer = not request.step and library.gate(bytes)
+		answer = not request.step and library.gate(bytes) or nil
 		is_lost = not answer and not request.step
 	end
 	if not answer then
