@@ -9,6 +9,8 @@
 ---A chunk is "unknown" if it is not on record, and may still have existed.
 ---@alias imagemap.Past "new"|"recorded"|"unknown"
 
+---@alias imagemap.Nature "ground"|"water"|"river_water"|"wood"|"leaves"|"plant"
+
 ---@class imagemap.Setup
 ---@field singlenode boolean
 ---@field water_level integer
@@ -22,6 +24,7 @@
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
 ---@field liquids string[] The sources of liquid.
 ---@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
+---@field natures table<string, imagemap.Nature> By node, for those that a map generator makes land of.
 ---@field services {three_dep: string?, nlcd: string?, copernicus: string?, worldcover: string?, timeout: number?}
 
 ---@class imagemap.Registration
@@ -64,7 +67,7 @@
 
 ---@class imagemap.Facts
 ---@field name string
----@field kind "paint"|"heightmap"|"photo"|"own"|"place"
+---@field kind "drawing"|"paint"|"heightmap"|"photo"|"own"|"place"
 ---@field options string
 ---@field width integer
 ---@field length integer
@@ -167,6 +170,8 @@
 ---@field regions imagemap.Area[]
 ---@field committed [imagemap.Summary, imagemap.Extent]?
 ---@field area imagemap.Area
+---@field may_generate boolean
+---@field ahead imagemap.Area?
 ---@field slice imagemap.Slice
 ---@field change imagemap.Change
 ---@field chunk imagemap.Pos
@@ -208,7 +213,7 @@
 ---@field changes imagemap.Change[]
 ---@field sky imagemap.Pos? Generate this, so that daylight comes down.
 
----@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"resume"|"cancel"|"unwatch"|"poll_watch"
+---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
 ---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"
 ---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
 ---@alias imagemap.Question "subcommand"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"

@@ -6,6 +6,7 @@ local failure = import("shared/failure") ---@type imagemap.failure
 local library = import("library/calls") ---@type imagemap.library
 local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
 local msgpack = import("library/msgpack") ---@type imagemap.msgpack
+local natures = import("land/natures") ---@type imagemap.natures
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local text = import("shared/text") ---@type imagemap.text
 
@@ -151,6 +152,7 @@ local function describe_world()
 		nodes = nodes.names(),
 		liquids = nodes.liquids(),
 		optics = {},
+		natures = {},
 		services = msgpack.map({
 			three_dep = core.settings:get("imagemap_3dep_url"),
 			nlcd = core.settings:get("imagemap_nlcd_url"),
@@ -195,7 +197,7 @@ end)
 local function open()
 	setup = describe_world()
 	nodes.choose()
-	setup.optics = nodes.optics()
+	setup.optics, setup.natures = nodes.optics(), natures.list()
 	brushes.register_stamps()
 	session.sea_top = setup.singlenode and setup.surround_sea and setup.water_level or -math.huge
 	local opened = library.open(setup)

@@ -16,24 +16,22 @@ local S = core.get_translator("imagemap")
 local form = {}
 
 local FORM = "imagemap:form"
-local LONGEST_PLACE = 80
+local FILES, PLACE, MAPS = layout.FILES, layout.PLACE, layout.MAPS
 
 ---A client sends only places in these lists, never a name.
 ---@class imagemap.FormState
 ---@field tab integer
 ---@field offers imagemap.Offer[]
 ---@field files imagemap.Offer[] The offers that can be loaded.
----@field choices imagemap.Choices?
+---@field choices imagemap.Choices
 ---@field maps imagemap.Map[]
 ---@field map integer
 ---@field is_open boolean
 ---@field is_drawing boolean?
----@field loads_when_drawn boolean? The first preview says how the file is to be read.
 ---@field png string?
 ---@field facts imagemap.Facts?
 ---@field message string?
----@field place string? As it was typed, like `km`.
----@field km string?
+---@field problem string?
 ---@field question {text: string, agree: fun()}? While it is set, the form shows nothing else.
 
 ---It outlasts the form, so that a player comes back to what they had chosen.
@@ -61,12 +59,12 @@ end
 ---@param state imagemap.FormState
 local function draw(name, state)
 	local own, map = state.choices, state.maps[state.map]
-	state.png, state.facts, state.is_drawing, state.loads_when_drawn = nil, nil, false, false
+	state.png, state.facts, state.is_drawing = nil, nil, false
 	library.preview("drop", name)
-	if state.tab == 1 and own then
+	if state.tab == FILES and own.file then
 		library.preview("file", { viewer = name, file = own.file.name, options = choices.options(own) })
 		state.is_drawing = true
-	elseif state.tab == 2 and map then
+	elseif state.tab == MAPS and map then
 		library.preview("map", { viewer = name, name = map.name })
 		state.is_drawing = true
 	end
@@ -80,12 +78,11 @@ local function refresh(name, state)
 	state.offers, state.files, state.maps = library.query("offers"), {}, session.maps
 	for _, offer in ipairs(state.offers) do
 		state.files[#state.files + 1] = offer.kind ~= "rules" and offer or nil
-		chosen = own and own.file.name == offer.name and offer or chosen
+		chosen = own.file and own.file.name == offer.name and offer or chosen
 	end
-	if own and chosen then
-		own.file = chosen
-	else
-		state.choices = state.files[1] and choices.new(state.files[1])
+	own.file = chosen
+	if not chosen and state.files[1] then
+		choices.choose(own, state.files[1], state.offers)
 	end
 	local player = core.get_player_by_name(name)
 	local here = player and session.map_around(player:get_pos(), 0.5)
@@ -99,7 +96,7 @@ end
 ---@param work fun(name: string, state: imagemap.FormState, ...)
 local function act(name, state, work, ...)
 	local ok, message = failure.attempt(work, name, state, ...)
-	state.message = not ok and message or state.message
+	state.problem = not ok and message or state.problem
 	show(name, state)
 end
 
@@ -108,18 +105,18 @@ end
 ---@param state imagemap.FormState
 ---@param kind imagemap.OrderKind
 ---@param order table
----@param done fun(message: string)?
+---@param done fun(ok: boolean, message: string)?
 local function give(name, state, kind, order, done)
 	-- The answer is about the place where the player stood then.
 	order.caller = access.caller(name)
 	local function start(ask)
 		order.ask = ask
-		orders.give(kind, order, function(_, message, question)
+		orders.give(kind, order, function(ok, message, question)
 			if question and states[name] == state then
 				state.is_open, state.question = true, { text = question, agree = function() start(false) end }
 				show(name, state)
 			elseif done then
-				done(message)
+				done(ok, message)
 			end
 		end)
 	end
@@ -129,43 +126,41 @@ end
 ---@param name string
 ---@param state imagemap.FormState
 local function load(name, state)
-	local own = failure.check(state.choices, S("Choose a file first.")) --[[@as imagemap.Choices]]
-	if not own.entry and state.is_drawing then
-		state.loads_when_drawn = true
-		return
-	end
-	local options = choices.options(own)
-	options[#options + 1] = own.here and { "at", "here" } or nil
-	local watch = own.watch and not own.is_place
-	give(name, state, "load", { file = own.file.name, options = options, watch = watch })
+	local own = state.choices
+	local file = failure.check(own.file, S("Choose a file first.")) --[[@as imagemap.Offer]]
+	local watch = own.ticks.watch and not own.is_place
+	give(name, state, "load", { file = file.name, options = choices.to_load(own), watch = watch })
 	close(name, state)
 end
 
 ---@param name string
 ---@param state imagemap.FormState
 local function fetch(name, state)
-	local options = { { "km", state.km or "3" }, state.choices and state.choices.here and { "at", "here" } or nil }
-	give(name, state, "fetch", { place = state.place or "", options = options })
+	give(name, state, "fetch", { place = state.choices.typed.place or "", options = choices.to_fetch(state.choices) })
 	close(name, state)
 end
 
+---For a job that the form stays open for.
 ---@param name string
 ---@param state imagemap.FormState
-local function undo(name, state)
-	give(name, state, "line", { verb = "undo", line = "" }, function(message)
+---@param kind imagemap.OrderKind
+---@param order table
+---@param meanwhile string
+local function revise(name, state, kind, order, meanwhile)
+	give(name, state, kind, order, function(ok, message)
 		if state.is_open then
-			state.message = message
+			state.message, state.problem = ok and message or nil, not ok and message or nil
 			act(name, state, refresh)
 		end
 	end)
-	state.message = S("Undoing...")
+	state.message = meanwhile
 end
 
 ---From the first tab that is the chosen file's map, or else the latest.
 ---@param name string
 ---@param state imagemap.FormState
 local function go(name, state)
-	local wanted = state.tab == 2 and state.maps[state.map] or state.tab == 1 and state.facts
+	local wanted = state.tab == MAPS and state.maps[state.map] or state.tab == FILES and state.facts
 	local is_loaded = wanted and pcall(library.query, "map_named", wanted.name)
 	core.chat_send_player(name, subcommands["goto"](name, wanted and is_loaded and wanted.name or ""))
 	close(name, state)
@@ -191,32 +186,34 @@ end
 ---@param fields table<string, string>
 local function submit(name, state, fields)
 	local own, place = state.choices, tonumber((fields.list or ""):match(":(%d+)$"))
-	local before = own and core.serialize(choices.options(own))
-	if own and state.tab == 1 then
-		choices.update(own, fields)
-	end
-	for _, key in ipairs({ "place", "km" }) do
-		state[key] = fields[key] and fields[key]:gsub("%c", ""):sub(1, LONGEST_PLACE) or state[key]
-	end
-	state.message = nil
+	local before, is_entered = core.serialize(choices.options(own)), state.tab == PLACE and fields.key_enter_field
+	choices.update(own, fields)
+	local is_changed = before ~= core.serialize(choices.options(own))
+	-- A file that cannot be read stays so until something is changed.
+	state.message, state.problem = nil, state.tab == FILES and not state.facts and state.problem or nil
 	if fields.tab then
-		state.tab = fields.tab == "2" and 2 or 1
+		state.tab, state.problem = ({ ["2"] = PLACE, ["3"] = MAPS })[fields.tab] or FILES, nil
 		refresh(name, state)
-	elseif fields.load then
+	elseif fields.load and (is_changed or not state.problem) then
 		load(name, state)
-	elseif fields.fetch or fields.key_enter_field == "place" or fields.key_enter_field == "km" then
+	elseif fields.fetch or is_entered then
 		fetch(name, state)
-	elseif fields.undo then
-		undo(name, state)
+	elseif fields.undo or fields.redo then
+		local verb = fields.undo and "undo" or "redo"
+		revise(name, state, "line", { verb = verb, line = "" }, fields.undo and S("Undoing...") or S("Redoing..."))
+	elseif fields.remove then
+		local map = failure.check(state.maps[state.map], S("This world has no maps yet.")) --[[@as imagemap.Map]]
+		revise(name, state, "remove", { name = map.name }, S("Removing the map..."))
 	elseif fields.go then
 		go(name, state)
-	elseif state.tab == 2 and state.maps[place] then
+	elseif state.tab == MAPS and state.maps[place] then
 		state.map = place --[[@as integer]]
 		draw(name, state)
-	elseif state.tab == 1 and state.files[place] then
-		state.choices = choices.new(state.files[place])
-		draw(name, state)
-	elseif fields.preview or own and before ~= core.serialize(choices.options(own)) then
+	elseif state.tab == FILES and (state.files[place] or fields.preview or is_changed) then
+		if state.files[place] then
+			choices.choose(own, state.files[place], state.offers)
+		end
+		state.problem = nil
 		draw(name, state)
 	end
 end
@@ -226,23 +223,18 @@ end
 ---@param previewing imagemap.Previewing?
 ---@param problem string?
 local function finish_drawing(name, state, previewing, problem)
-	local own, loads = state.choices, state.loads_when_drawn
 	state.png, state.facts = previewing and previewing.png, previewing and previewing.facts
-	state.is_drawing, state.loads_when_drawn, state.message = false, false, problem or state.message
-	if state.tab == 1 and own and not own.entry and choices.settle(own, state.offers, state.facts) then
-		state.message = nil
+	state.is_drawing, state.problem = false, problem or state.problem
+	if state.facts and choices.settle(state.choices, state.offers, state.facts) then
 		draw(name, state)
-	end
-	if loads then
-		access.require_privilege(name)
-		load(name, state)
 	end
 end
 
 ---@param name string
 function form.open(name)
-	local state = states[name] or { tab = 1, offers = {}, files = {}, maps = {}, map = 0, is_open = true }
-	states[name], state.is_open, state.message, state.question = state, true, nil, nil
+	local state = states[name]
+		or { tab = FILES, offers = {}, files = {}, maps = {}, map = 0, is_open = true, choices = choices.new() }
+	states[name], state.is_open, state.message, state.problem, state.question = state, true, nil, nil, nil
 	act(name, state, refresh)
 end
 

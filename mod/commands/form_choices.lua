@@ -9,39 +9,43 @@ local choices = {}
 ---@alias imagemap.Entry {label: string, value: string?}
 
 ---@class imagemap.Choices
----@field file imagemap.Offer
+---@field file imagemap.Offer?
 ---@field is_place boolean
----@field entries imagemap.Entry[] The rules for a picture, or the land cover for a place.
----@field entry integer? Not set until the first preview has said what the file is.
----@field numbers table<string, string> As they were typed, by option.
----@field decorate boolean?
----@field here boolean?
----@field watch boolean?
+---@field entries imagemap.Entry[] The rules for a picture, or the land cover for a place. The first is automatic.
+---@field entry integer
+---@field typed table<string, string> By option.
+---@field defaults table<string, string> What the file gets for each field that is left empty.
+---@field ticks table<string, boolean> Those that have been set. Without `decorate`, the file decides.
+---@field is_decorated boolean? As the file was last read.
 
-local LONGEST_NUMBER = 20
+local LONGEST_FIELD = 80
+local FIELDS = { "size", "height", "scale", "vscale", "around", "crop_km", "place", "km" }
 
----@param own imagemap.Choices
----@return string[]
-function choices.number_keys(own)
-	return own.is_place and { "scale", "vscale" } or { "size", "height" }
-end
+---By the value of `rules=`.
+choices.RULES = {
+	drawing = S("Drawing"),
+	paint = S("Bright is high"),
+	photo = S("Painting on paper"),
+	heightmap = S("Heightmap"),
+	terrarium = "Terrarium",
+	["terrain-rgb"] = "Terrain-RGB",
+}
 
----@param file imagemap.Offer
 ---@return imagemap.Choices
-function choices.new(file)
-	return { file = file, is_place = file.kind == "data", entries = {}, numbers = {} }
+function choices.new()
+	return { is_place = false, entries = {}, entry = 1, typed = { km = "3" }, defaults = {}, ticks = { blend = true } }
 end
 
 ---The files that a download has put side by side belong together.
 ---@param own imagemap.Choices
+---@param file imagemap.Offer
 ---@param offers imagemap.Offer[]
-local function list_covers(own, offers)
-	own.entries, own.entry = { { label = S("Automatic") } }, 1
-	local folder = own.file.name:match("^.*/") or ""
+local function list_covers(own, file, offers)
+	local folder = file.name:match("^.*/") or ""
 	for _, offer in ipairs(offers) do
-		if offer.kind == "data" and offer ~= own.file then
+		if offer.kind == "data" and offer.name ~= file.name then
 			table.insert(own.entries, { label = offer.name, value = offer.name })
-			if own.file.name:lower() == folder:lower() .. "elevation.tif" and offer.name == folder .. "landcover.tif" then
+			if file.name:lower() == folder:lower() .. "elevation.tif" and offer.name == folder .. "landcover.tif" then
 				own.entry = #own.entries
 			end
 		end
@@ -50,37 +54,57 @@ end
 
 ---@param own imagemap.Choices
 ---@param offers imagemap.Offer[]
----@param rules string? Those that the file was read with.
-local function list_rules(own, offers, rules)
-	own.entries = {
-		{ label = S("Drawing"), value = "paint" },
-		{ label = S("Photo"), value = "photo" },
-		{ label = S("Heightmap"), value = "heightmap" },
-	}
+local function list_rules(own, offers)
+	local function add(...)
+		for _, rules in ipairs({ ... }) do
+			table.insert(own.entries, { label = choices.RULES[rules] or rules, value = rules })
+		end
+	end
+	add("drawing", "paint", "photo", "heightmap")
 	for _, offer in ipairs(offers) do
-		own.entries[#own.entries + 1] = offer.kind == "rules" and { label = offer.name, value = offer.name } or nil
+		add(offer.kind == "rules" and offer.name or nil)
 	end
 	-- Last, since few people need them.
-	table.insert(own.entries, { label = "Terrarium", value = "terrarium" })
-	table.insert(own.entries, { label = "Terrain-RGB", value = "terrain-rgb" })
-	own.entry = 1
-	for place, entry in ipairs(own.entries) do
-		own.entry = entry.value == rules and place or own.entry
+	add("terrarium", "terrain-rgb")
+end
+
+---Keeps the boxes, but for the crop, which belongs to a file.
+---@param own imagemap.Choices
+---@param file imagemap.Offer
+---@param offers imagemap.Offer[]
+---@param is_place boolean? If the file has turned out to be other than its name suggests.
+function choices.choose(own, file, offers, is_place)
+	own.file, own.is_place = file, is_place or is_place == nil and file.kind == "data"
+	own.entries, own.entry, own.defaults = { { label = S("Automatic") } }, 1, {}
+	own.typed.around, own.typed.crop_km, own.is_decorated = nil, nil, nil
+	if own.is_place then
+		list_covers(own, file, offers)
+	else
+		list_rules(own, offers)
 	end
 end
 
----Fills the dropdown, once the first preview has ended.
+---Takes what a preview has found. Returns whether that preview no longer shows what is chosen.
 ---@param own imagemap.Choices
 ---@param offers imagemap.Offer[]
----@param facts imagemap.Facts? What the file turned out to be, if it could be read.
----@return boolean is_outdated Whether that preview no longer shows what is chosen.
+---@param facts imagemap.Facts
+---@return boolean
 function choices.settle(own, offers, facts)
-	own.is_place = facts and facts.kind == "place" or not facts and own.is_place
-	if own.is_place then
-		list_covers(own, offers)
-		return own.entry > 1
+	if own.file and own.is_place ~= (facts.kind == "place") then
+		choices.choose(own, own.file, offers, not own.is_place)
+		return true
 	end
-	list_rules(own, offers, facts and facts.options:match("^rules=(%S+)"))
+	local read = { size = tostring(math.max(facts.width, facts.length)) }
+	for key, value in facts.options:gmatch("(%l+)=(%S+)") do
+		read[key] = read[key] or value
+	end
+	for _, key in ipairs(FIELDS) do
+		own.defaults[key] = (own.typed[key] or "") == "" and read[key] or own.defaults[key]
+	end
+	own.is_decorated = read.decorate == "true"
+	if own.entry == 1 and choices.RULES[read.rules] then
+		own.entries[1].label = S("Auto: @1", choices.RULES[read.rules])
+	end
 	return false
 end
 
@@ -90,27 +114,74 @@ end
 function choices.update(own, fields)
 	local entry = tonumber(fields.entry)
 	own.entry = own.entries[entry] and entry --[[@as integer]] or own.entry
-	for _, key in ipairs(choices.number_keys(own)) do
-		own.numbers[key] = fields[key] and fields[key]:trim():gsub("%c", ""):sub(1, LONGEST_NUMBER) or own.numbers[key]
+	for _, key in ipairs(FIELDS) do
+		own.typed[key] = fields[key] and fields[key]:trim():gsub("%c", ""):sub(1, LONGEST_FIELD) or own.typed[key]
 	end
-	for _, key in ipairs({ "decorate", "here", "watch" }) do
+	for _, key in ipairs({ "decorate", "here", "watch", "blend" }) do
 		if fields[key] then
-			own[key] = fields[key] == "true"
+			own.ticks[key] = fields[key] == "true"
 		end
 	end
 end
 
----All that a preview depends on.
+---@param options [string, string][]
+---@param key string
+---@param value string?
+local function add(options, key, value)
+	options[#options + 1] = (value or "") ~= "" and { key, value } or nil
+end
+
+---Land keeps its true proportions unless Vertical is given.
+---@param own imagemap.Choices
+---@param options [string, string][]
+local function add_scales(own, options)
+	add(options, "scale", own.typed.scale)
+	add(options, "vscale", (own.typed.vscale or "") ~= "" and own.typed.vscale or own.typed.scale)
+end
+
+---All that a file's preview depends on.
 ---@param own imagemap.Choices
 ---@return [string, string][]
 function choices.options(own)
 	local options, value = {}, (own.entries[own.entry] or {}).value
-	options[1] = value and { own.is_place and "cover" or "rules", value }
-	for _, key in ipairs(choices.number_keys(own)) do
-		options[#options + 1] = (own.numbers[key] or "") ~= "" and { key, own.numbers[key] } or nil
+	if own.is_place then
+		add(options, "cover", value)
+		add_scales(own, options)
+		add(options, "around", own.typed.around)
+		add(options, "km", own.typed.crop_km)
+	else
+		add(options, "rules", value)
+		add(options, "size", own.typed.size)
+		add(options, "height", own.typed.height)
 	end
-	options[#options + 1] = own.decorate and not own.is_place and { "decorate", "true" } or nil
+	add(options, "decorate", own.ticks.decorate ~= nil and tostring(own.ticks.decorate) or nil)
 	return options
+end
+
+---@param own imagemap.Choices
+---@param options [string, string][]
+---@return [string, string][]
+local function placed(own, options)
+	add(options, "at", own.ticks.here and "here" or nil)
+	add(options, "blend", own.ticks.blend and "auto" or "0")
+	return options
+end
+
+---@param own imagemap.Choices
+---@return [string, string][]
+function choices.to_load(own)
+	local options = choices.options(own)
+	add(options, "rules", (own.is_place or own.entry == 1) and "auto" or nil)
+	return placed(own, options)
+end
+
+---@param own imagemap.Choices
+---@return [string, string][]
+function choices.to_fetch(own)
+	local options = {}
+	add(options, "km", own.typed.km)
+	add_scales(own, options)
+	return placed(own, options)
 end
 
 return choices

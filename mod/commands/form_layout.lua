@@ -1,9 +1,9 @@
 -- Draws the form. Its labels are short, because in a small window the form shrinks and its letters do not.
 
 local import = ... ---@type imagemap.Import
-local choices = import("commands/form_choices") ---@type imagemap.form_choices
 local report = import("jobs/report") ---@type imagemap.report
 local session = import("session") ---@type imagemap.session
+local words = import("commands/form_words") ---@type imagemap.form_words
 
 local S = core.get_translator("imagemap")
 local escape = core.formspec_escape
@@ -11,23 +11,24 @@ local escape = core.formspec_escape
 ---@class imagemap.form_layout
 local layout = {}
 
-local PICTURE = { x = 6.3, y = 0.4, side = 7 }
+local PICTURE = { x = 0.4, y = 3.6, side = 6.2 }
 local MARK = 0.45
+-- Of the two columns beside the picture.
+local LEFT, RIGHT, WIDTH = 7, 13.2, 5.6
+local MAIN_BUTTON = "style[%s;bgcolor=#40c040]"
 
-local NUMBER_LABELS = { size = S("Size"), height = S("Height"), scale = S("Scale"), vscale = S("Vertical") }
+layout.FILES, layout.PLACE, layout.MAPS = 1, 2, 3
 
 ---@param labels string[]
 ---@param selected integer
----@param height number
 ---@return string
-local function list(labels, selected, height)
+local function list(labels, selected)
 	local items = {}
 	for place, label in ipairs(labels) do
 		-- A list takes a # at the start for a colour.
 		items[place] = escape((label:gsub("^#", "##")))
 	end
-	return ("set_focus[list]textlist[0.4,0.4;5.6,%g;list;%s;%d;false]")
-		:format(height, table.concat(items, ","), selected)
+	return ("set_focus[list]textlist[0.4,0.4;18.4,2.9;list;%s;%d;false]"):format(table.concat(items, ","), selected)
 end
 
 ---@param png string?
@@ -50,49 +51,82 @@ local function picture(png, width, length, mark)
 end
 
 ---@param own imagemap.Choices
+---@param key string
+---@param label string
+---@param x number
+---@param y number
+---@param width number?
+---@return string
+local function field(own, key, label, x, y, width)
+	return ("field[%g,%g;%g,0.9;%s;%s;%s]field_close_on_enter[%s;false]")
+		:format(x, y, width or WIDTH, key, escape(label), escape(own.typed[key] or ""), key)
+end
+
+---@param own imagemap.Choices
+---@param boxes [string, string][]
+---@param y number
+---@return string
+local function tick_boxes(own, boxes, y)
+	local parts = {}
+	for place, box in ipairs(boxes) do
+		local is_ticked = own.ticks[box[1]] or box[1] == "decorate" and own.ticks.decorate == nil and own.is_decorated
+		parts[place] = ("checkbox[%g,%g;%s;%s;%s]")
+			:format(RIGHT, y + 0.8 * (place - 1), box[1], escape(box[2]), tostring(is_ticked == true))
+	end
+	return table.concat(parts)
+end
+
+---@param own imagemap.Choices
+---@param scale string What an empty Scale stands for.
+---@param y number
+---@return string
+local function scales(own, scale, y)
+	local vertical = (own.typed.scale or "") ~= "" and own.typed.scale or own.defaults.vscale or scale
+	return field(own, "scale", S("Scale: m a node (@1)", scale), LEFT, y)
+		.. field(own, "vscale", S("Vertical: m a node (@1)", vertical), LEFT, y + 1.65)
+end
+
+---@param own imagemap.Choices
 ---@return string
 local function options(own)
-	local labels, parts = {}, {}
+	local labels, defaults = {}, own.defaults
 	for place, entry in ipairs(own.entries) do
 		labels[place] = escape(entry.label)
 	end
-	if own.entry then
-		parts[1] = ("label[13.6,0.7;%s]dropdown[13.6,1.1;5.2,1;entry;%s;%d;true]")
-			:format(escape(own.is_place and S("Land cover") or S("Read it as")), table.concat(labels, ","), own.entry)
-	end
-	for place, key in ipairs(choices.number_keys(own)) do
-		parts[#parts + 1] = ("field[%g,3.1;2.5,1;%s;%s;%s]field_close_on_enter[%s;false]")
-			:format(10.9 + 2.7 * place, key, escape(NUMBER_LABELS[key]), escape(own.numbers[key] or ""), key)
-	end
-	local boxes = { { "here", S("Where I stand") } }
-	if not own.is_place then
-		boxes[2], boxes[3] = { "decorate", S("Trees, flowers") }, { "watch", S("Live repaint") }
-	end
-	for place, box in ipairs(boxes) do
-		parts[#parts + 1] = ("checkbox[13.6,%g;%s;%s;%s]")
-			:format(4 + 0.85 * place, box[1], escape(box[2]), tostring(own[box[1]] == true))
-	end
-	return table.concat(parts) .. ("button[13.6,7.4;5.2,1;preview;%s]"):format(escape(S("Preview")))
+	local boxes = { { "blend", S("Slope at the edge") }, { "here", S("Where I stand") }, { "decorate", S("Trees, flowers") } }
+	boxes[4] = not own.is_place and { "watch", S("Live repaint") } or nil
+	return ("label[%g,3.85;%s]dropdown[%g,4.2;%g,0.9;entry;%s;%d;true]"):format(LEFT,
+			escape(own.is_place and S("Land cover") or S("Read it as")), LEFT, WIDTH, table.concat(labels, ","), own.entry)
+		.. tick_boxes(own, boxes, 3.9)
+		.. (own.is_place and scales(own, defaults.scale or "6", 5.85)
+			.. field(own, "around", S("Crop: middle lat, lon"), RIGHT, 7.0)
+			.. field(own, "crop_km", S("Crop: width in km"), RIGHT, 8.7)
+			or field(own, "size", S("Size in nodes (@1)", defaults.size or "?"), LEFT, 5.85)
+			.. field(own, "height", S("Height in nodes (@1)", defaults.height or "?"), LEFT, 7.5))
+		.. ("button[%g,8.7;%g,0.9;preview;%s]"):format(LEFT, WIDTH, escape(S("Preview")))
 end
 
+---A problem takes the place of the lines, in red.
+---@param state imagemap.FormState
 ---@param lines string[]
 ---@param buttons [string, string][]
 ---@return string
-local function foot(lines, buttons)
-	local parts = { ("textarea[0.4,8.7;18.4,2.3;;;%s]"):format(escape(table.concat(lines, "\n"))) }
+local function foot(state, lines, buttons)
+	local text = state.problem and words.of(state.problem) or table.concat(lines, "\n")
+	local parts = {
+		state.problem and "box[0.4,10.1;18.4,2.5;#c02020a0]" or "",
+		("textarea[0.55,10.2;18.1,2.3;;;%s]"):format(escape(text)),
+	}
 	for place, button in ipairs(buttons) do
-		parts[place + 1] = ("button[%g,11.2;4.3,1;%s;%s]"):format(4.7 * place - 4.3, button[1], escape(button[2]))
+		parts[#parts + 1] = ("button[%g,12.9;3.4,1;%s;%s]"):format(3.75 * place - 3.35, button[1], escape(button[2]))
 	end
-	return table.concat(parts) .. ("button_exit[14.5,11.2;4.3,1;close;%s]"):format(escape(S("Close")))
+	return table.concat(parts) .. ("button_exit[15.4,12.9;3.4,1;close;%s]"):format(escape(S("Close")))
 end
 
----@param state imagemap.FormState
----@return string
-local function place_fields(state)
-	return ("field[0.4,6.2;5.6,1;place;%s;%s]field_close_on_enter[place;false]")
-		:format(escape(S("Or a place: lat, lon")), escape(state.place or ""))
-		.. ("field[0.4,7.4;1.4,1;km;;%s]field_close_on_enter[km;false]label[1.95,7.9;km]"):format(escape(state.km or "3"))
-		.. ("button[3.1,7.4;2.9,1;fetch;%s]"):format(escape(S("Fetch")))
+---@param first [string, string]
+---@return [string, string][]
+local function with_history(first)
+	return { first, { "go", S("Go there") }, { "undo", S("Undo") }, { "redo", S("Redo") } }
 end
 
 ---@param state imagemap.FormState
@@ -103,24 +137,39 @@ local function files_tab(state, pos)
 	for place, offer in ipairs(state.files) do
 		names[place] = offer.name
 	end
-	local lines = { state.message }
+	local lines = { state.message and words.of(state.message) }
+	lines[#lines + 1] = state.is_drawing and S("Drawing...") or nil
 	if facts then
-		local middle = own and own.here and vector.round(pos) or vector.new(0, 0, 0)
+		local middle = own.ticks.here and vector.round(pos) or vector.new(0, 0, 0)
 		local min = vector.offset(middle, -math.floor(facts.width / 2), 0, -math.floor(facts.length / 2))
-		lines[#lines + 1] = report.footprint(min, vector.offset(min, facts.width - 1, 0, facts.length - 1))
+		lines[#lines + 1] = S("@1 × @2 nodes.", facts.width, facts.length) .. " "
+			.. report.footprint(min, vector.offset(min, facts.width - 1, 0, facts.length - 1))
+			.. (own.ticks.blend and " " .. S("The slope is added around that.") or "")
 	end
 	for _, note in ipairs(facts and facts.notes or {}) do
-		lines[#lines + 1] = note
+		lines[#lines + 1] = words.of(note)
 	end
 	lines[#lines + 1] = S("Your own files go in @1", session.picture_folder)
-	local caption = facts and S("@1 × @2 nodes", facts.width, facts.length) or state.is_drawing and S("Drawing...") or ""
-	return list(names, own and table.indexof(state.files, own.file) or 0, 4.9)
-		.. place_fields(state)
+	return list(names, own.file and table.indexof(state.files, own.file) or 0)
 		.. picture(state.png, facts and facts.width or 1, facts and facts.length or 1)
-		.. ("label[6.3,7.9;%s]"):format(escape(caption))
-		.. (own and options(own) or "")
-		.. "style[load;bgcolor=#40c040]"
-		.. foot(lines, { { "load", S("Load") }, { "undo", S("Undo") }, { "go", S("Go there") } })
+		.. (own.file and options(own) or "")
+		.. (facts and MAIN_BUTTON:format("load") or "style[load;textcolor=#808080]")
+		.. foot(state, lines, with_history({ "load", S("Load") }))
+end
+
+---@param state imagemap.FormState
+---@return string
+local function place_tab(state)
+	local own = state.choices
+	local about = S("Type where the middle of your map is, as in 41.17, -71.58. A web map shows those two numbers "
+		.. "when you right-click a place. Fetch downloads its hills, water and forests, and builds them.")
+	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
+		.. field(own, "place", S("Latitude, longitude"), 0.4, 3.6, 12.2)
+		.. field(own, "km", S("Width in km"), 0.4, 5.25, 6.2)
+		.. scales({ typed = own.typed, defaults = {} } --[[@as imagemap.Choices]], "6", 5.25)
+		.. tick_boxes(own, { { "blend", S("Slope at the edge") }, { "here", S("Where I stand") } }, 3.9)
+		.. MAIN_BUTTON:format("fetch")
+		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
 end
 
 ---@param state imagemap.FormState
@@ -131,19 +180,19 @@ local function maps_tab(state, pos)
 	for place, listed in ipairs(state.maps) do
 		labels[place] = (here and here.name == listed.name and "► " or "") .. listed.name
 	end
-	local buttons = { { "undo", S("Undo") }, { "go", S("Go there") } }
+	local buttons, message = with_history({ "remove", S("Remove") }), state.message and words.of(state.message)
 	if not map then
-		return list({}, 0, 8) .. picture(nil, 1, 1) .. foot({ state.message or S("This world has no maps yet.") }, buttons)
+		return list({}, 0) .. picture(nil, 1, 1) .. foot(state, { message or S("This world has no maps yet.") }, buttons)
 	end
 	local min, max = map.bounds.min, map.bounds.max
 	local width, length = max.x - min.x + 1, max.z - min.z + 1
 	local mark = { x = (pos.x - min.x + 0.5) / width, y = (max.z - pos.z + 0.5) / length }
 	local is_on_it = mark.x >= 0 and mark.x <= 1 and mark.y >= 0 and mark.y <= 1
-	return list(labels, state.map, 8) .. picture(state.png, width, length, is_on_it and mark or nil)
-		.. (is_on_it and ("image[6.3,7.68;%g,%g;imagemap_here.png]label[6.95,7.9;%s]")
-			:format(MARK, MARK, escape(S("You are here"))) or "")
-		.. ("textarea[13.6,0.4;5.2,8;;;%s]"):format(escape((report.details(map):gsub("\n *", "\n\n"))))
-		.. foot({ state.message or here and S("You are on \"@1\".", here.name) or S("You are not on any map.") }, buttons)
+	return list(labels, state.map) .. picture(state.png, width, length, is_on_it and mark or nil)
+		.. (is_on_it and ("image[%g,9.2;%g,%g;imagemap_here.png]label[%g,9.42;%s]")
+			:format(LEFT, MARK, MARK, LEFT + 0.65, escape(S("You are here"))) or "")
+		.. ("textarea[%g,3.6;11.8,5.4;;;%s]"):format(LEFT, escape((report.details(map):gsub("\n *", "\n"))))
+		.. foot(state, { message or here and S("You are on \"@1\".", here.name) or S("You are not on any map.") }, buttons)
 end
 
 ---@param state imagemap.FormState
@@ -151,13 +200,13 @@ end
 ---@return string
 function layout.formspec(state, pos)
 	if state.question then
-		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]"):format(escape(state.question.text))
+		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]"):format(escape(words.of(state.question.text)))
 			.. ("set_focus[back]button[0.4,7.2;6.4,1;back;%s]"):format(escape(S("Keep them")))
 			.. ("style[replace;bgcolor=#d04040]button[7.2,7.2;6.4,1;replace;%s]"):format(escape(S("Replace them")))
 	end
-	return ("formspec_version[4]size[19.2,12.6]tabheader[0,0;tab;%s,%s;%d;false;false]")
-		:format(escape(S("New map")), escape(S("Loaded maps")), state.tab)
-		.. (state.tab == 1 and files_tab(state, pos) or maps_tab(state, pos))
+	return ("formspec_version[4]size[19.2,14.3]tabheader[0,0;tab;%s,%s,%s;%d;false;false]")
+		:format(escape(S("From a file")), escape(S("Real place")), escape(S("Loaded maps")), state.tab)
+		.. ({ files_tab, place_tab, maps_tab })[state.tab](state, pos)
 end
 
 return layout

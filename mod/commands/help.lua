@@ -19,14 +19,13 @@ end
 ---@return string
 function help.in_full(folder)
 	return table.concat({
-		S("Put your picture, or elevation data, in this folder:"),
-		folder,
-		S("Blue becomes water, bright green grass, and the rest stone. A picture of greys is a heightmap."),
 		"/imagemap - " .. S("choose a file in a window, with a preview"),
 		"/imagemap load FILE [options] - " .. S("turn a picture into land. Try: /imagemap load map.png"),
-		"  rules=paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua  size=N  height=N",
+		"  rules=drawing " .. S("(blue is water, yellow sand, green grass, dark green forest, brown a mountain)"),
+		"  rules=auto|paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua  size=N  height=N",
 		"  peaks=bright|dark  smooth=N  shore=N  coast=GREY " .. S("(in a heightmap, darker greys are under the sea)"),
 		"  at=X,Z|here  name=NAME  maxdepth=N  sealevel=Y  decorate=true  seed=N  legend=FILE.json",
+		"  blend=auto|N " .. S("(a slope from the map's edge to the land around it)"),
 		"  cover=PICTURE " .. S("(dark green is forest, yellow crops, red a town)"),
 		"/imagemap watch FILE [options], /imagemap unwatch - " .. S("load a picture, and repaint whenever it is saved"),
 		"/imagemap load ELEVATION [cover=FILE] [options] - " .. S("build a real place"),
@@ -45,6 +44,9 @@ function help.in_full(folder)
 		"/imagemap pack NAME - " .. S("write a map as a mod that plays on any system"),
 		"/imagemap status - " .. S("what is being done"),
 		FOR_EVERYONE,
+		-- Last, so that it is what stays on the screen.
+		S("Put your picture, or elevation data, in this folder:"),
+		folder,
 	}, "\n")
 end
 

@@ -10,6 +10,7 @@ local report = import("jobs/report") ---@type imagemap.report
 local rewrite = import("jobs/rewrite") ---@type imagemap.rewrite
 local session = import("session") ---@type imagemap.session
 local sunlight = import("land/sunlight") ---@type imagemap.sunlight
+local survey = import("land/survey") ---@type imagemap.survey
 local text = import("shared/text") ---@type imagemap.text
 
 ---Each returns the name and the details of its answer, or nothing for "done".
@@ -27,6 +28,23 @@ end
 function tasks.refresh()
 	session.refresh_maps()
 	session.report_warnings()
+end
+
+function tasks.sample(job, task)
+	local min, max = task.area.min, task.area.max
+	if task.ahead then
+		core.emerge_area(task.ahead.min, task.ahead.max)
+	end
+	emerge.load_existing(min, max)
+	if not task.may_generate and core.get_node(min).name == "ignore" then
+		return
+	end
+	local found, is_generated = survey.take(task.area)
+	if not is_generated and task.may_generate then
+		emerge.await(job, min, max)
+		found, is_generated = survey.take(task.area)
+	end
+	return is_generated and "survey" or nil, is_generated and found or nil
 end
 
 function tasks.probe(job, task)

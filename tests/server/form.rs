@@ -42,28 +42,48 @@ fn a_child_needs_only_the_form(engine: &Engine) {
     let mut server = world.start();
     let Some(_client) = Client::join(&mut server, "child") else { return };
     server.run(LISTEN);
+    let first = open(&mut server);
     assert_says(
-        &open(&mut server),
-        &[r";##a\]\,b\;\[c.png,broken.png,island.jpg,map.png;1;", "30 × 20 nodes", r"\[png]"],
+        &first,
+        &[
+            r";##a\]\,b\;\[c.png,broken.png,island.jpg,map.png,treasure-island.png;1;",
+            "30 × 20 nodes",
+            r"\[png]",
+        ],
     );
     assert_says(
-        &click(&mut server, "size = '60', entry = '4'"),
-        &["60 × 40 nodes", "Heightmap,mine.lua,Terrarium,Terrain-RGB;4;"],
+        &first,
+        &["Size in nodes (30)", "Height in nodes (25)", "Auto: Bright is high", "style[load;bgcolor"],
+    );
+    assert_says(
+        &click(&mut server, "size = '60', entry = '6', here = 'true'"),
+        &["60 × 40 nodes", "Size in nodes (30)", "Heightmap,mine.lua,Terrarium,Terrain-RGB;6;"],
     );
     assert_says(
         &click(&mut server, "size = '];x', entry = '99'"),
-        &[r#"size must be a whole number from 1 to 62000\, not "\]\;x""#],
+        &[r#"Size must be a whole number from 1 to 62000\, not "\]\;x""#],
     );
-    assert_says(&click(&mut server, "list = 'CHG:2'"), &["broken.png is not a PNG"]);
-    assert_says(&click(&mut server, "list = 'CHG:3'"), &["512 × 3", "Terrain-RGB;2;"]);
+    let wide = click(&mut server, "size = '62000'");
+    assert!(wide.contains("Use Size 6") && !wide.contains("size="), "{wide}");
+    let broken = click(&mut server, "size = '', list = 'CHG:2'");
+    assert_says(&broken, &["broken.png is not a PNG", "#c02020", "Where I stand;true"]);
+    assert!(!broken.contains("style[load;bgcolor") && click(&mut server, "load = ''") == broken);
+    assert_says(
+        &click(&mut server, "here = 'false', list = 'CHG:5'"),
+        &["Auto: Drawing", "2 forests", "Trees\\, flowers;true"],
+    );
+    assert_says(&click(&mut server, "list = 'CHG:3'"), &["512 × 3", "Auto: Painting on paper"]);
     assert_eq!(click(&mut server, "size = '100', load = ''"), "");
-    assert_says(&server.chat("/imagemap info island"), &["100 × 7", "rules=photo"]);
+    assert_says(&server.chat("/imagemap info island"), &["rules=photo", "blend="]);
 
     open(&mut server);
+    let place = click(&mut server, "tab = '2', scale = '2'");
+    assert!(place.contains("Vertical: m a node (2)") && !place.contains(";load;"), "{place}");
     assert_says(&click(&mut server, "fetch = '', place = '-110, 45'"), &["Did you mean 45"]);
-    assert_says(&click(&mut server, "tab = '2'"), &["► island", "You are here", r"\[png]"]);
+    assert!(!click(&mut server, "fetch = '', place = ''").contains("/imagemap fetch"));
+    assert_says(&click(&mut server, "tab = '3'"), &["► island", "You are here", r"\[png]"]);
     server.run("player:set_pos(vector.new(500, 0, 0))");
-    assert!(!click(&mut server, "tab = '2'").contains("You are here"));
+    assert!(!click(&mut server, "tab = '3'").contains("You are here"));
     assert_eq!(click(&mut server, "go = ''"), "");
     assert!(server.lua::<f64>("return player:get_pos().x").abs() < 50.0);
 
@@ -76,6 +96,9 @@ fn a_child_needs_only_the_form(engine: &Engine) {
     server.run("core.set_player_privs('child', {interact = true, imagemap = true})");
     open(&mut server);
     assert_says(&click(&mut server, "undo = ''"), &["Undid the load"]);
+    assert_says(&click(&mut server, "redo = ''"), &["Redid the load", "island;1;"]);
+    assert_says(&click(&mut server, "remove = ''"), &["Removed \"island\". Undo brings it back."]);
+    assert!(server.status()["maps"].is_null());
     assert_clean_log(&server.stop());
 }
 
@@ -92,7 +115,7 @@ fn the_form_asks_before_it_replaces_a_chest(engine: &Engine) {
     let question = ["X from -15 to 14", "Z from -10 to 9", "would go: 1 (1 × Chest)", ";replace;", ";back;"];
     server.run(&format!("{LISTEN} {put_chest}"));
     assert_says(&open(&mut server), &question[..2]);
-    assert_says(&click(&mut server, "load = ''"), &question);
+    assert_says(&click(&mut server, "blend = 'false', load = ''"), &question);
     assert_says(&click(&mut server, "load = ''"), &question);
     assert_says(&click(&mut server, "back = ''"), &["Nothing was changed", ";load;"]);
     click(&mut server, "replace = ''");

@@ -21,8 +21,10 @@ mod services;
 mod socks;
 mod support;
 mod surface;
+mod walking;
 
 mod bad_input;
+mod blending;
 mod borders;
 mod command_line;
 mod commands;
@@ -30,6 +32,7 @@ mod coordinates;
 mod crashes;
 mod damage;
 mod downloads;
+mod drawings;
 mod fetch;
 mod fetch_fallbacks;
 mod fetch_faults;

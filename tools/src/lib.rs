@@ -1,5 +1,6 @@
 //! Runs the packaged mod on real headless servers. A failure is a panic that shows the server's log.
 
+pub mod drawing;
 mod engine;
 pub mod locale;
 mod nodes;

@@ -100,7 +100,7 @@ impl Photo {
         [0, 1, 2].map(|channel| PAPER[channel] * (-pigment[channel] * density).exp() * marks[channel] * grain)
     }
 
-    fn colour(&self, x: f64, y: f64) -> Colour {
+    fn colour(&self, x: f64, y: f64, paint: &impl Fn(f64, f64) -> Colour) -> Colour {
         let (sine, cosine) = self.degrees.to_radians().sin_cos();
         let [east, south] = match self.table {
             Some(_) => [x * cosine + y * sine, y * cosine - x * sine]
@@ -119,7 +119,7 @@ impl Photo {
                         }
                 })
             }
-            _ => self.paint(east + WIDTH / 2.0, south + 0.5),
+            _ => paint(east + WIDTH / 2.0, south + 0.5),
         };
         let (tip, way) = ([0.1 * lattice(self.seed, 1, 0), 0.0], 2.0 * self.seed as f64);
         let along = ((x - tip[0]) * way.cos() + (y - tip[1]) * way.sin()).max(0.0);
@@ -133,11 +133,16 @@ impl Photo {
     }
 
     pub fn jpeg(&self) -> Vec<u8> {
+        self.jpeg_of(|x, y| self.paint(x, y))
+    }
+
+    /// Of a sheet with something else on it.
+    pub fn jpeg_of(&self, paint: impl Fn(f64, f64) -> Colour) -> Vec<u8> {
         let (width, height) = if self.table.is_some() { (1200, 900) } else { (1131, 800) };
         let picture = RgbImage::from_fn(width, height, |column, row| {
             let [x, y] = [(column, width), (row, height)]
                 .map(|(at, all)| (f64::from(at) + 0.5 - f64::from(all) / 2.0) / f64::from(height));
-            let colour = self.colour(x, y);
+            let colour = self.colour(x, y, &paint);
             Rgb([0, 1, 2].map(|channel| {
                 (255.0 * colour[channel] + 4.0 * lattice(column.into(), row.into(), channel as i64 + 9)) as u8
             }))

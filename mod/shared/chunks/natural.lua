@@ -106,6 +106,9 @@ end
 
 ---Call it in on_mods_loaded: after that, reading a schematic by its handle is unsafe.
 function natural.list()
+	if ids then
+		return
+	end
 	ids = {
 		any = {}, ground = {}, hollow = {}, base = {}, soil = {}, dust = {}, walls = {}, mossy = {}, ores = {}, v6 = {},
 	}

@@ -80,6 +80,12 @@ palette.CANDIDATES = {
 	wood_ridge = "stairs:slab_junglewood mcl_stairs:slab_spruce mcl_stairs:slab_sprucewood",
 	slate_roof = "stairs:stair_stonebrick mcl_stairs:stair_stonebrick",
 	slate_ridge = "stairs:slab_stonebrick mcl_stairs:slab_stonebrick",
+	fence = "default:fence_wood mcl_fences:oak_fence mcl_fences:fence",
+	gold = "default:goldblock mcl_core:goldblock",
+	red_wool = "wool:red mcl_wool:red",
+	orange_wool = "wool:orange mcl_wool:orange",
+	pink_wool = "wool:pink mcl_wool:pink",
+	purple_wool = "wool:violet mcl_wool:purple",
 }
 
 ---Each role on the left takes the place of those on its right, in a game that has no node for them.
@@ -90,6 +96,7 @@ local STAND_INS = {
 	dirt = "grass sand mud farmland furrow",
 	grass = "forest_floor dry_grass marsh",
 	snow = "ice",
+	brick = "gold red_wool orange_wool pink_wool purple_wool",
 	gravel = "path",
 	cobble = "paving road planks brick plaster sandstone stone_brick tile_roof tile_ridge slate_roof slate_ridge",
 	planks = "pale_planks wood_roof wood_ridge",

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 
 const OPTIONS: &str = "\
 The options are those of /imagemap load:
-  a picture   rules=paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua  size=N  height=N
+  a picture   rules=auto|drawing|paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua  size=N  height=N
               peaks=bright|dark  smooth=N  shore=N  coast=GREY
   a place     scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet
               crs=EPSG:N  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false
   both        cover=FILE  legend=FILE  decorate=true|false  seed=N  name=NAME  at=X,Z  sealevel=Y  maxdepth=N
-              mend=false";
+              mend=false  blend=auto|N";
 
 /// Turns a painting or a real place into terrain for Luanti (Minetest).
 ///
@@ -61,7 +61,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Draw what a file would become, from above
+    /// Draw what a file would become, from above or in 3D
     #[command(after_help = OPTIONS)]
     Preview {
         #[command(flatten)]
@@ -72,6 +72,9 @@ pub enum Command {
         /// Pixels along its longer side [default: one for each column, up to 2048]
         #[arg(long, value_parser = clap::value_parser!(u16).range(1..=8192))]
         pixels: Option<u16>,
+        /// Draw it in 3D, facing so many degrees clockwise from north
+        #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u16).range(0..=360))]
+        view: Option<u16>,
     },
     /// Write a mod that plays the map on any system, with no native code
     #[command(after_help = OPTIONS)]

@@ -14,7 +14,7 @@ fn make_world(map: &Map) -> Result<String> {
         )
         .into());
     }
-    let (request, own) = (map.request()?.picking_photos(), installation::find()?);
+    let (request, own) = (map.request()?.picking_photos().blending(), installation::find()?);
     let stem = file
         .file_stem()
         .unwrap_or_default()

@@ -12,7 +12,7 @@ mod trust;
 
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
-use imagemap_core::{Background, Target, Wish, Workshop};
+use imagemap_core::{Background, Preview, Target, Wish, Workshop};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::error::Error;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -22,6 +22,8 @@ use std::time::Duration;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const WORKSHOP: Workshop = Workshop { interpreter: Some(imagemap_rules::open) };
+
+const VIEW_PIXELS: u16 = 1200;
 
 fn finish<T: Send + 'static>(start: impl FnOnce() -> Result<Background<T>>) -> Result<T> {
     signals::deferred(|| wait_for(start()?))
@@ -73,8 +75,17 @@ fn run(command: Command) -> Result<String> {
             let facts = finish(|| Ok(WORKSHOP.preview(map.request()?, None)?))?.facts;
             Ok(if json { report::json(&facts)? } else { report::details(&facts) })
         }
-        Command::Preview { map, output, pixels } => {
-            let preview = finish(|| Ok(WORKSHOP.preview_for(map.request()?, pixels, &output)?))?;
+        Command::Preview { map, output, pixels, view } => {
+            let preview = match view {
+                None => finish(|| Ok(WORKSHOP.preview_for(map.request()?, pixels, &output)?))?,
+                Some(degrees) => {
+                    let model = finish(|| Ok(WORKSHOP.model(map.request()?, Some(&output))?))?;
+                    Preview {
+                        png: model.view(degrees.into(), pixels.unwrap_or(VIEW_PIXELS)),
+                        facts: model.facts,
+                    }
+                }
+            };
             delivered(std::fs::write(&output, &preview.png))
                 .map_err(|error| format!("{} cannot be written: {error}.", output.display()))?;
             Ok(format!("{}\nWrote {}", report::summary(&preview.facts), output.display()))

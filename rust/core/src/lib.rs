@@ -33,7 +33,7 @@ pub use base::geometry::{Area, Pos};
 pub use base::message::{ErrorKind, Message, Result};
 pub use boundary::Endpoint;
 pub use export::pack::{Packed, Target};
-pub use export::preview::{Facts, Preview};
+pub use export::preview::{Facts, Model, Preview};
 pub use export::workshop::Workshop;
 #[allow(deprecated)]
 pub use legacy::{Edit, Packing, Preparing, Probes, Saving, Task, World};

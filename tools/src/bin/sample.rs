@@ -1,8 +1,8 @@
-//! Draws the sample `mod/maps/map.png`, and the textures.
+//! Draws the samples in `mod/maps/`, and the textures.
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use imagemap_tools::noise::{ease, mix, noise};
-use imagemap_tools::project;
+use imagemap_tools::{drawing, project};
 
 const SIDE: u32 = 384;
 
@@ -63,6 +63,7 @@ fn main() {
         Rgb(paint(height(x, y), from_water, grain).map(|channel| channel.round() as u8))
     });
     picture.save(project("mod/maps/map.png")).unwrap();
+    std::fs::write(project("mod/maps/treasure-island.png"), drawing::SAMPLE.bytes()).unwrap();
 
     let mark = |x: u32, y: u32| match (f64::from(x) - 15.5).hypot(f64::from(y) - 15.5) {
         ..10.5 => Rgba([230, 30, 40, 255]),

@@ -13,6 +13,7 @@ pub enum Purpose {
     Tree,
     Plant,
     Drift,
+    Relief,
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ pub mod files;
 pub mod geometry;
 pub mod message;
 pub mod names;
+pub mod noise;
 pub mod progress;
 pub mod temporaries;
 pub mod text;

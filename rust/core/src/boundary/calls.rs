@@ -5,13 +5,13 @@ use crate::base::geometry::Pos;
 use crate::base::message::{Message, Result};
 use crate::base::text::Text;
 use crate::model::earth::LatLon;
-use crate::model::request::Request;
+use crate::model::request::{Flags, Request};
 use crate::scenery::legend::Registration;
 use crate::source::offers::offers;
 use crate::world::job::Answer;
 use crate::world::land::{Land, Survey};
 use crate::world::news::News;
-use crate::world::order::{Caller, Order, subcommand};
+use crate::world::order::{Action, Caller, Order, subcommand};
 use crate::world::setup::Setup;
 use crate::world::{Privileges, World};
 use serde::{Deserialize, Serialize};
@@ -110,6 +110,11 @@ pub enum OrderCall {
         caller: Caller,
         ask: bool,
     },
+    Remove {
+        name: Text,
+        caller: Caller,
+        ask: bool,
+    },
     Resume,
     /// With the name of whoever asks.
     Cancel(Text),
@@ -135,6 +140,11 @@ impl OrderCall {
                 Request::from_options(&file, &options, caller.here)
                     .map(|request| Order::to_load(request, caller))
             }
+            OrderCall::Remove { name, caller, ask } => Ok(Order {
+                action: Action::Remove { name: name.0 },
+                flags: Flags { ask, ..Flags::default() },
+                caller,
+            }),
             OrderCall::Fetch { place, options, caller, ask } => {
                 Order::to_fetch(place.0, strings(options), caller).map(|order| order.asking(ask))
             }

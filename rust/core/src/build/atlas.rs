@@ -1,10 +1,10 @@
 //! The folder of terrain files, with what was used last kept in memory.
 
 use crate::base::ahead::{self, Ahead};
-use crate::base::geometry::Area;
+use crate::base::geometry::{Area, Pos, pos};
 use crate::base::message::{ErrorKind, Message, message};
 use crate::model::map::Map;
-use crate::model::terrain::{Column, TILE, Window, tiles_along};
+use crate::model::terrain::{Column, TILE, Tile, Window, tiles_along};
 use crate::scenery::landscape::{Landscape, Scenery};
 use crate::scenery::shape::{DEEPEST, Stack};
 use crate::store::terrain_file::{read_landscape, read_tile};
@@ -22,7 +22,7 @@ const CACHED_LANDSCAPES: NonZero<usize> = NonZero::new(16).unwrap();
 pub struct Atlas {
     pub folder: PathBuf,
     /// `None` for what is damaged.
-    tiles: LruCache<(i64, u32), Option<Vec<Column>>>,
+    tiles: LruCache<(i64, u32), Option<Tile>>,
     landscapes: LruCache<i64, Option<Arc<Landscape>>>,
     sceneries: LruCache<(i64, u32), Ahead<Scenery>>,
     reported: HashSet<i64>,
@@ -135,6 +135,18 @@ impl Atlas {
         self.columns(map, Window { left, top, width: 1, height: 1 })[0]
     }
 
+    /// The top of the ground or the water at a few places along the sides of its footprint.
+    pub fn tops_along_edge(&mut self, map: &Map) -> Vec<Pos> {
+        let (size, corner) = (map.bounds.size(), map.bounds.min);
+        let along = (0..6).map(|step| [size.x, size.z].map(|side| side * (2 * step + 1) / 12));
+        let cells = along.flat_map(|[x, z]| [(x, 0), (x, size.z - 1), (0, z), (size.x - 1, z)]);
+        let top = |(x, z): (i32, i32)| {
+            let column = self.column(map, (x, size.z - 1 - z)).filter(|column| column.is_present())?;
+            Some(pos(corner.x + x, map.sealevel + column.top(), corner.z + z))
+        };
+        cells.filter_map(top).collect()
+    }
+
     /// It has scenery only if the area is at a height where there can be any.
     pub fn sheet(&mut self, map: &Map, area: Area) -> MapWindow {
         let window = map.window(area);
@@ -148,7 +160,7 @@ impl Atlas {
 
     fn sceneries(&mut self, map: &Map, area: Area) -> Vec<Ahead<Scenery>> {
         let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
-        let Some(landscape) = self.landscape(map).filter(|own| own.is_decorated && is_near_ground) else {
+        let Some(landscape) = self.landscape(map).filter(|own| own.has_scenery() && is_near_ground) else {
             return Vec::new();
         };
         tiles_under(map, map.window(area)).map(|(number, _)| self.scenery(map, &landscape, number)).collect()
@@ -160,9 +172,13 @@ impl Atlas {
         }
         let (window, arrival) = (Window::of_tile(number, map.bounds.size().x), map.cell_at(map.arrival));
         let (columns, landscape) = (self.columns(map, window.grown(landscape.margin())), landscape.clone());
+        let is_known = |own: &(u32, Stack)| usize::from(own.1.material) < landscape.materials.0.len();
+        let structures = self
+            .tile(map, number)
+            .map_or(Vec::new(), |tile| tile.structures.iter().copied().filter(is_known).collect());
         let scenery = ahead::start(move || {
             let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
-            Scenery::new(&landscape, window, &columns, arrival)
+            Scenery::new(&landscape, window, &columns, arrival, structures)
         });
         self.sceneries.put((map.id, number), scenery.clone());
         scenery
@@ -178,7 +194,7 @@ impl Atlas {
                 match tile.filter(|_| is_whole) {
                     Some(tile) => wanted
                         .iter_mut()
-                        .zip(&tile[frame.index(part.left, row)..])
+                        .zip(&tile.columns[frame.index(part.left, row)..])
                         .for_each(|(slot, &column)| *slot = Some(column)),
                     None => wanted.fill(None),
                 }
@@ -187,7 +203,7 @@ impl Atlas {
         columns
     }
 
-    fn tile(&mut self, map: &Map, number: u32) -> Option<&Vec<Column>> {
+    fn tile(&mut self, map: &Map, number: u32) -> Option<&Tile> {
         if !self.tiles.contains(&(map.id, number)) {
             let tile = self.read(map, |path| read_tile(path, number));
             self.tiles.put((map.id, number), tile);

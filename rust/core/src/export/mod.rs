@@ -3,4 +3,5 @@
 pub mod overwriting;
 pub mod pack;
 pub mod preview;
+pub mod temporary;
 pub mod workshop;

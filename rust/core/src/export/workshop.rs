@@ -6,7 +6,8 @@ use crate::base::message::{Result, message};
 use crate::base::progress::Progress;
 use crate::export::overwriting;
 use crate::export::pack::{self, Packed, Target};
-use crate::export::preview::{Preview, TemporaryMap};
+use crate::export::preview::{Model, Preview};
+use crate::export::temporary::TemporaryMap;
 use crate::model::request::Request;
 use crate::scenery::legend::{Shelf, Vocabulary};
 use crate::source::fetch::{self, FetchRequest, Fetched, Finding, Services};
@@ -57,7 +58,7 @@ impl Workshop {
         let (folder, file) = anchored(&request.file)
             .ok_or_else(|| message!("There is no @1. Check the path.", request.file))?;
         let mut folders = vec![folder];
-        request.file = file;
+        (request.file, request.is_for_no_world) = (file, true);
         for name in request.other_files() {
             if let Some((folder, path)) = anchored(name).filter(|found| Path::new(&found.1).exists()) {
                 folders.push(folder);
@@ -100,8 +101,10 @@ impl Workshop {
         pack::check_size(import.size)?;
         overwriting::check_target(&import, &target)?;
         start(import, move |import, progress| {
-            let TemporaryMap { map, atlas, notes, is_nearly_all_sea, .. } =
-                &TemporaryMap::of(import, progress)?;
+            let mut own = TemporaryMap::of(import, progress)?;
+            let advice = own.advice_about_edge();
+            own.notes.extend(advice);
+            let TemporaryMap { map, atlas, notes, is_nearly_all_sea, .. } = &own;
             progress.begin(0.0..1.0);
             let job = pack::Packer {
                 map,
@@ -117,6 +120,13 @@ impl Workshop {
     /// The picture has so many pixels along its longer side, or else one for each column, up to 2,048.
     pub fn preview(&self, request: Request, pixels: Option<u16>) -> Result<Background<Preview>> {
         start_preview(self.import(request)?, pixels)
+    }
+
+    /// For views from the air. Given the `output` that the caller will write one to, it refuses a file that the map is made from.
+    pub fn model(&self, request: Request, output: Option<&Path>) -> Result<Background<Model>> {
+        let import = self.import(request)?;
+        output.map(|output| overwriting::check_file(&import, output)).transpose()?;
+        start(import, Model::of)
     }
 
     /// As `preview`, for a picture that the caller will write to `output`. Refuses a file that the map is made from.

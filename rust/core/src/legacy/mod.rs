@@ -9,7 +9,7 @@ pub use repair::Edit;
 pub use replies::{Packing, Preparing, Probes, Saving, Task};
 
 use crate::base::geometry::{Area, Pos};
-use crate::base::message::{Message, Result};
+use crate::base::message::{Message, Result, message};
 use crate::model::earth::LatLon;
 use crate::model::map::Map;
 use crate::model::request::Request;
@@ -168,7 +168,22 @@ impl World {
     }
 
     fn preparation(&mut self) -> Result<Preparation> {
-        self.pending.as_mut().ok_or_else(no_job)?.prepare(&mut self.world.land, self.world.watch.as_mut())
+        loop {
+            match self
+                .pending
+                .as_mut()
+                .ok_or_else(no_job)?
+                .prepare(&mut self.world.land, self.world.watch.as_mut())?
+            {
+                Preparation::Measuring(None) => {}
+                Preparation::Measuring(Some(_)) => {
+                    return Err(message!(
+                        "This program cannot measure the land around a map. Leave blend= out."
+                    ));
+                }
+                other => return Ok(other),
+            }
+        }
     }
 
     /// Call it until it has a deed. The new list can then be inspected, and committed.
@@ -176,7 +191,7 @@ impl World {
         match self.preparation()? {
             Preparation::Working { fraction, downloaded } => Ok(Preparing::working(fraction, downloaded)),
             Preparation::Proposed(proposal) => Ok(Preparing::of(self.proposal.insert(proposal))),
-            Preparation::Packed(_) | Preparation::ToBuild(_) => Err(no_job()),
+            _ => Err(no_job()),
         }
     }
 
@@ -185,7 +200,7 @@ impl World {
         match self.preparation()? {
             Preparation::Working { fraction, .. } => Ok(Packing { fraction, packed: None }),
             Preparation::Packed(packed) => Ok(Packing { fraction: 1.0, packed: Some(packed) }),
-            Preparation::Proposed(_) | Preparation::ToBuild(_) => Err(no_job()),
+            _ => Err(no_job()),
         }
     }
 

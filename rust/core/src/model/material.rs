@@ -12,7 +12,8 @@ pub fn roles() -> impl Iterator<Item = &'static str> {
     short_grass tall_grass dry_tuft dune_grass fern sedge reed dead_bush brown_mushroom red_mushroom
     red_flower orange_flower yellow_flower white_flower blue_flower purple_flower wheat young_wheat vegetables
     cobble planks pale_planks brick plaster sandstone stone_brick glass door door_top ladder
-    tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge"
+    tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge
+    fence gold red_wool orange_wool pink_wool purple_wool"
         .split_whitespace()
 }
 

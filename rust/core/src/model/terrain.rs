@@ -1,6 +1,7 @@
 //! Terrain: the columns that every kind of source becomes.
 
 use crate::base::message::Result;
+use crate::model::material::Slot;
 
 /// Columns along the side of a tile.
 pub const TILE: i32 = 128;
@@ -23,12 +24,18 @@ pub enum Cover {
     OfClass = 7,
     /// Its class's top node over the usual soil, with nothing on it.
     Chosen = 8,
+    /// As `Chosen`, and trees keep their leaves above the heads of those who walk there.
+    Paved = 9,
+    /// As `Chosen`, and trees keep out altogether.
+    Built = 10,
 }
 
 impl Cover {
     pub fn from_code(code: u8) -> Option<Cover> {
         use Cover::*;
-        [Absent, Grass, Sand, Stone, Cliff, Snow, Gravel, OfClass, Chosen].get(usize::from(code)).copied()
+        [Absent, Grass, Sand, Stone, Cliff, Snow, Gravel, OfClass, Chosen, Paved, Built]
+            .get(usize::from(code))
+            .copied()
     }
 }
 
@@ -60,6 +67,8 @@ pub struct Column {
     pub water: Water,
     /// Its class of land cover, from 1, or 0 for none.
     pub class: u8,
+    /// Whether it is no part of the source, and only leads from the map's edge to the land around.
+    pub is_apron: bool,
 }
 
 impl Column {
@@ -67,6 +76,45 @@ impl Column {
     #[inline]
     pub fn top(self) -> i32 {
         i32::from(self.ground) + i32::from(self.depth)
+    }
+
+    #[inline]
+    pub fn is_present(self) -> bool {
+        self.cover != Cover::Absent
+    }
+}
+
+/// Nodes of one material, one above the other. In a shape, Y is 0 just above the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stack {
+    pub low: i16,
+    pub high: i16,
+    pub material: Slot,
+    /// Leaves give way to a neighbour's wood.
+    pub gives_way: bool,
+}
+
+impl Stack {
+    pub fn new(low: i32, high: i32, material: Slot) -> Stack {
+        Stack { low: low as i16, high: high as i16, material, gives_way: false }
+    }
+}
+
+/// All that a map stores of a window.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tile {
+    /// Row by row.
+    pub columns: Vec<Column>,
+    /// What is built on or under the ground, such as a bridge. Each stack has the index of its column, by which they
+    /// are sorted, and its Y from sea level. Where two overlap, the first counts.
+    pub structures: Vec<(u32, Stack)>,
+}
+
+impl Tile {
+    pub fn structures_at(&self, index: usize) -> &[(u32, Stack)] {
+        let [start, end] =
+            [index, index + 1].map(|first| self.structures.partition_point(|own| (own.0 as usize) < first));
+        &self.structures[start..end]
     }
 }
 
@@ -84,6 +132,24 @@ impl Window {
     pub fn of_tile(number: u32, map_width: i32) -> Window {
         let (number, across) = (number as i32, tiles_along(map_width));
         Window { left: number % across * TILE, top: number / across * TILE, width: TILE, height: TILE }
+    }
+
+    pub fn of_size((width, height): (i32, i32)) -> Window {
+        Window { left: 0, top: 0, width, height }
+    }
+
+    pub fn of_cell((left, top): (i32, i32)) -> Window {
+        Window { left, top, width: 1, height: 1 }
+    }
+
+    pub fn shifted(self, (right, down): (i32, i32)) -> Window {
+        Window { left: self.left + right, top: self.top + down, ..self }
+    }
+
+    /// The opposite of `index`.
+    #[inline]
+    pub fn cell(self, index: usize) -> (i32, i32) {
+        (self.left + index as i32 % self.width, self.top + index as i32 / self.width)
     }
 
     pub fn grown(self, by: i32) -> Window {
@@ -161,4 +227,8 @@ pub trait TerrainSource: Sync {
 
     /// The window's columns, row by row. Those beyond the map are absent.
     fn columns(&self, window: Window) -> Result<Vec<Column>>;
+
+    fn tile(&self, window: Window) -> Result<Tile> {
+        Ok(Tile { columns: self.columns(window)?, structures: Vec::new() })
+    }
 }

@@ -2,26 +2,21 @@
 
 use crate::base::background::Background;
 use crate::base::files;
-use crate::base::geometry::{Area, Pos, pos};
+use crate::base::geometry::{Pos, pos};
 use crate::base::message::{Message, Result, message, plain};
 use crate::base::progress::Progress;
 use crate::model::map::Map;
-use crate::model::request::{Request, RulesName};
-use crate::model::terrain::{TerrainSource, Window, tiles_along};
+use crate::model::request::{Blend, Request, RulesName};
 use crate::scenery::landscape::{Landscape, Soil};
+use crate::source::apron::{Apron, Surroundings};
 use crate::source::fetch::{self, FetchRequest, Services};
 use crate::source::input::{Context, Input};
 use crate::source::picture::PreviousRead;
 use crate::source::picture::script::Script;
-use crate::source::relief::{self, Relief, TileRelief};
+use crate::source::storing::{self, Stored, check_footprint, check_heights};
 use crate::source::{credits, picture, place, raster, sea_warning};
-use crate::store::terrain_file::{self, Writer};
-use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use tempfile::NamedTempFile;
-
-/// Enough to keep the cores busy, and few enough that memory stays flat.
-const TILES_AT_ONCE: usize = 256;
 
 pub struct Imported {
     /// Its id is not chosen yet.
@@ -31,6 +26,28 @@ pub struct Imported {
     /// One of the notes then says so.
     pub is_nearly_all_sea: bool,
     pub previous: Option<PreviousRead>,
+    /// Set while it still needs one.
+    pub apron: Option<Apron>,
+    /// Whether the user has said what its edge is to be like.
+    pub has_chosen_edge: bool,
+}
+
+impl Imported {
+    /// With the apron that it needs, if it does. `width` overrules the one that was asked for.
+    pub fn blended(
+        mut self,
+        around: &Surroundings,
+        width: Option<i32>,
+        progress: &Progress,
+    ) -> Result<Imported> {
+        let Some(apron) = self.apron.take() else { return Ok(self) };
+        let width = width.unwrap_or_else(|| apron.width_by_the_sea(around));
+        if width > 0 {
+            self.notes.extend(apron.warning(around, width));
+            (self.map, self.file) = apron.add(&self.map, self.file.path(), around, width, progress)?;
+        }
+        Ok(self)
+    }
 }
 
 /// An import that has passed the checks that need little reading.
@@ -61,7 +78,8 @@ impl Import {
         let explain = |refusal| raster::is_raster(source, &context.folders).err().unwrap_or(refusal);
         let size = if is_place { (1, 1) } else { picture::measure(source, &request).map_err(explain)? };
         request.check_suits(&source.name, is_place)?;
-        check_footprint(Map::footprint(size, request.centre), context.edges)?;
+        let apron = if let Some(Blend::Columns(width)) = request.blend { width } else { 0 };
+        check_footprint(Map::footprint(size, request.centre).grown(apron).with_y(0, 0), context.edges)?;
         if let Some(cover) = input.cover.as_ref().filter(|_| !is_place && request.rules.is_none())
             && raster::is_raster(cover, &context.folders)?
         {
@@ -139,75 +157,39 @@ fn script_of(request: &Request, context: &Context) -> Result<Option<Script>> {
     Script::open(name, &context.shelf.words, context.interpreter).map(Some)
 }
 
-fn check_footprint(footprint: Area, edges: Area) -> Result<()> {
-    let (size, room) = (footprint.size(), edges.size());
-    if size.x > room.x || size.z > room.z {
-        let fitting = room.x.min(room.z) - 16;
-        return Err(message!(
-            "The map would be @1 × @2 nodes, which is wider than this world. Use size=@3 or less.",
-            size.x,
-            size.z,
-            fitting
-        ));
-    }
-    if !edges.contains(footprint.min) || !edges.contains(footprint.max) {
-        return Err(message!(
-            "The map would cross the edge of this world, which goes from @1 to @2. Choose an at= nearer to 0,0, or a smaller size=.",
-            edges.min.x,
-            edges.max.x
-        ));
-    }
-    Ok(())
-}
-
-fn check_heights(lowest: i32, highest: i32, edges: Area) -> Result<()> {
-    if lowest < edges.min.y || highest + 2 > edges.max.y {
-        return Err(message!(
-            "The map would reach from Y=@1 to @2, and this world only from @3 to @4. Change sealevel=, height= or maxdepth=.",
-            lowest,
-            highest,
-            edges.min.y,
-            edges.max.y
-        ));
-    }
-    Ok(())
-}
-
 fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let (Import { input, request, context, script, .. }, source) = (import, &import.input.source);
-    let (reading, previous, soil) = if import.is_place {
-        (place::read(input, request, context, progress)?, None, Soil::Thin)
+    let (reading, previous) = if import.is_place {
+        (place::read(input, request, context, progress)?, None)
     } else {
         let (reading, previous) =
             picture::read(input, script.as_ref(), import.previous.as_ref(), request, progress)?;
-        (reading, Some(previous), Soil::Painted)
+        (reading, Some(previous))
     };
-    let (terrain, landscape) = (
-        reading.terrain.as_ref(),
-        Landscape::new(&reading.legend, soil, request.is_decorated(), request.seed),
-    );
+    let is_drawing = previous.as_ref().is_some_and(|previous| previous.kind() == "drawing");
+    let soil = if import.is_place || is_drawing { Soil::Thin } else { Soil::Painted };
+    let is_decorated = request.is_decorated(is_drawing);
+    let (terrain, landscape) =
+        (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, is_decorated, request.seed));
     // The file may have been saved again since its header was read.
     let footprint = Map::footprint(terrain.size(), request.centre);
     check_footprint(footprint, context.edges)?;
-    let (file, stored_bytes, reliefs) = store(terrain, &landscape, &context.scratch, progress)?;
-    let relief = reliefs.iter().map(|tile| tile.1).reduce(Relief::joined).ok_or_else(|| {
-        message!(
-            "@1 is completely transparent, so there is nothing to build. Save it with a background.",
-            source.name
-        )
-    })?;
+    let Stored { file, bytes: stored_bytes, relief } =
+        storing::store(terrain, landscape, None, &context.scratch, progress)?.ok_or_else(|| {
+            message!(
+                "@1 is completely transparent, so there is nothing to build. Save it with a background.",
+                source.name
+            )
+        })?;
     let sealevel = request.sealevel.unwrap_or(context.water_level);
-    let bounds = footprint.with_y(
-        sealevel + relief.lowest,
-        sealevel + relief::summit(terrain, &landscape, reliefs, relief, progress)?,
-    );
+    let bounds = footprint.with_y(sealevel + relief.lowest, sealevel + relief.highest);
     check_heights(bounds.min.y, bounds.max.y, context.edges)?;
     let landing = relief.landing;
     let map = Map {
         id: 0,
         name: request.name.clone().unwrap_or_else(|| plain(source.stem())),
         source: plain(&source.name),
-        options: match landscape.is_decorated {
+        options: match is_decorated {
             true => format!("{} decorate=true seed={}", reading.options, request.seed),
             false => format!("{} decorate=false", reading.options),
         },
@@ -228,7 +210,18 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let warning = sea_warning::of(&relief, previous.as_ref());
     let is_nearly_all_sea = warning.is_some();
     let notes = warning.into_iter().chain(reading.notes).chain(about_namesake(request, context)).collect();
-    Ok(Imported { map, file, notes, is_nearly_all_sea, previous })
+    let blend = request.blend.filter(|&blend| blend != Blend::Columns(0));
+    let apron =
+        blend.map(|blend| Apron::around(&map, file.path(), blend, context.edges, progress)).transpose()?;
+    Ok(Imported {
+        map,
+        file,
+        notes,
+        is_nearly_all_sea,
+        previous,
+        apron,
+        has_chosen_edge: request.blend.is_some(),
+    })
 }
 
 /// Elsewhere a file's extension may be left out, so its owner may have meant the file.
@@ -236,38 +229,4 @@ fn about_namesake(request: &Request, context: &Context) -> Option<Message> {
     let Some(RulesName::Encoded(encoding)) = request.rules else { return None };
     let own = files::find(&format!("{}.lua", encoding.name()), &context.folders).ok()?;
     Some(message!("rules=@1 is built in. For your own file, write rules=@2.", encoding.name(), own.name))
-}
-
-/// Also returns the file's size, and the relief of each tile that has any.
-fn store(
-    terrain: &dyn TerrainSource,
-    landscape: &Landscape,
-    folder: &Path,
-    progress: &Progress,
-) -> Result<(NamedTempFile, u64, Vec<TileRelief>)> {
-    let size = terrain.size();
-    let tiles = (tiles_along(size.0) * tiles_along(size.1)) as u32;
-    let unwritable = |error: std::io::Error| {
-        message!("The map cannot be stored in @1: @2. Check that the disk has room.", folder.display(), error)
-    };
-    let mut writer = Writer::create(folder, tiles).map_err(unwritable)?;
-    let mut reliefs = Vec::new();
-    for first in (0..tiles).step_by(TILES_AT_ONCE) {
-        progress.report(f64::from(first) / f64::from(tiles))?;
-        let last = tiles.min(first + TILES_AT_ONCE as u32);
-        let make_tile = |number| {
-            let window = Window::of_tile(number, size.0);
-            let columns = terrain.columns(window)?;
-            Ok((
-                terrain_file::encode(number, &columns),
-                Relief::of(&columns, window, size).map(|relief| (window, relief)),
-            ))
-        };
-        for (bytes, relief) in (first..last).into_par_iter().map(make_tile).collect::<Result<Vec<_>>>()? {
-            bytes.and_then(|bytes| writer.append(&bytes)).map_err(unwritable)?;
-            reliefs.extend(relief);
-        }
-    }
-    let (file, bytes) = writer.finish(landscape).map_err(unwritable)?;
-    Ok((file, bytes, reliefs))
 }

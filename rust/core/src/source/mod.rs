@@ -1,5 +1,6 @@
 //! Turns pictures and real places into stored maps. It never knows a world.
 
+pub mod apron;
 pub mod credits;
 pub mod decode;
 pub mod fetch;
@@ -9,7 +10,9 @@ pub mod interpreter;
 pub mod offers;
 pub mod picture;
 pub mod place;
+pub mod plane;
 pub mod raster;
 pub mod relief;
 pub mod sea_warning;
+pub mod storing;
 pub mod water;

@@ -2,7 +2,7 @@
 
 use crate::base::message::Result;
 use crate::base::progress::Progress;
-use crate::model::terrain::{Column, Cover, TerrainSource, Window};
+use crate::model::terrain::{Cover, TerrainSource, Tile, Window};
 use crate::scenery::landscape::{Landscape, Scenery};
 use rayon::prelude::*;
 
@@ -58,8 +58,10 @@ pub fn summit(
 }
 
 impl Relief {
-    pub fn of(columns: &[Column], window: Window, size: (i32, i32)) -> Option<Relief> {
-        let (mut lowest, mut highest, mut best) = (i32::MAX, i32::MIN, None::<Landing>);
+    pub fn of(Tile { columns, structures }: &Tile, window: Window, size: (i32, i32)) -> Option<Relief> {
+        let mut lowest = structures.iter().map(|own| own.1.low.into()).fold(i32::MAX, i32::min);
+        let mut highest = structures.iter().map(|own| own.1.high.into()).fold(i32::MIN, i32::max);
+        let mut best = None::<Landing>;
         let (mut present, mut wet_columns) = (0, 0);
         for (row, line) in (window.top..).zip(columns.chunks(window.width as usize)) {
             for (column, here) in (window.left..).zip(line).filter(|(_, here)| here.cover != Cover::Absent) {
@@ -86,7 +88,10 @@ impl Relief {
                     })
                 };
                 let sides = [(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)];
-                let landing = Landing { awkward: wet || !sides.into_iter().all(is_walkable), ..landing };
+                let is_built_on =
+                    structures.binary_search_by_key(&(window.index(column, row) as u32), |own| own.0).is_ok();
+                let landing =
+                    Landing { awkward: wet || is_built_on || !sides.into_iter().all(is_walkable), ..landing };
                 best = Some(best.map_or(landing, |best| best.min(landing)));
             }
         }

@@ -15,7 +15,7 @@ pub struct EngineFacts {
 }
 
 /// The one at place N brings format N to the next. An empty file has format 0.
-const STEPS: [fn(&Database, EngineFacts) -> Result<()>; 2] = [to_format_1, to_format_2];
+const STEPS: [fn(&Database, EngineFacts) -> Result<()>; 3] = [to_format_1, to_format_2, to_format_3];
 
 pub fn open(path: PathBuf, facts: EngineFacts) -> Result<Database> {
     let database = Database::open(path)?;
@@ -68,6 +68,11 @@ fn to_format_2(database: &Database, facts: EngineFacts) -> Result<()> {
     let cubes = [5, 10, 9, 8, 7, 6, 4, 3, 2, 1].map(|side| pos(side, side, side));
     database
         .set_chunk_size([facts.chunk_size].into_iter().chain(cubes).find(fits).unwrap_or(facts.chunk_size))
+}
+
+/// Only keeps earlier releases out, which cannot read the terrain files that are written from now on.
+fn to_format_3(database: &Database, _: EngineFacts) -> Result<()> {
+    database.script("PRAGMA user_version = 3")
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ pub mod room;
 pub mod saved;
 pub mod schema;
 pub mod terrain_file;
+mod tile_coding;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,7 +1,8 @@
 //! One map's columns on disk: a header, an index of fixed size, compressed tiles, and the landscape.
 
 use super::schema::StoredLandscape;
-use crate::model::terrain::{Column, Cover, TILE, Water};
+use super::tile_coding;
+use crate::model::terrain::Tile;
 use crate::scenery::landscape::Landscape;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -10,66 +11,11 @@ use tempfile::NamedTempFile;
 
 /// The format's number follows it.
 const MAGIC: &[u8; 15] = b"imagemap-tiles\0";
-const FORMAT: u8 = 1;
-const COLUMNS: usize = (TILE * TILE) as usize;
+const FORMAT: u8 = 2;
 const LONGEST_ENTRY: u64 = 64 << 20;
-const PLANES: usize = 7;
-const TILE_BYTES: usize = 4 + PLANES * COLUMNS;
 
-/// Heights are stored as steps from the column before, a byte plane at a time, which compresses well.
-pub fn encode(number: u32, columns: &[Column]) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; TILE_BYTES];
-    bytes[..4].copy_from_slice(&number.to_le_bytes());
-    let mut before = Column::default();
-    for (index, &column) in columns.iter().enumerate() {
-        let [ground_low, ground_high] = zigzag(column.ground.wrapping_sub(before.ground));
-        let [depth_low, depth_high] = zigzag(column.depth.wrapping_sub(before.depth) as i16);
-        for (plane, byte) in [
-            ground_low,
-            ground_high,
-            depth_low,
-            depth_high,
-            column.cover as u8,
-            column.water as u8,
-            column.class,
-        ]
-        .into_iter()
-        .enumerate()
-        {
-            bytes[4 + plane * COLUMNS + index] = byte;
-        }
-        before = column;
-    }
-    super::compress(&bytes)
-}
-
-fn decode(number: u32, compressed: &[u8]) -> io::Result<Vec<Column>> {
-    let bytes = zstd::bulk::decompress(compressed, TILE_BYTES)?;
-    if bytes.len() != TILE_BYTES || bytes[..4] != number.to_le_bytes() {
-        return Err(damaged());
-    }
-    let mut before = Column::default();
-    let column = |index: usize| {
-        let plane = |plane: usize| bytes[4 + plane * COLUMNS + index];
-        before = Column {
-            ground: before.ground.wrapping_add(unzigzag([plane(0), plane(1)])),
-            depth: before.depth.wrapping_add_signed(unzigzag([plane(2), plane(3)])),
-            cover: Cover::from_code(plane(4)).ok_or_else(damaged)?,
-            water: Water::from_code(plane(5)).ok_or_else(damaged)?,
-            class: plane(6),
-        };
-        Ok(before)
-    };
-    (0..COLUMNS).map(column).collect()
-}
-
-fn zigzag(step: i16) -> [u8; 2] {
-    ((step << 1) ^ (step >> 15)).to_le_bytes()
-}
-
-fn unzigzag(bytes: [u8; 2]) -> i16 {
-    let folded = u16::from_le_bytes(bytes);
-    (folded >> 1) as i16 ^ -((folded & 1) as i16)
+pub fn encode(number: u32, tile: &Tile) -> io::Result<Vec<u8>> {
+    super::compress(&tile_coding::encode(number, tile))
 }
 
 fn damaged() -> io::Error {
@@ -83,7 +29,7 @@ fn read_entry(path: &Path, number: u32) -> io::Result<Vec<u8>> {
     file.read_exact(&mut magic)?;
     // A terrain file is never rewritten, so each format that has been released keeps a reader here.
     match magic.strip_prefix(MAGIC) {
-        Some([FORMAT]) => {}
+        Some([1..=FORMAT]) => {}
         Some([format]) if *format > FORMAT => return Err(ErrorKind::Unsupported.into()),
         _ => return Err(damaged()),
     }
@@ -98,8 +44,11 @@ fn read_entry(path: &Path, number: u32) -> io::Result<Vec<u8>> {
     Ok(compressed)
 }
 
-pub fn read_tile(path: &Path, number: u32) -> io::Result<Vec<Column>> {
-    decode(number, &read_entry(path, number)?)
+pub fn read_tile(path: &Path, number: u32) -> io::Result<Tile> {
+    let compressed = read_entry(path, number)?;
+    let length = zstd::zstd_safe::get_frame_content_size(&compressed).ok().flatten();
+    let length = length.filter(|&length| length <= LONGEST_ENTRY).ok_or_else(damaged)?;
+    tile_coding::decode(number, &zstd::bulk::decompress(&compressed, length as usize)?).ok_or_else(damaged)
 }
 
 /// It comes after the last of the map's `tiles`.
@@ -141,11 +90,12 @@ impl Writer {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::terrain::{Column, Cover, Stack, Water};
     use crate::scenery::landscape::Soil;
     use crate::scenery::legend::LEGENDS;
     use proptest::prelude::*;
 
-    fn stored(tiles: &[Vec<Column>]) -> NamedTempFile {
+    fn stored(tiles: &[Tile]) -> NamedTempFile {
         let mut writer = Writer::create(&std::env::temp_dir(), tiles.len() as u32).unwrap();
         for (number, tile) in (0..).zip(tiles) {
             writer.append(&encode(number, tile).unwrap()).unwrap();
@@ -153,19 +103,27 @@ mod tests {
         writer.finish(&Landscape::new(&LEGENDS[0], Soil::Thin, false, 0)).unwrap().0
     }
 
-    fn tile() -> impl Strategy<Value = Vec<Column>> {
+    fn tile() -> impl Strategy<Value = Tile> {
         let column =
-            (any::<i16>(), any::<u16>(), 0..8u8, any::<u8>()).prop_map(|(ground, depth, code, class)| {
+            (any::<i16>(), any::<u16>(), 0..11u8, any::<u8>()).prop_map(|(ground, depth, code, class)| {
                 Column {
                     ground,
                     depth,
                     cover: Cover::from_code(code).unwrap(),
                     water: Water::from_code(code % 5).unwrap(),
                     class,
+                    is_apron: class % 2 == 0,
                 }
             });
-        prop::collection::vec(column, 1..20)
-            .prop_map(|pattern| pattern.into_iter().cycle().take(COLUMNS).collect())
+        let stack = (0..128 * 128u32, any::<(i16, i16, u16)>()).prop_map(|(index, (low, high, material))| {
+            (index, Stack::new(low.into(), high.into(), material))
+        });
+        (prop::collection::vec(column, 1..20), prop::collection::vec(stack, 0..9)).prop_map(
+            |(pattern, mut structures)| {
+                structures.sort_by_key(|own| own.0);
+                Tile { columns: pattern.into_iter().cycle().take(128 * 128).collect(), structures }
+            },
+        )
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use crate::base::geometry::Pos;
 use crate::build::daylight::Optics;
 use crate::build::plan::Foundation;
+use crate::source::apron::Growth;
 use crate::source::fetch::Services;
 use crate::store::migration::EngineFacts;
 use serde::Deserialize;
@@ -33,6 +34,42 @@ pub struct Setup {
     /// By role and by node.
     pub(crate) optics: HashMap<String, Optics>,
     pub(crate) services: Services,
+    /// By node, for those that a map generator makes land of.
+    #[serde(default)]
+    pub(crate) natures: HashMap<String, Nature>,
+}
+
+/// What a node is in generated land.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nature {
+    Ground,
+    Water,
+    RiverWater,
+    Wood,
+    Leaves,
+    Plant,
+}
+
+impl Nature {
+    /// For the roles of plants.
+    pub fn of_role(role: &str) -> Option<Nature> {
+        match role.rsplit('_').next()? {
+            _ if role.contains(':') => None,
+            "trunk" | "stem" => Some(Nature::Wood),
+            "leaves" | "needles" => Some(Nature::Leaves),
+            "grass" | "tuft" | "fern" | "sedge" | "flower" | "mushroom" => Some(Nature::Plant),
+            _ => None,
+        }
+    }
+
+    pub fn growth(self) -> Growth {
+        match self {
+            Nature::Wood => Growth::Wood,
+            Nature::Leaves => Growth::Leaves,
+            _ => Growth::Other,
+        }
+    }
 }
 
 impl Setup {

@@ -12,6 +12,8 @@ use crate::base::names::caseless;
 use crate::model::map::{Lineage, Map};
 use crate::model::request::Request;
 use crate::model::terrain::{Column, Window, tiles_along};
+use crate::scenery::landscape::Landscape;
+use crate::source::apron::Surroundings;
 use crate::source::import::{Import, Imported};
 use crate::source::input::Context;
 use crate::source::picture::{DEFAULT_MAXDEPTH, PreviousRead};
@@ -19,6 +21,7 @@ use crate::store::revision::Revision;
 use crate::store::terrain_file::{read_landscape, read_tile};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -41,6 +44,8 @@ pub struct Watch {
     stamps: Stamps,
     changed: Instant,
     state: State,
+    /// What its apron was fitted to, and how wide that is.
+    pub apron: Option<(Arc<Surroundings>, i32)>,
     /// Set once its first load has ended, and its owner has been told.
     pub is_announced: bool,
 }
@@ -97,9 +102,12 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
             return Some((window, window.area()));
         };
         let is_clear = |column: &Column| *column == Column::default();
-        is_sky_changed.fetch_or(!old.iter().map(is_clear).eq(new.iter().map(is_clear)), Ordering::Relaxed);
-        let cells = window.cells().zip(old.iter().zip(&new)).filter(|(_, (old, new))| old != new);
-        let cells = cells.map(|((left, top), _)| (Window { left, top, width: 1, height: 1 }, 1));
+        let is_outline_same = old.columns.iter().map(is_clear).eq(new.columns.iter().map(is_clear));
+        is_sky_changed.fetch_or(!is_outline_same, Ordering::Relaxed);
+        let differs = |&index: &usize| {
+            old.columns[index] != new.columns[index] || old.structures_at(index) != new.structures_at(index)
+        };
+        let cells = (0..window.area()).filter(differs).map(|index| (Window::of_cell(window.cell(index)), 1));
         cells.reduce(|all, one| (all.0.joined(one.0), all.1 + one.1))
     };
     let (mut windows, counts): (Vec<_>, Vec<_>) = (0..tiles).into_par_iter().filter_map(differing).unzip();
@@ -110,7 +118,10 @@ fn compare(old: &Map, old_file: &Path, mut imported: Imported) -> Result<Repaint
         width: 1,
         height: 1,
     };
-    if old_landscape != landscape || old.owned() != imported.map.owned() {
+    let unbuilt = |landscape: &Option<Landscape>| {
+        landscape.clone().map(|own| Landscape { has_structures: false, ..own })
+    };
+    if unbuilt(&old_landscape) != unbuilt(&landscape) || old.owned() != imported.map.owned() {
         windows = vec![old.window(old.bounds)];
         is_sky_changed.store(true, Ordering::Relaxed);
     } else if spot(old) != spot(&imported.map) {
@@ -157,6 +168,7 @@ impl Watch {
             stamps,
             changed: Instant::now(),
             state: State::Current,
+            apron: None,
             is_announced: false,
         })
     }
@@ -177,8 +189,15 @@ impl Watch {
 
     fn read(&self, old: &Map, old_file: PathBuf, context: Context) -> Result<Background<Repaint>> {
         let (request, previous, old) = (self.request.clone(), self.previous.clone(), old.clone());
+        let apron = self.apron.clone();
         Background::start(move |progress| {
-            compare(&old, &old_file, Import::again(request, context, previous)?.run(progress)?)
+            let imported = Import::again(request, context, previous)?.run(progress)?;
+            match apron {
+                Some((around, width)) => {
+                    compare(&old, &old_file, imported.blended(&around, Some(width), progress)?)
+                }
+                None => compare(&old, &old_file, imported),
+            }
         })
     }
 

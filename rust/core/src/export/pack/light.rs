@@ -12,7 +12,7 @@ use std::collections::HashMap;
 const DIM: &str = "water river_water lip ice wheat young_wheat vegetables
     oak_leaves birch_leaves pine_needles acacia_leaves swamp_leaves bush_leaves dry_leaves
     tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge";
-const CLEAR: &str = "air glass door door_top ladder bush_stem
+const CLEAR: &str = "air glass fence door door_top ladder bush_stem
     short_grass tall_grass dry_tuft dune_grass fern sedge reed dead_bush brown_mushroom red_mushroom
     red_flower orange_flower yellow_flower white_flower blue_flower purple_flower";
 

@@ -1,11 +1,13 @@
 //! About what each material looks like from above, in any game.
 
+use crate::model::material::Material;
 use crate::model::terrain::Column;
 use crate::scenery::landscape::{Landscape, TERRAIN};
 use crate::scenery::shape::Stack;
 
 /// The first whose word is in a role's or a node's name counts.
-const COLOURS: [(&str, u32); 22] = [
+const COLOURS: [(&str, u32); 23] = [
+    ("red_wool", 0xc82828),
     ("lava", 0xf06414),
     ("water lip", 0x468cdc),
     ("snow white plaster", 0xf0f4f8),
@@ -40,6 +42,16 @@ fn blend(own: [f32; 3], other: [f32; 3], share: f32) -> [f32; 3] {
     [0, 1, 2].map(|channel| own[channel] + (other[channel] - own[channel]) * share.min(1.0))
 }
 
+/// A column as it is seen from above.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub colour: [f32; 3],
+    /// Y of the ground or the water, and of what stands on it.
+    pub ground: i32,
+    pub top: i32,
+    pub is_water: bool,
+}
+
 /// The colours of one landscape.
 pub struct Colours<'a> {
     landscape: &'a Landscape,
@@ -59,38 +71,39 @@ impl Colours<'_> {
         }
     }
 
-    /// With the height of its top. Without the `stacks` that stand on it, it is tinted by what they would be.
-    pub fn of_column(&self, column: Column, stacks: Option<&[Stack]>) -> ([f32; 3], i32) {
+    /// Without the `stacks` that stand on it, it is tinted by what they would be.
+    pub fn of_column(&self, column: Column, stacks: Option<&[Stack]>) -> Spot {
         let [_, water, surface, ..] = self.landscape.strata(column).map(|stratum| self.materials[stratum.0]);
-        if column.depth > 0 {
-            return (
-                water.map(|channel| channel * (1.15 - 0.09 * f32::from(column.depth.min(40)).sqrt())),
-                column.top(),
-            );
-        }
+        let spot = |colour, top| Spot { colour, ground: column.top(), top, is_water: column.depth > 0 };
         let look = self.landscape.look(column).filter(|_| self.landscape.is_decorated);
-        match (stacks.and_then(|stacks| stacks.iter().max_by_key(|stack| stack.high)), look) {
-            (Some(stack), _) => {
+        let shown = stacks.into_iter().flatten().filter(|stack| i32::from(stack.high) >= column.top());
+        let shown =
+            shown.filter(|stack| self.landscape.materials.0[usize::from(stack.material)] != Material::AIR);
+        match (shown.max_by_key(|stack| stack.high), look) {
+            (Some(stack), _) if column.depth == 0 || !stack.gives_way => {
                 let (colour, top) =
                     (self.materials[TERRAIN.len() + usize::from(stack.material)], i32::from(stack.high));
-                // A flower hides little of the ground, and at full height trees would hide the hills.
-                (
-                    blend(surface, colour, if top == column.top() + 1 { 0.5 } else { 1.0 }),
-                    column.top() + (top - column.top()) / 4,
+                // A flower hides little of the ground.
+                spot(
+                    blend(
+                        surface,
+                        colour,
+                        if top == column.top() + 1 && column.depth == 0 { 0.5 } else { 1.0 },
+                    ),
+                    top,
                 )
             }
+            _ if column.depth > 0 => spot(
+                water.map(|channel| channel * (1.15 - 0.09 * f32::from(column.depth.min(40)).sqrt())),
+                column.top(),
+            ),
             (None, Some(look)) if stacks.is_none() => {
                 let shares =
                     [look.trees.total() * 12.0, look.buildings.total() * 0.4, look.crops.total() * 0.7];
-                (
-                    self.scenery
-                        .iter()
-                        .zip(shares)
-                        .fold(surface, |own, (other, share)| blend(own, *other, share)),
-                    column.top(),
-                )
+                let tint = |own, (other, share): (&[f32; 3], f32)| blend(own, *other, share);
+                spot(self.scenery.iter().zip(shares).fold(surface, tint), column.top())
             }
-            _ => (surface, column.top()),
+            _ => spot(surface, column.top()),
         }
     }
 }

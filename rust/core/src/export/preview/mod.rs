@@ -1,24 +1,23 @@
-//! A shaded picture of a map from above, and the facts about it.
+//! Shaded pictures of a map, and the facts about it.
 
 mod colours;
+mod surface;
+mod view;
 
-use crate::base::files::unwritable;
-use crate::base::geometry::{Area, pos};
-use crate::base::message::{ErrorKind, Message, Result, message};
+use crate::base::message::{Message, Result};
 use crate::base::progress::Progress;
 use crate::build::atlas::Atlas;
+use crate::export::temporary::TemporaryMap;
 use crate::model::earth::{Bearings, LatLon};
 use crate::model::map::Map;
-use crate::model::terrain::{Cover, TILE, Window, tiles_along};
-use crate::source::import::{Import, Imported};
+use crate::source::import::Import;
 use image::{ImageFormat, RgbaImage};
 use serde::Serialize;
 use std::io::Cursor;
-use tempfile::TempDir;
+use surface::Surface;
 
 const MOST_PIXELS: i32 = 2048;
-/// On a larger map, single trees would take long and be too small to see.
-const MOST_TILES_WITH_SCENERY: i32 = 300;
+const MODEL_CELLS: i32 = 900;
 
 /// What a load would build.
 #[derive(Debug)]
@@ -35,7 +34,7 @@ pub struct Preview {
 pub struct Facts {
     /// The name that it would have.
     pub name: String,
-    /// `paint`, `heightmap`, `photo`, `own` for a user's rules, or `place`.
+    /// `drawing`, `paint`, `heightmap`, `photo`, `own` for a user's rules, or `place`.
     pub kind: &'static str,
     /// Nodes from west to east.
     pub width: i32,
@@ -61,39 +60,18 @@ pub struct Facts {
     pub notes: Vec<Message>,
 }
 
-/// A map that is in no world, and the files that it is read from.
-pub struct TemporaryMap {
-    pub map: Map,
-    pub atlas: Atlas,
-    pub kind: &'static str,
-    pub notes: Vec<Message>,
-    pub is_nearly_all_sea: bool,
-    _folder: TempDir,
-}
-
 impl TemporaryMap {
-    pub fn of(import: &Import, progress: &Progress) -> Result<TemporaryMap> {
-        let (Imported { map, file, notes, is_nearly_all_sea, previous }, scratch) =
-            (import.run(progress)?, &import.context.scratch);
-        let folder = TempDir::new_in(scratch).map_err(|error| unwritable(scratch, error))?;
-        let (map, atlas) = (Map { id: 1, ..map }, Atlas::new(folder.path().into()));
-        file.persist(atlas.path(map.id)).map_err(|failure| unwritable(scratch, failure.error))?;
-        Ok(TemporaryMap {
-            map,
-            atlas,
-            kind: previous.map_or("place", |previous| previous.kind()),
-            notes,
-            is_nearly_all_sea,
-            _folder: folder,
-        })
-    }
-
     pub fn preview(&mut self, pixels: Option<i32>, progress: &Progress) -> Result<Preview> {
         let (map, size) = (&self.map, self.map.bounds.size());
         let (png, water_share) =
             draw(map, &mut self.atlas, pixels.unwrap_or(size.x.max(size.z).min(MOST_PIXELS)), progress)?;
+        Ok(Preview { png, facts: self.facts(water_share) })
+    }
+
+    fn facts(&self, water_share: f64) -> Facts {
+        let (map, size) = (&self.map, self.map.bounds.size());
         let middle = (f64::from(size.x) / 2.0, f64::from(size.z) / 2.0);
-        let facts = Facts {
+        Facts {
             name: map.name.clone(),
             kind: self.kind,
             width: size.x,
@@ -110,8 +88,7 @@ impl TemporaryMap {
                 .as_ref()
                 .and_then(|place| Bearings::new(place.frame.plane).to_degrees(place.frame.metres(middle))),
             notes: self.notes.clone(),
-        };
-        Ok(Preview { png, facts })
+        }
     }
 }
 
@@ -122,76 +99,35 @@ impl Preview {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Spot {
-    colour: [f32; 3],
-    top: i32,
-    is_water: bool,
+fn png(picture: &RgbaImage) -> Vec<u8> {
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
+    png.into_inner()
 }
 
 /// A PNG with `pixels` along its longer side, and the share of it that is water.
 pub fn draw(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> Result<(Vec<u8>, f64)> {
-    let size = map.bounds.size();
-    let (width, height) = crate::source::picture::fitted((size.x, size.z), Some(pixels));
-    let landscape = atlas.landscape(map).ok_or_else(|| {
-        message!("The map \"@1\" is damaged. Load it again.", map.name).of_kind(ErrorKind::Damage)
-    })?;
-    let has_scenery = tiles_along(size.x) * tiles_along(size.z) <= MOST_TILES_WITH_SCENERY;
-    let cells = |pixels: i32, columns: i32| -> Vec<_> {
-        let cell = |pixel: i32| {
-            (pixel, (i64::from(2 * pixel + 1) * i64::from(columns) / i64::from(2 * pixels)) as i32)
-        };
-        (0..pixels).map(cell).collect()
-    };
-    let (across, down, frame) =
-        (cells(width, size.x), cells(height, size.z), Window { left: 0, top: 0, width, height });
-    let same_tile = |one: &(i32, i32), other: &(i32, i32)| one.1 / TILE == other.1 / TILE;
-    let (mut spots, colours) = (vec![None; frame.area()], colours::Colours::new(&landscape));
-    for rows in down.chunk_by(same_tile) {
-        progress.check()?;
-        for columns in across.chunk_by(same_tile) {
-            let corner = |column: i32, row: i32| {
-                pos(
-                    map.bounds.min.x + column,
-                    if has_scenery { map.bounds.min.y } else { i32::MIN / 2 },
-                    map.bounds.max.z - row,
-                )
-            };
-            let sheet = atlas.sheet(
-                map,
-                Area {
-                    min: corner(columns[0].1, rows[rows.len() - 1].1),
-                    max: corner(columns[columns.len() - 1].1, rows[0].1),
-                },
-            );
-            for (&(y, row), &(x, column)) in
-                rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)))
-            {
-                spots[frame.index(x, y)] =
-                    sheet.at(column, row).filter(|own| own.cover != Cover::Absent).map(|own| {
-                        let (colour, top) =
-                            colours.of_column(own, has_scenery.then(|| sheet.stacks(column, row)));
-                        Spot { colour, top, is_water: own.depth > 0 }
-                    });
-            }
-        }
+    let surface = Surface::of(map, atlas, pixels, progress)?;
+    Ok((png(&surface.overhead()), surface.water_share()))
+}
+
+/// What a load would build, to be looked at from any side.
+pub struct Model {
+    surface: Surface,
+    /// What its views do not show.
+    pub facts: Facts,
+}
+
+impl Model {
+    pub(crate) fn of(import: &Import, progress: &Progress) -> Result<Model> {
+        let mut own = TemporaryMap::of(import, progress)?;
+        let size = own.map.bounds.size();
+        let surface = Surface::of(&own.map, &mut own.atlas, size.x.max(size.z).min(MODEL_CELLS), progress)?;
+        Ok(Model { facts: own.facts(surface.water_share()), surface })
     }
-    let step = (size.x.max(size.z) as f32 / pixels as f32).max(1.0);
-    let reach = (pixels / size.x.max(size.z)).max(1);
-    let picture = RgbaImage::from_fn(width as u32, height as u32, |x, y| {
-        let at = |by: i32| {
-            spots[frame.index((x as i32 + by).clamp(0, width - 1), (y as i32 + by).clamp(0, height - 1))]
-        };
-        let Some(spot) = at(0) else { return [0; 4].into() };
-        // The sun is in the north-west.
-        let rise = [reach, -reach].map(|by| at(by).unwrap_or(spot).top);
-        let light =
-            if spot.is_water { 1.0 } else { 1.0 + 0.45 * ((rise[0] - rise[1]) as f32 / step / 3.0).tanh() };
-        let [red, green, blue] = spot.colour.map(|channel| (channel * light) as u8);
-        [red, green, blue, 255].into()
-    });
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
-    let wet = spots.iter().flatten().filter(|spot| spot.is_water).count();
-    Ok((png.into_inner(), wet as f64 / spots.iter().flatten().count().max(1) as f64))
+
+    /// A PNG of that width, as seen from the air by someone who faces so many degrees clockwise from north.
+    pub fn view(&self, degrees: f32, width: u16) -> Vec<u8> {
+        png(&view::draw(&self.surface, degrees, width.max(4).into()))
+    }
 }

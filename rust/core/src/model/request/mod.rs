@@ -54,6 +54,7 @@ pub enum RulesName {
     Paint,
     Heightmap,
     Photo,
+    Drawing,
     Encoded(Encoding),
     /// A Lua file.
     Own(String),
@@ -84,6 +85,14 @@ pub enum Peaks {
     Dark,
 }
 
+/// How wide the apron around a map is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    Columns(i32),
+    /// As wide as a slope that can be walked needs.
+    Auto,
+}
+
 /// The options that every change takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flags {
@@ -112,8 +121,9 @@ pub struct Request {
     pub(crate) shore: Option<i32>,
     /// In the picture's own range.
     pub(crate) coast: Option<f64>,
-    /// Whether what looks like a photo, or like encoded heights, is read so, unless `rules` says otherwise.
-    pub(crate) picks_photos: bool,
+    /// Whether the picture itself says which of the built-in rules it is read by, unless `rules` does.
+    pub(crate) picks_rules: bool,
+    pub(crate) blend: Option<Blend>,
     pub(crate) maxdepth: Option<i32>,
     pub(crate) cover: Option<String>,
     pub(crate) legend: Option<String>,
@@ -122,6 +132,8 @@ pub struct Request {
     /// Whether spikes, pits and hot pixels stay as the file has them.
     pub(crate) keeps_glitches: bool,
     pub(crate) flags: Flags,
+    /// Whether it comes from the command line, where no chat command can be typed.
+    pub(crate) is_for_no_world: bool,
     pub(crate) scale: Option<f64>,
     pub(crate) vscale: Option<f64>,
     pub(crate) trim: Option<f64>,
@@ -174,14 +186,28 @@ impl Request {
             return Err(message!("size and scale both set how large the map is. Keep one of them."));
         }
         if let Some(key) = request.heightmap_key()
-            && matches!(request.rules, Some(RulesName::Paint | RulesName::Photo | RulesName::Own(_)))
+            && matches!(
+                request.rules,
+                Some(RulesName::Paint | RulesName::Photo | RulesName::Drawing | RulesName::Own(_))
+            )
         {
             return Err(message!(
                 "@1 is for heightmaps, and these rules read colours. Leave it out, or use rules=heightmap.",
                 key
             ));
         }
+        if let Some(key) = request.brightness_key().filter(|_| request.rules == Some(RulesName::Drawing)) {
+            return Err(message!(
+                "@1 is for pictures whose brightness is their height, and a drawing is shaped by what it shows. Leave it out, or use rules=paint.",
+                key
+            ));
+        }
         Ok(request)
+    }
+
+    /// A given option that a drawing has no use for.
+    pub(crate) fn brightness_key(&self) -> Option<&'static str> {
+        self.peaks.map(|_| "peaks").or(self.smooth.map(|_| "smooth")).or(self.shore.map(|_| "shore"))
     }
 
     /// A given option that no picture but a heightmap has a use for.
@@ -191,7 +217,10 @@ impl Request {
 
     /// Once any cover that comes with the file is known.
     pub(crate) fn check_legend(&self) -> Result<()> {
-        if self.legend.is_some() && self.cover.is_none() && !self.is_decorated() {
+        if self.legend.is_some()
+            && self.cover.is_none()
+            && !self.is_decorated(self.picks_rules || self.rules == Some(RulesName::Drawing))
+        {
             return Err(message!(
                 "legend says what land cover means and looks like. Name the cover with cover=, or add decorate=true."
             ));
@@ -199,9 +228,34 @@ impl Request {
         Ok(())
     }
 
-    /// Has a picture that looks like a photo, or like encoded heights, read so, for those who would not know to ask.
+    /// Has a picture read as with `rules=auto`, unless other rules are given.
     pub fn picking_photos(self) -> Request {
-        Request { picks_photos: true, ..self }
+        Request { picks_rules: true, ..self }
+    }
+
+    /// Gives the map an apron as with `blend=auto`, unless a width is given.
+    pub fn blending(self) -> Request {
+        Request { blend: self.blend.or(Some(Blend::Auto)), ..self }
+    }
+
+    /// The line to type for the same load by other rules, which have no use for brightness.
+    pub(crate) fn with_rules(&self, rules: &str) -> String {
+        let quoted = |word: &str| if word.contains([' ', '=']) { format!("\"{word}\"") } else { word.into() };
+        let is_kept = |pair: &&(String, String)| {
+            !["rules", "peaks", "smooth", "shore", "check"].contains(&pair.0.as_str())
+        };
+        let options: String = self
+            .typed
+            .iter()
+            .filter(is_kept)
+            .map(|(key, value)| format!(" {key}={}", quoted(value)))
+            .collect();
+        let command = match (self.is_for_no_world, self.flags.watch) {
+            (true, _) => return format!("rules={rules}"),
+            (_, true) => "watch",
+            _ => "load",
+        };
+        format!("/imagemap {command} {} rules={rules}{options}", quoted(&self.file))
     }
 
     /// For an option that was not typed, but comes with the file.
@@ -217,8 +271,8 @@ impl Request {
         [self.cover.as_mut(), self.legend.as_mut(), rules].into_iter().flatten()
     }
 
-    pub(crate) fn is_decorated(&self) -> bool {
-        self.decorate.unwrap_or(self.cover.is_some())
+    pub(crate) fn is_decorated(&self, by_default: bool) -> bool {
+        self.decorate.unwrap_or(by_default || self.cover.is_some())
     }
 
     pub(crate) fn crop(&self) -> Result<Option<Crop>> {
@@ -233,7 +287,11 @@ impl Request {
     /// Refuses an option that would do nothing for this kind of file.
     pub(crate) fn check_suits(&self, file: &str, is_place: bool) -> Result<()> {
         let given = |suits: Suits| {
-            let mut keys = self.typed.iter().map(|pair| pair.0.as_str());
+            let mut keys = self
+                .typed
+                .iter()
+                .map(|pair| pair.0.as_str())
+                .filter(|&key| key != "rules" || self.rules.is_some());
             keys.find(|key| options::named(key).is_ok_and(|option| option.suits == suits))
         };
         match (is_place, given(Suits::Pictures), given(Suits::Places)) {
@@ -311,6 +369,8 @@ mod tests {
             ("maxdepth=99999999999999999999", "from 1 to 256"),
             ("peaks=drak", "bright or dark"),
             ("rules=height", "paint or heightmap"),
+            ("rules=drawing shore=3", "shaped by what it shows"),
+            ("blend=wide", "auto, or a whole number from 0 to 512"),
             ("coast=grey", "coast must be a number"),
             ("coast=NaN", "coast must be a number"),
             ("coast=51 rules=paint", "coast is for heightmaps"),

@@ -59,10 +59,11 @@ const OPTIONS: &[Definition] = &[
     kept("decorate", Both, |to, it| put(&mut to.decorate, flag(it.key, it.value))),
     kept("seed", Both, |to, it| put(&mut to.seed, values::seed(it.value))),
     kept("mend", Both, |to, it| put(&mut to.keeps_glitches, flag(it.key, it.value).map(|mends| !mends))),
+    option("blend", Both, |to, it| put(&mut to.blend, values::blend(it.value))),
     option("check", Both, |to, it| put(&mut to.flags.check, flag(it.key, it.value))),
     option("force", Both, |to, it| put(&mut to.flags.force, flag(it.key, it.value))),
 
-    option("rules", Pictures, |to, it| put(&mut to.rules, values::rules(it.value))),
+    option("rules", Pictures, |to, it| rules(to, it.value)),
     option("height", Pictures, |to, it| put(&mut to.height, number(it.key, it.value, 1..=10000))),
     option("peaks", Pictures, |to, it| put(&mut to.peaks, peaks(it))),
     option("smooth", Pictures, |to, it| put(&mut to.smooth, number(it.key, it.value, 0..=64))),
@@ -91,6 +92,11 @@ pub fn named(key: &str) -> Result<&'static Definition> {
             None => message!("There is no option \"@1\". The options are: @2.", key, keys.join(", ")),
         }
     })
+}
+
+fn rules(request: &mut Request, value: &str) -> Result<()> {
+    request.picks_rules = value.eq_ignore_ascii_case("auto");
+    if request.picks_rules { Ok(()) } else { put(&mut request.rules, values::rules(value)) }
 }
 
 fn cover(given: Given) -> Result<String> {

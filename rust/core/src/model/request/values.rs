@@ -1,12 +1,13 @@
 //! Reads the value of one option. Each refusal gives the right spelling or range.
 
-use super::{Encoding, RulesName};
+use super::{Blend, Encoding, RulesName};
 use crate::base::geometry::Pos;
 use crate::base::message::{Result, either, message};
 use crate::model::earth::{Crs, LatLon};
 use std::ops::RangeInclusive;
 
 pub const COORDINATES: RangeInclusive<i32> = -31000..=31000;
+pub const WIDEST_APRON: i32 = 512;
 const LONGEST_NAME: usize = 100;
 
 fn whole(text: &str, range: &RangeInclusive<i32>) -> Option<i32> {
@@ -37,8 +38,12 @@ pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<
 }
 
 pub fn rules(value: &str) -> Result<RulesName> {
-    let built_in =
-        [("paint", RulesName::Paint), ("heightmap", RulesName::Heightmap), ("photo", RulesName::Photo)];
+    let built_in = [
+        ("paint", RulesName::Paint),
+        ("heightmap", RulesName::Heightmap),
+        ("photo", RulesName::Photo),
+        ("drawing", RulesName::Drawing),
+    ];
     let encoded = Encoding::ALL.map(|encoding| (encoding.name(), RulesName::Encoded(encoding)));
     let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
     let found = built_in
@@ -47,8 +52,15 @@ pub fn rules(value: &str) -> Result<RulesName> {
         .find(|rules| letters(rules.0) == letters(value))
         .map(|rules| rules.1);
     found.or_else(|| value.contains('.').then(|| RulesName::Own(value.into()))).ok_or_else(|| {
-        message!("rules must be paint or heightmap or photo or terrarium or terrain-rgb, or a file such as mine.lua, not \"@1\".", value)
+        message!("rules must be auto or drawing or paint or heightmap or photo or terrarium or terrain-rgb, or a file such as mine.lua, not \"@1\".", value)
     })
+}
+
+pub fn blend(value: &str) -> Result<Blend> {
+    let words = [("auto", Blend::Auto), ("true", Blend::Auto), ("false", Blend::Columns(0))];
+    choice("blend", value, &words).ok().or(whole(value, &(0..=WIDEST_APRON)).map(Blend::Columns)).ok_or_else(
+        || message!("blend must be auto, or a whole number from 0 to @1, not \"@2\".", WIDEST_APRON, value),
+    )
 }
 
 pub fn flag(key: &str, value: &str) -> Result<bool> {

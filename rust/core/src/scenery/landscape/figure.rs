@@ -26,19 +26,22 @@ impl<'a> Figure<'a> {
         for pillar in &shape.pillars {
             let cell = (left + pillar.column, top + pillar.row);
             let (column, usage) = (plot.at(cell), plot.usage(cell));
-            if column.cover == Cover::Absent || usage == Usage::Built || plot.is_clearing(cell) {
+            if matches!(column.cover, Cover::Absent | Cover::Built)
+                || usage == Usage::Built
+                || plot.is_clearing(cell)
+            {
                 return None;
             }
-            let above = column.top() + 1;
+            let (above, is_paved) = (column.top() + 1, usage != Usage::Free || column.cover == Cover::Paved);
             if pillar.is_foot() {
                 // A cellar must not let water in or out.
                 let is_tight = pillar.bottom() >= -1 || sides(cell).into_iter().all(|next| plot.is_dry(next));
-                if usage != Usage::Free || !plot.is_firm(cell) || !is_tight {
+                if is_paved || !plot.is_firm(cell) || !is_tight {
                     return None;
                 }
                 (lowest, highest) = (lowest.min(above), highest.max(above));
             }
-            let headroom = if usage == Usage::Free { 0 } else { HEADROOM };
+            let headroom = if is_paved { HEADROOM } else { 0 };
             base = base.max(above + headroom - pillar.bottom().max(0));
         }
         let stands =

@@ -35,6 +35,10 @@ pub struct Landscape {
     pub foundation: Slot,
     pub farmland: Slot,
     pub furrow: Slot,
+    /// Whether any of its map's tiles has some.
+    pub has_structures: bool,
+    /// Columns that have been added on each side of its map.
+    pub apron: i32,
 }
 
 impl Landscape {
@@ -50,7 +54,24 @@ impl Landscape {
         }
         let [foundation, farmland, furrow] =
             ["cobble", "farmland", "furrow"].map(|role| materials.slot(&Material::role(role)));
-        Landscape { seed, is_decorated, soil, looks, materials, shapes, foundation, farmland, furrow }
+        Landscape {
+            seed,
+            is_decorated,
+            soil,
+            looks,
+            materials,
+            shapes,
+            foundation,
+            farmland,
+            furrow,
+            has_structures: false,
+            apron: 0,
+        }
+    }
+
+    /// Whether anything can differ from what `strata` says.
+    pub fn has_scenery(&self) -> bool {
+        self.is_decorated || self.has_structures
     }
 
     pub fn class_name(&self, class: u8) -> Option<&str> {

@@ -108,8 +108,32 @@ impl Collector<'_> {
 }
 
 impl Scenery {
-    /// Ground at or under `bare_up_to` gets no plants.
+    /// A map and its apron are laid out apart, so that the map has the same scenery with an apron as without.
     fn collect(
+        landscape: &Landscape,
+        window: Window,
+        columns: &[Column],
+        arrival: Cell,
+        bare_up_to: i32,
+    ) -> Vec<(u32, Stack)> {
+        let apron = landscape.apron;
+        if !landscape.is_decorated {
+            return Vec::new();
+        } else if apron == 0 {
+            return Scenery::lay_out(landscape, window, columns, arrival, bare_up_to);
+        }
+        let (window, arrival) = (window.shifted((-apron, -apron)), (arrival.0 - apron, arrival.1 - apron));
+        let part = |is_apron: bool| {
+            let own = |&column: &Column| if column.is_apron == is_apron { column } else { Column::default() };
+            Scenery::lay_out(landscape, window, &Vec::from_iter(columns.iter().map(own)), arrival, bare_up_to)
+        };
+        let is_met =
+            |&is_apron: &bool| columns.iter().any(|own| own.is_present() && own.is_apron == is_apron);
+        [false, true].into_iter().filter(is_met).flat_map(part).collect()
+    }
+
+    /// Ground at or under `bare_up_to` gets no plants.
+    fn lay_out(
         landscape: &Landscape,
         window: Window,
         columns: &[Column],
@@ -136,8 +160,16 @@ impl Scenery {
     }
 
     /// `columns` are those of the window grown by the landscape's margin. `arrival` is kept clear.
-    pub fn new(landscape: &Landscape, window: Window, columns: &[Column], arrival: Cell) -> Scenery {
-        let mut sorted = Scenery::collect(landscape, window, columns, arrival, i32::MIN);
+    /// `structures` are those of the window itself, and win over all that grows.
+    pub fn new(
+        landscape: &Landscape,
+        window: Window,
+        columns: &[Column],
+        arrival: Cell,
+        structures: Vec<(u32, Stack)>,
+    ) -> Scenery {
+        let mut sorted = structures;
+        sorted.extend(Scenery::collect(landscape, window, columns, arrival, i32::MIN));
         sorted.sort_by_key(|entry| entry.0);
         let mut starts = vec![0; window.area() + 1];
         sorted.iter().for_each(|entry| starts[entry.0 as usize + 1] += 1);

@@ -51,7 +51,7 @@ impl Landscape {
         let ground = i32::from(column.ground);
         let look = self.looks.get(usize::from(column.class));
         let (surface, soil) = match (column.cover, look) {
-            (Cover::OfClass | Cover::Chosen, Some(look)) => {
+            (Cover::OfClass | Cover::Chosen | Cover::Paved | Cover::Built, Some(look)) => {
                 (TERRAIN.len() + usize::from(look.ground), TERRAIN.len() + usize::from(look.soil))
             }
             (Cover::Grass, _) => (Place::Grass as usize, Place::Dirt as usize),
@@ -62,7 +62,7 @@ impl Landscape {
         };
         let under = match (column.cover, self.soil) {
             (Cover::Cliff | Cover::Snow | Cover::Gravel, _) => (soil, ground),
-            (Cover::OfClass, Soil::Painted) | (Cover::Grass | Cover::OfClass, Soil::Thin) => {
+            (Cover::OfClass | Cover::Paved | Cover::Built, _) | (Cover::Grass, Soil::Thin) => {
                 (soil, ground - 3)
             }
             (_, Soil::Painted) => (soil, -2),

@@ -16,9 +16,14 @@ fn column(seed: u64, (x, y): (i32, i32)) -> Column {
     let ground = (3 + dice.within(0..=1) * dice.within(0..=6) + x / 9 + (y % 40 - 20).abs() / 6) as i16;
     match legend.ground(class) {
         _ if !MAP.has(x, y) || x % 53 < 2 && y % 47 < 3 => Column::default(),
-        Some(Ground::Water) => {
-            Column { ground: ground - 2, depth: 2, cover: Cover::Sand, water: Water::Lake, class }
-        }
+        Some(Ground::Water) => Column {
+            ground: ground - 2,
+            depth: 2,
+            cover: Cover::Sand,
+            water: Water::Lake,
+            class,
+            is_apron: false,
+        },
         _ => Column { ground, cover: Cover::OfClass, class, ..Column::default() },
     }
 }
@@ -26,7 +31,7 @@ fn column(seed: u64, (x, y): (i32, i32)) -> Column {
 fn scenery(landscape: &Landscape, window: Window) -> Scenery {
     let columns: Vec<_> =
         window.grown(landscape.margin()).cells().map(|cell| column(landscape.seed, cell)).collect();
-    Scenery::new(landscape, window, &columns, ARRIVAL)
+    Scenery::new(landscape, window, &columns, ARRIVAL, Vec::new())
 }
 
 fn landscape(seed: u64) -> Landscape {

@@ -100,7 +100,8 @@ impl Reader<'_> {
             buildings,
         };
         let colour = class.get("colour").map(colour).transpose()?;
-        Ok(Class { codes: codes_in(class, "codes")?, colour, ground, look })
+        let has_own_colour = class.get("colour").is_some_and(|item| item.layer > 1);
+        Ok(Class { codes: codes_in(class, "codes")?, colour, has_own_colour, ground, look })
     }
 }
 

@@ -17,6 +17,7 @@ pub use vocabulary::Vocabulary;
 
 use crate::model::material::Palette;
 use crate::scenery::shape::Recipe;
+use std::ops::RangeInclusive;
 
 /// A class's number in a column is 1 + its place in the legend.
 pub const NO_CLASS: u8 = 0;
@@ -37,6 +38,8 @@ pub enum Ground {
 pub struct Class {
     codes: Vec<i32>,
     pub colour: Option<[u8; 3]>,
+    /// Whether a user or a mod has given it that colour.
+    pub has_own_colour: bool,
     pub ground: Ground,
     pub look: Look,
 }
@@ -44,7 +47,11 @@ pub struct Class {
 impl Class {
     /// One that no code or colour leads to.
     pub fn unclaimed(look: Look) -> Class {
-        Class { codes: Vec::new(), colour: None, ground: Ground::Land, look }
+        Class { codes: Vec::new(), colour: None, has_own_colour: false, ground: Ground::Land, look }
+    }
+
+    fn has_code_in(&self, range: RangeInclusive<i32>) -> bool {
+        self.codes.iter().any(|code| range.contains(code))
     }
 }
 

@@ -11,10 +11,15 @@ use crate::base::names::{nearest, slug};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 /// The shapes and the general classes, which every legend starts from.
 const NATURE: &str = include_str!("builtin/nature.json");
+
+const DRAWING: &str = include_str!("builtin/drawing.json");
+/// By which a reader finds the classes of `DRAWING`. No file of land cover has such codes.
+const DRAWING_CODES: RangeInclusive<i32> = -1099..=-1001;
 
 /// Among those that fit a file equally well, the first is taken.
 const BUILT_IN: [(&str, &str); 5] = [
@@ -173,11 +178,26 @@ impl LegendStack {
 
     /// The whole legend, over the built-in one of that name.
     pub fn over(&self, base: &str) -> Result<Legend> {
+        self.with_extra(base, None)
+    }
+
+    /// With the classes of a drawing. Built-in colours are left out, unless a painted cover needs them.
+    pub fn for_drawing(&self, has_cover: bool) -> Result<Legend> {
+        let mut legend = self.with_extra(self.base.unwrap_or("paint"), Some(("drawing", DRAWING)))?;
+        legend.classes.retain(|class| has_cover || class.has_own_colour || class.has_code_in(DRAWING_CODES));
+        Ok(legend)
+    }
+
+    /// `extra` is the name and the text of more built-in classes, which go under the user's.
+    fn with_extra(&self, base: &str, extra: Option<(&str, &'static str)>) -> Result<Legend> {
         let built_in = |file: &str, text| {
             Item::parse(text, Origin { file: format!("{file}.json"), ..Origin::default() })
         };
         let text = BUILT_IN.iter().find(|legend| legend.0 == base).expect("it is built in").1;
         let mut document = built_in("nature", NATURE)?;
+        if let Some((name, text)) = extra {
+            document.merge(&built_in(name, text)?);
+        }
         for (layer, later) in (1..).zip([&built_in(base, text)?].into_iter().chain(&self.layers)) {
             document.merge(&later.clone().in_layer(layer));
         }

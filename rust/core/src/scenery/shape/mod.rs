@@ -4,12 +4,13 @@ mod building;
 mod schematic;
 mod tree;
 
+pub use crate::model::terrain::Stack;
 pub use building::Building;
 pub use schematic::Schematic;
 pub use tree::{Crown, Tree};
 
 use crate::base::dice::Dice;
-use crate::model::material::{Material, Palette, Slot};
+use crate::model::material::{Material, Palette};
 use std::collections::{BTreeMap, HashMap};
 
 /// Nodes along any side of a shape.
@@ -22,16 +23,6 @@ pub enum Recipe {
     Tree(Tree),
     Building(Building),
     Schematic(Schematic),
-}
-
-/// Nodes of one material, one above the other. Y is 0 just above the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stack {
-    pub low: i16,
-    pub high: i16,
-    pub material: Slot,
-    /// Leaves give way to a neighbour's wood.
-    pub gives_way: bool,
 }
 
 /// One column of a shape, counted from its north-west corner. The lowest stack comes first.

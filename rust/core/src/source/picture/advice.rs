@@ -1,9 +1,11 @@
 //! Explains a painting that seems to be something else, or that came out mostly as stone.
 
+use super::drawing;
 use super::heightmap::encoding;
 use super::photo;
 use super::rules::{Class, Rules};
 use crate::base::message::{Message, message};
+use crate::model::request::Request;
 use crate::source::decode::Pixels;
 use crate::source::decode::{eight_bits, is_opaque};
 
@@ -31,15 +33,33 @@ fn why_stone([red, green, blue]: [u32; 3]) -> Why {
     }
 }
 
-/// Other rules are suggested only at the first reading, and not at each repaint.
-pub fn about_painting(pixels: &Pixels, rules: &impl Rules, is_first: bool, has_cover: bool) -> Vec<Message> {
+/// Other rules are suggested only with a `request`, and so not at each repaint.
+pub fn about_painting(
+    pixels: &Pixels,
+    rules: &impl Rules,
+    request: Option<&Request>,
+    has_cover: bool,
+) -> Vec<Message> {
+    let is_first = request.is_some();
     if is_first && let Some(encoded) = encoding::likely_encoding(pixels) {
         return vec![encoding::advice(encoded)];
     }
-    let of_photo = (is_first && photo::is_likely(pixels)).then(|| {
-        message!("This looks like a photo or scan of a painting. If it is, load it with rules=photo.")
+    let of_drawing = request.filter(|_| drawing::as_drawing(pixels).is_some()).map(|request| {
+        message!(
+            "This looks like a drawing. For beaches, forests and mountains where it shows them, type: @1",
+            request.with_rules("drawing")
+        )
     });
-    of_photo.into_iter().chain(about_stone(pixels, rules).filter(|_| !has_cover)).collect()
+    let of_photo = || {
+        (is_first && photo::is_likely(pixels)).then(|| {
+            message!("This looks like a photo or scan of a painting. If it is, load it with rules=photo.")
+        })
+    };
+    of_drawing
+        .or_else(of_photo)
+        .into_iter()
+        .chain(about_stone(pixels, rules).filter(|_| !has_cover))
+        .collect()
 }
 
 /// Says how much is stone and names the commonest cause, when that is over half of the picture.

@@ -80,7 +80,14 @@ impl Shaping {
 
     fn water(&self, sample: Sample, depth: u16) -> Column {
         let class = self.choice(sample.nodes[0]).map_or(NO_CLASS, |choice| choice.class);
-        Column { ground: -(depth as i16), depth, cover: Cover::Sand, water: Water::Sea, class }
+        Column {
+            ground: -(depth as i16),
+            depth,
+            cover: Cover::Sand,
+            water: Water::Sea,
+            class,
+            is_apron: false,
+        }
     }
 
     fn land(&self, cell: (i32, i32), (sample, ground): (Sample, i16), sides: [(Sample, i16); 4]) -> Column {

@@ -4,6 +4,7 @@ mod advice;
 mod columns;
 mod cover;
 mod depth;
+mod drawing;
 mod heightmap;
 mod photo;
 mod resize;
@@ -37,9 +38,14 @@ use way::Way;
 pub const DEFAULT_MAXDEPTH: i32 = 32;
 const DEFAULT_HEIGHT: i32 = 25;
 const PHOTO_SIZE: i32 = 512;
+/// Columns over which land slopes to the water, where the rules are not the classic ones by choice.
+const SHORE: i32 = 12;
 
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
+    if request.rules == Some(RulesName::Drawing) {
+        return drawing::map_size(Header::read(source)?.size(), false, request);
+    }
     let size = request.size.or((request.rules == Some(RulesName::Photo)).then_some(PHOTO_SIZE));
     Ok(resize::fitted(Header::read(source)?.size(), size))
 }
@@ -97,7 +103,13 @@ fn shaping(
         maxdepth: request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH),
         has_bed: false,
         smooth: request.smooth.unwrap_or(if is_photo { 3 } else { 0 }),
-        shore: request.shore.unwrap_or(if is_photo { 12 } else { 0 }),
+        shore: request.shore.unwrap_or(
+            if is_photo || request.picks_rules && request.rules.is_none() && matches!(way, Way::Paint) {
+                SHORE
+            } else {
+                0
+            },
+        ),
         heights: Heights::Brightness { height: request.height.unwrap_or(DEFAULT_HEIGHT) as u32 },
         choices: Vec::new(),
     })
@@ -113,12 +125,15 @@ fn interpret(
 ) -> Result<(Reading, PreviousRead)> {
     let name = &input.source.name;
     let (mut previous, values) = PreviousRead::after(earlier, content, request, name)?;
+    if let (Way::Drawing(style), Values::Colours(pixels)) = (&previous.way, &values) {
+        return Ok((drawing::read(style, pixels, input, request, progress)?, previous));
+    }
     let mut legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
     let way = previous.way.clone();
     let (size, peaks, height) = match &way {
         Way::Photo(shot) => (shot.size(), Peaks::Dark, DEFAULT_HEIGHT),
         Way::Heightmap(_) => (previous.size, Peaks::Bright, heightmap::DEFAULT_HEIGHT),
-        Way::Paint | Way::Own => (previous.size, Peaks::Bright, DEFAULT_HEIGHT),
+        Way::Paint | Way::Drawing(_) | Way::Own => (previous.size, Peaks::Bright, DEFAULT_HEIGHT),
     };
     let (peaks, height) = (request.peaks.unwrap_or(peaks), request.height.unwrap_or(height) as u32);
     let shaping = shaping(&way, size, input, request, &legend)?;
@@ -147,7 +162,9 @@ fn interpret(
         }
         (_, Values::Colours(pixels), None) => {
             let rules = Paint { peaks };
-            notes.extend(advice::about_painting(&pixels, &rules, earlier.is_none(), shaping.cover.is_some()));
+            let unpicked =
+                (earlier.is_none() && (!request.picks_rules || request.rules.is_some())).then_some(request);
+            notes.extend(advice::about_painting(&pixels, &rules, unpicked, shaping.cover.is_some()));
             ("paint".into(), boxed(Ruled { pixels, rules }, shaping))
         }
     };

@@ -1,5 +1,6 @@
 //! Chooses how a picture is read, and keeps that for a watch.
 
+use super::drawing::{self, Style};
 use super::heightmap::{self, Fit, Values, encoding};
 use super::photo::{self, Shot};
 use crate::base::message::{Message, Result, message};
@@ -24,6 +25,7 @@ pub enum Way {
     Paint,
     Heightmap(Option<Encoding>),
     Photo(Arc<Shot>),
+    Drawing(Arc<Style>),
     Own,
 }
 
@@ -74,6 +76,7 @@ impl PreviousRead {
             Way::Paint => "paint",
             Way::Heightmap(_) => "heightmap",
             Way::Photo(_) => "photo",
+            Way::Drawing(_) => "drawing",
             Way::Own => "own",
         }
     }
@@ -83,7 +86,10 @@ impl PreviousRead {
         match (self.fit, &self.way) {
             (Some(fit), _) => fit.advice_for_more_land(),
             (_, Way::Photo(_)) => message!(
-                "In a photo, bare paper and blue are water, and thin lines are passed over. For more land, colour it in with green or brown, and take the photo again."
+                "In a photo, bare paper and blue are water, and thin lines are passed over. For more land, colour it in with green or brown, and take the photo again. For an outline, use rules=drawing."
+            ),
+            (_, Way::Drawing(_)) => message!(
+                "In a drawing, blue and the blank paper around the map are sea. For more land, close the gaps in its outline, or colour it in."
             ),
             (_, Way::Own) => {
                 message!("For more land, change is_water in the rules file. Without one, blue is water.")
@@ -98,30 +104,41 @@ impl PreviousRead {
 impl Way {
     fn choose(pixels: &Pixels, request: &Request, name: &str) -> Result<Way> {
         let key = request.heightmap_key();
-        let may_be_blank = (request.flags.watch || request.picks_photos) && key.is_none();
+        let may_be_blank = (request.flags.watch || request.picks_rules) && key.is_none();
+        let may_be_drawn = request.picks_rules && key.or(request.brightness_key()).is_none();
         Ok(match request.rules {
             Some(RulesName::Paint) => Way::Paint,
             Some(RulesName::Heightmap) => Way::Heightmap(None),
             Some(RulesName::Encoded(encoded)) => Way::Heightmap(Some(encoded)),
             Some(RulesName::Own(_)) => Way::Own,
             Some(RulesName::Photo) => Way::Photo(Arc::new(Shot::of(pixels))),
+            Some(RulesName::Drawing) => Way::Drawing(Arc::new(Style::of(pixels))),
             // A blank canvas is about to be painted on.
             None if may_be_blank && heightmap::is_all_white(pixels) => Way::Paint,
-            None if pixels.is_all_grey() => Way::Heightmap(None),
-            None if !request.picks_photos && key.is_none() => Way::Paint,
-            None => match (encoding::likely_encoding(pixels), key) {
-                (Some(encoded), _) if request.picks_photos => Way::Heightmap(Some(encoded)),
-                (encoded, Some(key)) => {
-                    return Err(message!(
-                        "@1 is for heightmaps, and @2 is in colour. Leave that option out, or add rules=@3 if the colours are heights.",
-                        key,
-                        name,
-                        encoded.map_or("heightmap", Encoding::name)
-                    ));
-                }
-                _ if photo::is_likely(pixels) => Way::Photo(Arc::new(Shot::of(pixels))),
-                _ => Way::Paint,
+            None if !request.picks_rules && key.is_none() => match pixels.is_all_grey() {
+                true => Way::Heightmap(None),
+                false => Way::Paint,
             },
+            None => {
+                let is_grey = pixels.is_all_grey();
+                let encoded = if is_grey { None } else { encoding::likely_encoding(pixels) };
+                let style =
+                    (may_be_drawn && encoded.is_none()).then(|| drawing::as_drawing(pixels)).flatten();
+                match (style, key) {
+                    (Some(style), _) => Way::Drawing(Arc::new(style)),
+                    _ if is_grey || encoded.is_some() && request.picks_rules => Way::Heightmap(encoded),
+                    (_, Some(key)) => {
+                        return Err(message!(
+                            "@1 is for heightmaps, and @2 is in colour. Leave that option out, or add rules=@3 if the colours are heights.",
+                            key,
+                            name,
+                            encoded.map_or("heightmap", Encoding::name)
+                        ));
+                    }
+                    _ if photo::is_likely(pixels) => Way::Photo(Arc::new(Shot::of(pixels))),
+                    _ => Way::Paint,
+                }
+            }
         })
     }
 }

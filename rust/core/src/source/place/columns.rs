@@ -1,13 +1,12 @@
 //! The second pass over the files: each column from its own samples and the solved sketch.
 
-use super::banks;
 use super::ground::{self, Location};
 use super::sampler::{Sampler, Samples};
 use super::spool::Spool;
 use crate::base::message::{Result, message};
 use crate::model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use crate::scenery::legend::Ground;
-use crate::source::water::{Sign, Sketch, Wet};
+use crate::source::water::{Sign, Sketch, Wet, banks};
 use std::sync::Arc;
 use tempfile::TempDir;
 
@@ -138,7 +137,14 @@ impl Land {
             (offshore as i32 - self.step / 2).clamp(1, self.maxdepth.unwrap_or(DEFAULT_DEPTH))
         };
         let cover = if wet.kind == Water::River { Cover::Gravel } else { Cover::Sand };
-        Column { ground: (top - depth) as i16, depth: depth as u16, cover, water: wet.kind, class }
+        Column {
+            ground: (top - depth) as i16,
+            depth: depth as u16,
+            cover,
+            water: wet.kind,
+            class,
+            is_apron: false,
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Real places as terrain.
 
-mod banks;
 mod census;
 mod claims;
 mod classes;
@@ -242,8 +241,10 @@ fn describe(
         cover.map(|(name, legend)| format!("cover=\"{}\" legend={}", plain(name), plain(&legend.name))),
     );
     words.push(format!("scale={} vscale={} trim={}", short(scale), short(vscale), short(trim)));
-    let said =
-        ["cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel", "decorate", "seed"];
+    let said = [
+        "cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel", "decorate", "seed",
+        "blend", "rules",
+    ];
     words.extend(
         request
             .typed

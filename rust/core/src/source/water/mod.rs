@@ -3,6 +3,7 @@
 //! Cover and elevation never quite line up, so no single cell is trusted: every level is a typical value
 //! of many. Lengths are counted in units of the cover's resolution, because its errors are.
 
+pub mod banks;
 mod bodies;
 mod channels;
 mod courses;

@@ -22,6 +22,11 @@ pub struct StoredLandscape {
     foundation: u16,
     farmland: u16,
     furrow: u16,
+    /// These two are from format 2 of terrain files.
+    #[serde(default)]
+    has_structures: bool,
+    #[serde(default)]
+    apron: i32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,6 +109,8 @@ impl From<&Landscape> for StoredLandscape {
             foundation: landscape.foundation,
             farmland: landscape.farmland,
             furrow: landscape.furrow,
+            has_structures: landscape.has_structures,
+            apron: landscape.apron,
         }
     }
 }
@@ -124,6 +131,8 @@ impl From<StoredLandscape> for Landscape {
             foundation: stored.foundation,
             farmland: stored.farmland,
             furrow: stored.furrow,
+            has_structures: stored.has_structures,
+            apron: stored.apron,
         }
     }
 }

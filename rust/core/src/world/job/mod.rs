@@ -2,6 +2,7 @@
 
 mod pending;
 mod proposal;
+mod ring;
 mod task;
 
 pub use pending::{Pending, Preparation};
@@ -15,10 +16,13 @@ use super::news::Started;
 use super::order::{Action, Order};
 use super::watch::Watch;
 use crate::base::activity;
+use crate::base::geometry::Area;
 use crate::base::message::{ErrorKind, Message, Result, message};
 use crate::model::request::Flags;
+use crate::source::apron;
 use crate::store::audit::Audit;
 use proposal::Summary;
+use ring::Sample;
 use std::mem::replace;
 use task::Reason;
 
@@ -51,6 +55,7 @@ enum Phase {
     Auditing(Option<Audit>),
     Refreshing,
     Preparing,
+    Sampling(Area),
     Probing(Box<Proposal>),
     FindingClaims(Box<Proposal>, Extent),
     CountingContents(Box<Proposal>, Extent, Vec<task::Claim>),
@@ -217,6 +222,11 @@ impl Job {
                 begin_rewrite(Purpose::CatchUp, None, land)
             }
             (Phase::Refreshing | Phase::Preparing, Answer::Done) => self.prepare(land, watch),
+            (Phase::Sampling(area), answer @ (Answer::Survey(_) | Answer::Done)) => {
+                let survey = if let Answer::Survey(survey) = answer { Some(survey) } else { None };
+                self.pending.as_mut().map(|pending| pending.take_sample(area, survey, land)).transpose()?;
+                Ok((Phase::Preparing, Task::Proceed))
+            }
             (Phase::Probing(mut proposal), Answer::Found(nodes)) => {
                 proposal.add_found(&nodes, land);
                 self.probe(proposal, land)
@@ -245,7 +255,7 @@ impl Job {
                 Ok((Phase::Rewriting(purpose, Pass::Working), Task::Proceed))
             }
             (Phase::Rewriting(purpose, Pass::Working), Answer::Done) => self.rewrite(purpose, land),
-            (Phase::Rewriting(purpose, Pass::Ending), Answer::Done) => self.after_rewrite(purpose),
+            (Phase::Rewriting(purpose, Pass::Ending), Answer::Done) => self.after_rewrite(purpose, land),
             (Phase::Arriving(summary), Answer::Done) => finish(Outcome::Changed { summary }),
             (Phase::Generating(message), Answer::Done) => {
                 // A finished build stays on disk until the engine has saved it.
@@ -274,6 +284,11 @@ impl Job {
                 };
                 self.show(label, fraction);
                 Ok((Phase::Preparing, Task::Wait))
+            }
+            Preparation::Measuring(None) => Ok((Phase::Preparing, Task::Proceed)),
+            Preparation::Measuring(Some((Sample { area, ahead, fraction }, may_generate))) => {
+                self.show(message!("Measuring the land around"), fraction);
+                Ok((Phase::Sampling(area), Task::Sample { area, may_generate, ahead }))
             }
             Preparation::Proposed(proposal) => self.probe(proposal, land),
             Preparation::Packed(packed) => {
@@ -350,7 +365,13 @@ impl Job {
         Ok((Phase::Rewriting(purpose, Pass::Working), task))
     }
 
-    fn after_rewrite(&mut self, purpose: Purpose) -> Next {
+    fn after_rewrite(&mut self, mut purpose: Purpose, land: &mut Land) -> Next {
+        if let Purpose::Change(summary) = &mut purpose
+            && let Some(map) = summary.map.as_ref().filter(|_| summary.may_suggest_blend)
+            && land.has_cliff_at_edge(map).unwrap_or(false)
+        {
+            summary.notes.push(apron::advice());
+        }
         match purpose {
             Purpose::CatchUp => Ok((Phase::Preparing, Task::Proceed)),
             Purpose::RollBack => self.end_stopped(message!("The land is as it was before.")),

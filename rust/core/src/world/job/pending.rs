@@ -1,19 +1,24 @@
 //! An order from when it is accepted until it has a new list of maps to propose.
 
 use super::proposal::{Proposal, Summary};
+use super::ring::{Ring, Sample};
 use crate::base::activity;
 use crate::base::background::Background;
+use crate::base::geometry::Area;
 use crate::base::message::{Message, Result, message};
+use crate::build::plan::SEA_DEPTH;
 use crate::export::pack::{self, Packed, Packer, Target};
+use crate::export::temporary::TemporaryMap;
 use crate::model::request::Request;
 use crate::source::fetch::FetchRequest;
 use crate::source::import::{Import, Imported};
 use crate::store::revision::{Operation, Revision};
 use crate::store::schema::StoredJob;
-use crate::world::land::Land;
+use crate::world::land::{Land, Survey};
 use crate::world::library::Library;
 use crate::world::order::{Action, Order};
 use crate::world::watch::{Repaint, Watch};
+use std::sync::Arc;
 
 /// A file that the server dies of must not keep it from ever starting.
 const MOST_STARTS: u32 = 5;
@@ -31,6 +36,8 @@ pub struct Pending {
 
 enum Work {
     Import(Background<Imported>),
+    /// Empty once it has measured all.
+    Ring(Option<Box<Ring>>),
     Pack(Background<Packed>),
     /// Empty once it has been proposed.
     Repaint(Option<Box<Repaint>>),
@@ -44,6 +51,8 @@ pub enum Preparation {
         fraction: f64,
         downloaded: Option<u64>,
     },
+    /// With what to survey first, if anything. Its survey goes to `take_sample`.
+    Measuring(Option<(Sample, bool)>),
     Proposed(Box<Proposal>),
     Packed(Packed),
     /// With the map's own name.
@@ -132,6 +141,14 @@ impl Pending {
         self.store(land)
     }
 
+    /// With no survey, the area does not exist.
+    pub fn take_sample(&mut self, area: Area, survey: Option<Survey>, land: &mut Land) -> Result<()> {
+        match &mut self.work {
+            Work::Ring(Some(ring)) => ring.take(area, survey, land),
+            _ => Err(Message::bug("no ring is being measured")),
+        }
+    }
+
     /// Call it until it is no longer working.
     pub fn prepare(&mut self, land: &mut Land, watch: Option<&mut Watch>) -> Result<Preparation> {
         activity::begin("prepare");
@@ -144,8 +161,22 @@ impl Pending {
             }
             (Work::Import(work), _) => match work.outcome() {
                 None => return Ok(working(work)),
+                Some(Ok(imported)) if imported.apron.is_some() => {
+                    self.work =
+                        Work::Ring(Some(Box::new(Ring::new(imported, !self.order.flags.check, land))));
+                    return Ok(Preparation::Measuring(None));
+                }
                 Some(imported) => add(imported?, &self.order, land, watch)?,
             },
+            (Work::Ring(ring), _) => {
+                let mut own = ring.take().ok_or_else(|| Message::bug("a ring was measured twice"))?;
+                let Some(sample) = own.next(land) else {
+                    self.work = Work::Import(start_apron(*own, watch)?);
+                    return Ok(Preparation::Measuring(None));
+                };
+                let may_generate = ring.insert(own).may_generate();
+                return Ok(Preparation::Measuring(sample.map(|sample| (sample, may_generate))));
+            }
             (Work::Repaint(version), _) => repaint(
                 *version.take().ok_or_else(|| Message::bug("a repaint was prepared twice"))?,
                 &self.order,
@@ -158,6 +189,20 @@ impl Pending {
         };
         Ok(Preparation::Proposed(Box::new(Proposal::new(revision, summary, land))))
     }
+}
+
+/// A watch keeps the land as it was measured, since by its first repaint the apron has replaced that.
+fn start_apron(ring: Ring, watch: Option<&mut Watch>) -> Result<Background<Imported>> {
+    let (width, report, is_check) = (ring.width(), ring.report(), !ring.may_generate());
+    let Ring { mut imported, mut around, .. } = ring;
+    // A check must cover all that the load could.
+    around.sea_depth = around.sea_depth.or(is_check.then_some(SEA_DEPTH));
+    let around = Arc::new(around);
+    imported.notes.extend(report);
+    if let Some(watch) = watch {
+        watch.apron = Some((around.clone(), width));
+    }
+    Background::start(move |progress| imported.blended(&around, Some(width), progress))
 }
 
 fn revise(action: &Action, land: &Land) -> Result<(Revision, Operation)> {
@@ -184,14 +229,23 @@ fn add(
     land: &mut Land,
     watch: Option<&mut Watch>,
 ) -> Result<(Revision, Summary)> {
-    let Imported { mut map, file, notes, previous, .. } = imported;
+    let Imported { mut map, file, notes, previous, has_chosen_edge, .. } = imported;
     if let Some(watch) = watch {
         watch.begin(&mut map, previous, land.timeline.wanted());
     }
     let (operation, maps) = (Operation::Load(map.name.clone()), land.store_map(map, file)?);
     let (map, replaces) = (maps.last().cloned(), maps.len() == land.timeline.maps().len());
     let revision = land.timeline.wanted().followed_by(operation.clone(), maps, land.setup.history_steps);
-    Ok((revision, Summary { map, replaces, notes, ..Summary::of(order, operation) }))
+    Ok((
+        revision,
+        Summary {
+            map,
+            replaces,
+            notes,
+            may_suggest_blend: !has_chosen_edge,
+            ..Summary::of(order, operation)
+        },
+    ))
 }
 
 fn repaint(
@@ -222,8 +276,11 @@ fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<P
     }
     let target = Target::Mod(path);
     target.check().and(pack::check_size(map.bounds.size()))?;
-    let optics = land.setup.optics.clone();
+    let (optics, scratch) = (land.setup.optics.clone(), land.folder.scratch());
     Background::start(move |progress| {
-        Packer { map: &map, terrain: &terrain, follows_the_world, optics: &optics }.write(&target, progress)
+        let by_the_sea = TemporaryMap::by_the_sea(&map, &terrain, &scratch, progress)?;
+        let (map, terrain) =
+            by_the_sea.as_ref().map_or((&map, &terrain), |own| (&own.map, &own.atlas.folder));
+        Packer { map, terrain, follows_the_world, optics: &optics }.write(&target, progress)
     })
 }

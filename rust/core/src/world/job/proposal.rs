@@ -51,6 +51,8 @@ pub struct Summary {
     /// For a new version of a watched map: how many columns differ.
     pub repainted: Option<u64>,
     pub notes: Vec<Message>,
+    #[serde(skip)]
+    pub may_suggest_blend: bool,
 }
 
 impl Summary {
@@ -65,6 +67,7 @@ impl Summary {
             replaces: false,
             repainted: None,
             notes: Vec::new(),
+            may_suggest_blend: false,
         }
     }
 }

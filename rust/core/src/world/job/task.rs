@@ -30,6 +30,8 @@ pub enum Task {
     Wait,
     /// The list of maps may have changed.
     Refresh,
+    /// Answer `Survey`, or `Done` if the area does not exist and may not be generated. `ahead` will be wanted soon.
+    Sample { area: Area, may_generate: bool, ahead: Option<Area> },
     /// Answer `Found` with those of the nodes that are in generated land.
     Probe { nodes: Vec<Pos> },
     /// Answer `Claims` with up to `most` places where the change would touch other people's land.

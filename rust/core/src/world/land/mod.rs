@@ -6,6 +6,7 @@ pub mod change;
 mod edits;
 pub mod generation;
 mod journal;
+pub mod natural;
 mod regrowth;
 mod revising;
 mod rewrite;

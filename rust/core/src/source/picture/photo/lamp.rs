@@ -1,7 +1,7 @@
 //! Finds the colour of bare paper, which is the lamp's.
 
-use super::plane::{Plane, Rgb, brightness, quantile};
 use super::tint::Tint;
+use crate::source::plane::{Plane, Rgb, brightness, quantile};
 use std::collections::BTreeMap;
 
 /// Tints that are this close are the same paint.

@@ -1,8 +1,8 @@
 //! How much light, and of what tint, falls on each part of the sheet.
 
 use super::lamp::{Paints, paper_tint};
-use super::plane::{Plane, Point, Rgb, brightness, quantile};
-use super::tint::{BLUES, Tint, logarithm};
+use super::tint::{BLUES, FLOOR, Tint, logarithm};
+use crate::source::plane::{Plane, Point, Rgb, brightness, quantile};
 use std::collections::BinaryHeap;
 
 /// As logarithms. What is darker than a shadow can be, or darkens more steeply, is grey paint.
@@ -131,6 +131,16 @@ impl Lighting {
             [0, 1].map(|part| fit_tint(&paper, &shade, |cell| tints.cells[cell].0[part], lamp.0[part]));
         let painted = (0..lights.cells.len()).map(own).filter(|tint| tint.strength() > 0.06);
         Lighting { white, shade, tint, first_blue: first_blue(painted) }
+    }
+
+    /// A colour as it would be in even, white light. `at` is in shares of the sheet.
+    pub fn balance(&self, colour: Rgb, at: Point) -> Rgb {
+        let at = [at[0] * self.shade.width as f32, at[1] * self.shade.height as f32];
+        let lamp = Tint([0, 1].map(|part| self.tint[part].between(at))).colour();
+        let paper = (self.white - self.shade.between(at)).exp() / brightness(lamp);
+        [0, 1, 2].map(|channel| {
+            (logarithm(colour[channel]).exp() / (paper * lamp[channel]) - FLOOR).clamp(0.0, 1.0)
+        })
     }
 
     /// A colour's own tint, its brightness as a share of the paper's, and the shade that it lies in.

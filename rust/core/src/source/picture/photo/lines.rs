@@ -1,7 +1,7 @@
 //! The straight edges in a photo, by a Hough transform.
 
-use super::plane::{Plane, Point, Rgb};
 use super::tint::logarithm;
+use crate::source::plane::{Plane, Point, Rgb};
 use std::f32::consts::PI;
 
 const ANGLES: usize = 360;

@@ -3,7 +3,6 @@
 mod lamp;
 mod lighting;
 mod lines;
-mod plane;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -15,8 +14,8 @@ use super::rules::{Canvas, Class, Sample};
 use crate::model::request::Peaks;
 use crate::source::decode::Pixels;
 use crate::source::decode::{eight_bits, is_opaque};
+use crate::source::plane::{Plane, Rgb};
 use lighting::Lighting;
-use plane::Plane;
 use sheet::Sheet;
 
 /// Cells along the sheet's longer side. On A4, one is 0.4 mm.
@@ -46,7 +45,19 @@ impl Canvas for Painting {
 
 impl Shot {
     pub fn of(pixels: &Pixels) -> Shot {
-        let sheet = Sheet::find(pixels).unwrap_or(Sheet::whole(pixels.size()));
+        Shot::on_a_table(pixels).unwrap_or_else(|| Shot::filling(pixels))
+    }
+
+    pub fn on_a_table(pixels: &Pixels) -> Option<Shot> {
+        Sheet::find(pixels).map(|sheet| Shot::of_sheet(pixels, sheet))
+    }
+
+    /// For a sheet that fills the picture.
+    pub fn filling(pixels: &Pixels) -> Shot {
+        Shot::of_sheet(pixels, Sheet::whole(pixels.size()))
+    }
+
+    fn of_sheet(pixels: &Pixels, sheet: Sheet) -> Shot {
         let shape = sheet.shape(pixels.size());
         let small = fitted(shape, Some(CELLS_FOR_LIGHT));
         let lighting = Lighting::of(&Plane::of_pixels(pixels, small, sheet.view(small)).blurred(1));
@@ -56,6 +67,16 @@ impl Shot {
     /// Of the sheet, in about the photo's pixels.
     pub fn size(&self) -> (i32, i32) {
         self.size
+    }
+
+    /// The sheet, straightened, and as it would be in even, white light.
+    pub fn colours(&self, pixels: &Pixels) -> Plane<Rgb> {
+        let size = fitted(self.size, Some(CELLS));
+        let sheet = Plane::of_pixels(pixels, size, self.sheet.view(size));
+        Plane::from_fn(size, |x, y| {
+            let at = [(x as f32 + 0.5) / size.0 as f32, (y as f32 + 0.5) / size.1 as f32];
+            self.lighting.balance(sheet.at(x, y), at)
+        })
     }
 
     pub fn painting(&self, pixels: &Pixels, peaks: Peaks) -> Painting {

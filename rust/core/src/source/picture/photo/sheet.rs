@@ -1,10 +1,10 @@
 //! Finds the sheet on the table: the four straight edges that best enclose something.
 
 use super::lines::{Edges, Line, dot};
-use super::plane::{Plane, Point, Rgb, brightness, quantile};
 use super::tint::{BLUES, GREENS, Tint};
 use crate::source::decode::Pixels;
 use crate::source::picture::resize::fitted;
+use crate::source::plane::{Plane, Point, Rgb, brightness, quantile};
 
 /// Cells along the longer side, for the search and for the exact edges.
 const COARSE: i32 = 320;

@@ -1,9 +1,9 @@
 //! Colour apart from brightness, which a shadow does not change.
 
-use super::plane::Rgb;
+use crate::source::plane::Rgb;
 
 /// Keeps the noise of black from counting as colour.
-const FLOOR: f32 = 0.04;
+pub const FLOOR: f32 = 0.04;
 
 /// Hues in degrees. Turquoise is water, and sea green is grass.
 pub const GREENS: std::ops::Range<f32> = 62.0..164.0;

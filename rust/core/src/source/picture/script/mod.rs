@@ -46,6 +46,7 @@ impl Choice {
                 cover: Cover::Cliff,
                 water: Water::Lake,
                 class: self.class,
+                is_apron: false,
             },
             false => Column { ground: top, cover: self.cover, class: self.class, ..Column::default() },
         }

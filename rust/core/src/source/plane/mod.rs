@@ -1,4 +1,8 @@
-//! A small working picture, and the filters that a photo goes through.
+//! A small working picture, and the filters that photos and drawings go through.
+
+mod morphology;
+
+pub use morphology::{Mask, Patch};
 
 use crate::source::decode::Pixels;
 use crate::source::decode::is_opaque;

@@ -1,0 +1,76 @@
+//! A map that is in no world, and the files that it is read from.
+
+use crate::base::files::unwritable;
+use crate::base::geometry::ChunkGrid;
+use crate::base::message::{Message, Result};
+use crate::base::progress::Progress;
+use crate::build::atlas::Atlas;
+use crate::build::plan::SEA_DEPTH;
+use crate::model::map::Map;
+use crate::model::request::Blend;
+use crate::source::apron::{self, Apron, Surroundings};
+use crate::source::import::{Import, Imported};
+use std::path::Path;
+use tempfile::{NamedTempFile, TempDir};
+
+/// Nodes above the sea from which a map's edge is a cliff.
+const CLIFF: i32 = 5;
+
+pub struct TemporaryMap {
+    pub map: Map,
+    pub atlas: Atlas,
+    pub kind: &'static str,
+    pub notes: Vec<Message>,
+    pub is_nearly_all_sea: bool,
+    has_chosen_edge: bool,
+    _folder: TempDir,
+}
+
+impl TemporaryMap {
+    fn keep(map: Map, file: NamedTempFile, scratch: &Path) -> Result<TemporaryMap> {
+        let folder = TempDir::new_in(scratch).map_err(|error| unwritable(scratch, error))?;
+        let (map, atlas) = (Map { id: 1, ..map }, Atlas::new(folder.path().into()));
+        file.persist(atlas.path(map.id)).map_err(|failure| unwritable(scratch, failure.error))?;
+        Ok(TemporaryMap {
+            map,
+            atlas,
+            kind: "place",
+            notes: Vec::new(),
+            is_nearly_all_sea: false,
+            has_chosen_edge: true,
+            _folder: folder,
+        })
+    }
+
+    /// Any apron slopes to the sea.
+    pub fn of(import: &Import, progress: &Progress) -> Result<TemporaryMap> {
+        let Imported { map, file, notes, is_nearly_all_sea, previous, has_chosen_edge, .. } =
+            import.run(progress)?.blended(&Surroundings::of_sea(SEA_DEPTH), None, progress)?;
+        let own = TemporaryMap::keep(map, file, &import.context.scratch)?;
+        let kind = previous.map_or(own.kind, |previous| previous.kind());
+        Ok(TemporaryMap { kind, notes, is_nearly_all_sea, has_chosen_edge, ..own })
+    }
+
+    /// A world's map with an apron to the sea, if it has one that was fitted to that world. `terrain` is its folder.
+    pub fn by_the_sea(
+        map: &Map,
+        terrain: &Path,
+        scratch: &Path,
+        progress: &Progress,
+    ) -> Result<Option<TemporaryMap>> {
+        let mut atlas = Atlas::new(terrain.into());
+        let (path, around) = (atlas.path(map.id), Surroundings::of_sea(SEA_DEPTH));
+        let Some(width) = atlas.landscape(map).map(|own| own.apron).filter(|&width| width > 0) else {
+            return Ok(None);
+        };
+        let apron = Apron::around(map, &path, Blend::Columns(width), ChunkGrid::usual().edges, progress)?;
+        let (map, file) = apron.add_in(scratch, map, &path, &around, width, progress)?;
+        TemporaryMap::keep(map, file, scratch).map(Some)
+    }
+
+    pub fn advice_about_edge(&mut self) -> Option<Message> {
+        let tops = self.atlas.tops_along_edge(&self.map);
+        let cliffs = tops.iter().filter(|top| top.y >= self.map.sealevel + CLIFF).count();
+        (cliffs >= 2 && !self.has_chosen_edge).then(apron::advice)
+    }
+}

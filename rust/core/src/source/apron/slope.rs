@@ -1,0 +1,123 @@
+//! The ground of an apron: from the map's edge to the land around, with no step that need not be there.
+
+use super::band::Band;
+use super::surroundings::Surroundings;
+use crate::base::noise::{Noise, ease, mix};
+use crate::model::terrain::Window;
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const FREE: i32 = 1 << 20;
+
+/// Each member of the apron moves towards the mean of its neighbours, so many times.
+fn relaxed(
+    band: &Band,
+    mut heights: Vec<f32>,
+    times: usize,
+    counts: impl Fn(usize) -> bool + Sync,
+) -> Vec<f32> {
+    for _ in 0..times {
+        let mean = |member: usize| {
+            let sides = band.sides(member).filter(|&next| counts(next) && !band.edge.contains(&member));
+            let (sum, count) =
+                sides.fold((heights[member], 1.0), |(sum, count), next| (sum + heights[next], count + 1.0));
+            sum / count
+        };
+        heights = (0..heights.len()).into_par_iter().map(mean).collect();
+    }
+    heights
+}
+
+/// The map's edge, carried outwards and calmer with each ring.
+fn extended(band: &Band, edge: &[i32]) -> Vec<f32> {
+    let mut heights: Vec<_> = edge.iter().map(|&height| height as f32).collect();
+    for member in band.apron() {
+        let around =
+            Window::of_cell(band.cells[member]).grown(2).cells().filter_map(|cell| band.member(cell));
+        let inner =
+            around.filter(|&other| other < member && band.distance(other) < band.distance(member) - 0.5);
+        let (sum, count) = inner.fold((0.0, 0.0), |(sum, count), other| (sum + heights[other], count + 1.0));
+        let own = edge[band.sources[member] as usize] as f32;
+        heights.push(if count > 0.0 {
+            mix(own, sum / count, ease(band.distance(member) / 4.0))
+        } else {
+            own
+        });
+    }
+    relaxed(band, heights, 6, |_| true)
+}
+
+/// The highest ground that is nowhere above `limits`, and rises to no member by more than its `steps`.
+fn under(band: &Band, limits: impl Iterator<Item = i32>, steps: &[i32]) -> Vec<i32> {
+    let mut limits: Vec<_> = limits.collect();
+    let holds_down = |&member: &usize| band.sides(member).any(|next| limits[next] > limits[member] + steps[next]);
+    let mut open: BinaryHeap<_> = (0..limits.len()).filter(holds_down).map(|member| Reverse((limits[member], member))).collect();
+    while let Some(Reverse((height, member))) = open.pop() {
+        for next in band.sides(member) {
+            if limits[next] > height + steps[next] {
+                limits[next] = height + steps[next];
+                open.push(Reverse((limits[next], next)));
+            }
+        }
+    }
+    limits
+}
+
+fn over(band: &Band, limits: impl Iterator<Item = i32>, steps: &[i32]) -> Vec<i32> {
+    under(band, limits.map(|height| -height), steps).into_iter().map(|height| -height).collect()
+}
+
+/// Half cut and half filled, so that it has no step of over one node. One slope everywhere would make pyramids.
+fn graded(band: &Band, heights: impl Iterator<Item = i32> + Clone, seed: u64) -> Vec<i32> {
+    const FINE: i32 = 32;
+    let noise = Noise::new(seed, 24, 20.0);
+    let step = |&(x, y): &(i32, i32)| (FINE as f32 * (0.75 + 0.7 * noise.hills([x as f32, y as f32], 2)).clamp(0.35, 1.0)) as i32;
+    let (steps, fine): (Vec<_>, _) = (band.cells.par_iter().map(step).collect(), heights.map(|height| FINE * height));
+    let both = under(band, fine.clone(), &steps).into_iter().zip(over(band, fine, &steps));
+    both.map(|(cut, filled)| (cut + filled + FINE).div_euclid(2 * FINE)).collect()
+}
+
+/// Y of the ground of each member.
+pub fn grounds(band: &Band, around: &Surroundings, seed: u64) -> Vec<i32> {
+    // Water that cannot meet the world's ends at a bank.
+    let edge: Vec<_> = band.spots[band.edge.clone()]
+        .iter()
+        .map(|own| if own.top == around.water_level { own.ground } else { own.top })
+        .collect();
+    let natural: Vec<_> = band.spots.iter().map(|spot| spot.ground as f32).collect();
+    let calm = relaxed(band, natural.clone(), 20, |member| !band.edge.contains(&member));
+    let (inner, noise) = (extended(band, &edge), Noise::new(seed, 20, 36.0));
+    let wanted = |member: usize| {
+        let (progress, (x, y)) = (band.progress(member), band.cells[member]);
+        let outer = mix(calm[member], natural[member], ease((progress - 0.55) / 0.4));
+        let (from, to) = (around.felt(inner[member]), around.felt(outer));
+        let swell = (0.12 * (to - from).abs()).min(7.0) * ease(3.0 * progress.min(1.0 - progress));
+        let felt =
+            mix(from, to, mix(progress, ease(progress), 0.6)) + swell * noise.hills([x as f32, y as f32], 3);
+        around.unfelt(felt).round() as i32
+    };
+    let wanted: Vec<_> = (0..band.cells.len()).into_par_iter().map(wanted).collect();
+
+    // Nobody walks on the bed, so it may be as steep as it likes.
+    let shallows = around.water_level - 1;
+    let fixed = |member: usize| {
+        (band.edge.contains(&member) || band.progress(member) >= 1.0).then(|| wanted[member].max(shallows))
+    };
+    let members = 0..wanted.len();
+    let ones = vec![1; wanted.len()];
+    let highest = under(band, members.clone().map(|member| fixed(member).unwrap_or(FREE)), &ones);
+    let lowest = over(band, members.clone().map(|member| fixed(member).unwrap_or(-FREE)), &ones);
+    let graded = graded(band, wanted.iter().map(|&height| height.max(shallows)), seed);
+    let ground = |member: usize| {
+        let (low, high) = (lowest[member], highest[member]);
+        let ground = match fixed(member) {
+            Some(height) => height,
+            None if low <= high => graded[member].clamp(low, high),
+            // The edge or the land has a cliff of its own here, or they are too far apart.
+            None => wanted[member].clamp(high, low),
+        };
+        if ground <= shallows { wanted[member].min(shallows) } else { ground }
+    };
+    members.map(ground).collect()
+}

@@ -1,0 +1,77 @@
+//! The classes and materials of a legend that a drawing is built with.
+
+use super::paints::{Mark, Paint};
+use crate::base::message::{Result, message};
+use crate::model::material::{Material, Slot};
+use crate::scenery::legend::{Ground, Legend};
+use crate::source::plane::Rgb;
+
+pub struct Classes {
+    pub meadow: u8,
+    pub forest: u8,
+    pub sand: u8,
+    pub dunes: u8,
+    pub mountain: u8,
+    pub foothill: u8,
+    pub snow: u8,
+    pub path: u8,
+    /// By `Mark`.
+    pub marks: [u8; 4],
+    pub planks: Slot,
+    pub fence: Slot,
+    pub gold: Slot,
+}
+
+impl Classes {
+    pub fn of(legend: &mut Legend) -> Result<Classes> {
+        // As `builtin/drawing.json` numbers them.
+        let classes: Option<Vec<_>> = (1001..=1012).map(|code| legend.class_of(-code)).collect();
+        let Some(&[meadow, forest, sand, dunes, mountain, foothill, snow, path, red, orange, pink, purple]) =
+            classes.as_deref()
+        else {
+            return Err(message!(
+                "@1 gives \"codes\" to a class of drawings. Give it a \"colour\" instead.",
+                legend.name
+            ));
+        };
+        let [planks, fence, gold] =
+            ["planks", "fence", "gold"].map(|role| legend.materials.slot(&Material::role(role)));
+        Ok(Classes {
+            meadow,
+            forest,
+            sand,
+            dunes,
+            mountain,
+            foothill,
+            snow,
+            path,
+            marks: [red, orange, pink, purple],
+            planks,
+            fence,
+            gold,
+        })
+    }
+
+    /// The colours to which a legend has given a meaning, each with the paint that usually has that meaning.
+    pub fn own_colours(&self, legend: &Legend) -> Vec<(Rgb, Paint)> {
+        let usual = [
+            (self.meadow, Paint::Green),
+            (self.forest, Paint::DarkGreen),
+            (self.sand, Paint::Yellow),
+            (self.dunes, Paint::Yellow),
+            (self.mountain, Paint::Earth),
+            (self.path, Paint::Earth),
+            (self.snow, Paint::White),
+            (self.marks[Mark::Red as usize], Paint::Mark(Mark::Red)),
+        ];
+        let own = legend.classes.iter().zip(1..=u8::MAX).filter(|own| own.0.has_own_colour);
+        own.filter_map(|(class, number)| {
+            let paint = match class.ground {
+                Ground::Water | Ground::Sea => Paint::Blue,
+                _ => usual.iter().find(|usual| usual.0 == number).map_or(Paint::Own(number), |usual| usual.1),
+            };
+            Some((class.colour?.map(|channel| f32::from(channel) / 255.0), paint))
+        })
+        .collect()
+    }
+}
