@@ -9,6 +9,7 @@ ENGINE := minetest-server=minetestserver,luantiserver
 MAPPER := minetestmapper=minetestmapper
 CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa-dri
 PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
+BROWSER := chromium=chromium chromium-driver=chromedriver npm=npm
 # The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
 ALL_BUT_CLI := --workspace --exclude imagemap-cli
 # The core's own tests are done long before a fully optimised build of them would be.
@@ -48,7 +49,7 @@ demo: mod
 	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
 test: package cli
-	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp $(PROTECTOR)
+	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp $(PROTECTOR) $(BROWSER)
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so

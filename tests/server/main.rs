@@ -49,6 +49,7 @@ mod mineclone;
 mod neighbours;
 mod ores;
 mod packs;
+mod page;
 mod photos;
 mod pictures;
 mod places;

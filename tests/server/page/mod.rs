@@ -1,0 +1,1 @@
+//! The program's page, in a real browser.
