@@ -26,6 +26,7 @@
 ---@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
 ---@field natures table<string, imagemap.Nature> By node, for those that a map generator makes land of.
 ---@field services {three_dep: string?, nlcd: string?, copernicus: string?, worldcover: string?, timeout: number?}
+---@field osm_services {overpass: string, search: string}
 
 ---@class imagemap.Registration
 ---@field file string Where it was called from.

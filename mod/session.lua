@@ -160,6 +160,10 @@ local function describe_world()
 			worldcover = core.settings:get("imagemap_worldcover_url"),
 			timeout = tonumber(core.settings:get("imagemap_fetch_timeout")),
 		}),
+		osm_services = {
+			overpass = core.settings:get("imagemap_overpass_url") or "",
+			search = core.settings:get("imagemap_search_url") or "",
+		},
 	}
 end
 

@@ -1,4 +1,4 @@
-//! A stand-in for the four public services, on 127.0.0.1. GDAL makes its files.
+//! A stand-in for the public services, on 127.0.0.1. GDAL makes its files.
 
 use crate::gdal;
 use imagemap_tools::World;
@@ -49,6 +49,9 @@ pub struct Services {
 pub const FINE_GARDINER: &str = "3dep/13/TIFF/current/n46w111/USGS_13_n46w111.tif";
 /// What the coverage service cuts its answers from.
 pub const NLCD: &str = "nlcd.tif";
+/// What Overpass and the search answer, whatever they are asked.
+pub const OVERPASS: &str = "overpass.json";
+pub const SEARCH: &str = "search.json";
 
 pub fn copernicus(corner: &str) -> String {
     format!("copernicus/Copernicus_DSM_COG_10_{corner}_00_DEM/Copernicus_DSM_COG_10_{corner}_00_DEM.tif")
@@ -104,6 +107,8 @@ fn answer(files: &Path, text: &str, fault: Option<Fault>) -> (String, Vec<u8>) {
         }
         (Some(Fault::Page(page)), _) => return ("200 OK".into(), page.into()),
         (_, Some(("/nlcd", query))) => coverage(files, query, fault == Some(Fault::Blank)),
+        (_, Some(("/overpass", _))) => fs::read(files.join(OVERPASS)).ok(),
+        (_, Some(("/search", _))) => fs::read(files.join(SEARCH)).ok(),
         _ => fs::read(files.join(path.trim_start_matches('/'))).ok(),
     };
     let Some(body) = body else {
@@ -231,6 +236,18 @@ impl Services {
         );
     }
 
+    /// Has the search find these names, each with its state, latitude and longitude.
+    pub fn set_places(&self, places: &[(&str, &str, f64, f64)]) {
+        let feature = |&(name, state, lat, lon): &(&str, &str, f64, f64)| {
+            serde_json::json!({
+                "type": "Feature", "geometry": {"type": "Point", "coordinates": [lon, lat]},
+                "properties": {"name": name, "state": state, "osm_key": "place"},
+            })
+        };
+        let features: Vec<_> = places.iter().map(feature).collect();
+        fs::write(self.path(SEARCH), serde_json::json!({"features": features}).to_string()).unwrap();
+    }
+
     /// Also forgets the requests so far.
     pub fn set_faults(&self, faults: &[(&'static str, std::ops::Range<usize>, Fault)]) {
         *self.state.lock().unwrap() = State { requests: Vec::new(), faults: faults.into() };
@@ -254,8 +271,7 @@ impl Services {
     const NAMES: [&str; 4] = ["3dep", "nlcd", "copernicus", "worldcover"];
 
     pub fn serve_to(&self, world: &mut World) {
-        Self::NAMES
-            .iter()
+        (Self::NAMES.iter().chain(&["overpass", "search"]))
             .for_each(|name| world.set(&format!("imagemap_{name}_url"), format!("{}/{name}", self.address)));
     }
 

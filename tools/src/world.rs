@@ -54,7 +54,7 @@ impl World {
             world.set(name, value);
         }
         // No test may reach a public service.
-        for service in ["3dep", "nlcd", "copernicus", "worldcover"] {
+        for service in ["3dep", "nlcd", "copernicus", "worldcover", "overpass", "search"] {
             world.set(&format!("imagemap_{service}_url"), "nowhere");
         }
         world

@@ -41,7 +41,7 @@ pub use model::earth::LatLon;
 pub use model::map::Map;
 pub use model::request::Request;
 pub use scenery::legend::Registration;
-pub use source::fetch::{FetchRequest as Wish, Fetched, Finding, Services};
+pub use source::fetch::{FetchRequest as Wish, Fetched, Finding, FoundPlace, OsmServices, Services};
 pub use source::offers::Offer;
 pub use world::job::Extent;
 pub use world::land::{Change, Generated, HistoryReport, NewChunk as Newborn, Survey};

@@ -3,5 +3,6 @@
 pub mod overwriting;
 pub mod pack;
 pub mod preview;
+mod searching;
 pub mod temporary;
 pub mod workshop;

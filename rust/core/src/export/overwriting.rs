@@ -17,7 +17,10 @@ fn of(import: &Import) -> impl Iterator<Item = Source> {
     };
     let data =
         [&input.source].into_iter().chain(&input.cover).flat_map(|source| raster::files_of(source, folders));
-    data.chain(credits::files(&input.source, folders)).chain(input.legends.files()).chain(rules)
+    data.chain(credits::files(&input.source, folders))
+        .chain(input.osm.clone())
+        .chain(input.legends.files())
+        .chain(rules)
 }
 
 fn check(import: &Import, is_overwritten: impl Fn(&Path) -> bool) -> Result<()> {

@@ -84,9 +84,8 @@ impl Workshop {
         folder: PathBuf,
         cache: PathBuf,
     ) -> Result<Background<Fetched>> {
-        fetch::check_folder(&folder)?;
         let places = fetch::Places { folder, cache, scratch: std::env::temp_dir() };
-        Background::start(move |progress| fetch::run(&fetch_request, &services, &places, progress))
+        fetch::start(fetch_request, services, Default::default(), places)
     }
 
     /// Tries each service.

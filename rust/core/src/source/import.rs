@@ -9,12 +9,12 @@ use crate::model::map::Map;
 use crate::model::request::{Blend, Request, RulesName};
 use crate::scenery::landscape::{Landscape, Soil};
 use crate::source::apron::{Apron, Surroundings};
-use crate::source::fetch::{self, FetchRequest, Services};
+use crate::source::fetch::{self, FetchRequest, OsmServices, Services};
 use crate::source::input::{Context, Input};
 use crate::source::picture::PreviousRead;
 use crate::source::picture::script::Script;
 use crate::source::storing::{self, Stored, check_footprint, check_heights};
-use crate::source::{credits, picture, place, raster, sea_warning};
+use crate::source::{credits, osm, picture, place, raster, sea_warning};
 use std::path::PathBuf;
 use tempfile::NamedTempFile;
 
@@ -73,6 +73,8 @@ impl Import {
         request.check_legend()?;
         let input = Input::find(&request, &context)?;
         let (source, script) = (&input.source, script_of(&request, &context)?);
+        osm::advice_if_alone(source).map_or(Ok(()), Err)?;
+        input.osm.as_ref().map(osm::check).transpose()?;
         let is_place = request.rules.is_none() && raster::is_raster(source, &context.folders)?;
         // With rules=, nothing has yet asked whether it is data that needs converting.
         let explain = |refusal| raster::is_raster(source, &context.folders).err().unwrap_or(refusal);
@@ -98,11 +100,11 @@ impl Import {
     /// Refuses at once what would not fit, and then downloads a place and imports it.
     pub fn fetch(
         fetch_request: FetchRequest,
-        services: Services,
+        (services, osm): (Services, OsmServices),
         cache: PathBuf,
         context: Context,
     ) -> Result<Background<Imported>> {
-        let (request, name) = (&fetch_request.request, fetch_request.folder_name());
+        let request = &fetch_request.request;
         let ((width, length), room) = (fetch_request.size(), context.room_around(request.centre));
         if width > room.0 || length > room.1 {
             return Err(message!(
@@ -113,17 +115,18 @@ impl Import {
         }
         check_footprint(Map::footprint((width, length), request.centre), context.edges)?;
         context.shelf.open(request.legend.as_deref())?;
-        let places =
-            fetch::Places { folder: context.folders[0].join(&name), cache, scratch: context.scratch.clone() };
-        fetch::check_folder(&places.folder)?;
-        // The folder brings the same crop and cover as it will on any later load.
-        let request = Request::from_pairs(
-            &name,
-            &fetch_request.options,
-            Some(pos(request.centre.0, 0, request.centre.1)),
-        )?;
+        if fetch_request.is_located() {
+            fetch::check_folder(&context.folders[0].join(fetch_request.folder_name()))?;
+        }
+        let centre = pos(request.centre.0, 0, request.centre.1);
         Background::start(move |progress| {
-            let fetched = fetch::run(&fetch_request, &services, &places, progress)?;
+            let order = fetch_request.located((&services, &osm), progress)?;
+            let (name, scratch) = (order.folder_name(), context.scratch.clone());
+            let places = fetch::Places { folder: context.folders[0].join(&name), cache, scratch };
+            fetch::check_folder(&places.folder)?;
+            // The folder brings the same crop and cover as it will on any later load.
+            let request = Request::from_pairs(&name, &order.options, Some(centre))?;
+            let fetched = fetch::run(&order, (&services, &osm), &places, progress)?;
             let mut imported = Import::check(request, context)?.run(progress)?;
             imported.notes.splice(..0, fetched.notes);
             Ok(imported)

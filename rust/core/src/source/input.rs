@@ -45,14 +45,17 @@ pub struct Reading {
 pub struct Input {
     pub source: Source,
     pub cover: Option<Source>,
+    pub osm: Option<Source>,
     pub legends: LegendStack,
 }
 
 impl Input {
     pub fn find(request: &Request, context: &Context) -> Result<Input> {
+        let find = |name: &String| files::find(name, &context.folders);
         Ok(Input {
-            source: files::find(&request.file, &context.folders)?,
-            cover: request.cover.as_ref().map(|name| files::find(name, &context.folders)).transpose()?,
+            source: find(&request.file)?,
+            cover: request.cover.as_ref().map(find).transpose()?,
+            osm: request.osm.as_ref().map(find).transpose()?,
             legends: context.shelf.open(request.legend.as_deref())?,
         })
     }

@@ -8,6 +8,7 @@ pub mod import;
 pub mod input;
 pub mod interpreter;
 pub mod offers;
+pub mod osm;
 pub mod picture;
 pub mod place;
 pub mod plane;

@@ -4,7 +4,7 @@ use super::land::{Land, uncreatable};
 use super::setup::Setup;
 use crate::base::message::Result;
 use crate::scenery::legend::{Shelf, Vocabulary};
-use crate::source::fetch::Services;
+use crate::source::fetch::{OsmServices, Services};
 use crate::source::input::Context;
 use crate::source::interpreter::Interpreter;
 use std::mem::take;
@@ -15,7 +15,7 @@ pub struct Library {
     pub folders: [PathBuf; 2],
     pub shelf: Shelf,
     pub interpreter: Option<Interpreter>,
-    pub services: Services,
+    pub services: (Services, OsmServices),
 }
 
 impl Library {
@@ -25,7 +25,8 @@ impl Library {
         std::fs::create_dir_all(&folders[0]).map_err(|error| uncreatable(world, error))?;
         let (nodes, liquids) = (take(&mut setup.nodes).into(), take(&mut setup.liquids).into());
         let shelf = Shelf::new(Vocabulary { nodes, liquids, folders: folders.to_vec() });
-        Ok(Library { folders, shelf, interpreter: None, services: take(&mut setup.services) })
+        let services = (take(&mut setup.services), take(&mut setup.osm_services));
+        Ok(Library { folders, shelf, interpreter: None, services })
     }
 
     /// Where users put their files.

@@ -4,7 +4,7 @@ use crate::base::geometry::Pos;
 use crate::build::daylight::Optics;
 use crate::build::plan::Foundation;
 use crate::source::apron::Growth;
-use crate::source::fetch::Services;
+use crate::source::fetch::{OsmServices, Services};
 use crate::store::migration::EngineFacts;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -34,6 +34,8 @@ pub struct Setup {
     /// By role and by node.
     pub(crate) optics: HashMap<String, Optics>,
     pub(crate) services: Services,
+    #[serde(default)]
+    pub(crate) osm_services: OsmServices,
     /// By node, for those that a map generator makes land of.
     #[serde(default)]
     pub(crate) natures: HashMap<String, Nature>,

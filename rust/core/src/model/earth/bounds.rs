@@ -26,6 +26,13 @@ impl Bounds {
         Bounds { west: self.west - by, south: self.south - by, east: self.east + by, north: self.north + by }
     }
 
+    /// Of bounds in degrees.
+    pub fn grown_by_metres(self, metres: f64) -> Bounds {
+        let (across, along) = self.middle().metres_in_a_degree();
+        let (x, y) = ((metres / across).min(1.0), metres / along);
+        Bounds { west: self.west - x, south: self.south - y, east: self.east + x, north: self.north + y }
+    }
+
     /// Of bounds in degrees: their width and length through the middle.
     pub fn metres(self) -> [f64; 2] {
         let (across, along) = self.middle().metres_in_a_degree();

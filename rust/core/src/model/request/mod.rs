@@ -127,6 +127,7 @@ pub struct Request {
     pub(crate) maxdepth: Option<i32>,
     pub(crate) cover: Option<String>,
     pub(crate) legend: Option<String>,
+    pub(crate) osm: Option<String>,
     decorate: Option<bool>,
     pub(crate) seed: u64,
     /// Whether spikes, pits and hot pixels stay as the file has them.
@@ -268,11 +269,16 @@ impl Request {
     /// What the options name that may be a file.
     pub(crate) fn other_files(&mut self) -> impl Iterator<Item = &mut String> {
         let rules = if let Some(RulesName::Own(name)) = &mut self.rules { Some(name) } else { None };
-        [self.cover.as_mut(), self.legend.as_mut(), rules].into_iter().flatten()
+        [self.cover.as_mut(), self.legend.as_mut(), self.osm.as_mut(), rules].into_iter().flatten()
     }
 
     pub(crate) fn is_decorated(&self, by_default: bool) -> bool {
-        self.decorate.unwrap_or(by_default || self.cover.is_some())
+        self.decorate.unwrap_or(by_default || self.cover.is_some() || self.osm.is_some())
+    }
+
+    /// Metres in a column, where neither `scale` nor `size` says.
+    pub(crate) fn default_scale(&self) -> f64 {
+        if self.osm.is_some() { 1.0 } else { 6.0 }
     }
 
     pub(crate) fn crop(&self) -> Result<Option<Crop>> {

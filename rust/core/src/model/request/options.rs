@@ -76,6 +76,7 @@ const OPTIONS: &[Definition] = &[
     kept("bbox", Places, |to, it| put(&mut to.bbox, values::bbox(it.value))),
     kept("around", Places, |to, it| put(&mut to.around, values::around(it.value))),
     kept("km", Places, |to, it| put(&mut to.km, decimal(it.key, it.value, 0.001..=20000.0))),
+    option("osm", Places, |to, it| put(&mut to.osm, osm(it))),
     option("crs", Places, |to, it| put(&mut to.crs, values::epsg_code(it.value))),
     option("units", Places, |to, it| put(&mut to.units, units(it))),
     kept("interpolation", Places, |to, it| put(&mut to.interpolation, interpolation(it))),
@@ -103,6 +104,17 @@ fn cover(given: Given) -> Result<String> {
     match given.value {
         "" => Err(message!("cover must name a file, as in cover=landcover.tif")),
         name => Ok(name.into()),
+    }
+}
+
+/// `false` leaves out the town that a fetched folder has.
+fn osm(given: Given) -> Result<Option<String>> {
+    match (flag(given.key, given.value), given.value) {
+        (Ok(false), _) => Ok(None),
+        (Ok(true), _) | (_, "") => Err(message!(
+            "osm must name a file, as in osm=town.osm.pbf. Only fetch takes osm=true, and the folder that it leaves needs no osm=."
+        )),
+        (_, name) => Ok(Some(name.into())),
     }
 }
 

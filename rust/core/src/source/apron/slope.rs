@@ -51,8 +51,10 @@ fn extended(band: &Band, edge: &[i32]) -> Vec<f32> {
 /// The highest ground that is nowhere above `limits`, and rises to no member by more than its `steps`.
 fn under(band: &Band, limits: impl Iterator<Item = i32>, steps: &[i32]) -> Vec<i32> {
     let mut limits: Vec<_> = limits.collect();
-    let holds_down = |&member: &usize| band.sides(member).any(|next| limits[next] > limits[member] + steps[next]);
-    let mut open: BinaryHeap<_> = (0..limits.len()).filter(holds_down).map(|member| Reverse((limits[member], member))).collect();
+    let holds_down =
+        |&member: &usize| band.sides(member).any(|next| limits[next] > limits[member] + steps[next]);
+    let mut open: BinaryHeap<_> =
+        (0..limits.len()).filter(holds_down).map(|member| Reverse((limits[member], member))).collect();
     while let Some(Reverse((height, member))) = open.pop() {
         for next in band.sides(member) {
             if limits[next] > height + steps[next] {
@@ -72,8 +74,11 @@ fn over(band: &Band, limits: impl Iterator<Item = i32>, steps: &[i32]) -> Vec<i3
 fn graded(band: &Band, heights: impl Iterator<Item = i32> + Clone, seed: u64) -> Vec<i32> {
     const FINE: i32 = 32;
     let noise = Noise::new(seed, 24, 20.0);
-    let step = |&(x, y): &(i32, i32)| (FINE as f32 * (0.75 + 0.7 * noise.hills([x as f32, y as f32], 2)).clamp(0.35, 1.0)) as i32;
-    let (steps, fine): (Vec<_>, _) = (band.cells.par_iter().map(step).collect(), heights.map(|height| FINE * height));
+    let step = |&(x, y): &(i32, i32)| {
+        (FINE as f32 * (0.75 + 0.7 * noise.hills([x as f32, y as f32], 2)).clamp(0.35, 1.0)) as i32
+    };
+    let (steps, fine): (Vec<_>, _) =
+        (band.cells.par_iter().map(step).collect(), heights.map(|height| FINE * height));
     let both = under(band, fine.clone(), &steps).into_iter().zip(over(band, fine, &steps));
     both.map(|(cut, filled)| (cut + filled + FINE).div_euclid(2 * FINE)).collect()
 }

@@ -1,6 +1,6 @@
 //! The folder that a fetch leaves.
 
-use super::{COVER, ELEVATION, FetchRequest};
+use super::{COVER, ELEVATION, FetchRequest, TOWN};
 use crate::base::files::unwritable;
 use crate::base::message::{Result, message};
 use crate::model::request::options;
@@ -21,6 +21,8 @@ struct Record {
     options: Vec<(String, String)>,
     /// Of the cover, if any came.
     legend: Option<String>,
+    #[serde(default)]
+    has_town: bool,
 }
 
 fn is_kept(key: &str) -> bool {
@@ -31,7 +33,7 @@ fn is_kept(key: &str) -> bool {
 pub fn check_folder(folder: &Path) -> Result<()> {
     let has = |name: &str| folder.join(name).symlink_metadata().is_ok();
     let is_other = folder.symlink_metadata().is_ok_and(|own| !own.is_dir());
-    if is_other || !has(RECORD) && [ELEVATION, COVER, CREDITS].into_iter().any(has) {
+    if is_other || !has(RECORD) && [ELEVATION, COVER, TOWN, CREDITS].into_iter().any(has) {
         return Err(message!(
             "@1 holds files of your own, which would be overwritten. Choose another name.",
             folder.display()
@@ -58,6 +60,7 @@ pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Opt
     Some(
         options
             .chain(record.legend.filter(|_| !has("cover")).into_iter().flat_map(cover))
+            .chain(record.has_town.then(|| ("osm".into(), format!("{typed}/{TOWN}"))))
             .filter(|pair| is_open(&pair.0))
             .collect(),
     )
@@ -73,7 +76,7 @@ pub fn save(
 ) -> Result<()> {
     check_folder(folder)?;
     let options = order.options.iter().filter(|pair| is_kept(&pair.0)).cloned().collect();
-    let record = Record { options, legend: legend.map(Into::into) };
+    let record = Record { options, legend: legend.map(Into::into), has_town: order.wants_town };
     let save = || -> io::Result<()> {
         fs::write(work.join(RECORD), serde_json::to_vec_pretty(&record)?)?;
         fs::write(
@@ -86,7 +89,8 @@ pub fn save(
             io::copy(&mut File::open(work.join(name))?, &mut copy)?;
             copy.as_file().sync_all().map(|()| (name, copy))
         };
-        let names = [RECORD, CREDITS].into_iter().chain(legend.map(|_| COVER)).chain([ELEVATION]);
+        let names = [RECORD, CREDITS].into_iter().chain(legend.map(|_| COVER));
+        let names = names.chain(order.wants_town.then_some(TOWN)).chain([ELEVATION]);
         let copies = names.map(copy).collect::<io::Result<Vec<_>>>()?;
         // Without its elevation, a folder that is cut off here cannot be loaded with another place's cover.
         let _ = fs::remove_file(folder.join(ELEVATION));

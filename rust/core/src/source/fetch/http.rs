@@ -36,6 +36,8 @@ pub type Tried<T> = std::result::Result<T, Trouble>;
 
 pub struct Http<'a> {
     client: Client,
+    /// The least pause after a 429.
+    rest: Duration,
     pub progress: &'a Progress,
 }
 
@@ -56,14 +58,24 @@ fn retry_after(response: &Response) -> Option<Duration> {
 
 impl<'a> Http<'a> {
     pub fn new(services: &Services, progress: &'a Progress) -> Result<Http<'a>> {
-        let client = Client::builder().user_agent(USER_AGENT).timeout(services.patience());
+        Http::waiting(services.patience(), progress)
+    }
+
+    /// `patience` is how long it may go without a byte.
+    pub fn waiting(patience: Duration, progress: &'a Progress) -> Result<Http<'a>> {
+        let client = Client::builder().user_agent(USER_AGENT).timeout(patience);
         let client =
             if cfg!(target_os = "macos") { super::mac::with_settings_of_a_mac(client) } else { client }
                 .build();
         Ok(Http {
             client: client.map_err(|error| message!("Downloads cannot be made here: @1.", cause(&error)))?,
+            rest: Duration::ZERO,
             progress,
         })
+    }
+
+    pub fn resting(self, rest: Duration) -> Http<'a> {
+        Http { rest, ..self }
     }
 
     /// `None` only if the server says that there is no such file.
@@ -93,7 +105,11 @@ impl<'a> Http<'a> {
                     status @ StatusCode::BAD_REQUEST => {
                         Err(Trouble::Refused(message!("it answers @1", status)))
                     }
-                    status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
+                    status @ StatusCode::TOO_MANY_REQUESTS => Err(Trouble::Passing(
+                        message!("it answers @1", status),
+                        retry_after(&response).max(Some(self.rest)),
+                    )),
+                    status if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT => {
                         Err(Trouble::Passing(message!("it answers @1", status), retry_after(&response)))
                     }
                     status => Err(Trouble::Lasting(message!("it answers @1", status))),

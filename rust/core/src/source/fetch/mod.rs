@@ -1,4 +1,4 @@
-//! Downloads a place's elevation and land cover from the public services.
+//! Downloads a place's elevation, land cover and town from the public services.
 
 mod cache;
 mod check;
@@ -10,7 +10,9 @@ mod http;
 mod lattice;
 mod mac;
 mod nlcd;
+mod overpass;
 mod request;
+mod search;
 mod services;
 mod tiles;
 
@@ -18,15 +20,19 @@ pub use cache::prune;
 pub use check::{Finding, check};
 pub use folder::{CREDITS, check_folder, options_of};
 pub use request::FetchRequest;
-pub use services::{Product, Services};
+pub use search::{FoundPlace, search};
+pub use services::{OsmServices, Product, Services};
 
+use crate::base::background::Background;
 use crate::base::message::{Message, Result, message};
 use crate::base::progress::Progress;
+use crate::source::osm;
 use cache::Downloads;
 use std::path::PathBuf;
 
 pub const ELEVATION: &str = "elevation.tif";
 pub const COVER: &str = "landcover.tif";
+pub const TOWN: &str = "osm.json";
 
 /// A place that has been saved.
 #[derive(Debug)]
@@ -45,10 +51,22 @@ pub struct Places {
     pub scratch: PathBuf,
 }
 
-/// Nothing reaches the folder until all of it is there.
+pub fn start(
+    order: FetchRequest,
+    services: Services,
+    osm: OsmServices,
+    places: Places,
+) -> Result<Background<Fetched>> {
+    check_folder(&places.folder)?;
+    Background::start(move |progress| {
+        run(&order.located((&services, &osm), progress)?, (&services, &osm), &places, progress)
+    })
+}
+
+/// For an order that has been located. Nothing reaches the folder until all of it is there.
 pub fn run(
     order: &FetchRequest,
-    services: &Services,
+    (services, osm): (&Services, &OsmServices),
     places: &Places,
     progress: &Progress,
 ) -> Result<Fetched> {
@@ -67,6 +85,10 @@ pub fn run(
         gathered.credits.extend(cover.credits);
         gathered.notes.extend(cover.notes);
     }
+    if order.wants_town {
+        overpass::download(order.area, (services, osm), &work.path().join(TOWN), progress)?;
+        gathered.credits.push(osm::CREDIT.into());
+    }
     progress.check()?;
     progress
         .temporaries
@@ -78,7 +100,8 @@ pub fn run(
         megabytes,
         places.folder.display()
     );
-    Ok(Fetched { folder: places.folder.clone(), notes: [saved].into_iter().chain(gathered.notes).collect() })
+    let notes = order.notes.iter().cloned().chain([saved]).chain(gathered.notes).collect();
+    Ok(Fetched { folder: places.folder.clone(), notes })
 }
 
 /// Of one file.

@@ -1,17 +1,21 @@
 //! What a user asks to fetch. All of it is judged before anything is downloaded.
 
 use super::nlcd::{self, FIRST_YEAR};
-use super::{COVER, ELEVATION};
+use super::{COVER, ELEVATION, OsmServices, Services, TOWN, search};
 use crate::base::geometry::Pos;
-use crate::base::message::{Result, message};
+use crate::base::message::{Message, Result, message};
+use crate::base::progress::Progress;
 use crate::model::earth::Bounds;
 use crate::model::earth::LatLon;
-use crate::model::request::values::{choice, number};
+use crate::model::request::values::{choice, flag, number};
 use crate::model::request::{Crop, Request};
 use crate::source::place::margin_of;
 
 const DEFAULT_KM: &str = "3";
+const DEFAULT_TOWN_KM: &str = "1";
 const DEFAULT_SCALE: f64 = 6.0;
+/// In square kilometres. Overpass is a small public service, and a city's centre comes to 10 MB for each.
+const LARGEST_TOWN: f64 = 36.0;
 /// At the default scale that is 60 km square, and about 200 MB.
 const MOST_COLUMNS: f64 = 1e8;
 const LONGEST_SIDE: f64 = 1e6;
@@ -38,6 +42,25 @@ pub struct FetchRequest {
     /// The options of `load`, with the crop and the name.
     pub(crate) options: Vec<(String, String)>,
     pub(crate) request: Request,
+    pub(super) wants_town: bool,
+    /// Until its place has been searched for, it lies at 0°, 0°.
+    search: Option<Search>,
+    /// On the place that was found.
+    pub(super) notes: Vec<Message>,
+}
+
+/// All as it was typed.
+#[derive(Clone, Debug)]
+struct Search {
+    name: String,
+    pairs: Vec<(String, String)>,
+    here: Option<Pos>,
+}
+
+/// Coordinates with a mistake in them must not be sent anywhere.
+fn is_name(typed: &str) -> bool {
+    let is_other = |letter: char| letter.is_alphabetic() && !"NSEWnsewº".contains(letter);
+    typed.contains(is_other) || typed.contains(char::is_alphabetic) && !typed.contains(char::is_numeric)
 }
 
 fn point(typed: &str) -> Result<LatLon> {
@@ -54,7 +77,9 @@ fn point(typed: &str) -> Result<LatLon> {
         }
         (Some(point), _) => Ok(point),
         (None, Some(swapped)) => Err(swap(swapped)),
-        (None, None) => Err(message!("Give a latitude and a longitude, as in: fetch 41.17,-71.58 km=5")),
+        (None, None) => {
+            Err(message!("Give a latitude and a longitude, or a name, as in: fetch 41.17,-71.58 km=5"))
+        }
     }
 }
 
@@ -76,15 +101,17 @@ fn default_name(middle: LatLon) -> String {
 }
 
 impl FetchRequest {
-    /// Takes `LAT,LON`, which is empty with `bbox=`, and the options. `here` is where the caller stands.
+    /// Takes `LAT,LON` or a name, which is empty with `bbox=`, and the options. `here` is where the caller stands.
     pub fn new(place: &str, pairs: &[(String, String)], here: Option<Pos>) -> Result<FetchRequest> {
         let (mut options, mut source, mut year, mut place) = (Vec::new(), Source::Best, None, place.trim());
+        let (mut wants_town, mut search) = (false, None);
         for (key, value) in pairs {
             match (key.to_lowercase(), value.trim()) {
                 (key, value) if key == "source" => {
                     source = choice(&key, value, &[("usgs", Source::Usgs), ("world", Source::World)])?
                 }
                 (key, value) if key == "year" => year = Some(year_of(value)?),
+                (key, value) if key == "osm" && flag(&key, value).is_ok() => wants_town = flag(&key, value)?,
                 (key, value) if key == "around" && place.is_empty() => place = value,
                 (key, value) => options.push((key, value.to_owned())),
             }
@@ -94,12 +121,20 @@ impl FetchRequest {
         }
         let has = |wanted: &str| pairs.iter().any(|pair| pair.0.eq_ignore_ascii_case(wanted));
         if !has("bbox") || !place.is_empty() {
-            let LatLon { lat, lon } = point(place)?;
+            let pairs = pairs.iter().filter(|pair| !pair.0.eq_ignore_ascii_case("around")).cloned().collect();
+            search = is_name(place).then(|| Search { name: place.into(), pairs, here });
+            let LatLon { lat, lon } = point(if search.is_some() { "0,0" } else { place })?;
+            let is_town = wants_town || options.iter().any(|pair| pair.0 == "osm");
             options.push(("around".into(), format!("{lat:.7}, {lon:.7}")));
-            options.extend((!has("km")).then(|| ("km".into(), DEFAULT_KM.into())));
+            options.extend(
+                (!has("km"))
+                    .then(|| ("km".into(), if is_town { DEFAULT_TOWN_KM } else { DEFAULT_KM }.into())),
+            );
         }
         let cover = (!has("cover")).then(|| ("cover".to_owned(), COVER.to_owned()));
-        let request = Request::from_pairs(ELEVATION, &[&options[..], cover.as_slice()].concat(), here)?;
+        let town = wants_town.then(|| ("osm".to_owned(), TOWN.to_owned()));
+        let all = [&options[..], cover.as_slice(), town.as_slice()].concat();
+        let request = Request::from_pairs(ELEVATION, &all, here)?;
         request.check_suits(ELEVATION, true)?;
         let crop = request.crop()?.expect("it has a box or a middle");
         if let Crop::Box([west, south, east, north]) = crop
@@ -118,9 +153,47 @@ impl FetchRequest {
         let scale = request
             .scale
             .or(request.size.map(|size| width.max(length) / f64::from(size)))
-            .unwrap_or(DEFAULT_SCALE);
-        let order = FetchRequest { area, scale, source, year, options, request };
+            .unwrap_or(request.default_scale());
+        let order = FetchRequest {
+            area,
+            scale,
+            source,
+            year,
+            options,
+            request,
+            wants_town,
+            search,
+            notes: Vec::new(),
+        };
         order.check_size().map(|()| order)
+    }
+
+    /// Whether its place, and so its folder, is known without a search.
+    pub(crate) fn is_located(&self) -> bool {
+        self.search.is_none()
+    }
+
+    /// At the best place of its name, which is also the map's unless it has another.
+    pub(crate) fn located(
+        self,
+        services: (&Services, &OsmServices),
+        progress: &Progress,
+    ) -> Result<FetchRequest> {
+        let Some(Search { name, mut pairs, here }) = self.search else { return Ok(self) };
+        let places = search(&name, services, progress)?;
+        if !pairs.iter().any(|pair| pair.0.eq_ignore_ascii_case("name")) {
+            pairs.push(("name".into(), places[0].name.chars().take(60).collect()));
+        }
+        // With its hemisphere, a place in Antarctica is not taken for a mistake.
+        let (lat, lon) = (places[0].lat, places[0].lon);
+        let point = format!(
+            "{:.7}{} {:.7}{}",
+            lat.abs(),
+            if lat < 0.0 { 'S' } else { 'N' },
+            lon.abs(),
+            if lon < 0.0 { 'W' } else { 'E' }
+        );
+        Ok(FetchRequest { notes: search::notes(&places), ..FetchRequest::new(&point, &pairs, here)? })
     }
 
     fn check_size(&self) -> Result<()> {
@@ -134,6 +207,13 @@ impl FetchRequest {
                 "That area is @1 × @2 km, and the limit is 1000 km a side, within 30° of longitude and away from the poles. Choose a smaller one.",
                 across,
                 along
+            ));
+        }
+        if self.wants_town && width * length > LARGEST_TOWN * 1.002e6 {
+            return Err(message!(
+                "That area is @1 × @2 km, and the limit with osm=true is 6 km a side. Choose a smaller one, or download an extract of the region and give it as osm=FILE.",
+                format!("{:.1}", width / 1000.0),
+                format!("{:.1}", length / 1000.0)
             ));
         }
         let least = (width * length / MOST_COLUMNS).sqrt();
@@ -150,7 +230,7 @@ impl FetchRequest {
     }
 
     /// Columns from west to east, and from south to north.
-    pub(crate) fn size(&self) -> (i32, i32) {
+    pub fn size(&self) -> (i32, i32) {
         let [width, length] = self.area.metres().map(|metres| (metres / self.scale).clamp(1.0, 1e9) as i32);
         (width, length)
     }
@@ -211,7 +291,8 @@ mod tests {
     fn a_mistake_is_refused_with_advice() {
         for (place, options, advice) in [
             ("", "", "Give a latitude"),
-            ("Paris", "", "Give a latitude"),
+            ("41.17N", "", "Give a latitude"),
+            ("Paris", "osm=true km=7", "6 km a side"),
             ("-110.7,45.03", "", "Did you mean 45.03,-110.7?"),
             ("-71.58, 41.17", "", "Did you mean 41.17,-71.58?"),
             ("", "bbox=41.1,-71.6,41.2,-71.5", "bbox=-71.6,41.1,-71.5,41.2"),

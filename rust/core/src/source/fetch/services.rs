@@ -1,5 +1,7 @@
 //! The public services: where their files are, and the credit that each asks for.
 
+use crate::base::message::{Result, message};
+use reqwest::Url;
 use serde::Deserialize;
 use std::time::Duration;
 
@@ -16,6 +18,37 @@ pub struct Services {
     pub worldcover: Option<String>,
     /// Seconds without a byte, after which a request is tried again.
     pub timeout: Option<f64>,
+}
+
+/// The addresses of the services for OpenStreetMap. One that is empty is the public one.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct OsmServices {
+    /// Overpass's interpreter, for `osm=true`.
+    pub overpass: String,
+    /// Photon's API, for a place's name.
+    pub search: String,
+}
+
+impl OsmServices {
+    fn address(given: &str, public: &str, query: &[(&str, &str)]) -> Result<String> {
+        let base = Some(given.trim()).filter(|given| !given.is_empty()).unwrap_or(public);
+        let address = Url::parse_with_params(base, query);
+        Ok(address.map_err(|_| message!("its address, @1, is not one", base))?.into())
+    }
+
+    pub(super) fn overpass_address(&self, query: &str) -> Result<String> {
+        OsmServices::address(&self.overpass, "https://overpass-api.de/api/interpreter", &[("data", query)])
+    }
+
+    pub(super) fn search_address(&self, name: &str, most: usize) -> Result<String> {
+        OsmServices::address(
+            &self.search,
+            "https://photon.komoot.io/api/",
+            &[("q", name), ("limit", &most.to_string())],
+        )
+    }
 }
 
 /// A set of tiles in degrees.

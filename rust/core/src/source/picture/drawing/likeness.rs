@@ -79,7 +79,8 @@ pub fn as_drawing(pixels: &Pixels) -> Option<Style> {
         || of_land(&|cell| features.grounds.cells[cell] == Ground::Sand) > 0.04
             && of_land(&|cell| features.grounds.cells[cell] == Ground::Grass) > 0.1;
     let has_more = (0..paints.cells.len()).any(|cell| {
-        features.strokes.cells[cell].is_some() || matches!(features.grounds.cells[cell], Ground::Forest | Ground::River)
+        features.strokes.cells[cell].is_some()
+            || matches!(features.grounds.cells[cell], Ground::Forest | Ground::River)
     });
     let is_inked = is_photo_like && has_more && of_land(&|cell| paints.cells[cell] == Paint::Ink) > 0.01;
     let is_sharp = is_photo_like || share(&looks, |look| look.0 == Paint::Ink) < 0.03;

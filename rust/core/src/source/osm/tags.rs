@@ -1,0 +1,80 @@
+//! The tags that bear on what is built. All others are dropped as they are read.
+
+use super::element::Pairs;
+use crate::base::message::plain;
+use crate::model::earth::FOOT;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+static KEYS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    "addr:housenumber addr:street aeroway amenity area barrier bridge building building:colour building:levels
+    building:material building:min_level building:part covered entrance footway height highway historic indoor
+    intermittent landuse lanes layer leaf_type leisure location man_made min_height name natural office oneway parking
+    place railway roof:colour roof:height roof:levels roof:material roof:orientation roof:shape service shop sidewalk
+    sport surface tourism tracktype tunnel type water waterway wetland width"
+        .split_whitespace()
+        .collect()
+});
+
+/// OpenStreetMap's own limit, in characters.
+const LONGEST_VALUE: usize = 255;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tags(Vec<(&'static str, Box<str>)>);
+
+impl Tags {
+    pub fn of(pairs: Pairs) -> Tags {
+        let kept = |&(key, value): &(&str, &str)| {
+            let key = *KEYS.get(key)?;
+            Some((key, plain(&String::from_iter(value.trim().chars().take(LONGEST_VALUE))).into()))
+        };
+        Tags(pairs.iter().filter_map(kept).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Empty if it is not there.
+    pub fn get(&self, key: &str) -> &str {
+        debug_assert!(KEYS.contains(key), "{key} is not kept");
+        self.0.iter().find(|tag| tag.0 == key).map_or("", |tag| &tag.1)
+    }
+
+    /// Whether it is there, and is not `no`.
+    pub fn has(&self, key: &str) -> bool {
+        !matches!(self.get(key), "" | "no")
+    }
+
+    /// Whether its value is one of these words.
+    pub fn is(&self, key: &str, values: &str) -> bool {
+        let own = self.get(key);
+        !own.is_empty() && values.split_ascii_whitespace().any(|value| value == own)
+    }
+
+    /// The number that a value starts with, and what follows it.
+    fn measure(&self, key: &str) -> Option<(f32, &str)> {
+        let value = self.get(key);
+        let end = value.find(|letter: char| !letter.is_ascii_digit() && !"-.,".contains(letter));
+        let (digits, rest) = value.split_at(end.unwrap_or(value.len()));
+        Some((digits.replace(',', ".").parse().ok().filter(|own: &f32| own.is_finite())?, rest.trim()))
+    }
+
+    pub fn number(&self, key: &str) -> Option<f32> {
+        Some(self.measure(key)?.0)
+    }
+
+    /// Takes `12`, `12,5 m`, `40 ft` and `40'`. A length of nothing is no length.
+    pub fn metres(&self, key: &str) -> Option<f32> {
+        let (number, unit) = self.measure(key).filter(|own| own.0 > 0.0)?;
+        let is_feet = unit.starts_with('\'') || unit.starts_with("ft") || unit.starts_with("feet");
+        Some(if is_feet { number * FOOT as f32 } else { number })
+    }
+
+    /// What kind of area it is, as far as the tags of a relation and of its ways must agree on that.
+    pub(super) fn subject(&self) -> Option<(&str, &str)> {
+        let keys = ["building", "building:part", "natural", "landuse", "leisure", "waterway", "amenity"];
+        let key = keys.into_iter().find(|key| self.has(key))?;
+        Some((key, if key == "building" { "" } else { self.get(key) }))
+    }
+}

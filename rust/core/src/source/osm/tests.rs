@@ -1,0 +1,146 @@
+//! One small place, in each of the ways that it can be written.
+
+use super::*;
+use serde_json::json;
+use std::collections::BTreeSet;
+use std::io::Write;
+
+const AREA: Bounds = Bounds { west: 10.0, south: 50.0, east: 10.01, north: 50.01 };
+
+fn with_file<T>(
+    bytes: impl AsRef<[u8]>,
+    work: impl Fn(&Source) -> Result<T>,
+) -> std::result::Result<T, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    work(&Source { path: file.path().into(), name: "a.osm".into() }).map_err(|refusal| refusal.to_string())
+}
+
+fn extract(bytes: impl AsRef<[u8]>) -> std::result::Result<Extract, String> {
+    let locate = |at: LatLon| Some([at.lon - 10.0, at.lat - 50.0].map(|own| (own * 1e4).round() as f32));
+    with_file(bytes, |source| read(source, AREA, (&locate, (100, 100)), &Progress::default()))
+}
+
+/// Each feature's name, with the points of its rings.
+fn shapes(bytes: impl AsRef<[u8]>) -> Vec<(String, Vec<BTreeSet<[i32; 2]>>)> {
+    let ring = |ring: &Vec<Point>| ring.iter().map(|point| point.map(|own| own as i32)).collect();
+    let features = extract(bytes).unwrap().features;
+    features.iter().map(|own| (own.tags.get("name").into(), own.rings.iter().map(ring).collect())).collect()
+}
+
+/// The third is far outside the area and its margin.
+const NODES: [(i64, i32, i32); 7] =
+    [(1, 10, 10), (2, 90, 10), (3, 900, 900), (4, 10, 90), (5, 30, 30), (6, 40, 30), (7, 30, 40)];
+const WAYS: [(i64, &[i64]); 3] = [(11, &[1, 2, 3]), (12, &[1, 4, 3]), (13, &[5, 6, 7, 5])];
+
+fn degrees(id: i64) -> (f64, f64) {
+    let (_, x, y) = NODES[id as usize - 1];
+    (50.0 + f64::from(y) / 1e4, 10.0 + f64::from(x) / 1e4)
+}
+
+/// Nodes, ways, and a lake with an island.
+fn elements() -> Vec<String> {
+    let nodes =
+        NODES.map(|(id, ..)| format!(r#"<node id="{id}" lat="{}" lon="{}"/>"#, degrees(id).0, degrees(id).1));
+    let way = |(id, nodes): (i64, &[i64])| {
+        format!(
+            r#"<way id="{id}">{}</way>"#,
+            String::from_iter(nodes.iter().map(|id| format!(r#"<nd ref="{id}"/>"#)))
+        )
+    };
+    let lake = r#"<relation id="21"><member type="way" ref="11" role="outer"/><member type="way" ref="12" role=""/>
+        <member type="way" ref="13" role="inner"/><tag k="type" v="multipolygon"/><tag k="natural" v="water"/>
+        <tag k="name" v="A &amp; B"/></relation>"#;
+    nodes.into_iter().chain(WAYS.map(way)).chain([lake.into()]).collect()
+}
+
+fn xml(elements: &[String]) -> String {
+    format!("<?xml version='1.0'?>\n<osm version='0.6'>{}</osm>", elements.join("\n"))
+}
+
+#[test]
+fn every_way_of_writing_it_gives_the_same_shapes() {
+    let rings =
+        vec![[[10, 10], [90, 10], [900, 900], [10, 90]].into(), [[30, 30], [40, 30], [30, 40]].into()];
+    let (expected, plain) = (vec![("A & B".to_owned(), rings)], xml(&elements()));
+    let backwards: Vec<_> = elements().into_iter().rev().collect();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    gzip.write_all(plain.as_bytes()).unwrap();
+    let mut bzip = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
+    bzip.write_all(plain.as_bytes()).unwrap();
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("town/map.osm", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(plain.as_bytes()).unwrap();
+
+    let corner = |id: &i64| json!({"lat": degrees(*id).0, "lon": degrees(*id).1});
+    let member = |(id, nodes): (i64, &[i64])| {
+        let (role, geometry) =
+            (if id == 13 { "inner" } else { "outer" }, Vec::from_iter(nodes.iter().map(corner)));
+        json!({"type": "way", "ref": id, "role": role, "geometry": geometry})
+    };
+    let tags = json!({"type": "multipolygon", "natural": "water", "name": "A & B"});
+    let with_geometry =
+        json!({"elements": [{"type": "relation", "id": 21, "members": WAYS.map(member), "tags": tags}]});
+    for (name, bytes) in [
+        ("plain", plain.clone().into_bytes()),
+        ("Windows", format!("\u{feff}{}", plain.replace('\n', "\r\n")).into()),
+        ("backwards", xml(&backwards).into()),
+        ("repeated", xml(&[elements(), backwards].concat()).into()),
+        ("gzip", gzip.finish().unwrap()),
+        ("bzip2", bzip.finish().unwrap()),
+        ("zip", zip.finish().unwrap().into_inner()),
+        ("out geom", with_geometry.to_string().into()),
+    ] {
+        assert_eq!(shapes(bytes), expected, "{name}");
+    }
+}
+
+#[test]
+fn what_is_missing_is_counted_and_the_rest_is_kept() {
+    let mut elements = elements();
+    elements.retain(|element| !element.starts_with(r#"<node id="3""#));
+    elements.push(r#"<way id="14"><nd ref="1"/><nd ref="2"/><nd ref="3"/><nd ref="4"/><nd ref="5"/><tag k="highway" v="path"/></way>"#.into());
+    let found = extract(xml(&elements)).unwrap();
+    assert_eq!((found.broken_ways, found.broken_areas), (1, 1));
+    assert_eq!((found.features[0].rings.len(), found.features[1].lines.len()), (2, 2));
+}
+
+#[test]
+fn the_area_is_the_stated_one_or_else_that_of_the_buildings() {
+    let west_and_north = |elements: &[String]| {
+        let bounds = with_file(xml(elements), |source| extent(source, &Progress::default())).unwrap();
+        [bounds.west, bounds.north].map(|own| (own * 1e3).round() / 1e3)
+    };
+    let mut elements = elements();
+    elements[9] = elements[9].replace("</way>", r#"<tag k="building" v="yes"/></way>"#);
+    assert_eq!(west_and_north(&elements), [10.003, 50.004]);
+    elements.insert(0, r#"<bounds minlat="49" minlon="9" maxlat="51" maxlon="11"/>"#.into());
+    assert_eq!(west_and_north(&elements), [9.0, 51.0]);
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let plain = xml(&elements());
+    for (bytes, cause) in [
+        (&plain[..plain.len() - 30], "damaged or incomplete"),
+        ("", "it is empty"),
+        ("<html><body>Too many requests</body></html>", "not OpenStreetMap data"),
+        (r#"{"type": "FeatureCollection", "features": []}"#, "GeoJSON"),
+        (r#"{"elements": [], "remark": "runtime error: Query timed out"}"#, "Query timed out"),
+        ("<osm><remark> runtime error: out of memory </remark></osm>", "cut short"),
+        ("\0\0\0\r\n\tOSMHeader\x18", "damaged or incomplete"),
+    ] {
+        let refusal = extract(bytes).err().expect(cause);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert!(extract(r#"{"elements": [], "remark": "runtime remark: slow"}"#).is_ok());
+}
+
+#[test]
+fn lengths_are_read_as_people_write_them() {
+    let metres = |value| Tags::of(&[("height", value)]).metres("height").map(|own| (own * 10.0).round());
+    assert_eq!(
+        ["12", "12,5 m", "12.5m", "40'", "40 ft", "3;4", "tall", "-2", "0"].map(metres),
+        [Some(120.0), Some(125.0), Some(125.0), Some(122.0), Some(122.0), Some(30.0), None, None, None]
+    );
+}
