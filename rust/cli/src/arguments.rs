@@ -17,10 +17,10 @@ The options are those of /imagemap load:
 
 /// Turns a painting or a real place into terrain for Luanti (Minetest).
 ///
-/// Drop a picture on this program, or run `imagemap FILE`, to get a world in your own game.
+/// With no arguments it opens its page in your browser. `imagemap FILE` makes a world in your own game.
 #[derive(Parser)]
 #[command(name = "imagemap", version, after_help = OPTIONS)]
-#[command(override_usage = "imagemap FILE [KEY=VALUE]...\n       imagemap <COMMAND>")]
+#[command(override_usage = "imagemap\n       imagemap FILE [KEY=VALUE]...\n       imagemap <COMMAND>")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -28,6 +28,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the page, on which you pick a picture or a place and press one button
+    Open(Page),
     /// Install or upgrade the mod in your Luanti, for /imagemap load in the game
     Install {
         /// Only write FOLDER/imagemap, and change no setting
@@ -115,7 +117,28 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
+pub struct Page {
+    /// The port to listen on, at 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_browser: bool,
+    /// Another address for the background map's tiles, with {z}, {x} and {y} in it
+    #[arg(long, value_name = "TEMPLATE")]
+    pub tiles_url: Option<String>,
+    /// The credit that those tiles ask for [default: © OpenStreetMap contributors]
+    #[arg(long, value_name = "TEXT")]
+    pub tiles_credit: Option<String>,
+    /// Another address for the folder that has leaflet.js and leaflet.css, of version 1.9.4
+    #[arg(long, value_name = "URL")]
+    pub leaflet_url: Option<String>,
+    #[command(flatten)]
+    pub addresses: Addresses,
+}
+
+#[derive(Args, Clone, Default)]
 pub struct Addresses {
     /// Another base address for USGS 3DEP
     #[arg(long = "3dep-url", value_name = "URL")]

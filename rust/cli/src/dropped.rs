@@ -1,54 +1,53 @@
 //! A file that is dropped on the program becomes a world in the user's own game.
 
 use crate::arguments::Map;
-use crate::{Result, WORKSHOP, finish, installation, report};
-use imagemap_core::Target;
+use crate::{Result, WORKSHOP, finish, installation, report, worlds};
+use imagemap_core::{Role, Target};
 use std::path::Path;
 
 fn make_world(map: &Map) -> Result<String> {
     let file = Path::new(&map.file);
     if !file.exists() {
         return Err(format!(
-            "{:?} is neither a file nor a command. Drop a picture on this program, or see: imagemap --help",
+            "{:?} is neither a file nor a command. Name a picture, or see: imagemap --help",
             map.file
         )
         .into());
     }
     let (request, own) = (map.request()?.picking_photos().blending(), installation::find()?);
-    let stem = file
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .replace(|letter: char| letter.is_control() || letter == '"', "");
-    let stem = Some(stem.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("map");
-    let mut names = (1..).map(|number| if number == 1 { stem.into() } else { format!("{stem} {number}") });
-    let name = names
-        .find(|name| own.worlds.join(name).symlink_metadata().is_err())
-        .expect("there is no end to them");
-    let target = Target::World { path: own.worlds.join(&name), game: own.game };
+    let name = worlds::free_name(&own.worlds, &file.file_stem().unwrap_or_default().to_string_lossy());
+    let target = Target::World { path: own.worlds.join(&name), game: own.best().id.clone() };
     let packed = finish(|| Ok(WORKSHOP.pack(request, target)?))?;
-    let verdict = match packed.is_nearly_all_sea {
-        true => "This world has little or no land: see the warning above. To look at it anyway:",
-        false => "Your world is ready!",
-    };
-    let advice = format!(
-        "\n{verdict}\n1. Start Luanti (Minetest), or start it again if it is open.\n\
-        2. In the Start Game tab, click the picture of {} at the bottom.\n\
-        3. Click the world \"{name}\", and press Play Game.",
-        own.title
-    );
+    let steps = (1..).zip(worlds::steps(&own.best().title, &name));
+    let steps: String = steps.map(|(number, step)| format!("\n{number}. {step}")).collect();
+    let advice = format!("\n{}{steps}", worlds::verdict(packed.is_nearly_all_sea));
     Ok(report::packed(&packed, &advice))
+}
+
+/// OpenStreetMap's data has no heights, so it goes with the other files.
+fn take_osm(files: &mut Vec<String>) -> Result<Option<String>> {
+    let is_osm = |file: &mut String| Path::new(file).is_file() && Role::is_osm(Path::new(file));
+    match &files.extract_if(.., is_osm).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [osm] if files.is_empty() => Err(format!(
+            "{osm} has streets and buildings, but no heights. Give a file of elevation with it, or drop it on the page, which can download one: imagemap open"
+        )
+        .into()),
+        [osm] => Ok(Some(format!("osm={osm}"))),
+        several => Err(format!("{} are all OpenStreetMap's data. Give one of them.", several.join(", ")).into()),
+    }
 }
 
 /// One world for each file.
 pub fn run(words: Vec<String>) -> Result<String> {
-    let (options, files): (Vec<_>, Vec<_>) =
+    let (mut options, mut files): (Vec<_>, Vec<_>) =
         words.into_iter().partition(|word| word.contains('=') && !Path::new(word).exists());
     if let Some(stray) =
         files.iter().skip(1).find(|word| !Path::new(word).exists()).filter(|_| Path::new(&files[0]).exists())
     {
         return Err(format!("{stray:?} is neither a file nor an option. See: imagemap --help").into());
     }
+    options.extend(take_osm(&mut files)?);
     let worlds = files.into_iter().map(|file| make_world(&Map { file, options: options.clone() }));
     Some(worlds.collect::<Result<Vec<_>>>()?.join("\n\n"))
         .filter(|said| !said.is_empty())

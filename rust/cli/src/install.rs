@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-static MOD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../mod");
+pub static MOD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../mod");
 static TEXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../textures");
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
 const README: &str = include_str!("../../../README.md");
@@ -126,9 +126,19 @@ fn agrees(settings: &Path) -> Result<bool> {
 }
 
 const GAME_IS_OPEN: &str =
-    "Luanti is running, and would overwrite its settings when it closes. Close it, and run this again.";
+    "Luanti is running, and would overwrite its settings when it closes. Close it, and try again.";
 
-pub fn install(mods: Option<PathBuf>, has_agreed: bool) -> Result<String> {
+pub fn from_a_terminal(mods: Option<PathBuf>, has_agreed: bool) -> Result<String> {
+    let agrees = |settings: &Path| Ok(has_agreed || agrees(settings)?);
+    install(mods, agrees, "imagemap install --yes changes that setting for you.")
+}
+
+/// `agrees` is asked before the settings in that file are changed. If it says no, `otherwise` ends the reply.
+pub fn install(
+    mods: Option<PathBuf>,
+    agrees: impl FnOnce(&Path) -> Result<bool>,
+    otherwise: &str,
+) -> Result<String> {
     let user = mods.is_none().then(installation::user_folder).transpose()?;
     let folder = mods.or(user.as_ref().map(|user| user.join("mods"))).unwrap_or_default().join("imagemap");
     check_is_ours(&folder)?;
@@ -147,9 +157,8 @@ pub fn install(mods: Option<PathBuf>, has_agreed: bool) -> Result<String> {
     if !trust::is_trusted(&read_settings(&settings)?) {
         if running::is_game_open() {
             return Err(format!("{installed}\nIt is not trusted yet. {GAME_IS_OPEN}").into());
-        } else if !has_agreed && !agrees(&settings)? {
-            return Ok(by_hand(settings.display().to_string())
-                + "\nimagemap install --yes changes that setting for you.");
+        } else if !agrees(&settings)? {
+            return Ok(format!("{}\n{otherwise}", by_hand(settings.display().to_string())));
         }
         write_settings(&settings, &trust::with_trust(&read_settings(&settings)?))
             .map_err(failure(&settings))?;

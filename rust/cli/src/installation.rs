@@ -1,6 +1,8 @@
 //! Finds where the user's Luanti keeps its worlds, and a game that it has.
 
 use crate::Result;
+use serde::Serialize;
+use std::collections::HashSet;
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,11 +28,23 @@ const SYSTEM_GAMES: [&str; 5] = [
     "/usr/local/share/minetest",
 ];
 
+#[derive(Clone, Serialize)]
+pub struct Game {
+    pub id: String,
+    /// As the menu shows it.
+    pub title: String,
+}
+
 pub struct Installation {
     pub worlds: PathBuf,
-    pub game: String,
-    /// As the menu shows the game.
-    pub title: String,
+    /// At least one, and the best first.
+    pub games: Vec<Game>,
+}
+
+impl Installation {
+    pub fn best(&self) -> &Game {
+        &self.games[0]
+    }
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -102,23 +116,34 @@ fn with_a_game(user: PathBuf) -> Option<Installation> {
             fs::read_to_string(game.join("game.conf")).ok()?,
         ))
     });
-    let (_, game, conf) = games.min_by_key(|(is_shared, id, _)| {
+    let (mut games, mut seen): (Vec<_>, _) = (games.collect(), HashSet::new());
+    games.sort_by_key(|(is_shared, id, _)| {
         let rank = BEST_GAMES.iter().position(|best| best == id).unwrap_or(BEST_GAMES.len());
         (id == "devtest", rank == BEST_GAMES.len(), *is_shared, rank, id.clone())
-    })?;
-    let value = |key: &str| {
-        conf.lines()
-            .filter_map(|line| line.split_once('='))
-            .find(|pair| pair.0.trim() == key)
-            .map(|pair| pair.1.trim())
+    });
+    games.retain(|(_, id, _)| seen.insert(id.trim_end_matches("_game").to_owned()));
+    let game = |(_, id, conf): (bool, String, String)| {
+        let value = |key: &str| {
+            conf.lines()
+                .filter_map(|line| line.split_once('='))
+                .find(|pair| pair.0.trim() == key)
+                .map(|pair| pair.1.trim())
+        };
+        Game { title: value("title").or(value("name")).unwrap_or(&id).to_owned(), id }
     };
-    let title = value("title").or(value("name")).unwrap_or(&game).to_owned();
-    Some(Installation { worlds: user.join("worlds"), game, title })
+    let games: Vec<_> = games.into_iter().map(game).collect();
+    (!games.is_empty()).then(|| Installation { worlds: user.join("worlds"), games })
+}
+
+/// Whether Luanti has ever been started here, or has been unpacked where it can be found.
+pub fn has_luanti() -> bool {
+    user_folders().iter().any(|folder| folder.is_dir())
+        || SYSTEM_GAMES.iter().any(|folder| Path::new(folder).join("builtin").is_dir())
 }
 
 /// The one that has `mods` and `minetest.conf`.
 pub fn user_folder() -> Result<PathBuf> {
-    let missing = "Luanti was not found. Start it once, close it, and run this again. Or name its mods folder with --mods.";
+    let missing = "Luanti was not found. Start it once, close it, and try again. Or name its mods folder, as in: imagemap install --mods FOLDER";
     Ok(user_folders().into_iter().next().ok_or(missing)?)
 }
 

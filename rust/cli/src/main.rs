@@ -4,11 +4,14 @@ mod arguments;
 mod dropped;
 mod install;
 mod installation;
+mod page;
+mod remote;
 mod report;
 mod running;
 mod serve;
 mod signals;
 mod trust;
+mod worlds;
 
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
@@ -99,7 +102,7 @@ fn run(command: Command) -> Result<String> {
         }
         Command::World { map, output, game } => {
             let game = game
-                .or_else(|| installation::find().ok().map(|own| own.game))
+                .or_else(|| installation::find().ok().map(|own| own.best().id.clone()))
                 .unwrap_or(installation::USUAL_GAME.into());
             let advice = format!("Put it in the game's worlds folder. It is for the game {game}.");
             Ok(report::packed(
@@ -107,16 +110,15 @@ fn run(command: Command) -> Result<String> {
                 &advice,
             ))
         }
-        Command::Install { mods, yes } => install::install(mods, yes),
+        Command::Open(options) => page::run(options),
+        Command::Install { mods, yes } => install::from_a_terminal(mods, yes),
         Command::Uninstall { mods } => install::uninstall(mods),
         Command::Serve { .. } => unreachable!("it keeps standard output for itself"),
         Command::Dropped(words) => dropped::run(words),
         Command::Fetch { words, output: Some(folder), addresses, .. } => {
             let (options, place): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.contains('='));
             let wish = Wish::new(&place.join(" "), &arguments::pairs(&options)?, None)?;
-            let cache =
-                dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("imagemap").join("downloads");
-            let fetched = finish(|| Ok(WORKSHOP.fetch(wish, addresses.services(), folder, cache)?))?;
+            let fetched = finish(|| remote::fetch(wish, addresses, folder))?;
             Ok(fetched.notes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
         }
         Command::Fetch { addresses, .. } => {
@@ -141,9 +143,12 @@ fn main() -> ExitCode {
     if let Some(Command::Serve { world, samples, deadline }) = command {
         return exit_code(serve::run(&world, &samples, Duration::from_secs(deadline.into())));
     }
-    let has_own_window = cfg!(windows) && matches!(command, None | Some(Command::Dropped(_)));
+    let is_clicked = matches!(command, None | Some(Command::Dropped(_)));
+    let command = command.or_else(|| page::has_display().then(|| Command::Open(Default::default())));
+    let is_page = matches!(command, Some(Command::Open(_)));
     let outcome =
         command.map_or_else(|| Err(Arguments::command().render_long_help().to_string().into()), run);
+    let has_own_window = cfg!(windows) && is_clicked && (outcome.is_err() || !is_page);
     let code = exit_code(outcome.and_then(|text| printed(writeln!(io::stdout(), "{text}"))));
     // It would close before anyone could read it.
     if has_own_window && io::stdin().is_terminal() {

@@ -25,11 +25,27 @@ fn hangup() -> Option<c_int> {
     None
 }
 
+/// Windows ends a program whose window is closed as soon as this returns.
+#[cfg(windows)]
+unsafe extern "system" fn on_closing(event: u32) -> i32 {
+    let is_due = event == windows_sys::Win32::System::Console::CTRL_CLOSE_EVENT && !IS_IDLE.load(SeqCst);
+    if is_due {
+        CAUGHT.store(SIGTERM as usize, SeqCst);
+        std::thread::sleep(std::time::Duration::from_secs(4));
+    }
+    is_due.into()
+}
+
 pub fn listen() -> io::Result<()> {
     for signal in hangup().into_iter().chain([SIGINT, SIGTERM]) {
         flag::register_usize(signal, CAUGHT.clone(), signal as usize)?;
         flag::register_conditional_default(signal, IS_IDLE.clone())?;
     }
+    // SAFETY: the handler is a plain function, which uses only atomics.
+    #[cfg(windows)]
+    unsafe {
+        windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(on_closing), 1)
+    };
     Ok(())
 }
 

@@ -33,7 +33,8 @@ pub use base::geometry::{Area, Pos};
 pub use base::message::{ErrorKind, Message, Result};
 pub use boundary::Endpoint;
 pub use export::pack::{Packed, Target};
-pub use export::preview::{Facts, Model, Preview};
+pub use export::preview::{Facts, Meaning, Model, Palette, Preview, Swatch};
+pub use export::roles::{Cast, Role};
 pub use export::workshop::Workshop;
 #[allow(deprecated)]
 pub use legacy::{Edit, Packing, Preparing, Probes, Saving, Task, World};

@@ -4,5 +4,6 @@ pub mod overwriting;
 pub mod pack;
 pub mod preview;
 mod searching;
+pub mod roles;
 pub mod temporary;
 pub mod workshop;

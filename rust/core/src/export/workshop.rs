@@ -1,12 +1,15 @@
 //! What can be done with files, with no world and no game.
 
 use crate::base::background::Background;
+use crate::base::files::Source;
 use crate::base::geometry::ChunkGrid;
 use crate::base::message::{Result, message};
 use crate::base::progress::Progress;
 use crate::export::overwriting;
 use crate::export::pack::{self, Packed, Target};
-use crate::export::preview::{Model, Preview};
+use crate::export::preview::seen::{self, Seen};
+use crate::export::preview::{Model, Palette, Preview, thumbnail};
+use crate::export::roles::{self, Cast};
 use crate::export::temporary::TemporaryMap;
 use crate::model::request::Request;
 use crate::scenery::legend::{Shelf, Vocabulary};
@@ -126,6 +129,29 @@ impl Workshop {
         let import = self.import(request)?;
         output.map(|output| overwriting::check_file(&import, output)).transpose()?;
         start(import, Model::of)
+    }
+
+    /// The main colours of a picture, for a model of it to say what each has become.
+    pub fn palette(&self, file: &str) -> Result<Background<Palette>> {
+        let (workshop, file) = (*self, file.to_owned());
+        Background::start(move |progress| {
+            let scratch = progress.temporaries.folder_in(&std::env::temp_dir())?;
+            let legend = seen::write_legend(scratch.path())?.display().to_string();
+            let pairs = [("rules", "drawing".into()), ("size", seen::CELLS.to_string()), ("legend", legend)];
+            let request = Request::from_pairs(&file, &pairs.map(|(key, value)| (key.into(), value)), None)?;
+            Ok(Palette::of(&Seen::of(&workshop.import(request)?, progress)?))
+        })
+    }
+
+    /// A small, upright PNG of a picture in any format.
+    pub fn thumbnail(&self, path: PathBuf) -> Result<Background<Vec<u8>>> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        Background::start(move |_| thumbnail::of(&Source { name, path }))
+    }
+
+    /// What each file in a folder is for.
+    pub fn roles(&self, folder: PathBuf) -> Result<Background<Vec<Cast>>> {
+        Background::start(move |progress| roles::in_folder(&folder, progress))
     }
 
     /// As `preview`, for a picture that the caller will write to `output`. Refuses a file that the map is made from.

@@ -50,6 +50,7 @@ pub struct Spot {
     pub ground: i32,
     pub top: i32,
     pub is_water: bool,
+    pub column: Column,
 }
 
 /// The colours of one landscape.
@@ -74,7 +75,8 @@ impl Colours<'_> {
     /// Without the `stacks` that stand on it, it is tinted by what they would be.
     pub fn of_column(&self, column: Column, stacks: Option<&[Stack]>) -> Spot {
         let [_, water, surface, ..] = self.landscape.strata(column).map(|stratum| self.materials[stratum.0]);
-        let spot = |colour, top| Spot { colour, ground: column.top(), top, is_water: column.depth > 0 };
+        let spot =
+            |colour, top| Spot { colour, ground: column.top(), top, is_water: column.depth > 0, column };
         let look = self.landscape.look(column).filter(|_| self.landscape.is_decorated);
         let shown = stacks.into_iter().flatten().filter(|stack| i32::from(stack.high) >= column.top());
         let shown =

@@ -1,8 +1,15 @@
 //! Shaded pictures of a map, and the facts about it.
 
 mod colours;
+mod meanings;
+mod palette;
+pub mod seen;
 mod surface;
+pub mod thumbnail;
 mod view;
+
+pub use meanings::Meaning;
+pub use palette::{Palette, Swatch};
 
 use crate::base::message::{Message, Result};
 use crate::base::progress::Progress;
@@ -10,10 +17,13 @@ use crate::build::atlas::Atlas;
 use crate::export::temporary::TemporaryMap;
 use crate::model::earth::{Bearings, LatLon};
 use crate::model::map::Map;
+use crate::model::terrain::Column;
+use crate::scenery::landscape::Landscape;
 use crate::source::import::Import;
 use image::{ImageFormat, RgbaImage};
 use serde::Serialize;
 use std::io::Cursor;
+use std::sync::Arc;
 use surface::Surface;
 
 const MOST_PIXELS: i32 = 2048;
@@ -114,6 +124,7 @@ pub fn draw(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> R
 /// What a load would build, to be looked at from any side.
 pub struct Model {
     surface: Surface,
+    landscape: Arc<Landscape>,
     /// What its views do not show.
     pub facts: Facts,
 }
@@ -123,7 +134,27 @@ impl Model {
         let mut own = TemporaryMap::of(import, progress)?;
         let size = own.map.bounds.size();
         let surface = Surface::of(&own.map, &mut own.atlas, size.x.max(size.z).min(MODEL_CELLS), progress)?;
-        Ok(Model { facts: own.facts(surface.water_share()), surface })
+        let landscape = own.atlas.landscape(&own.map).expect("the surface was made with it");
+        Ok(Model { facts: own.facts(surface.water_share()), surface, landscape })
+    }
+
+    /// Nodes along its longer side without the apron, as `size=` gives them.
+    pub fn size(&self) -> i32 {
+        self.facts.width.max(self.facts.length) - 2 * self.landscape.apron
+    }
+
+    /// At these shares of the way across and down the map, without its apron.
+    fn column_at(&self, shares: [f32; 2]) -> Option<Column> {
+        let (frame, apron) = (self.surface.frame, self.landscape.apron as f32);
+        let spot = |share: f32, columns: i32, spots: i32| {
+            let column = apron + share * (columns as f32 - 2.0 * apron);
+            ((column / columns as f32 * spots as f32) as i32).clamp(0, spots - 1)
+        };
+        let (x, y) = (
+            spot(shares[0], self.facts.width, frame.width),
+            spot(shares[1], self.facts.length, frame.height),
+        );
+        self.surface.spots[frame.index(x, y)].map(|spot| spot.column)
     }
 
     /// A PNG of that width, as seen from the air by someone who faces so many degrees clockwise from north.

@@ -1,0 +1,51 @@
+// The 3D view. The program draws each frame, and one is asked for at a time.
+
+import { $ } from "./elements.js";
+
+const DEGREES_A_PIXEL = 0.5;
+// While it turns, frames are this small. A sharp one follows.
+const QUICK_PIXELS = 480;
+const REST = 180;
+
+let version, isTurning, rest, asked, grip;
+let [degrees, isLoading] = [20, false];
+
+function draw() {
+  if (!version || isLoading) return;
+  const { clientWidth, clientHeight } = $("sky");
+  const sharp = Math.ceil((Math.min(clientWidth, clientHeight * 1.5) * devicePixelRatio) / 40) * 40;
+  const address = `view/${version}/${(Math.round(degrees) + 360) % 360}/${isTurning ? Math.min(QUICK_PIXELS, sharp) : sharp}`;
+  if (address === asked || sharp === 0) return;
+  isLoading = true;
+  $("view").src = asked = address;
+}
+
+function turn(to) {
+  $("turn").value = degrees = ((((to + 180) % 360) + 360) % 360) - 180;
+  isTurning = true;
+  clearTimeout(rest);
+  rest = setTimeout(() => ((isTurning = false), draw()), REST);
+  draw();
+}
+
+export function showLand(newVersion) {
+  if (!newVersion) [$("view").hidden, asked] = [true, undefined];
+  version = newVersion;
+  draw();
+}
+
+export function listen() {
+  $("view").onload = $("view").onerror = (event) => {
+    $("view").hidden = event.type === "error" || !version;
+    isLoading = false;
+    draw();
+  };
+  $("turn").oninput = ({ target }) => turn(Math.min(Number(target.value), 179.9));
+  $("view").onpointerdown = (event) => {
+    grip = { x: event.clientX, degrees };
+    $("view").setPointerCapture(event.pointerId);
+  };
+  $("view").onpointermove = (event) => grip && turn(grip.degrees + (grip.x - event.clientX) * DEGREES_A_PIXEL);
+  $("view").onlostpointercapture = () => (grip = undefined);
+  new ResizeObserver(draw).observe($("sky"));
+}

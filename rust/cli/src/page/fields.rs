@@ -1,0 +1,123 @@
+//! What has been typed into the page's boxes. Most are options of `load`, which the core judges.
+
+use crate::Result;
+use crate::arguments::pairs;
+use imagemap_core::Request;
+use std::collections::BTreeMap;
+
+/// Takes further options, as the command line does.
+pub const MORE: &str = "more";
+const LONGEST_VALUE: usize = 300;
+
+/// No option that can name a file is among them.
+const FURTHER: [&str; 25] = [
+    "size",
+    "height",
+    "peaks",
+    "smooth",
+    "shore",
+    "coast",
+    "maxdepth",
+    "decorate",
+    "seed",
+    "mend",
+    "blend",
+    "at",
+    "sealevel",
+    "scale",
+    "vscale",
+    "trim",
+    "bbox",
+    "around",
+    "km",
+    "crs",
+    "units",
+    "interpolation",
+    "streams",
+    "sea",
+    "nodata",
+];
+pub const FOR_DOWNLOADS: [&str; 2] = ["source", "year"];
+const RULES: [&str; 6] = ["drawing", "paint", "photo", "heightmap", "terrarium", "terrain-rgb"];
+
+pub type Pairs = Vec<(String, String)>;
+
+/// A message, and the field to show it beside.
+#[derive(Clone, serde::Serialize)]
+pub struct Problem {
+    pub field: &'static str,
+    pub text: String,
+}
+
+pub fn beside<E: ToString>(field: &'static str) -> impl Fn(E) -> Problem {
+    move |cause| Problem { field, text: cause.to_string() }
+}
+
+pub struct Fields {
+    keys: &'static [&'static str],
+    /// What is empty is not here.
+    pub typed: BTreeMap<&'static str, String>,
+    /// If the land could be built before it was changed, it is to blame for a failure.
+    pub last_changed: Option<&'static str>,
+}
+
+impl Fields {
+    pub fn new(keys: &'static [&'static str]) -> Fields {
+        Fields { keys, typed: BTreeMap::new(), last_changed: None }
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = *self.keys.iter().find(|own| **own == key).ok_or("The page has no such field.")?;
+        let is_offered = match key {
+            "rules" => RULES.contains(&value),
+            _ => true,
+        };
+        match value.trim() {
+            "" => self.typed.remove(key),
+            _ if !is_offered => return Err("The page offers no such choice.".into()),
+            value => self.typed.insert(key, value.chars().take(LONGEST_VALUE).collect()),
+        };
+        self.last_changed = Some(key);
+        Ok(())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.typed.get(key).map(String::as_str)
+    }
+
+    pub fn pair(&self, key: &str) -> Option<(String, String)> {
+        self.get(key).map(|value| (key.into(), value.into()))
+    }
+
+    fn further(&self) -> Result<Pairs> {
+        let words: Vec<_> = self.get(MORE).unwrap_or_default().split_whitespace().map(String::from).collect();
+        let is_allowed = |key: &str| {
+            let for_downloads = FOR_DOWNLOADS.iter().filter(|_| self.keys.contains(&"km"));
+            FURTHER.iter().chain(for_downloads).any(|own| *own == key)
+        };
+        let allowed = |(key, value): (String, String)| match key.to_lowercase() {
+            key if is_allowed(&key) => Ok((key, value)),
+            // The core knows what a slip was meant for.
+            _ => Err(match Request::from_pairs("map", &[(key.clone(), value)], None) {
+                Err(slip) if slip.to_string().contains("Did you mean") => slip.into(),
+                _ => format!("This box does not take {key}=. It takes: {}.", FURTHER.join(", ")).into(),
+            }),
+        };
+        pairs(&words)?.into_iter().map(allowed).collect()
+    }
+
+    /// These fields and the further options. Each is judged with those before it, so that the first wrong one is named.
+    pub fn options(&self, keys: &[&'static str]) -> std::result::Result<Pairs, Problem> {
+        let judge = |field, options: &Pairs| {
+            let for_load = options.iter().filter(|pair| !FOR_DOWNLOADS.contains(&pair.0.as_str()));
+            Request::from_pairs("map", &for_load.cloned().collect::<Vec<_>>(), None).map_err(beside(field))
+        };
+        let mut options = Pairs::new();
+        for &key in keys {
+            options.extend(self.pair(key));
+            judge(key, &options)?;
+        }
+        options.extend(self.further().map_err(beside(MORE))?);
+        judge(MORE, &options).map(|_| options)
+    }
+}

@@ -1,0 +1,204 @@
+//! What the button does: a download if one is needed, and then a world or a zip.
+
+use super::fields::{Problem, beside};
+use super::land::Recipe;
+use super::place::{self, Download, Order};
+use super::task::{Control, Task};
+use super::zipping;
+use crate::arguments::Addresses;
+use crate::installation::{Game, Installation, USUAL_GAME};
+use crate::{Result, WORKSHOP, remote, worlds};
+use imagemap_core::Target;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Product {
+    /// Only the download, for the land to be shown.
+    Look,
+    World,
+    WorldZip,
+    ModZip,
+}
+
+#[derive(Clone)]
+pub struct Goal {
+    product: Product,
+    name: String,
+    game: Game,
+    /// Of the user's Luanti.
+    worlds: PathBuf,
+}
+
+impl Goal {
+    pub fn new(
+        product: Product,
+        name: &str,
+        game: Option<&str>,
+        own: Option<&Installation>,
+    ) -> std::result::Result<Goal, Problem> {
+        let name = worlds::plain_name(name).or((product == Product::Look).then(String::new));
+        let name = name.ok_or("Give the world a name.").map_err(beside("name"))?;
+        let chosen = own.map(|own| own.games.iter().find(|own| Some(&*own.id) == game).unwrap_or(own.best()));
+        let game = chosen.cloned().unwrap_or(Game { id: USUAL_GAME.into(), title: "Minetest Game".into() });
+        let worlds = own.map(|own| own.worlds.clone()).unwrap_or_default();
+        match (product, own) {
+            (Product::World, None) => {
+                Err(beside("make")("No game was found, so the world can only be saved as a zip."))
+            }
+            (Product::World, _) if worlds.join(&name).symlink_metadata().is_ok() => {
+                Err(beside("name")(format!(
+                    "You have a world called \"{name}\" already, and it will not be overwritten. Choose another name."
+                )))
+            }
+            _ => Ok(Goal { product, name, game, worlds }),
+        }
+    }
+}
+
+pub struct Made {
+    goal: Goal,
+    /// Holds the zip.
+    folder: TempDir,
+    /// Those that the view has not shown.
+    warning: Option<String>,
+}
+
+fn zip_in(folder: &TempDir, goal: &Goal) -> PathBuf {
+    folder.path().join(format!("{}.zip", goal.name))
+}
+
+fn make(recipe: &Recipe, goal: Goal, parent: &Path, control: &Control) -> Result<Made> {
+    let folder = TempDir::new_in(parent)?;
+    let world = if goal.product == Product::World { &goal.worlds } else { folder.path() }.join(&goal.name);
+    let target = match goal.product {
+        Product::ModZip => Target::Mod(zip_in(&folder, &goal)),
+        _ => Target::World { path: world.clone(), game: goal.game.id.clone() },
+    };
+    let warning = match control.wait_for(WORKSHOP.pack(recipe.request(Some(&goal.name))?, target)?) {
+        Ok(packed) => packed.notes.first().filter(|_| packed.is_nearly_all_sea).map(ToString::to_string),
+        // Cancel came too late, and the world is whole.
+        Err(_) if control.check().is_err() && world.join("world.mt").exists() => None,
+        Err(problem) => return Err(problem),
+    };
+    if goal.product == Product::WorldZip {
+        zipping::write(&world, &zip_in(&folder, &goal), control)?;
+    }
+    Ok(Made { goal, folder, warning })
+}
+
+impl Made {
+    fn state(&self) -> Value {
+        let Goal { product, name, game, .. } = &self.goal;
+        let (title, steps) = match product {
+            Product::WorldZip => {
+                let first =
+                    format!("Unzip it into Luanti's worlds folder, on a computer that has {}.", game.title);
+                (
+                    "The world is saved as a zip.",
+                    [first].into_iter().chain(worlds::steps(&game.title, name)).collect(),
+                )
+            }
+            Product::ModZip => {
+                let steps = [
+                    "Unzip it into Luanti's mods folder.",
+                    "Make a new world, press Select Mods, and enable the map.",
+                    "Press Play Game.",
+                ];
+                ("The mod is saved as a zip.", steps.map(String::from).to_vec())
+            }
+            _ if self.warning.is_some() => {
+                ("The world has little or no land.", worlds::steps(&game.title, name).to_vec())
+            }
+            _ => (worlds::verdict(false), worlds::steps(&game.title, name).to_vec()),
+        };
+        let zip = (*product != Product::World).then(|| format!("{name}.zip"));
+        json!({"title": title, "steps": steps, "name": name, "warning": self.warning, "zip": zip})
+    }
+}
+
+#[derive(Default)]
+pub enum Making {
+    #[default]
+    Idle,
+    Downloading(Task<Download>, Goal),
+    Building(Task<Made>),
+    Done(Made),
+    Failed(Problem),
+    Cancelled,
+}
+
+impl Making {
+    pub fn download(order: Order, goal: Goal, parent: PathBuf, addresses: Addresses) -> Making {
+        let task = Task::start(move |control| {
+            let folder = TempDir::new_in(parent)?;
+            let fetched =
+                control.wait_for(remote::fetch(order.wish()?, addresses, place::folder_in(&folder))?)?;
+            // The folder is gone when the page is.
+            let own = folder.path().display().to_string();
+            let notes = fetched.notes.iter().map(ToString::to_string).filter(|note| !note.contains(&own));
+            Ok(Download { order, notes: notes.collect(), folder })
+        });
+        Making::Downloading(task, goal)
+    }
+
+    pub fn build(recipe: Recipe, goal: Goal, parent: PathBuf) -> Making {
+        match goal.product {
+            Product::Look => Making::Idle,
+            _ => Making::Building(Task::start(move |control| make(&recipe, goal, &parent, control))),
+        }
+    }
+
+    pub fn is_working(&self) -> bool {
+        matches!(self, Making::Downloading(..) | Making::Building(_))
+    }
+
+    /// It goes on showing its progress until it has tidied up.
+    pub fn cancel(&self) {
+        match self {
+            Making::Downloading(task, _) => task.cancel(),
+            Making::Building(task) => task.cancel(),
+            _ => {}
+        }
+    }
+
+    /// Returns a download that has come, with what it is for.
+    pub fn tick(&mut self) -> Option<(Download, Goal)> {
+        let (outcome, is_cancelled) = match self {
+            Making::Downloading(task, goal) => match task.outcome()? {
+                Ok(download) if !task.is_cancelled() => return Some((download, goal.clone())),
+                other => (Err(other.err().unwrap_or_default()), task.is_cancelled()),
+            },
+            Making::Building(task) => (task.outcome()?, task.is_cancelled()),
+            _ => return None,
+        };
+        *self = match outcome {
+            Ok(made) => Making::Done(made),
+            Err(_) if is_cancelled => Making::Cancelled,
+            Err(text) => Making::Failed(Problem { field: "make", text }),
+        };
+        None
+    }
+
+    pub fn zip(&self) -> Option<PathBuf> {
+        let Making::Done(made) = self else { return None };
+        (made.goal.product != Product::World).then(|| zip_in(&made.folder, &made.goal))
+    }
+
+    pub fn state(&self) -> Value {
+        let at_work = |step, progress, is_cancelled| json!({"step": if is_cancelled { "Stopping" } else { step }, "progress": progress});
+        match self {
+            Making::Idle => json!({}),
+            Making::Downloading(task, _) => {
+                at_work("Downloading the place", task.progress(), task.is_cancelled())
+            }
+            Making::Building(task) => at_work("Building the land", task.progress(), task.is_cancelled()),
+            Making::Done(made) => json!({"done": made.state()}),
+            Making::Failed(problem) => json!({"problem": problem}),
+            Making::Cancelled => json!({"was_cancelled": true}),
+        }
+    }
+}

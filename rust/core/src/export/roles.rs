@@ -1,0 +1,107 @@
+//! What each of a handful of files is for, when nobody has said.
+
+use crate::base::files::{Source, confined_entries};
+use crate::base::message::Result;
+use crate::base::progress::Progress;
+use crate::model::terrain::Window;
+use crate::scenery::legend::{Census, LEGENDS};
+use crate::source::decode::Header;
+use crate::source::fetch::CREDITS;
+use crate::source::raster::{self, Bundle, Grid};
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Cells along the side of the part of a grid that is looked at.
+const SAMPLE: i32 = 400;
+/// Low ground in whole metres has the small codes of a legend too, but it is seldom stored in bytes.
+const SMALL_CODES: i32 = 100;
+
+/// What a file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// It has no place on the ground.
+    Picture,
+    /// Heights, or an archive that has some.
+    Elevation,
+    /// For `cover=`.
+    Cover,
+    /// For `osm=`.
+    Osm,
+    /// A header, a world file or the like, which says more about another file.
+    Companion,
+}
+
+/// A file's name, with its role or with why it cannot be read.
+pub type Cast = (String, Result<Role>);
+
+impl Role {
+    /// Whether a file is named as OpenStreetMap's data, or starts as an answer of Overpass does.
+    pub fn is_osm(path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let unpacked = name.trim_end_matches(".gz").trim_end_matches(".bz2");
+        let starts_with = |marks: &[&str]| {
+            let mut start = Vec::new();
+            let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+            marks.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
+        };
+        match unpacked.rsplit('.').next().unwrap_or_default() {
+            "pbf" | "osm" => true,
+            "json" => unpacked != name || starts_with(&["\"elements\"", "\"osm3s\""]),
+            "xml" => starts_with(&["<osm"]),
+            _ => false,
+        }
+    }
+}
+
+fn is_cover(grid: &Grid) -> Result<bool> {
+    let middle = Window::of_cell((grid.size.0 / 2, grid.size.1 / 2)).grown(SAMPLE / 2);
+    let (values, mut codes) =
+        (grid.read(middle.overlap(grid.whole()).unwrap_or(grid.whole()))?, Census::new());
+    for value in values.into_iter().filter(|value| !value.is_nan()) {
+        if value.fract() != 0.0 {
+            return Ok(false);
+        }
+        *codes.entry(value as i32).or_default() += 1;
+    }
+    let has_large_codes = codes.len() > 1 && codes.keys().all(|&code| code > SMALL_CODES);
+    let fits = codes.is_empty() || LEGENDS.iter().any(|legend| legend.fit(&codes) > 0.99);
+    Ok(fits && (grid.is_bytes || has_large_codes))
+}
+
+fn role(source: &Source, folders: &[PathBuf], scratch: &Path, progress: &Progress) -> Result<Role> {
+    if Role::is_osm(&source.path) {
+        return Ok(Role::Osm);
+    } else if !raster::is_raster(source, folders)? {
+        return Header::read(source).map(|_| Role::Picture);
+    }
+    let mut bundle = Bundle::new(folders, scratch, progress)?;
+    for grid in bundle.open(source)? {
+        if !is_cover(&grid)? {
+            return Ok(Role::Elevation);
+        }
+    }
+    Ok(Role::Cover)
+}
+
+/// By name.
+pub fn in_folder(folder: &Path, progress: &Progress) -> Result<Vec<Cast>> {
+    let (folders, scratch) = ([folder.into()], progress.temporaries.folder_in(&std::env::temp_dir())?);
+    let mut sources = confined_entries(folder, &folders);
+    sources.sort_by(|one, other| one.name.cmp(&other.name));
+    let sidecars_of =
+        |source| raster::files_of(source, &folders).into_iter().filter(move |own| own.name != source.name);
+    let sidecars: HashSet<_> = sources.iter().flat_map(sidecars_of).map(|own| own.name).collect();
+    let cast = |source: &Source| {
+        progress.check()?;
+        let has_company = sidecars.contains(&source.name)
+            || [CREDITS, "fetched.json"].contains(&source.name.as_str())
+            || ["hdr", "prj"].contains(&source.extension().as_str());
+        let role =
+            if has_company { Ok(Role::Companion) } else { role(source, &folders, scratch.path(), progress) };
+        Ok((source.name.clone(), role))
+    };
+    sources.iter().map(cast).collect()
+}
