@@ -60,13 +60,13 @@ impl Land {
 
     pub fn state(&self) -> Value {
         let shown = self.0.value.as_ref().map(|model| {
-            let facts = &model.facts;
+            let (facts, size) = (&model.facts, model.size());
             let options = facts.options.split(' ').filter_map(|word| word.split_once('='));
             let mut read: Map<_, _> = options.map(|(key, value)| (key.into(), value.into())).collect();
-            read.insert("size".into(), model.size().to_string().into());
+            read.insert("size".into(), size.0.max(size.1).to_string().into());
             json!({
                 "version": self.0.version,
-                "extent": extent((facts.width, facts.length)),
+                "extent": extent(size),
                 "read": read,
                 "notes": facts.notes.iter().map(ToString::to_string).collect::<Vec<_>>(),
                 "is_nearly_all_sea": facts.is_nearly_all_sea,

@@ -138,9 +138,9 @@ impl Model {
         Ok(Model { facts: own.facts(surface.water_share()), surface, landscape })
     }
 
-    /// Nodes along its longer side without the apron, as `size=` gives them.
-    pub fn size(&self) -> i32 {
-        self.facts.width.max(self.facts.length) - 2 * self.landscape.apron
+    /// Nodes from west to east and from south to north, without the apron.
+    pub fn size(&self) -> (i32, i32) {
+        (self.facts.width - 2 * self.landscape.apron, self.facts.length - 2 * self.landscape.apron)
     }
 
     /// At these shares of the way across and down the map, without its apron.

@@ -117,7 +117,9 @@ impl Palette {
             // Ink takes what lies beside it, which is seldom all of one kind.
             let is_clear =
                 |most: &(&str, usize)| !is_outline || model.facts.kind != "drawing" || most.1 * 20 > all * 19;
-            let most = votes.into_iter().max_by_key(|vote| vote.1).filter(is_clear);
+            // A red compass in the sea may be larger than the red X.
+            let is_mark = |vote: &(&str, usize)| vote.0.ends_with(" mark") && vote.1 * 20 > all;
+            let most = votes.into_iter().max_by_key(|vote| (is_mark(vote), vote.1)).filter(is_clear);
             Swatch { colour, meaning: most.map_or("Nothing", |most| most.0).into() }
         };
         self.colours.iter().zip(&self.are_outlines).zip(votes).map(swatch).collect()

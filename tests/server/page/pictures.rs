@@ -1,0 +1,245 @@
+//! From a picture to a world.
+
+use super::browser::{Browser, ENTER, RIGHT, TAB};
+use super::visit::{Program, names_in, playable};
+use crate::checks::*;
+use crate::packs::untrusted;
+use crate::support::{hill, system_engine};
+use imagemap_tools::{Area, World, drawing};
+use serde_json::{Value, json};
+use std::fs::{self, File};
+
+const SWATCHES: &str = "[...document.querySelectorAll('#swatches select')]";
+
+/// What the page says of each colour, with that colour.
+fn swatches(browser: &Browser) -> Vec<(String, [i32; 3])> {
+    let each = "(own) => [own.selectedOptions[0].text, own.style.getPropertyValue('--colour').match(/\\d+/g).map(Number)]";
+    serde_json::from_value(browser.value(&format!("{SWATCHES}.map({each})"))).unwrap()
+}
+
+fn change(browser: &Browser, from: &str, to: &str) {
+    let place = swatches(browser).iter().position(|swatch| swatch.0 == from).unwrap();
+    browser.click(&format!("#swatches select:nth-child({}) option[value='{to}']", place + 1));
+    browser.settle();
+}
+
+/// A sum of the 3D view's pixels, and how many of them are green.
+fn view(browser: &Browser) -> Value {
+    browser.settle();
+    browser.value(
+        "(() => {
+            const pen = new OffscreenCanvas(150, 100).getContext('2d');
+            pen.drawImage($('#view'), 0, 0, 150, 100);
+            const all = pen.getImageData(0, 0, 150, 100).data;
+            const isGreen = (own, at) => at % 4 === 1 && own > all[at - 1] && own > all[at + 1];
+            return [all.reduce((sum, own, at) => sum + own * (at % 101), 0), all.filter(isGreen).length];
+        })()",
+    )
+}
+
+#[test]
+fn a_drawing_becomes_a_world_that_starts_on_a_server() {
+    let Some(browser) = Browser::start() else { return };
+    let (program, file) = (Program::start(), "<b>Zoë's & co.png");
+    fs::write(program.path(file), drawing::styles()[0].bytes()).unwrap();
+    fs::create_dir_all(program.path(".minetest/games/other")).unwrap();
+    fs::write(program.path(".minetest/games/other/game.conf"), "title = <i>Other</i>").unwrap();
+    program.open_in(&browser);
+    browser.show("start");
+    browser.drop_files(&[&program.path(file)]);
+    browser.wait_for("#notes", "2 forests, 2 mountains");
+    let first = view(&browser);
+    assert!(first[1].as_i64().unwrap() > 500, "{first}");
+    assert_says(&browser.text("#side"), &["640 × 457 nodes", "About 3 minutes", "Automatic: Drawing", "<i>Other</i>"]);
+    browser.show("drawing");
+
+    browser.drag("#view", [0, 0], [150, 0]);
+    assert_ne!(view(&browser)[0], first[0]);
+    browser.write("#size", "200");
+    browser.wait_for("#extent", "200 × 143 nodes");
+    let low = view(&browser);
+    browser.write("#height", "60");
+    assert_ne!(view(&browser)[0], low[0]);
+    change(&browser, "Forest", "Snow");
+    assert!(!browser.text("#notes").contains("forest"));
+    browser.write("#name", "../<b>Isle\"");
+    browser.settle();
+
+    // A reload loses nothing.
+    let before = (swatches(&browser), browser.text("#side"));
+    browser.reload();
+    browser.settle();
+    assert_eq!((swatches(&browser), browser.text("#side")), before);
+    assert_eq!(browser.value("[$('#size').value, $('#name').value]"), json!(["200", "../<b>Isle\""]));
+    browser.show("drawing-changed");
+    browser.click("#create");
+    browser.wait_for("#done", "Your world is ready!");
+    assert_says(&browser.text("#steps"), &["Minetest Game", "\"__b_Isle\"", "Play Game"]);
+    assert_eq!(program.worlds(), ["__b_Isle"]);
+    browser.show("done");
+    browser.click("#back");
+    browser.click("#create");
+    browser.wait_for("#name-problem", "will not be overwritten");
+    browser.show("name-taken");
+    browser.write("#name", "second");
+    browser.click("#game option[value=other]");
+    browser.click("#create");
+    browser.wait_for("#steps", "<i>Other</i>");
+    assert_says(&fs::read_to_string(program.path(".minetest/worlds/second/world.mt")).unwrap(), &["gameid = other\n"]);
+    browser.assert_no_script_has_failed();
+    assert_eq!((program.backdrop.requests(" ").len(), program.services.requests(" ").len()), (0, 0));
+
+    let world = playable(&system_engine(), &program.path(".minetest/worlds/__b_Isle"));
+    let (mut server, area) = (world.start(), Area { min: [-100, -2, -72], max: [99, 70, 71] });
+    let nodes = server.read(area);
+    let count = |area: Area, name: &str| nodes.count(area, |own| own == name);
+    assert!(count(area, "default:dirt_with_grass") > 3000 && count(area, "default:sand") > 1000);
+    // The forests lie lower than any snow of the mountains, and at height=25 those would end below 30.
+    assert!(count(area.with_y(0, 14), "default:snowblock") > 300 && count(area.with_y(30, 70), "default:stone") > 0);
+    assert_clean_log(&server.stop());
+}
+
+#[test]
+fn the_colours_of_a_photo_are_named_and_can_be_changed() {
+    let Some(browser) = Browser::start() else { return };
+    let program = Program::start();
+    let photo = drawing::styles().into_iter().find(|style| style.name == "felt pen, lamp").unwrap();
+    fs::write(program.path("photo.jpg"), photo.bytes()).unwrap();
+    program.open_in(&browser);
+    browser.write("#chooser", program.path("photo.jpg").to_str().unwrap());
+    browser.wait_for("#notes", "2 forests");
+    browser.settle();
+    browser.show("photo");
+    let found = swatches(&browser);
+    for (place, meaning) in [(1, "Nothing"), (2, "Water"), (3, "Sand"), (4, "Grass"), (5, "Forest"), (6, "Mountain")] {
+        let pen = &photo.colours[place].to_be_bytes()[1..];
+        let distance = |own: &&(String, [i32; 3])| (0..3).map(|at| own.1[at].abs_diff(pen[at].into())).max();
+        assert_eq!(found.iter().min_by_key(distance).unwrap().0, meaning, "{pen:?} among {found:?}");
+    }
+    change(&browser, "Forest", "Water");
+    let notes = browser.text("#notes");
+    assert!(notes.contains("3 ponds") && !notes.contains("forest"), "{notes}");
+    browser.click("#swatches .changed option[value='']");
+    browser.wait_for("#notes", "2 forests");
+    browser.assert_no_script_has_failed();
+}
+
+#[test]
+fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
+    let Some(browser) = Browser::start() else { return };
+    let program = Program::start();
+    let (cut, text, good) = (program.path("cut.png"), program.path("letter.png"), program.path("hill.png"));
+    fs::write(&cut, &drawing::SAMPLE.bytes()[..4000]).unwrap();
+    fs::write(&text, "Dear Sir").unwrap();
+    hill(64).save(&good).unwrap();
+    program.open_in(&browser);
+    browser.drop_files(&[&cut]);
+    browser.wait_for("#upload-problem", "cut.png is damaged");
+    browser.show("broken-file");
+    browser.drop_files(&[&good]);
+    browser.wait_for("#extent", "64 × 64 nodes");
+    assert_eq!([browser.text("#upload-problem"), browser.text("#colours")], ["", ""]);
+    browser.drop_files(&[&text]);
+    browser.wait_for("#upload-problem", "letter.png");
+    assert_eq!(browser.text("#picture-name"), "hill.png");
+    browser.show("broken-file-over-heightmap");
+
+    browser.click("summary");
+    for (field, wrong, advice) in [
+        ("height", "tall", "height must be"),
+        ("size", "62000", "world"),
+        ("more", "sead=2", "Did you mean"),
+        ("more", "legend=hill.png", "does not take legend="),
+    ] {
+        browser.write(&format!("#{field}"), wrong);
+        browser.wait_for(&format!("#{field}-problem"), advice);
+        assert_eq!(browser.value("$('#create').disabled"), true);
+        browser.show(&format!("wrong-{field}"));
+        browser.write(&format!("#{field}"), "");
+        browser.settle();
+    }
+
+    browser.write("#size", "12000");
+    browser.click("#create");
+    browser.wait_for("#step", "Building");
+    browser.reload();
+    browser.wait_for("#step", "Building");
+    browser.show("building");
+    browser.click("#cancel");
+    browser.wait_for("#cancelled", "Nothing was made");
+    assert_eq!(program.worlds(), [""; 0]);
+    browser.write("#size", "50");
+    browser.click("#create");
+    browser.wait_for("#done", "ready");
+    assert_eq!(program.worlds(), ["hill"]);
+    browser.assert_no_script_has_failed();
+}
+
+#[test]
+fn a_pasted_picture_is_saved_as_zips_that_play() {
+    let Some(browser) = Browser::start() else { return };
+    let program = Program::start();
+    program.open_in(&browser);
+    browser.devtools("Browser.grantPermissions", json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}));
+    browser.click("#drop-zone h2");
+    browser.value("navigator.clipboard.write([new ClipboardItem({'image/png': fetch('sample/map.png').then((own) => own.blob())})])");
+    browser.devtools("Input.dispatchKeyEvent", json!({"type": "keyDown", "commands": ["paste"]}));
+    browser.wait_for("#rules", "Automatic: Bright is high");
+    browser.settle();
+    browser.show("painting");
+    browser.write("#size", "60");
+    browser.write("#name", "Île");
+    browser.click("#world-zip");
+    let whole = File::open(browser.downloaded("Île.zip")).unwrap();
+    browser.show("world-zip");
+    browser.click("#back");
+    browser.write("#name", "lawn");
+    browser.click("#mod-zip");
+    let pack = File::open(browser.downloaded("lawn.zip")).unwrap();
+    browser.show("mod-zip");
+    assert_eq!(program.worlds(), [""; 0]);
+    browser.assert_no_script_has_failed();
+
+    zip::ZipArchive::new(whole).unwrap().extract(program.path("unzipped")).unwrap();
+    assert_eq!(names_in(&program.path("unzipped")), ["Île"]);
+    let worlds =
+        [playable(&system_engine(), &program.path("unzipped/Île")), untrusted(World::new(&system_engine(), "singlenode"))];
+    zip::ZipArchive::new(pack).unwrap().extract(worlds[1].path("worldmods")).unwrap();
+    for world in worlds {
+        let area = Area { min: [-30, 0, -30], max: [29, 30, 29] };
+        assert!(world.start().read(area).count(area, |name| name == "default:dirt_with_grass") > 200);
+    }
+}
+
+#[test]
+fn the_keyboard_is_enough_and_a_small_window_shows_the_button() {
+    let Some(browser) = Browser::start() else { return };
+    let program = Program::start();
+    browser.resize(1024, 540);
+    program.open_in(&browser);
+    let tab_to = |selector: &str| {
+        let is_there = |_| {
+            browser.press(TAB);
+            browser.value(&format!("document.activeElement.matches({selector:?})")) == true
+        };
+        assert!((0..40).any(is_there), "{selector}");
+    };
+    tab_to("[data-sample='treasure-island.png']");
+    browser.press(ENTER);
+    browser.wait_for("#notes", "a buried treasure");
+    let before = view(&browser);
+    let meanings: Vec<_> = swatches(&browser).into_iter().map(|swatch| swatch.0).collect();
+    assert_eq!(meanings, ["Water", "Grass", "Water", "Sand", "Mountain", "Forest", "Nothing", "Red mark"]);
+    tab_to("#turn");
+    browser.press(RIGHT);
+    assert_ne!(view(&browser)[0], before[0]);
+    browser.show("small-window");
+    let is_in_view = "(own) => own.getBoundingClientRect().bottom <= innerHeight && own.getBoundingClientRect().right <= innerWidth";
+    assert_eq!(browser.value(&format!("['#create', '#swatches', '#notes'].map($).every({is_in_view})")), true);
+    let is_named = "(own) => !own.checkVisibility() || own.ariaLabel || own.labels.length > 0 || own.innerText";
+    assert_eq!(browser.value(&format!("[...document.querySelectorAll('input, select, button')].every({is_named})")), true);
+    tab_to("#create");
+    browser.press(ENTER);
+    browser.wait_until("document.activeElement.id === 'done-title'");
+    assert_eq!(program.worlds(), ["treasure-island"]);
+}
