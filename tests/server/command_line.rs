@@ -1,7 +1,8 @@
 //! The program `imagemap`.
 
 use crate::checks::*;
-use crate::services::{Fault, Services};
+use crate::gdal;
+use crate::services::{Fault, OVERPASS, Services, copernicus};
 use crate::support::{BLUE, GREEN, cli, hill, plain, real_input};
 use serde_json::{Value, json};
 use std::fs::{self, File};
@@ -73,6 +74,29 @@ fn info_says_where_a_real_place_is() {
         (&json!("place"), &json!("The land cover was read as NLCD."))
     );
     assert!((facts["centre"]["lat"].as_f64().unwrap() - 45.03).abs() < 0.02, "{facts}");
+}
+
+#[test]
+fn a_town_is_fetched_by_its_name_and_its_file_can_be_dropped() {
+    let Some(services) = gdal::is_installed().then(Services::start) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (200, 200), |_, _| 50.0);
+    services.set_places(&[("Obertal", "Uri", 46.5, 8.5)]);
+    let node = |id: i32| json!({"type": "node", "id": id, "lat": 46.5 + 5e-4 * f64::from(id), "lon": 8.5});
+    let street = json!({"type": "way", "id": 1, "nodes": [1, 2], "tags": {"highway": "residential"}});
+    fs::write(services.path(OVERPASS), json!({"elements": [node(1), node(2), street]}).to_string()).unwrap();
+    let flags = format!("--overpass-url={0}/overpass --search-url={0}/search", services.address);
+    let reply = services.fetch(folder.path(), &format!("Obertal, Uri osm=true km=0.3 -o town {flags}"));
+    assert_says(&reply.unwrap(), &["The place is Obertal, Uri"]);
+    assert_eq!(["/search?q=Obertal%2C+Uri", "/overpass?"].map(|part| services.requests(part).len()), [1, 1]);
+
+    fs::rename(folder.path().join("town/osm.json"), folder.path().join("streets.json")).unwrap();
+    fs::rename(folder.path().join("town/elevation.tif"), folder.path().join("heights.tif")).unwrap();
+    assert_says(&cli(folder.path(), &["streets.json"]).unwrap_err(), &["no heights", "imagemap open"]);
+    cli(folder.path(), &["streets.json", "heights.tif"]).unwrap();
+    let credits = folder.path().join(".minetest/worlds/heights/worldmods/imagemap_heights/credits.txt");
+    assert_says(&fs::read_to_string(credits).unwrap(), &["OpenStreetMap"]);
+    assert_eq!(folder.path().join(".minetest/worlds").read_dir().unwrap().count(), 1);
 }
 
 /// Every file and folder under a folder.

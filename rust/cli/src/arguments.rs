@@ -2,7 +2,7 @@
 
 use crate::Result;
 use clap::{Args, Parser, Subcommand};
-use imagemap_core::{Request, Services};
+use imagemap_core::{OsmServices, Request, Services};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ The options are those of /imagemap load:
   a picture   rules=auto|drawing|paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua  size=N  height=N
               peaks=bright|dark  smooth=N  shore=N  coast=GREY
   a place     scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet
-              crs=EPSG:N  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false
+              crs=EPSG:N  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false  osm=FILE
   both        cover=FILE  legend=FILE  decorate=true|false  seed=N  name=NAME  at=X,Z  sealevel=Y  maxdepth=N
               mend=false  blend=auto|N";
 
@@ -103,8 +103,9 @@ pub enum Command {
     Dropped(Vec<String>),
     /// Download a place's elevation and land cover, as in: imagemap fetch 41.17,-71.58 km=5 -o island
     Fetch {
-        /// The middle, and km=N; or bbox=W,S,E,N. Also scale=M, source=usgs|world and year=N
-        #[arg(value_name = "LAT,LON or KEY=VALUE", required_unless_present = "check")]
+        /// The middle or a place's name, and km=N; or bbox=W,S,E,N. Also osm=true for real streets and buildings,
+        /// scale=M, source=usgs|world and year=N
+        #[arg(value_name = "LAT,LON or NAME or KEY=VALUE", required_unless_present = "check")]
         words: Vec<String>,
         /// The folder to write, which then loads like a file
         #[arg(short, long, value_name = "FOLDER", required_unless_present = "check")]
@@ -152,14 +153,27 @@ pub struct Addresses {
     /// Another base address for ESA WorldCover
     #[arg(long, value_name = "URL")]
     worldcover_url: Option<String>,
+    /// Another address for Overpass, which osm=true asks for streets and buildings
+    #[arg(long, value_name = "URL")]
+    overpass_url: Option<String>,
+    /// Another address for Photon, which finds a place by its name
+    #[arg(long, value_name = "URL")]
+    search_url: Option<String>,
     /// Seconds without a byte, after which a request is tried again [default: 15]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
 }
 
 impl Addresses {
-    pub fn services(self) -> Services {
-        let Addresses { three_dep_url, nlcd_url, copernicus_url, worldcover_url, timeout } = self;
+    pub fn osm(&self) -> OsmServices {
+        let mut osm = OsmServices::default();
+        osm.overpass = self.overpass_url.clone().unwrap_or_default();
+        osm.search = self.search_url.clone().unwrap_or_default();
+        osm
+    }
+
+    pub fn services(&self) -> Services {
+        let Addresses { three_dep_url, nlcd_url, copernicus_url, worldcover_url, timeout, .. } = self.clone();
         Services {
             three_dep: three_dep_url,
             nlcd: nlcd_url,

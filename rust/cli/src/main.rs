@@ -118,7 +118,7 @@ fn run(command: Command) -> Result<String> {
         Command::Fetch { words, output: Some(folder), addresses, .. } => {
             let (options, place): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.contains('='));
             let wish = Wish::new(&place.join(" "), &arguments::pairs(&options)?, None)?;
-            let fetched = finish(|| remote::fetch(wish, addresses, folder))?;
+            let fetched = finish(|| remote::fetch(wish, &addresses, folder))?;
             Ok(fetched.notes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
         }
         Command::Fetch { addresses, .. } => {

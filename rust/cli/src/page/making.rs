@@ -136,7 +136,7 @@ impl Making {
         let task = Task::start(move |control| {
             let folder = TempDir::new_in(parent)?;
             let fetched =
-                control.wait_for(remote::fetch(order.wish()?, addresses, place::folder_in(&folder))?)?;
+                control.wait_for(remote::fetch(order.wish()?, &addresses, place::folder_in(&folder))?)?;
             // The folder is gone when the page is.
             let own = folder.path().display().to_string();
             let notes = fetched.notes.iter().map(ToString::to_string).filter(|note| !note.contains(&own));

@@ -149,12 +149,8 @@ impl PlaceTab {
         };
         options.retain(|pair| DOWNLOADED_BY.contains(&pair.0.as_str()));
         options.push(("km".into(), self.km().into()));
-        options.extend(self.files.options().into_iter().filter(|pair| pair.0 == "cover"));
-        if !self.has_osm_file() {
-            options.extend(self.has_streets().then(|| ("osm".into(), "true".into())));
-        } else if options.iter().all(|pair| pair.0 != "scale" && pair.0 != "size") {
-            options.push(("scale".into(), USUAL_SCALE[1].into()));
-        }
+        options.extend(self.files.options());
+        options.extend(self.fields.pair("osm").filter(|_| self.has_streets() && !self.has_osm_file()));
         let side = |degrees: f64, [plus, minus]: [char; 2]| {
             format!("{:.6}{}", degrees.abs(), if degrees < 0.0 { minus } else { plus })
         };
@@ -192,7 +188,7 @@ impl PlaceTab {
     pub fn tick(&mut self, addresses: &Addresses) {
         let (addresses, before) = (addresses.clone(), self.found.version);
         self.found.follow(self.query.clone(), |(name, _), control| {
-            let found = control.wait_for(remote::search(&name, addresses)?)?.into_iter();
+            let found = control.wait_for(remote::search(&name, &addresses)?)?.into_iter();
             Ok(found
                 .map(|place| Middle { lat: place.lat, lon: place.lon, label: Some(place.label) })
                 .collect())
@@ -209,7 +205,7 @@ impl PlaceTab {
 
     pub fn state(&self) -> Value {
         let order = self.order().ok().flatten();
-        let size = order.as_ref().and_then(|order| order.wish().ok()).map(|wish| remote::size(&wish));
+        let size = order.as_ref().and_then(|order| order.wish().ok()).map(|wish| wish.size());
         let scale = USUAL_SCALE[usize::from(self.has_streets())];
         json!({
             "middle": self.middle,

@@ -7,7 +7,7 @@ use crate::base::files::unwritable;
 use crate::base::message::Result;
 use crate::base::progress::Progress;
 use crate::model::terrain::Window;
-use crate::source::decode::{Header, eight_bits, is_opaque};
+use crate::source::decode::{Header, Pixels, eight_bits, is_opaque};
 use crate::source::import::Import;
 use crate::source::picture::{self, fitted};
 use crate::source::plane::Plane;
@@ -24,6 +24,8 @@ const STEP: u8 = 255 / LEVELS;
 const PAPER: Colour = [255; 3];
 /// A picture is read as it was saved if so many of its cells are seen as their own pixels are.
 const AS_SAVED: f32 = 0.93;
+/// In a paint program's picture, more of the cells than this are exactly like the next.
+const FLAT: f32 = 0.8;
 
 pub struct Seen {
     /// `None` where the picture is transparent.
@@ -49,45 +51,50 @@ pub fn write_legend(folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-impl Seen {
-    /// `import` is of a drawing, with the legend of `write_legend`.
-    pub fn of(import: &Import, progress: &Progress) -> Result<Seen> {
-        let reading = picture::read(&import.input, None, None, &import.request, progress)?.0;
-        let size = reading.terrain.size();
-        let columns = reading.terrain.columns(Window::of_size(size))?;
-        let colour_of = |class: u8| reading.legend.classes.get(usize::from(class.checked_sub(1)?))?.colour;
-        let seen = Plane::from_fn(size, |x, y| {
-            let column = columns[(y * size.0 + x) as usize];
-            column.is_present().then(|| colour_of(column.class).unwrap_or(PAPER))
-        });
-        progress.check()?;
+/// Each cell has the colour of the pixel in its middle.
+fn as_saved(pixels: &Pixels, cells: (i32, i32)) -> Plane<Option<Colour>> {
+    let pixel = |cell: i32, cells: i32, pixels: i32| {
+        (i64::from(2 * cell + 1) * i64::from(pixels) / i64::from(2 * cells)) as i32
+    };
+    let (width, height) = pixels.size();
+    Plane::from_fn(cells, |x, y| {
+        let own @ [red, green, blue, _] = pixels.at(pixel(x, cells.0, width), pixel(y, cells.1, height));
+        is_opaque(own).then(|| [red, green, blue].map(|channel| eight_bits(channel) as u8))
+    })
+}
 
-        // Where the pixels will do, they are the more exact.
+fn as_read(import: &Import, progress: &Progress) -> Result<Plane<Option<Colour>>> {
+    let reading = picture::read(&import.input, None, None, &import.request, progress)?.0;
+    let size = reading.terrain.size();
+    let columns = reading.terrain.columns(Window::of_size(size))?;
+    let colour_of = |class: u8| reading.legend.classes.get(usize::from(class.checked_sub(1)?))?.colour;
+    Ok(Plane::from_fn(size, |x, y| {
+        let column = columns[(y * size.0 + x) as usize];
+        column.is_present().then(|| colour_of(column.class).unwrap_or(PAPER))
+    }))
+}
+
+fn agrees(read: &Plane<Option<Colour>>, pixels: &Pixels) -> bool {
+    let pairs = read.cells.iter().zip(as_saved(pixels, read.size()).cells);
+    let pairs = pairs.filter_map(|(read, saved)| read.zip(saved)).filter(|pair| pair.0 != PAPER);
+    let (alike, all) = pairs.fold((0, 0), |(alike, all), (read, saved)| {
+        (alike + i32::from(difference(read, saved) <= STEP), all + 1)
+    });
+    read.size() == fitted(pixels.size(), Some(CELLS)) && alike as f32 >= AS_SAVED * all as f32
+}
+
+impl Seen {
+    /// `import` is of a drawing, with the legend of `write_legend`. Where the pixels will do, they are the more exact.
+    pub fn of(import: &Import, progress: &Progress) -> Result<Seen> {
         let pixels = Header::read(&import.input.source)?.decode()?;
-        let (width, height) = pixels.size();
-        let saved = |cells: (i32, i32)| {
-            Plane::from_fn(cells, |x, y| {
-                let pixel = |cell: i32, cells: i32, pixels: i32| {
-                    (i64::from(2 * cell + 1) * i64::from(pixels) / i64::from(2 * cells)) as i32
-                };
-                let own @ [red, green, blue, _] =
-                    pixels.at(pixel(x, cells.0, width), pixel(y, cells.1, height));
-                is_opaque(own).then(|| [red, green, blue].map(|channel| eight_bits(channel) as u8))
-            })
-        };
-        let pairs = seen.cells.iter().zip(saved(size).cells).filter_map(|(seen, saved)| seen.zip(saved));
-        let (alike, all) =
-            pairs.filter(|pair| pair.0 != PAPER).fold((0, 0), |(alike, all), (seen, saved)| {
-                (alike + i32::from(difference(seen, saved) <= STEP), all + 1)
-            });
-        let is_as_saved =
-            size == fitted((width, height), Some(CELLS)) && alike as f32 >= AS_SAVED * all as f32;
-        Ok(match is_as_saved {
-            true => Seen {
-                colours: saved(fitted((width, height), Some(CELLS.min(width.max(height))))),
-                slack: 36,
-            },
-            false => Seen { colours: seen, slack: STEP },
+        let own = pixels.size();
+        let saved = as_saved(&pixels, fitted(own, Some(CELLS.min(own.0.max(own.1)))));
+        let flat = saved.cells.windows(2).filter(|pair| pair[0] == pair[1]).count();
+        let may_be_a_photo = pixels.lossy || (flat as f32) < FLAT * saved.cells.len() as f32;
+        let read = may_be_a_photo.then(|| as_read(import, progress)).transpose()?;
+        Ok(match read.filter(|read| !agrees(read, &pixels)) {
+            Some(colours) => Seen { colours, slack: STEP },
+            None => Seen { colours: saved, slack: 36 },
         })
     }
 }
