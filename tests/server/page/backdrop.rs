@@ -68,7 +68,8 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) {
 impl Backdrop {
     pub fn start() -> Backdrop {
         let (listener, state) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<State>>::default());
-        let backdrop = Backdrop { address: format!("http://{}", listener.local_addr().unwrap()), state: state.clone() };
+        let backdrop =
+            Backdrop { address: format!("http://{}", listener.local_addr().unwrap()), state: state.clone() };
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let state = state.clone();

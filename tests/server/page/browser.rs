@@ -44,7 +44,9 @@ impl Browser {
         command.arg("--port=0").env("HOME", home.path()).env("TMPDIR", home.path());
         let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port = lines.filter_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
+        let port = lines.filter_map(|line| {
+            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok()
+        });
         let port = { port }.next().unwrap();
         let mut flags = vec![
             "--headless",
@@ -56,7 +58,8 @@ impl Browser {
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ];
         flags.extend((home.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-        let options = json!({"binary": chromium, "args": flags, "prefs": {"download.default_directory": home.path()}});
+        let options =
+            json!({"binary": chromium, "args": flags, "prefs": {"download.default_directory": home.path()}});
         let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
         let mut browser = Browser { driver, port, session: String::new(), home };
         let session = browser.call("POST", "", json!({"capabilities": {"alwaysMatch": wanted}}));
@@ -68,7 +71,8 @@ impl Browser {
     #[track_caller]
     fn call(&self, method: &str, path: &str, body: Value) -> Value {
         let body = if body.is_null() { String::new() } else { body.to_string() };
-        let reply = wire::ask(self.port, &format!("{method} /session{}{path}", self.session), "", body.as_bytes());
+        let reply =
+            wire::ask(self.port, &format!("{method} /session{}{path}", self.session), "", body.as_bytes());
         assert_eq!(reply.status, 200, "{path} {body}: {}", reply.body);
         serde_json::from_str::<Value>(&reply.body).unwrap()["value"].take()
     }
@@ -107,12 +111,15 @@ impl Browser {
     /// Until the program has done all that it has been asked, but for making a world.
     #[track_caller]
     pub fn settle(&self) {
-        self.wait_until("document.body.ariaBusy === 'false' && [...document.images].every((own) => own.complete)");
+        self.wait_until(
+            "document.body.ariaBusy === 'false' && [...document.images].every((own) => own.complete)",
+        );
     }
 
     /// Empty if it cannot be seen.
     pub fn text(&self, selector: &str) -> String {
-        let text = self.value(&format!("$({selector:?})?.checkVisibility() ? $({selector:?}).innerText : ''"));
+        let text =
+            self.value(&format!("$({selector:?})?.checkVisibility() ? $({selector:?}).innerText : ''"));
         text.as_str().unwrap().into()
     }
 
@@ -130,7 +137,9 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.wait_until(&format!("$({selector:?})?.closest('select, :not(option)').checkVisibility() && !$({selector:?}).disabled"));
+        self.wait_until(&format!(
+            "$({selector:?})?.closest('select, :not(option)').checkVisibility() && !$({selector:?}).disabled"
+        ));
         self.call("POST", &format!("{}/click", self.element(selector)), json!({}));
     }
 
@@ -138,12 +147,20 @@ impl Browser {
     #[track_caller]
     pub fn write(&self, selector: &str, text: &str) {
         let cleared = if selector == "#chooser" { "" } else { "\u{e009}a\u{e000}\u{e003}" };
-        self.call("POST", &format!("{}/value", self.element(selector)), json!({"text": format!("{cleared}{text}")}));
+        self.call(
+            "POST",
+            &format!("{}/value", self.element(selector)),
+            json!({"text": format!("{cleared}{text}")}),
+        );
     }
 
     pub fn press(&self, key: &str) {
         let actions = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
-        self.call("POST", "/actions", json!({"actions": [{"type": "key", "id": "keys", "actions": actions}]}));
+        self.call(
+            "POST",
+            "/actions",
+            json!({"actions": [{"type": "key", "id": "keys", "actions": actions}]}),
+        );
     }
 
     /// From so many pixels beside the middle of an element, by so many.
@@ -157,7 +174,11 @@ impl Browser {
         };
         let button = |kind: &str| json!({"type": kind, "button": 0});
         let actions = [to(0), button("pointerDown"), to(1), to(2), button("pointerUp")];
-        self.call("POST", "/actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}));
+        self.call(
+            "POST",
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}),
+        );
     }
 
     /// As from a file manager.
@@ -177,7 +198,8 @@ impl Browser {
         let Some(folder) = std::env::var_os("IMAGEMAP_SCREENSHOTS") else { return };
         std::thread::sleep(Duration::from_millis(700));
         let file = std::fs::File::create(Path::new(&folder).join(format!("{state}.png"))).unwrap();
-        let mut decoder = Command::new("base64").arg("-d").stdin(Stdio::piped()).stdout(file).spawn().unwrap();
+        let mut decoder =
+            Command::new("base64").arg("-d").stdin(Stdio::piped()).stdout(file).spawn().unwrap();
         let text = self.call("GET", "/screenshot", Value::Null);
         decoder.stdin.take().unwrap().write_all(text.as_str().unwrap().as_bytes()).unwrap();
         decoder.wait().unwrap();

@@ -14,7 +14,9 @@ fn every_request_needs_the_secret_and_its_own_site() {
     let (port, secret) = (program.port, &program.secret);
     assert!(secret.len() == 34 && *secret != other.secret);
     let sample = json!({"do": "sample", "name": "map.png"}).to_string();
-    for (method, path) in [("GET", ""), ("GET", "states"), ("GET", "zip"), ("POST", "action"), ("POST", "install/trusted")] {
+    for (method, path) in
+        [("GET", ""), ("GET", "states"), ("GET", "zip"), ("POST", "action"), ("POST", "install/trusted")]
+    {
         let status = |secret: &str, headers: &str| {
             wire::ask(port, &format!("{method} {secret}{path}"), headers, sample.as_bytes()).status
         };
@@ -37,8 +39,11 @@ fn every_request_needs_the_secret_and_its_own_site() {
     let page = wire::ask(port, &format!("GET {secret}"), &format!("Origin: http://127.0.0.1:{port}"), b"");
     assert_says(&page.head, &["200 ok", "frame-ancestors 'none'", "referrer-policy: strict-origin"]);
 
-    let sockets = ["tcp", "tcp6"].map(|name| fs::read_to_string(format!("/proc/net/{name}")).unwrap_or_default()).concat();
-    let listening = sockets.lines().map(|line| Vec::from_iter(line.split_whitespace())).filter(|own| own[3] == "0A");
+    let sockets = ["tcp", "tcp6"]
+        .map(|name| fs::read_to_string(format!("/proc/net/{name}")).unwrap_or_default())
+        .concat();
+    let listening =
+        sockets.lines().map(|line| Vec::from_iter(line.split_whitespace())).filter(|own| own[3] == "0A");
     let own: Vec<_> = listening.filter_map(|own| own[1].strip_suffix(&format!(":{port:04X}"))).collect();
     assert_eq!(own, ["0100007F"]);
     let folder = program.path("tmp").join(&names_in(&program.path("tmp"))[0]);
@@ -64,10 +69,14 @@ fn no_request_names_a_path_and_uploads_have_limits() {
         assert_eq!(refused.status, 400);
     }
     assert_says(&announce(json!([{"name": "a.tif", "size": 17u64 << 30}])).body, &["limit of 16 GiB"]);
-    assert_says(&announce((0..20_001).map(|name| json!({"name": name.to_string(), "size": 0})).collect()).body, &["limit"]);
+    assert_says(
+        &announce((0..20_001).map(|name| json!({"name": name.to_string(), "size": 0})).collect()).body,
+        &["limit"],
+    );
 
     let upload = |name: &str, size: usize| {
-        let receipt: Value = serde_json::from_str(&announce(json!([{"name": name, "size": size}])).body).unwrap();
+        let receipt: Value =
+            serde_json::from_str(&announce(json!([{"name": name, "size": size}])).body).unwrap();
         program.ask("PUT", &format!("file/{}/0", receipt["batch"]), &bytes).status
     };
     assert_eq!([upload("short.png", 10), upload("../../../new.png", bytes.len())], [400, 200]);
@@ -76,7 +85,9 @@ fn no_request_names_a_path_and_uploads_have_limits() {
     assert_eq!(names_in(program.home.path()), ["own.png", "tmp"]);
     for key in ["cover", "legend", "osm", "rules", "COVER"] {
         program.act(json!({"do": "set", "key": "more", "value": format!("{key}={path}")}));
-        let receipt: Value = serde_json::from_str(&program.act(json!({"do": "make", "product": "world", "name": "a"})).body).unwrap();
+        let receipt: Value =
+            serde_json::from_str(&program.act(json!({"do": "make", "product": "world", "name": "a"})).body)
+                .unwrap();
         let state = states.find(|state| state["revision"] == receipt["revision"]).unwrap();
         assert_says(&state["making"]["problem"].to_string(), &[&format!("does not take {key}=")]);
     }

@@ -29,11 +29,13 @@ fn opened(program: &Program) -> String {
 
 #[test]
 fn no_arguments_open_the_page_where_there_is_a_display() {
-    let program = Program::start_with(imagemap_tools::cli(), |command, home, _| with_a_display(command, home));
+    let program =
+        Program::start_with(imagemap_tools::cli(), |command, home, _| with_a_display(command, home));
     let address = opened(&program);
     // Other users can read a command line, so the browser's has a ticket that works once, and not for them.
     assert!(!address.contains(program.secret.trim_matches('/')));
-    let ticket = format!("GET {}", address.strip_prefix(&format!("http://127.0.0.1:{}", program.port)).unwrap());
+    let ticket =
+        format!("GET {}", address.strip_prefix(&format!("http://127.0.0.1:{}", program.port)).unwrap());
     if program.home.path().metadata().unwrap().uid() == 0 {
         let script = format!(
             r"exec 3<>/dev/tcp/127.0.0.1/{0}; printf '{ticket} HTTP/1.1\r\nHost: 127.0.0.1:{0}\r\n\r\n' >&3; head -n1 <&3",
@@ -52,7 +54,8 @@ fn no_arguments_open_the_page_where_there_is_a_display() {
 fn the_launchers_open_the_page_from_any_folder() {
     let folder = tempfile::Builder::new().prefix("my $files' 100%").tempdir().unwrap();
     std::os::unix::fs::symlink(imagemap_tools::cli().get_program(), folder.path().join("imagemap")).unwrap();
-    let copy = |name: &str| fs::copy(project("rust/cli/launchers").join(name), folder.path().join(name)).unwrap();
+    let copy =
+        |name: &str| fs::copy(project("rust/cli/launchers").join(name), folder.path().join(name)).unwrap();
     let mut entry = Command::new("sh");
     // As a file manager undoes the two layers of quoting, of which the second is the shell's own.
     let text = fs::read_to_string(project("rust/cli/launchers/imagemap.desktop")).unwrap();

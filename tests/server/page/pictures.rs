@@ -50,7 +50,10 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     browser.wait_for("#notes", "2 forests, 2 mountains");
     let first = view(&browser);
     assert!(first[1].as_i64().unwrap() > 500, "{first}");
-    assert_says(&browser.text("#side"), &["640 × 457 nodes", "About 3 minutes", "Automatic: Drawing", "<i>Other</i>"]);
+    assert_says(
+        &browser.text("#side"),
+        &["640 × 457 nodes", "About 3 minutes", "Automatic: Drawing", "<i>Other</i>"],
+    );
     browser.show("drawing");
 
     browser.drag("#view", [0, 0], [150, 0]);
@@ -85,7 +88,10 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     browser.click("#game option[value=other]");
     browser.click("#create");
     browser.wait_for("#steps", "<i>Other</i>");
-    assert_says(&fs::read_to_string(program.path(".minetest/worlds/second/world.mt")).unwrap(), &["gameid = other\n"]);
+    assert_says(
+        &fs::read_to_string(program.path(".minetest/worlds/second/world.mt")).unwrap(),
+        &["gameid = other\n"],
+    );
     browser.assert_no_script_has_failed();
     assert_eq!((program.backdrop.requests(" ").len(), program.services.requests(" ").len()), (0, 0));
 
@@ -95,7 +101,10 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     let count = |area: Area, name: &str| nodes.count(area, |own| own == name);
     assert!(count(area, "default:dirt_with_grass") > 3000 && count(area, "default:sand") > 1000);
     // The forests lie lower than any snow of the mountains, and at height=25 those would end below 30.
-    assert!(count(area.with_y(0, 14), "default:snowblock") > 300 && count(area.with_y(30, 70), "default:stone") > 0);
+    assert!(
+        count(area.with_y(0, 14), "default:snowblock") > 300
+            && count(area.with_y(30, 70), "default:stone") > 0
+    );
     assert_clean_log(&server.stop());
 }
 
@@ -111,7 +120,9 @@ fn the_colours_of_a_photo_are_named_and_can_be_changed() {
     browser.settle();
     browser.show("photo");
     let found = swatches(&browser);
-    for (place, meaning) in [(1, "Nothing"), (2, "Water"), (3, "Sand"), (4, "Grass"), (5, "Forest"), (6, "Mountain")] {
+    for (place, meaning) in
+        [(1, "Nothing"), (2, "Water"), (3, "Sand"), (4, "Grass"), (5, "Forest"), (6, "Mountain")]
+    {
         let pen = &photo.colours[place].to_be_bytes()[1..];
         let distance = |own: &&(String, [i32; 3])| (0..3).map(|at| own.1[at].abs_diff(pen[at].into())).max();
         assert_eq!(found.iter().min_by_key(distance).unwrap().0, meaning, "{pen:?} among {found:?}");
@@ -180,7 +191,10 @@ fn a_pasted_picture_is_saved_as_zips_that_play() {
     let Some(browser) = Browser::start() else { return };
     let program = Program::start();
     program.open_in(&browser);
-    browser.devtools("Browser.grantPermissions", json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}));
+    browser.devtools(
+        "Browser.grantPermissions",
+        json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}),
+    );
     browser.click("#drop-zone h2");
     browser.value("navigator.clipboard.write([new ClipboardItem({'image/png': fetch('sample/map.png').then((own) => own.blob())})])");
     browser.devtools("Input.dispatchKeyEvent", json!({"type": "keyDown", "commands": ["paste"]}));
@@ -202,8 +216,10 @@ fn a_pasted_picture_is_saved_as_zips_that_play() {
 
     zip::ZipArchive::new(whole).unwrap().extract(program.path("unzipped")).unwrap();
     assert_eq!(names_in(&program.path("unzipped")), ["Île"]);
-    let worlds =
-        [playable(&system_engine(), &program.path("unzipped/Île")), untrusted(World::new(&system_engine(), "singlenode"))];
+    let worlds = [
+        playable(&system_engine(), &program.path("unzipped/Île")),
+        untrusted(World::new(&system_engine(), "singlenode")),
+    ];
     zip::ZipArchive::new(pack).unwrap().extract(worlds[1].path("worldmods")).unwrap();
     for world in worlds {
         let area = Area { min: [-30, 0, -30], max: [29, 30, 29] };
@@ -235,9 +251,16 @@ fn the_keyboard_is_enough_and_a_small_window_shows_the_button() {
     assert_ne!(view(&browser)[0], before[0]);
     browser.show("small-window");
     let is_in_view = "(own) => own.getBoundingClientRect().bottom <= innerHeight && own.getBoundingClientRect().right <= innerWidth";
-    assert_eq!(browser.value(&format!("['#create', '#swatches', '#notes'].map($).every({is_in_view})")), true);
-    let is_named = "(own) => !own.checkVisibility() || own.ariaLabel || own.labels.length > 0 || own.innerText";
-    assert_eq!(browser.value(&format!("[...document.querySelectorAll('input, select, button')].every({is_named})")), true);
+    assert_eq!(
+        browser.value(&format!("['#create', '#swatches', '#notes'].map($).every({is_in_view})")),
+        true
+    );
+    let is_named =
+        "(own) => !own.checkVisibility() || own.ariaLabel || own.labels.length > 0 || own.innerText";
+    assert_eq!(
+        browser.value(&format!("[...document.querySelectorAll('input, select, button')].every({is_named})")),
+        true
+    );
     tab_to("#create");
     browser.press(ENTER);
     browser.wait_until("document.activeElement.id === 'done-title'");

@@ -22,9 +22,7 @@ fn with_a_valley() -> Option<Program> {
     program.services.draw(&worldcover("N45E006"), [6.0, 45.0, 3.0], (300, 300), |_, _| 30.0);
     program.services.set_places(&[("<b>Obertal", "Uri", LAT, LON), ("Obertal", "Bern", 46.7, 8.2)]);
     let corners = [(-30, -1), (30, -1), (-1, 0), (1, 0), (1, 1), (-1, 1)].into_iter().zip(1..);
-    let node = |((east, north), id): ((i32, i32), i32)| {
-        json!({"type": "node", "id": id, "lat": LAT + 1e-4 * f64::from(north), "lon": LON + 1e-4 * f64::from(east)})
-    };
+    let node = |((east, north), id): ((i32, i32), i32)| json!({"type": "node", "id": id, "lat": LAT + 1e-4 * f64::from(north), "lon": LON + 1e-4 * f64::from(east)});
     let ways = [
         json!({"type": "way", "id": 1, "nodes": [1, 2], "tags": {"highway": "residential", "name": "Talweg"}}),
         json!({"type": "way", "id": 2, "nodes": [3, 4, 5, 6, 3], "tags": {"building": "house"}}),
@@ -52,7 +50,9 @@ fn credits(program: &Program, world: &str) -> String {
 
 #[test]
 fn a_searched_place_becomes_a_world_that_starts_on_a_server() {
-    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else { return };
+    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else {
+        return;
+    };
     open_places(&program, &browser);
     browser.wait_for(".leaflet-control-attribution", "© OpenStreetMap contributors");
     browser.show("place-start");
@@ -84,7 +84,10 @@ fn a_searched_place_becomes_a_world_that_starts_on_a_server() {
     browser.wait_until("$('.square') && $('.leaflet-tile')");
     let is_in_view = "(tile) => { const [own, map] = [tile, $('#map')].map((it) => it.getBoundingClientRect());
         return own.right >= map.left && own.left <= map.right && own.bottom >= map.top && own.top <= map.bottom }";
-    assert_eq!(browser.value(&format!("[...document.querySelectorAll('.leaflet-tile')].every({is_in_view})")), true);
+    assert_eq!(
+        browser.value(&format!("[...document.querySelectorAll('.leaflet-tile')].every({is_in_view})")),
+        true
+    );
 
     browser.click("#create");
     browser.wait_for("#done", "Your world is ready!");
@@ -117,11 +120,15 @@ fn a_square_is_drawn_moved_and_stretched_on_the_map() {
         [lat, lon, place["km"].as_str().unwrap().parse().unwrap()]
     };
     assert_eq!(square(), [-33.9, 18.4, 3.0]);
-    let side = browser.value("Math.round($('.square').getBoundingClientRect().width)").as_i64().unwrap() as i32;
+    let side =
+        browser.value("Math.round($('.square').getBoundingClientRect().width)").as_i64().unwrap() as i32;
     // A third of the square is a kilometre, which there is 0.009° north or 0.0108° east.
     let assert_near = |wanted: [f64; 3]| {
         let own = square();
-        assert!((0..3).all(|at| (own[at] - wanted[at]).abs() < [0.001, 0.001, 0.15][at]), "{own:?} is not {wanted:?}");
+        assert!(
+            (0..3).all(|at| (own[at] - wanted[at]).abs() < [0.001, 0.001, 0.15][at]),
+            "{own:?} is not {wanted:?}"
+        );
     };
     browser.drag(".square", [0, 0], [side / 3, 0]);
     assert_near([-33.9, 18.4108, 3.0]);
@@ -141,7 +148,9 @@ fn a_square_is_drawn_moved_and_stretched_on_the_map() {
 
 #[test]
 fn failing_services_no_map_and_cancel_leave_the_page_usable() {
-    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else { return };
+    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else {
+        return;
+    };
     let fail = |part, fault| program.services.set_faults(&[(part, 0..usize::MAX, fault)]);
     program.backdrop.state.lock().unwrap().has_other_script = true;
     open_places(&program, &browser);
@@ -179,7 +188,8 @@ fn failing_services_no_map_and_cancel_leave_the_page_usable() {
     browser.wait_for("#done", "ready");
     assert_eq!(program.worlds(), ["Obertal"]);
 
-    *program.backdrop.state.lock().unwrap() = super::backdrop::State { lacks_tiles: true, ..Default::default() };
+    *program.backdrop.state.lock().unwrap() =
+        super::backdrop::State { lacks_tiles: true, ..Default::default() };
     browser.click("#back");
     browser.click("#retry-map");
     browser.wait_for("#no-tiles", "The square still works");
@@ -191,7 +201,8 @@ fn failing_services_no_map_and_cancel_leave_the_page_usable() {
 fn dropped_files_are_told_apart_by_what_they_hold() {
     let Some((program, browser)) = with_a_valley().zip(Browser::start()) else { return };
     let flags = program.services.flags();
-    let words = ["fetch", "46.5,8.5", "km=0.6", "-o", "fetched"].into_iter().chain(flags.iter().map(String::as_str));
+    let words =
+        ["fetch", "46.5,8.5", "km=0.6", "-o", "fetched"].into_iter().chain(flags.iter().map(String::as_str));
     cli(program.home.path(), &words.collect::<Vec<_>>()).unwrap();
     let [heights, cover, town, broken] = ["b.tif", "a.tif", "c.json", "d.tif"].map(|name| program.path(name));
     fs::copy(program.path("fetched/elevation.tif"), &heights).unwrap();
@@ -207,7 +218,10 @@ fn dropped_files_are_told_apart_by_what_they_hold() {
     browser.wait_for("#files", "c.json");
     browser.settle();
     let listed = browser.text("#files").replace("\nRemove", "").replace('\n', " ");
-    assert_says(&listed, &["a.tif Land cover", "b.tif Elevation", "c.json Streets and buildings", "d.tif Not used"]);
+    assert_says(
+        &listed,
+        &["a.tif Land cover", "b.tif Elevation", "c.json Streets and buildings", "d.tif Not used"],
+    );
     assert_says(&browser.text("#files .problem:not(:empty)"), &["d.tif"]);
     browser.show("place-files");
     browser.write("#name", "own");
@@ -222,14 +236,12 @@ fn dropped_files_are_told_apart_by_what_they_hold() {
     browser.wait_for("#extent", "100 × 100 nodes");
     assert_eq!(program.services.requests(" ").len(), 0);
 
-    // With streets alone, the heights are downloaded.
+    // With streets alone, the square goes to their buildings, and its heights are downloaded.
     browser.click("#remove-files");
     browser.settle();
     browser.drop_files(&[&town]);
-    browser.wait_for("#files", "c.json");
-    browser.settle();
-    search(&browser, "46.5, 8.5");
-    browser.write("#km", "0.2");
+    browser.wait_for("#square-name", "8.5000");
+    browser.wait_for("#extent", "100 × 100 nodes");
     browser.write("#name", "mixed");
     browser.show("place-streets-alone");
     browser.click("#create");

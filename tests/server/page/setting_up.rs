@@ -11,7 +11,8 @@ use std::process::Command;
 fn the_mod_is_trusted_only_when_the_user_agrees() {
     let Some(browser) = Browser::start() else { return };
     let program = Program::start();
-    let (conf, installed) = (program.path(".minetest/minetest.conf"), program.path(".minetest/mods/imagemap/init.lua"));
+    let (conf, installed) =
+        (program.path(".minetest/minetest.conf"), program.path(".minetest/mods/imagemap/init.lua"));
     fs::create_dir(program.path(".minetest")).unwrap();
     fs::write(&conf, "fov = 9\n").unwrap();
     program.open_in(&browser);
@@ -51,7 +52,8 @@ fn without_games() -> Command {
 #[test]
 fn with_no_luanti_or_no_game_it_says_what_to_get() {
     let works = without_games().arg("true").status().ok().filter(|status| status.success());
-    let Some(browser) = needed(works, "the right to hide the system's games").and_then(|_| Browser::start()) else {
+    let Some(browser) = needed(works, "the right to hide the system's games").and_then(|_| Browser::start())
+    else {
         return;
     };
     let program = Program::start_with(without_games(), |command, _, flags| {

@@ -32,18 +32,27 @@ pub fn names_in(folder: &Path) -> Vec<String> {
 
 impl Program {
     pub fn start() -> Program {
-        Program::start_with(imagemap_tools::cli(), |command, _, flags| _ = command.args(["open", "--no-browser"]).args(flags))
+        Program::start_with(imagemap_tools::cli(), |command, _, flags| {
+            _ = command.args(["open", "--no-browser"]).args(flags)
+        })
     }
 
     /// `prepare` is given the home folder, and the flags that keep the program to 127.0.0.1.
-    pub fn start_with(mut command: Command, prepare: impl FnOnce(&mut Command, &Path, Vec<String>)) -> Program {
+    pub fn start_with(
+        mut command: Command,
+        prepare: impl FnOnce(&mut Command, &Path, Vec<String>),
+    ) -> Program {
         let (home, services, backdrop) = (TempDir::new().unwrap(), Services::start(), Backdrop::start());
         let mut flags = services.flags().to_vec();
         flags.extend(["overpass", "search"].map(|name| format!("--{name}-url={}/{name}", services.address)));
         flags.push(format!("--tiles-url={}/tiles/{{z}}/{{x}}/{{y}}.png", backdrop.address));
         flags.push(format!("--leaflet-url={}/leaflet", backdrop.address));
         fs::create_dir(home.path().join("tmp")).unwrap();
-        command.current_dir(&home).env_clear().env("HOME", home.path()).env("TMPDIR", home.path().join("tmp"));
+        command
+            .current_dir(&home)
+            .env_clear()
+            .env("HOME", home.path())
+            .env("TMPDIR", home.path().join("tmp"));
         prepare(&mut command, home.path(), flags);
         let mut process = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();

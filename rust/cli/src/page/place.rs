@@ -15,6 +15,8 @@ use tempfile::TempDir;
 /// The defaults of `fetch`, without real streets and with them. The page shows them before anything is downloaded.
 const USUAL_KM: [&str; 2] = ["3", "1"];
 const USUAL_SCALE: [&str; 2] = ["6", "1"];
+/// A larger extract is of a region, in which the user still has to find the town.
+const WIDEST_TOWN_KM: f64 = 6.0;
 /// What else changes a download.
 const DOWNLOADED_BY: [&str; 4] = ["scale", "size", "source", "year"];
 
@@ -187,7 +189,7 @@ impl PlaceTab {
 
     pub fn tick(&mut self, addresses: &Addresses) {
         let (addresses, before) = (addresses.clone(), self.found.version);
-        self.found.follow(self.query.clone(), |(name, _), control| {
+        self.found.follow(self.query.clone(), move |(name, _), control| {
             let found = control.wait_for(remote::search(&name, &addresses)?)?.into_iter();
             Ok(found
                 .map(|place| Middle { lat: place.lat, lon: place.lon, label: Some(place.label) })
@@ -197,7 +199,14 @@ impl PlaceTab {
         if let Some(best) = news.and_then(|found| found.first()) {
             self.go_to(best.clone());
         }
+        let before = self.files.square();
         self.files.tick();
+        if let Some((LatLon { lat, lon }, km)) = self.files.square().filter(|own| Some(*own) != before) {
+            self.go_to(Middle { lat, lon, label: None });
+            if km <= WIDEST_TOWN_KM {
+                self.fields.typed.insert("km", format!("{:.1}", (km * 10.0).ceil().max(1.0) / 10.0));
+            }
+        }
         if !self.files.is_pending() {
             self.land.follow(self.chosen());
         }

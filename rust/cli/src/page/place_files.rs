@@ -4,7 +4,7 @@ use super::fields::Pairs;
 use super::land::naming;
 use super::task::{Latest, next_version};
 use crate::{Result, WORKSHOP};
-use imagemap_core::{Cast, Role};
+use imagemap_core::{Cast, LatLon, Role};
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,10 +53,8 @@ impl PlaceFiles {
 
     /// All of them, unless a place in the list is given.
     pub fn remove(&mut self, number: Option<usize>) -> Result<()> {
-        for (_, (name, _)) in
-            self.casts().iter().enumerate().filter(|own| number.is_none_or(|it| it == own.0))
-        {
-            fs::remove_file(self.folder.join(name))?;
+        for (_, cast) in self.casts().iter().enumerate().filter(|own| number.is_none_or(|it| it == own.0)) {
+            fs::remove_file(self.folder.join(&cast.name))?;
         }
         self.look_again();
         Ok(())
@@ -80,7 +78,11 @@ impl PlaceFiles {
     }
 
     pub fn named(&self, role: Role) -> impl Iterator<Item = &String> {
-        self.casts().iter().filter(move |cast| cast.1 == Ok(role)).map(|cast| &cast.0)
+        self.casts().iter().filter(move |cast| cast.role == Ok(role)).map(|cast| &cast.name)
+    }
+
+    pub fn square(&self) -> Option<(LatLon, f64)> {
+        self.casts().iter().find_map(|cast| cast.square)
     }
 
     fn is_fetched(&self) -> bool {
@@ -110,7 +112,7 @@ impl PlaceFiles {
     }
 
     pub fn state(&self) -> Value {
-        let file = |(name, role): &Cast| {
+        let file = |Cast { name, role, .. }: &Cast| {
             let purpose = match role {
                 Ok(Role::Elevation) => "Elevation",
                 Ok(Role::Cover) => "Land cover",

@@ -3,7 +3,7 @@
 use super::picture::Picture;
 use super::task::{Control, Outcome, Task, next_version};
 use crate::{Result, WORKSHOP, worlds};
-use imagemap_core::Role;
+use imagemap_core::{Cast, Role};
 use serde::Deserialize;
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -68,13 +68,13 @@ pub fn receive(slot: &Slot, body: impl Read) -> Result<()> {
 /// What has nothing readable in it is refused, unless a place's other files may complete it.
 fn sort(folder: TempDir, is_for_a_place: bool, control: &Control) -> Result<Sorted> {
     let casts = control.wait_for(WORKSHOP.roles(folder.path().into())?)?;
-    let is_data = casts.iter().any(|cast| cast.1.as_ref().is_ok_and(|role| *role != Role::Picture));
-    match casts.iter().find(|cast| cast.1 == Ok(Role::Picture)).or(casts.first()) {
-        Some((name, Ok(_))) if !is_data => {
+    let is_data = casts.iter().any(|cast| cast.role.as_ref().is_ok_and(|role| *role != Role::Picture));
+    match casts.iter().find(|cast| cast.role == Ok(Role::Picture)).or(casts.first()) {
+        Some(Cast { name, role: Ok(_), .. }) if !is_data => {
             let thumbnail = control.wait_for(WORKSHOP.thumbnail(folder.path().join(name))?)?;
             Ok(Sorted::Picture(Picture { folder, name: name.clone(), thumbnail }))
         }
-        Some((_, Err(problem))) if !is_data && !is_for_a_place => Err(problem.clone().into()),
+        Some(Cast { role: Err(problem), .. }) if !is_data && !is_for_a_place => Err(problem.clone().into()),
         _ => Ok(Sorted::Place(folder)),
     }
 }

@@ -3,7 +3,7 @@
 pub mod overwriting;
 pub mod pack;
 pub mod preview;
-mod searching;
 pub mod roles;
+mod searching;
 pub mod temporary;
 pub mod workshop;

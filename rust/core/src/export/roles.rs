@@ -3,14 +3,14 @@
 use crate::base::files::{Source, confined_entries};
 use crate::base::message::Result;
 use crate::base::progress::Progress;
+use crate::model::earth::LatLon;
 use crate::model::terrain::Window;
 use crate::scenery::legend::{Census, LEGENDS};
 use crate::source::decode::Header;
 use crate::source::fetch::CREDITS;
+use crate::source::osm;
 use crate::source::raster::{self, Bundle, Grid};
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Cells along the side of the part of a grid that is looked at.
@@ -34,25 +34,25 @@ pub enum Role {
     Companion,
 }
 
-/// A file's name, with its role or with why it cannot be read.
-pub type Cast = (String, Result<Role>);
+/// One file among several.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Cast {
+    /// Without its folder.
+    pub name: String,
+    /// Or why it cannot be read.
+    pub role: Result<Role>,
+    /// Of OpenStreetMap's data that came with no elevation: the middle of its area, and the longer side in kilometres.
+    pub square: Option<(LatLon, f64)>,
+}
 
 impl Role {
-    /// Whether a file is named as OpenStreetMap's data, or starts as an answer of Overpass does.
+    /// Whether a file is named as OpenStreetMap's data, or starts as such.
     pub fn is_osm(path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let unpacked = name.trim_end_matches(".gz").trim_end_matches(".bz2");
-        let starts_with = |marks: &[&str]| {
-            let mut start = Vec::new();
-            let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-            marks.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
-        };
-        match unpacked.rsplit('.').next().unwrap_or_default() {
-            "pbf" | "osm" => true,
-            "json" => unpacked != name || starts_with(&["\"elements\"", "\"osm3s\""]),
-            "xml" => starts_with(&["<osm"]),
-            _ => false,
-        }
+        let source =
+            Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path: path.into() };
+        let is_picture = || Header::read(&source).is_ok();
+        osm::is_named_as_one(&source.name) && !is_picture() || osm::advice_if_alone(&source).is_some()
     }
 }
 
@@ -73,7 +73,7 @@ fn is_cover(grid: &Grid) -> Result<bool> {
 
 fn role(source: &Source, folders: &[PathBuf], scratch: &Path, progress: &Progress) -> Result<Role> {
     if Role::is_osm(&source.path) {
-        return Ok(Role::Osm);
+        return osm::check(source).map(|()| Role::Osm);
     } else if !raster::is_raster(source, folders)? {
         return Header::read(source).map(|_| Role::Picture);
     }
@@ -101,7 +101,18 @@ pub fn in_folder(folder: &Path, progress: &Progress) -> Result<Vec<Cast>> {
             || ["hdr", "prj"].contains(&source.extension().as_str());
         let role =
             if has_company { Ok(Role::Companion) } else { role(source, &folders, scratch.path(), progress) };
-        Ok((source.name.clone(), role))
+        Ok(Cast { name: source.name.clone(), role, square: None })
     };
-    sources.iter().map(cast).collect()
+    let mut casts = sources.iter().map(cast).collect::<Result<Vec<_>>>()?;
+    let first = |role| casts.iter().position(|cast| cast.role == Ok(role));
+    if let (Some(town), None) = (first(Role::Osm), first(Role::Elevation)) {
+        match osm::extent(&sources[town], progress) {
+            Ok(area) => {
+                casts[town].square =
+                    Some((area.middle(), area.metres().into_iter().fold(0.0, f64::max) / 1000.0))
+            }
+            Err(problem) => casts[town].role = Err(problem),
+        }
+    }
+    Ok(casts)
 }
