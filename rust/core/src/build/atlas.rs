@@ -153,11 +153,6 @@ impl Atlas {
         MapWindow { window, columns: self.columns(map, window), sceneries: self.sceneries(map, area) }
     }
 
-    /// Has another core lay out the scenery that is likely to be needed next.
-    pub fn anticipate(&mut self, map: &Map, area: Area) {
-        self.sceneries(map, area);
-    }
-
     fn sceneries(&mut self, map: &Map, area: Area) -> Vec<Ahead<Scenery>> {
         let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
         let Some(landscape) = self.landscape(map).filter(|own| own.has_scenery() && is_near_ground) else {

@@ -1,11 +1,13 @@
 //! A tile as bytes. Like values stand together, a byte plane at a time, which compresses well.
 
 use crate::model::terrain::{Column, Cover, Stack, TILE, Tile, Water};
+use multiversion::multiversion;
 
 const COLUMNS: usize = (TILE * TILE) as usize;
 /// In the plane of the kinds of water.
 const APRON: u8 = 128;
 
+#[inline]
 fn zigzag(step: i16) -> [u8; 2] {
     ((step << 1) ^ (step >> 15)).to_le_bytes()
 }
@@ -30,17 +32,30 @@ fn records<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
     (0..count).map(move |index| std::array::from_fn(|plane| planes[plane * count + index]))
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn append_columns(bytes: &mut Vec<u8>, columns: &[Column]) {
+    let mut numbers = Vec::with_capacity(columns.len() + 1);
+    for is_depth in [false, true] {
+        numbers.clear();
+        numbers.push(0);
+        match is_depth {
+            false => numbers.extend(columns.iter().map(|column| column.ground)),
+            true => numbers.extend(columns.iter().map(|column| column.depth as i16)),
+        }
+        let steps = numbers.iter().zip(&numbers[1..]).map(|(before, own)| zigzag(own.wrapping_sub(*before)));
+        bytes.extend(steps.clone().map(|[low, _]| low));
+        bytes.extend(steps.map(|[_, high]| high));
+    }
+    bytes.extend(columns.iter().map(|column| column.cover as u8));
+    bytes.extend(columns.iter().map(|column| column.water as u8 | if column.is_apron { APRON } else { 0 }));
+    bytes.extend(columns.iter().map(|column| column.class));
+}
+
 /// Heights and places are steps from those before.
 pub fn encode(number: u32, tile: &Tile) -> Vec<u8> {
-    let (mut bytes, mut last) = (number.to_le_bytes().to_vec(), Column::default());
-    let column = |&column: &Column| {
-        let before = std::mem::replace(&mut last, column);
-        let [ground_low, ground_high] = zigzag(column.ground.wrapping_sub(before.ground));
-        let [depth_low, depth_high] = zigzag(column.depth.wrapping_sub(before.depth) as i16);
-        let water = column.water as u8 | if column.is_apron { APRON } else { 0 };
-        [ground_low, ground_high, depth_low, depth_high, column.cover as u8, water, column.class]
-    };
-    append_planes(&mut bytes, tile.columns.iter().map(column));
+    let mut bytes = Vec::with_capacity(4 + 7 * tile.columns.len() + 8 * tile.structures.len());
+    bytes.extend(number.to_le_bytes());
+    append_columns(&mut bytes, &tile.columns);
     let mut last = (0, 0);
     let stack = |&(index, stack): &(u32, Stack)| {
         let before = std::mem::replace(&mut last, (index, stack.low));

@@ -1,9 +1,11 @@
 //! Land cover between and across cells, by vote.
 
+use super::runs::{RUN, Run};
 use super::warp::{Spot, Warp, cells_under, floor};
 use crate::model::terrain::Window;
 use crate::scenery::legend::{Legend, NO_CLASS};
 use crate::source::raster::Patch;
+use multiversion::multiversion;
 use std::collections::BTreeSet;
 
 /// Cells by which a border may wander, so that it does not run dead straight along the grid.
@@ -15,10 +17,14 @@ pub struct Ballots {
     classes: Vec<u8>,
     /// What makes its cells count from the origin of their coordinates, so that a crop gives the same borders.
     origin: (i32, i32),
+    /// By cell, unless columns are wider: how far it pushes a border each way, from -1 to 1.
+    drifts: Vec<[f32; 2]>,
+    /// By cell, likewise: its class if the three to the right and below agree, or else none.
+    agreed: Vec<u8>,
 }
 
 /// From 0 to 1, and always the same for one position.
-#[inline]
+#[inline(always)]
 fn coin(x: i32, y: i32, salt: u32) -> f32 {
     let mut bits = (x as u32).wrapping_mul(0x9e37_79b1)
         ^ (y as u32).wrapping_mul(0x85eb_ca77)
@@ -33,24 +39,83 @@ fn coin(x: i32, y: i32, salt: u32) -> f32 {
 fn corners([x, y]: Spot) -> [(i32, i32, f32); 4] {
     let (column, row) = (floor(x), floor(y));
     let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
-    [
-        (column, row, (1.0 - right) * (1.0 - down)),
-        (column + 1, row, right * (1.0 - down)),
-        (column, row + 1, (1.0 - right) * down),
-        (column + 1, row + 1, right * down),
-    ]
+    let [a, b, c, d] = weights(right, down);
+    [(column, row, a), (column + 1, row, b), (column, row + 1, c), (column + 1, row + 1, d)]
+}
+
+#[inline(always)]
+fn weights(right: f32, down: f32) -> [f32; 4] {
+    [(1.0 - right) * (1.0 - down), right * (1.0 - down), (1.0 - right) * down, right * down]
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn drifts(window: Window, origin: (i32, i32)) -> Vec<[f32; 2]> {
+    let (mut drifts, left) = (vec![[0.0; 2]; window.area()], window.left.wrapping_add(origin.0));
+    for (row, line) in (window.top..).zip(drifts.chunks_mut(window.width as usize)) {
+        for (place, drift) in line.iter_mut().enumerate() {
+            let (x, y) = (left.wrapping_add(place as i32), row.wrapping_add(origin.1));
+            *drift = [2.0 * coin(x, y, 0) - 1.0, 2.0 * coin(x, y, 1) - 1.0];
+        }
+    }
+    drifts
+}
+
+/// Gives a class to each of a row's columns that has none yet, and whose spot is in the layer.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn fill(classes: &mut [u8], spots: &[Spot], ballots: &Ballots, warp: &Warp) {
+    if warp.is_coarse() {
+        for (class, &spot) in classes.iter_mut().zip(spots) {
+            if *class == NO_CLASS && !spot[0].is_nan() {
+                *class = ballots.elect_widely(spot, warp.span);
+            }
+        }
+        return;
+    }
+    // Most columns lie among cells that agree. The others wait until there are enough of them for a run.
+    let (mut waiting, mut count) = ([0; 2 * RUN], 0usize);
+    for first in (0..spots.len()).step_by(RUN) {
+        let run = Run::of(&spots[first..], ballots.window, 0);
+        for (lane, class) in classes[first..spots.len().min(first + RUN)].iter_mut().enumerate() {
+            let is_wanted = (*class == NO_CLASS) & !run.right[lane].is_nan();
+            let agreed = ballots.agreed[run.cells[lane] as usize];
+            *class |= agreed & u8::from(is_wanted).wrapping_neg();
+            waiting[count % (2 * RUN)] = first.wrapping_add(lane);
+            count = count.wrapping_add(usize::from(is_wanted & (agreed == NO_CLASS)));
+        }
+        while count >= RUN || count > 0 && first + RUN >= spots.len() {
+            let rest = count.saturating_sub(RUN);
+            ballots.elect(classes, spots, &waiting[rest..count]);
+            count = rest;
+        }
+    }
 }
 
 impl Ballots {
     /// An unknown code counts as no cover, and is added to `unknown`.
-    pub fn new(patch: &Patch, origin: (i32, i32), legend: &Legend, unknown: &mut BTreeSet<i32>) -> Ballots {
-        let mut classes = Vec::with_capacity(patch.values.len());
-        for run in patch.values.chunk_by(|one, other| one.to_bits() == other.to_bits()) {
-            let class = if run[0].is_nan() { Some(NO_CLASS) } else { legend.class_of(run[0] as i32) };
-            unknown.extend(class.is_none().then_some(run[0] as i32));
-            classes.resize(classes.len() + run.len(), class.unwrap_or(NO_CLASS));
+    pub fn new(patch: &Patch, warp: &Warp, legend: &Legend, unknown: &mut BTreeSet<i32>) -> Ballots {
+        let (window, origin) = (patch.window, warp.origin());
+        let mut look_up = |code: f32| {
+            let class = if code.is_nan() { Some(NO_CLASS) } else { legend.class_of(code as i32) };
+            unknown.extend(class.is_none().then_some(code as i32));
+            class.unwrap_or(NO_CLASS)
+        };
+        let mut recent = [(f32::NAN.to_bits(), NO_CLASS); 256];
+        let class_of = |&code: &f32| {
+            let known = &mut recent[usize::from(code as u8)];
+            if known.0 != code.to_bits() {
+                *known = (code.to_bits(), look_up(code));
+            }
+            known.1
+        };
+        let classes: Vec<_> = patch.values.iter().map(class_of).collect();
+        if warp.is_coarse() {
+            return Ballots { window, classes, origin, drifts: Vec::new(), agreed: Vec::new() };
         }
-        Ballots { window: patch.window, classes, origin }
+        let width = window.width as usize;
+        let below = classes[width..].iter().zip(&classes[width + 1..]);
+        let agreed = classes.iter().zip(&classes[1..]).zip(below);
+        let agreed = agreed.map(|((a, b), (c, d))| if (a == b) & (a == c) & (a == d) { *a } else { NO_CLASS });
+        Ballots { window, agreed: agreed.collect(), classes, origin, drifts: drifts(window, origin) }
     }
 
     #[inline]
@@ -62,45 +127,67 @@ impl Ballots {
         self.classes[self.window.index(column, row)]
     }
 
-    #[inline]
-    pub fn elect(&self, spot: Spot, warp: &Warp) -> u8 {
-        if warp.is_coarse() {
-            let rows = cells_under(spot[1], warp.span[1]);
-            let cells = rows.flat_map(|(row, down)| {
-                cells_under(spot[0], warp.span[0]).map(move |(column, across)| (column, row, across * down))
-            });
-            // A wide column seldom has more classes than this, and one that comes so late will not win.
-            return self.winner::<16>(cells, spot);
+    #[inline(never)]
+    fn elect_widely(&self, spot: Spot, span: [f64; 2]) -> u8 {
+        let cells = cells_under(spot[1], span[1]).flat_map(|(row, down)| {
+            cells_under(spot[0], span[0]).map(move |(column, across)| (column, row, across * down))
+        });
+        // A wide column seldom has more classes than this, and one that comes so late will not win.
+        self.winner::<16>(cells, spot)
+    }
+
+    /// For the columns at `places`, which are a run at most.
+    #[inline(always)]
+    fn elect(&self, classes: &mut [u8], spots: &[Spot], places: &[usize]) {
+        let (width, mut moved) = (self.window.width as usize, [spots[places[0]]; RUN]);
+        moved.iter_mut().zip(places).for_each(|(spot, &place)| *spot = spots[place]);
+        let own = Run::of(&moved, self.window, 0);
+        let mut pushes = [[[0.0; 2]; RUN]; 4];
+        for (lane, &cell) in own.cells.iter().enumerate() {
+            let (upper, lower) = (&self.drifts[cell as usize..][..2], &self.drifts[cell as usize + width..][..2]);
+            [pushes[0][lane], pushes[1][lane], pushes[2][lane], pushes[3][lane]] =
+                [upper[0], upper[1], lower[0], lower[1]];
         }
-        let (first, width) = (self.window.index(floor(spot[0]), floor(spot[1])), self.window.width as usize);
-        let class = self.classes[first];
-        if [1, width, width + 1].iter().all(|offset| self.classes[first + offset] == class) {
-            return class;
+        for (lane, spot) in moved.iter_mut().enumerate() {
+            let weights = weights(own.right[lane], own.down[lane]);
+            for (axis, along) in spot.iter_mut().enumerate() {
+                let part = |corner: usize| weights[corner] * pushes[corner][lane][axis];
+                *along += WANDER * f64::from(part(0) + part(1) + part(2) + part(3));
+            }
         }
-        let around = corners(spot);
-        let drift = |salt| {
-            let part = |corner: usize| {
-                around[corner].2 * (2.0 * self.coin(around[corner].0, around[corner].1, salt) - 1.0)
+        let winners = self.clear_winners(&Run::of(&moved, self.window, 0));
+        for (lane, &place) in places.iter().enumerate() {
+            let first = own.cells[lane] as usize;
+            let is_blank = || [0, 1, width, width + 1].iter().all(|step| self.classes[first + step] == NO_CLASS);
+            classes[place] = match winners[lane] {
+                _ if self.classes[first] == NO_CLASS && is_blank() => NO_CLASS,
+                NO_CLASS => self.winner::<4>(corners(moved[lane]).into_iter(), spots[place]),
+                winner => winner,
             };
-            WANDER * f64::from(part(0) + part(1) + part(2) + part(3))
-        };
-        let moved = corners([spot[0] + drift(0), spot[1] + drift(1)]);
-        self.clear_winner(moved).unwrap_or_else(|| self.winner::<4>(moved.into_iter(), spot))
-    }
-
-    /// A short cut, for a class that has well over half.
-    #[inline]
-    fn clear_winner(&self, voters: [(i32, i32, f32); 4]) -> Option<u8> {
-        let (first, width) = (self.window.index(voters[0].0, voters[0].1), self.window.width as usize);
-        let (upper, lower) = (&self.classes[first..][..2], &self.classes[first + width..][..2]);
-        let (classes, mut winner) = ([upper[0], upper[1], lower[0], lower[1]], NO_CLASS);
-        for class in classes {
-            let vote = |corner: usize| f32::from(u8::from(classes[corner] == class)) * voters[corner].2;
-            winner |= class * u8::from(vote(0) + vote(1) + vote(2) + vote(3) > 0.501);
         }
-        Some(winner).filter(|&winner| winner != NO_CLASS)
     }
 
+    /// A short cut, for the classes that have well over half.
+    #[inline(always)]
+    fn clear_winners(&self, run: &Run) -> [u8; RUN] {
+        let (width, mut voters, mut winners) = (self.window.width as usize, [0; RUN], [NO_CLASS; RUN]);
+        for (four, &cell) in voters.iter_mut().zip(&run.cells) {
+            let (upper, lower) = (&self.classes[cell as usize..][..2], &self.classes[cell as usize + width..][..2]);
+            *four = u32::from_le_bytes([upper[0], upper[1], lower[0], lower[1]]);
+        }
+        for lane in 0..RUN {
+            let (weights, mut winner) = (weights(run.right[lane], run.down[lane]), 0);
+            let class = |corner: usize| voters[lane] >> (8 * corner) & 255;
+            for own in 0..4 {
+                let vote = |corner: usize| if class(corner) == class(own) { weights[corner] } else { 0.0 };
+                winner |= if vote(0) + vote(1) + vote(2) + vote(3) > 0.501 { class(own) } else { 0 };
+            }
+            winners[lane] = winner as u8;
+        }
+        winners
+    }
+
+    #[inline(never)]
     fn winner<const CLASSES: usize>(
         &self,
         voters: impl Iterator<Item = (i32, i32, f32)>,

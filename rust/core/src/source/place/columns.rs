@@ -7,6 +7,7 @@ use crate::base::message::{Result, message};
 use crate::model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use crate::scenery::legend::Ground;
 use crate::source::water::{Sign, Sketch, Wet, banks};
+use multiversion::multiversion;
 use std::sync::Arc;
 use tempfile::TempDir;
 
@@ -38,7 +39,7 @@ type Between = (usize, usize, f32);
 
 impl Land {
     /// Nodes from sea level, rounded half away from it.
-    #[inline]
+    #[inline(always)]
     fn nodes(&self, metres: f32) -> i32 {
         let exact = (f64::from(metres) - self.trim) / self.vscale;
         ((exact + 0.5f64.copysign(exact)) as i32).clamp(-32000, 32000)
@@ -60,19 +61,27 @@ impl Land {
         let across = (inside.left..inside.left + inside.width)
             .map(|x| self.between(x, |x| lattice.index(self.corner.0 + x, -1)));
         let across: Vec<_> = across.collect();
+        let (mut rows_looked_at, mut is_plain) = (None, Vec::new());
         for row in inside.top..inside.top + inside.height {
             let ((y, next_y, down), start) =
                 (self.between(row, |y| lattice.index(-1, self.corner.1 + y)), around.index(inside.left, row));
-            let (upper, lower, signs) = (&self.waters[y..], &self.waters[next_y..], &self.sketch.signs[y..]);
-            let samples = samples.metres[start..].iter_mut().zip(&samples.classes[start..]);
-            for ((column, (metres, &class)), &(x, next_x, right)) in
-                columns[start..].iter_mut().zip(samples).zip(&across)
+            if rows_looked_at.replace((y, next_y)) != Some((y, next_y)) {
+                let (upper, lower, signs) = (&self.waters[y..], &self.waters[next_y..], &self.sketch.signs[y..]);
+                is_plain.clear();
+                is_plain.extend(across.iter().map(|&(x, next_x, _)| {
+                    let is_dry = |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
+                    signs[x] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0 && is_dry(upper) && is_dry(lower)
+                }));
+            }
+            let (columns, metres) = (&mut columns[start..][..across.len()], &mut samples.metres[start..]);
+            if fill_dry(self, columns, metres, &samples.classes[start..]) && !is_plain.contains(&false) {
+                continue;
+            }
+            let samples = metres.iter_mut().zip(&samples.classes[start..]);
+            for ((column, (metres, &class)), (&(x, next_x, right), &is_plain)) in
+                columns.iter_mut().zip(samples).zip(across.iter().zip(&is_plain))
             {
-                let is_dry =
-                    |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
-                let is_as_measured = signs[x] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0;
-                if metres.is_finite() && is_as_measured && is_dry(upper) && is_dry(lower) {
-                    *column = self.dry(*metres, class);
+                if metres.is_finite() && is_plain {
                     continue;
                 }
                 let cells = [
@@ -86,7 +95,7 @@ impl Land {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn dry(&self, metres: f32, class: u8) -> Column {
         Column { ground: self.nodes(metres) as i16, cover: Cover::Sand, class, ..Column::default() }
     }
@@ -148,6 +157,28 @@ impl Land {
     }
 }
 
+/// Takes all of a row for dry land. Returns whether all of it has an elevation.
+#[multiversion(targets("x86_64+avx2"))]
+fn fill_dry(land: &Land, columns: &mut [Column], metres: &[f32], classes: &[u8]) -> bool {
+    let mut is_measured = true;
+    for (column, (&metres, &class)) in columns.iter_mut().zip(metres.iter().zip(classes)) {
+        *column = land.dry(metres, class);
+        is_measured &= metres.is_finite();
+    }
+    is_measured
+}
+
+/// Of a row from `start`, as `slope` gives them, wherever all four neighbours are there. The others are not finite.
+#[multiversion(targets("x86_64+avx2"))]
+fn plain_slopes(slopes: &mut [f32], metres: &[f32], start: usize, width: usize, scale: f32) {
+    let [west, east, north, south] =
+        [start - 1, start + 1, start - width, start + width].map(|first| &metres[first..][..slopes.len()]);
+    for (x, slope) in slopes.iter_mut().enumerate() {
+        let (across, down) = ((east[x] - west[x]) / 2.0, (south[x] - north[x]) / 2.0);
+        *slope = (across * across + down * down).sqrt() / scale;
+    }
+}
+
 /// If a dry column is a shore, the nodes that it stands above the water.
 fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
     let at = |steps: usize| {
@@ -162,7 +193,7 @@ fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
 }
 
 /// Rise over run, from whichever neighbours there are.
-#[inline]
+#[cold]
 fn slope(metres: &[f32], index: usize, width: usize, scale: f32) -> f32 {
     let rise = |stride: usize| {
         let (before, here, after) = (metres[index - stride], metres[index], metres[index + stride]);
@@ -198,16 +229,18 @@ impl TerrainSource for Land {
         }
         let (mut finished, stride) = (Vec::with_capacity(window.area()), around.width as usize);
         let mut is_near_water = vec![false; columns.len() + BEACH as usize * stride];
-        for index in (0..columns.len()).filter(|&index| has_water && columns[index].depth > 0) {
+        for index in (0..if has_water { columns.len() } else { 0 }).filter(|&index| columns[index].depth > 0) {
             for steps in [1, BEACH as usize, stride, BEACH as usize * stride] {
                 (is_near_water[index.saturating_sub(steps)], is_near_water[index + steps]) = (true, true);
             }
         }
+        let mut slopes = vec![0.0; window.width as usize];
         for row in window.top..window.top + window.height {
             let snow_line =
                 ground::snow_line(self.latitudes.map(|(first, step)| first + step * f64::from(row)));
             let start = around.index(window.left, row);
-            finished.extend((start..start + window.width as usize).map(|index| {
+            plain_slopes(&mut slopes, &samples.metres, start, stride, self.scale as f32);
+            finished.extend((start..start + slopes.len()).zip(&slopes).map(|(index, &plain_slope)| {
                 let column = columns[index];
                 if column.depth > 0 || column.cover == Cover::Absent {
                     return column;
@@ -215,7 +248,10 @@ impl TerrainSource for Land {
                 let site = Location {
                     ground: self.sampler.ground(column.class),
                     metres: samples.metres[index],
-                    slope: slope(&samples.metres, index, stride, self.scale as f32),
+                    slope: match plain_slope.is_finite() {
+                        true => plain_slope,
+                        false => slope(&samples.metres, index, stride, self.scale as f32),
+                    },
                     shore: if is_near_water[index] { shore(&columns, index, stride) } else { None },
                 };
                 Column { cover: ground::cover(site, snow_line), ..column }

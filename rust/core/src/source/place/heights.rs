@@ -1,12 +1,38 @@
 //! Elevation between and across cells. A column has none only where most of what is under it has none.
 
+use super::runs::{RUN, Run};
 use super::warp::{Spot, Warp, cells_under, floor};
 use crate::model::request::Interpolation;
 use crate::source::raster::Patch;
+use multiversion::multiversion;
 
-#[inline]
-pub fn at(patch: &Patch, spot: Spot, warp: &Warp, method: Interpolation) -> f32 {
-    if warp.is_coarse() { mean(patch, spot, warp.span) } else { between(patch, spot, warp.cell, method) }
+/// Gives an elevation to each of a row's columns that has none yet, and whose spot is in the layer.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn fill(values: &mut [f32], spots: &[Spot], patch: &Patch, warp: &Warp, method: Interpolation) {
+    let is_coarse = warp.is_coarse();
+    for (values, spots) in values.chunks_mut(RUN).zip(spots.chunks(RUN)) {
+        if values.iter().fold(true, |all, value| all & value.is_finite()) {
+            continue;
+        }
+        if method == Interpolation::Cubic && !is_coarse {
+            let mut is_whole = true;
+            for (value, new) in values.iter_mut().zip(&cubic(patch, spots)) {
+                *value = if value.is_finite() | new.is_nan() { *value } else { *new };
+                is_whole &= value.is_finite();
+            }
+            if is_whole {
+                continue;
+            }
+        }
+        for (value, &spot) in values.iter_mut().zip(spots) {
+            if !value.is_finite() && !spot[0].is_nan() {
+                *value = match is_coarse {
+                    true => mean(patch, spot, warp.span),
+                    false => among_corners(patch, spot, warp.cell, method),
+                };
+            }
+        }
+    }
 }
 
 #[inline(never)]
@@ -26,7 +52,7 @@ fn mean(patch: &Patch, [x, y]: Spot, span: [f64; 2]) -> f32 {
 }
 
 /// Catmull-Rom, which is what GDAL calls cubic.
-#[inline]
+#[inline(always)]
 fn cubic_weights(share: f32) -> [f32; 4] {
     let (square, cube) = (share * share, share * share * share);
     [
@@ -37,40 +63,52 @@ fn cubic_weights(share: f32) -> [f32; 4] {
     ]
 }
 
+/// NaN where any of the 16 cells is.
 #[inline(always)]
-fn between(patch: &Patch, [x, y]: Spot, cell: [f64; 2], method: Interpolation) -> f32 {
-    let (column, row) = (floor(x), floor(y));
-    let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
-    let (first, width) = (patch.window.index(column - 1, row - 1), patch.window.width as usize);
-    let values = &patch.values[first..][..3 * width + 4];
-    let row = |number: usize| -> [f32; 4] {
-        *values[number * width..].first_chunk().expect("a patch has a margin")
-    };
-    let rows = [row(0), row(1), row(2), row(3)];
-    let corners = [rows[1][1], rows[1][2], rows[2][1], rows[2][2]];
-    if method == Interpolation::Cubic {
-        let (across, along, mut blend) = (cubic_weights(right), cubic_weights(down), [0.0; 4]);
-        for (column, sum) in blend.iter_mut().enumerate() {
-            let part = |row: usize| rows[row][column] * along[row];
-            *sum = (part(0) + part(1) + part(2) + part(3)) * across[column];
-        }
-        let value = blend[0] + blend[1] + blend[2] + blend[3];
-        if !value.is_nan() {
-            // Held between its neighbours, it cannot dig a trench under a cliff, or raise a lip on top.
-            let lesser = |one: f32, other: f32| if one < other { one } else { other };
-            let greater = |one: f32, other: f32| if one > other { one } else { other };
-            let [a, b, c, d] = corners;
-            return lesser(
-                greater(value, lesser(lesser(a, b), lesser(c, d))),
-                greater(greater(a, b), greater(c, d)),
-            );
-        }
+fn cubic(patch: &Patch, spots: &[Spot]) -> [f32; RUN] {
+    let width = patch.window.width as usize;
+    let run = Run::of(spots, patch.window, patch.window.width + 1);
+    let mut along = [[0.0; RUN]; 4];
+    for lane in 0..RUN {
+        [along[0][lane], along[1][lane], along[2][lane], along[3][lane]] = cubic_weights(run.down[lane]);
     }
-    among_corners(corners, (right, down), cell, method)
+    let (mut blends, mut corners) = ([[0.0; 4]; RUN], [[0.0; 4]; RUN]);
+    let length = patch.values.len() - 3 * width;
+    let from = |row: usize| &patch.values[row * width..][..length];
+    let starts = [from(0), from(1), from(2), from(3)];
+    for lane in 0..RUN {
+        let first = run.cells[lane] as usize;
+        let row = |number: usize| -> [f32; 4] {
+            *starts[number][first..].first_chunk().expect("a patch has a margin")
+        };
+        let rows = [row(0), row(1), row(2), row(3)];
+        for (column, blend) in blends[lane].iter_mut().enumerate() {
+            let part = |row: usize| rows[row][column] * along[row][lane];
+            *blend = part(0) + part(1) + part(2) + part(3);
+        }
+        corners[lane] = [rows[1][1], rows[1][2], rows[2][1], rows[2][2]];
+    }
+    let mut values = [0.0; RUN];
+    for lane in 0..RUN {
+        let (blend, across, [a, b, c, d]) = (blends[lane], cubic_weights(run.right[lane]), corners[lane]);
+        let value = blend[0] * across[0] + blend[1] * across[1] + blend[2] * across[2] + blend[3] * across[3];
+        // Held between its neighbours, it cannot dig a trench under a cliff, or raise a lip on top.
+        let lesser = |one: f32, other: f32| if one < other { one } else { other };
+        let greater = |one: f32, other: f32| if one > other { one } else { other };
+        let held =
+            lesser(greater(value, lesser(lesser(a, b), lesser(c, d))), greater(greater(a, b), greater(c, d)));
+        values[lane] = if value.is_nan() { value } else { held };
+    }
+    values
 }
 
+/// Also for the cubic method, beside no-data.
 #[inline(never)]
-fn among_corners(corners: [f32; 4], (right, down): (f32, f32), cell: [f64; 2], method: Interpolation) -> f32 {
+fn among_corners(patch: &Patch, [x, y]: Spot, cell: [f64; 2], method: Interpolation) -> f32 {
+    let (column, row) = (floor(x), floor(y));
+    let (right, down) = ((x - f64::from(column)) as f32, (y - f64::from(row)) as f32);
+    let (first, width) = (patch.window.index(column, row), patch.window.width as usize);
+    let corners = [0, 1, width, width + 1].map(|offset| patch.values[first + offset]);
     let nearest = corners[usize::from(right >= 0.5) + 2 * usize::from(down >= 0.5)];
     if method == Interpolation::Nearest || nearest.is_nan() {
         return nearest;
@@ -103,24 +141,21 @@ mod tests {
 
     #[test]
     fn each_method_by_its_definition() {
-        let at = |method| between(&patch(&[80.0, 90.0], false), [0.4, 0.0], [50.0; 2], method);
+        let at = |method| among_corners(&patch(&[80.0, 90.0], false), [0.4, 0.0], [50.0; 2], method);
         assert!((at(Interpolation::Idw) - 84.0).abs() < 1e-4);
         assert!((at(Interpolation::Bilinear) - 84.0).abs() < 1e-4);
         assert_eq!(at(Interpolation::Nearest), 80.0);
         // A parabola, which only the cubic follows.
-        assert_eq!(
-            between(&patch(&[0.0, 1.0, 4.0, 9.0], true), [1.5, 0.0], [1.0; 2], Interpolation::Cubic),
-            2.25
-        );
+        assert_eq!(cubic(&patch(&[0.0, 1.0, 4.0, 9.0], true), &[[1.5, 0.0]])[0], 2.25);
         // The two corners in the next row are √(20² + 50²) and √(30² + 50²) away.
-        let square = between(&patch(&[80.0, 90.0], true), [0.4, 0.0], [50.0; 2], Interpolation::Idw);
+        let square = among_corners(&patch(&[80.0, 90.0], true), [0.4, 0.0], [50.0; 2], Interpolation::Idw);
         assert!((square - 84.241).abs() < 1e-3, "{square}");
     }
 
     #[test]
     fn cubic_does_not_overshoot_at_a_cliff() {
         let cliff = patch(&[0.0, 0.0, 0.0, 60.0, 60.0, 60.0], true);
-        let at = |x| between(&cliff, [x, 0.3], [1.0; 2], Interpolation::Cubic);
+        let at = |x| cubic(&cliff, &[[x, 0.3]])[0];
         assert_eq!([at(1.6), at(3.4)], [0.0, 60.0]);
     }
 

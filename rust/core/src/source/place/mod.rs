@@ -12,6 +12,7 @@ mod layout;
 mod notes;
 mod overview;
 mod rivals;
+mod runs;
 mod sampler;
 mod sources;
 mod spool;

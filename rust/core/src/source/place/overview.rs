@@ -9,6 +9,7 @@ use crate::model::earth::Frame;
 use crate::model::terrain::Window;
 use crate::scenery::legend::Ground;
 use crate::source::water::{Sign, Sketch};
+use multiversion::multiversion;
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -143,23 +144,48 @@ fn summarise(
     });
     let mut summaries =
         vec![Cell { sum: 0.0, count: 0.0, lowest: f32::NAN, highest: f32::NAN, signs: 0 }; cells.area()];
-    for (row, (metres, classes)) in
-        samples.metres.chunks(width).zip(samples.classes.chunks(width)).enumerate()
-    {
-        let groups = metres.chunks(per_cell).zip(classes.chunks(per_cell));
-        for (cell, (metres, classes)) in
-            summaries[row / per_cell * cells.width as usize..].iter_mut().zip(groups)
-        {
-            for (&metres, &class) in metres.iter().zip(classes) {
-                cell.signs |= signs[usize::from(class)];
-                if metres.is_finite() {
-                    (cell.sum, cell.count) = (cell.sum + metres, cell.count + 1.0);
-                    (cell.lowest, cell.highest) = (cell.lowest.min(metres), cell.highest.max(metres));
-                } else {
-                    cell.signs |= if metres == OUTSIDE { Sign::Outside } else { Sign::Void } as u16;
-                }
+    let bands = samples.metres.chunks(width * per_cell).zip(samples.classes.chunks(width * per_cell));
+    for (summaries, (metres, classes)) in summaries.chunks_mut(cells.width as usize).zip(bands) {
+        summarise_band(summaries, (metres, classes), &signs, width, per_cell);
+    }
+    summaries
+}
+
+/// For one row of cells. All but the sums, whose order matters, are first taken down each column of samples.
+#[multiversion(targets("x86_64+avx2"))]
+fn summarise_band(
+    cells: &mut [Cell],
+    samples: (&[f32], &[u8]),
+    signs_of_class: &[u16; 256],
+    width: usize,
+    per_cell: usize,
+) {
+    let [mut known, mut counts, mut lowest, mut highest] =
+        [0.0, 0.0, f32::INFINITY, f32::NEG_INFINITY].map(|start| vec![start; width]);
+    let (mut signs, mut above) = (vec![0; width], &[][..]);
+    for (metres, classes) in samples.0.chunks_exact(width).zip(samples.1.chunks_exact(width)) {
+        for x in 0..width {
+            let (value, is_known) = (metres[x], metres[x].is_finite());
+            known[x] = if is_known { value } else { 0.0 };
+            counts[x] += if is_known { 1.0 } else { 0.0 };
+            lowest[x] = if is_known & (value < lowest[x]) { value } else { lowest[x] };
+            highest[x] = if is_known & (value > highest[x]) { value } else { highest[x] };
+            let flaw = if value == OUTSIDE { Sign::Outside } else { Sign::Void };
+            signs[x] |= if is_known { 0 } else { flaw as u16 };
+        }
+        if classes != std::mem::replace(&mut above, classes) {
+            signs.iter_mut().zip(classes).for_each(|(signs, &class)| *signs |= signs_of_class[usize::from(class)]);
+        }
+        for (cell, known) in cells.iter_mut().zip(known.chunks(per_cell)) {
+            cell.sum = known.iter().fold(cell.sum, |sum, metres| sum + metres);
+        }
+    }
+    for (cell, first) in cells.iter_mut().zip((0..width).step_by(per_cell)) {
+        for x in first..width.min(first + per_cell) {
+            (cell.count, cell.signs) = (cell.count + counts[x], cell.signs | signs[x]);
+            if counts[x] > 0.0 {
+                (cell.lowest, cell.highest) = (cell.lowest.min(lowest[x]), cell.highest.max(highest[x]));
             }
         }
     }
-    summaries
 }

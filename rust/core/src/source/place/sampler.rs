@@ -1,6 +1,6 @@
 //! Resamples the files to a map's columns, a window at a time.
 
-use super::classes::Ballots;
+use super::classes::{self, Ballots};
 use super::glitches::Glitches;
 use super::heights;
 use super::sources::Located;
@@ -32,6 +32,8 @@ pub struct Sampler {
     /// The columns that it has samples for.
     pub region: Window,
     pub legend: Option<Arc<Legend>>,
+    /// By class.
+    grounds: [Option<Ground>; 256],
     interpolation: Interpolation,
     mends: bool,
     /// The finest first.
@@ -74,6 +76,7 @@ impl Sampler {
             region,
             mends: inputs.mends,
             legend: inputs.legend.clone(),
+            grounds: std::array::from_fn(|class| inputs.legend.as_ref()?.ground(class as u8)),
             interpolation: inputs.interpolation,
             elevation: warps(&inputs.elevation),
             cover: warps(&inputs.cover),
@@ -82,7 +85,7 @@ impl Sampler {
 
     #[inline]
     pub fn ground(&self, class: u8) -> Option<Ground> {
-        self.legend.as_ref()?.ground(class)
+        self.grounds[usize::from(class)]
     }
 
     pub fn sample(&self, window: Window) -> Result<(Samples, Flaws)> {
@@ -93,23 +96,16 @@ impl Sampler {
         for warp in &self.elevation {
             warp.read(window, &mut content, &mut |part, spots, patch| {
                 for (row, spots) in (part.top..).zip(spots.chunks(part.width as usize)) {
-                    for (value, &spot) in metres[window.index(part.left, row)..].iter_mut().zip(spots) {
-                        if !value.is_finite() && !spot[0].is_nan() {
-                            *value = heights::at(patch, spot, warp, self.interpolation);
-                        }
-                    }
+                    let values = &mut metres[window.index(part.left, row)..][..spots.len()];
+                    heights::fill(values, spots, patch, warp, self.interpolation);
                 }
             })?;
         }
         for (warp, legend) in self.cover.iter().zip(self.legend.iter().cycle()) {
             warp.read(window, &mut Content::Classes, &mut |part, spots, patch| {
-                let ballots = Ballots::new(patch, warp.origin(), legend, &mut flaws.unknown_codes);
+                let ballots = Ballots::new(patch, warp, legend, &mut flaws.unknown_codes);
                 for (row, spots) in (part.top..).zip(spots.chunks(part.width as usize)) {
-                    for (class, &spot) in classes[window.index(part.left, row)..].iter_mut().zip(spots) {
-                        if *class == NO_CLASS && !spot[0].is_nan() {
-                            *class = ballots.elect(spot, warp);
-                        }
-                    }
+                    classes::fill(&mut classes[window.index(part.left, row)..], spots, &ballots, warp);
                 }
             })?;
         }

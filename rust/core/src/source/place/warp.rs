@@ -142,69 +142,41 @@ impl Warp {
         })
     }
 
-    /// The mesh is fixed to the map, so a column's spot does not depend on the window that it is asked in.
-    fn spots(&self, window: Window) -> Vec<Spot> {
-        let (left, top) = (window.left.div_euclid(MESH), window.top.div_euclid(MESH));
-        let (right, bottom) = (
-            (window.left + window.width - 1).div_euclid(MESH),
-            (window.top + window.height - 1).div_euclid(MESH),
-        );
-        let meshes = Window { left, top, width: right - left + 1, height: bottom - top + 1 };
+    /// With their bounds. The mesh is fixed to the map, so a column's spot does not depend on the window that it is
+    /// asked in.
+    fn spots(&self, window: Window) -> (Vec<Spot>, [Spot; 2]) {
+        let meshes = window.coarsened(MESH);
         let knots = Window { width: meshes.width + 1, height: meshes.height + 1, ..meshes };
         let centre = |column: i32, row: i32| self.exact((f64::from(column) + 0.5, f64::from(row) + 0.5));
         let exact: Vec<_> = knots.cells().map(|(x, y)| centre(x * MESH, y * MESH)).collect();
-        let mix = |from: Spot, to: Spot, steps: i32| {
-            let along =
-                |axis: usize| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH);
-            [along(0), along(1)]
+        let side = |x, y, steps| mix(exact[knots.index(x, y)], exact[knots.index(x, y + 1)], steps);
+        let is_all_even = is_almost_straight(&exact, knots.width as usize);
+        let is_even = |(x, y): (i32, i32)| {
+            let guess = mix(side(x, y, MESH / 2), side(x + 1, y, MESH / 2), MESH / 2);
+            let real = centre(x * MESH + MESH / 2, y * MESH + MESH / 2);
+            (0..2).all(|axis| (guess[axis] - real[axis]).abs() <= TOLERANCE * self.span[axis].max(1.0))
         };
-        let mut spots = vec![[f64::NAN; 2]; window.area()];
-        for (x, y) in meshes.cells() {
-            let mesh = Window { left: x * MESH, top: y * MESH, width: MESH, height: MESH };
-            let side = |x, row| mix(exact[knots.index(x, y)], exact[knots.index(x, y + 1)], row - mesh.top);
-            let (middle, real) = (mesh.top + MESH / 2, centre(mesh.left + MESH / 2, mesh.top + MESH / 2));
-            let guess = mix(side(x, middle), side(x + 1, middle), MESH / 2);
-            let is_even =
-                (0..2).all(|axis| (guess[axis] - real[axis]).abs() <= TOLERANCE * self.span[axis].max(1.0));
-            let part = mesh.overlap(window).expect("the meshes are those of the window");
-            for row in part.top..part.top + part.height {
-                let (west, east) = (side(x, row), side(x + 1, row));
-                let line = spots[window.index(part.left, row)..][..part.width as usize].iter_mut();
-                match is_even {
-                    true => line
-                        .zip(part.left - mesh.left..MESH)
-                        .for_each(|(spot, steps)| *spot = mix(west, east, steps)),
-                    false => line.zip(part.left..).for_each(|(spot, column)| *spot = centre(column, row)),
+        let evens: Vec<_> = meshes.cells().map(|mesh| is_all_even || is_even(mesh)).collect();
+        let (mut spots, mut fence) = (Vec::with_capacity(window.area()), Fence::new(self));
+        for row in window.top..window.top + window.height {
+            let (y, down) = (row.div_euclid(MESH), row.rem_euclid(MESH));
+            for x in meshes.left..meshes.left + meshes.width {
+                let (start, left) = (spots.len(), x * MESH);
+                let steps = (window.left - left).max(0)..(window.left + window.width - left).min(MESH);
+                if evens[meshes.index(x, y)] {
+                    let (west, east) = (side(x, y, down), side(x + 1, y, down));
+                    match steps.len() == MESH as usize {
+                        true => spots.extend((0..MESH).map(|steps| mix(west, east, steps))),
+                        false => spots.extend(steps.map(|steps| mix(west, east, steps))),
+                    }
+                    fence.confine_line(&mut spots[start..]);
+                } else {
+                    spots.extend(steps.map(|steps| centre(left + steps, row)));
+                    fence.confine(&mut spots[start..]);
                 }
             }
         }
-        spots
-    }
-
-    /// Moves the spots that are just outside the layer into it, and makes the rest NaN. Returns their bounds.
-    fn confine(&self, spots: &mut [Spot]) -> (Spot, Spot) {
-        let extent = self.located.layer.extent;
-        let limits = [(extent.left, extent.width, self.factor.0), (extent.top, extent.height, self.factor.1)]
-            .map(|(start, length, factor)| {
-                let [first, last] =
-                    [start, start + length].map(|edge| f64::from(edge) / f64::from(factor) - 0.5);
-                (first + 0.01, last - 0.01)
-            });
-        let (mut least, mut most) = ([f64::MAX; 2], [f64::MIN; 2]);
-        for spot in spots {
-            if !(0..2).all(|axis| limits[axis].0 <= spot[axis] && spot[axis] <= limits[axis].1) {
-                let inside = [0, 1].map(|axis| spot[axis].clamp(limits[axis].0, limits[axis].1));
-                let is_near =
-                    |axis: usize| (inside[axis] - spot[axis]).abs() <= EDGE_COLUMNS * self.span[axis] + 0.01;
-                *spot = if is_near(0) && is_near(1) { inside } else { [f64::NAN; 2] };
-            }
-            // Unlike `min` and `max`, these are one instruction each, and they too pass over NaN.
-            for axis in 0..2 {
-                least[axis] = if spot[axis] < least[axis] { spot[axis] } else { least[axis] };
-                most[axis] = if spot[axis] > most[axis] { spot[axis] } else { most[axis] };
-            }
-        }
-        (least, most)
+        (spots, fence.bounds)
     }
 
     /// Calls `visit` with parts of the window, each with its columns' spots and all the cells around them.
@@ -215,8 +187,7 @@ impl Warp {
         visit: &mut impl FnMut(Window, &[Spot], &Patch),
     ) -> Result<()> {
         let Some(window) = self.reach.and_then(|reach| reach.overlap(window)) else { return Ok(()) };
-        let mut spots = self.spots(window);
-        let (least, most) = self.confine(&mut spots);
+        let (spots, [least, most]) = self.spots(window);
         if least[0] > most[0] {
             return Ok(());
         }
@@ -243,6 +214,83 @@ impl Warp {
         })?;
         visit(window, &spots, &patch);
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn mix(from: Spot, to: Spot, steps: i32) -> Spot {
+    let along = |axis: usize| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH);
+    [along(0), along(1)]
+}
+
+/// Whether rows of knots bend so little that no mesh between them can come near the tolerance. The middle of a mesh
+/// is off by an eighth of the bend each way.
+fn is_almost_straight(knots: &[Spot], width: usize) -> bool {
+    let is_straight = |[a, b, c]: [Spot; 3]| (0..2).all(|axis| (a[axis] - 2.0 * b[axis] + c[axis]).abs() < TOLERANCE / 8.0);
+    width >= 3
+        && knots.len() >= 3 * width
+        && knots.chunks(width).all(|row| row.windows(3).all(|three| is_straight([three[0], three[1], three[2]])))
+        && knots.windows(2 * width + 1).all(|rows| is_straight([rows[0], rows[width], rows[2 * width]]))
+}
+
+/// Moves the spots that are just outside a layer into it, and makes the rest NaN.
+struct Fence {
+    limits: [(f64, f64); 2],
+    span: [f64; 2],
+    /// The least and the most of the spots so far.
+    bounds: [Spot; 2],
+}
+
+impl Fence {
+    fn new(warp: &Warp) -> Fence {
+        let extent = warp.located.layer.extent;
+        let limits = [(extent.left, extent.width, warp.factor.0), (extent.top, extent.height, warp.factor.1)]
+            .map(|(start, length, factor)| {
+                let [first, last] =
+                    [start, start + length].map(|edge| f64::from(edge) / f64::from(factor) - 0.5);
+                (first + 0.01, last - 0.01)
+            });
+        Fence { limits, span: warp.span, bounds: [[f64::MAX; 2], [f64::MIN; 2]] }
+    }
+
+    #[inline(always)]
+    fn holds(&self, [x, y]: Spot) -> bool {
+        let [(west, east), (north, south)] = self.limits;
+        (west <= x) & (x <= east) & (north <= y) & (y <= south)
+    }
+
+    #[inline(always)]
+    fn note(&mut self, spot: Spot) {
+        let [least, most] = &mut self.bounds;
+        // Unlike `min` and `max`, these are one instruction each, and they too pass over NaN.
+        for axis in 0..2 {
+            least[axis] = if spot[axis] < least[axis] { spot[axis] } else { least[axis] };
+            most[axis] = if spot[axis] > most[axis] { spot[axis] } else { most[axis] };
+        }
+    }
+
+    fn confine(&mut self, spots: &mut [Spot]) {
+        for spot in spots {
+            if !self.holds(*spot) {
+                let inside = [0, 1].map(|axis| spot[axis].clamp(self.limits[axis].0, self.limits[axis].1));
+                let is_near =
+                    |axis: usize| (inside[axis] - spot[axis]).abs() <= EDGE_COLUMNS * self.span[axis] + 0.01;
+                *spot = if is_near(0) && is_near(1) { inside } else { [f64::NAN; 2] };
+            }
+            self.note(*spot);
+        }
+    }
+
+    /// For spots on a straight line, whose ends speak for them all.
+    #[inline(always)]
+    fn confine_line(&mut self, spots: &mut [Spot]) {
+        let (first, last) = (spots[0], spots[spots.len() - 1]);
+        if self.holds(first) & self.holds(last) {
+            self.note(first);
+            self.note(last);
+        } else {
+            self.confine(spots);
+        }
     }
 }
 

@@ -29,6 +29,7 @@ use crate::model::earth::FOOT;
 use crate::model::terrain::Window;
 use damage::{damaged, incomplete};
 use geotiff_core::transform::GeoTransform;
+use multiversion::multiversion;
 
 /// Far more than any real file has, and little enough for sums in 32 bits.
 const LONGEST_SIDE: u64 = 10_000_000;
@@ -144,16 +145,22 @@ impl Grid {
         let scale = (self.coding.scale.unwrap_or(1.0) * unit) as f32;
         let offset = (self.coding.offset.unwrap_or(0.0) * unit) as f32;
         // Scaled integers use their whole range.
-        let undeclared = if self.coding.scale.is_some_and(|scale| scale != 1.0) { 1..3 } else { 0..5 };
-        let (nodata, undeclared) = (self.coding.nodata.unwrap_or(f32::NAN), &UNDECLARED[undeclared]);
-        for stored in &mut values {
-            let value = *stored * scale + offset;
-            let is_missing = *stored == nodata
-                || Some(*stored) == self.extra_nodata
-                || (stored.abs() >= 9999.0 && undeclared.contains(stored));
-            *stored = if is_missing || !POSSIBLE.contains(&value) { f32::NAN } else { value };
-        }
+        let is_scaled = self.coding.scale.is_some_and(|scale| scale != 1.0);
+        let [a, b, c, d, e] = UNDECLARED;
+        let [a, d, e] = if is_scaled { [f32::NAN; 3] } else { [a, d, e] };
+        let [own, extra] = [self.coding.nodata, self.extra_nodata].map(|nodata| nodata.unwrap_or(f32::NAN));
+        convert(&mut values, scale, offset, [own, extra, a, b, c, d, e]);
         Ok(values)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn convert(values: &mut [f32], scale: f32, offset: f32, missing: [f32; 7]) {
+    for stored in values {
+        let value = *stored * scale + offset;
+        let is_missing = missing.iter().fold(false, |any, number| any | (number == stored));
+        let is_possible = (POSSIBLE.start <= value) & (value < POSSIBLE.end);
+        *stored = if is_possible & !is_missing { value } else { f32::NAN };
     }
 }
 

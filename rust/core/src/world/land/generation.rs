@@ -3,30 +3,25 @@
 use super::Land;
 use super::block::Move;
 use super::change::{Change, ChangeBuilder};
-use super::sea::{self, Sea};
 use super::survey::{Findings, Survey};
 use crate::base::geometry::{Area, BLOCK, Pos};
 use crate::base::message::Result;
-use crate::build::daylight::{self, Daylight, Exposure, Optics, REACH as LIGHT_REACH};
-use crate::build::plan::{Plan, Scene};
-use crate::model::map::Map;
-use crate::model::material::Fill;
+use crate::build::daylight::Daylight;
+use crate::build::plan::Plan;
 use crate::store::database::{ChunkRecord, Durability};
 use crate::store::saved::Saved;
 use serde::Serialize;
-use std::panic::resume_unwind;
-use std::thread;
 
 /// What a new chunk needs, in this order. With neither `change` nor `survey`, that is nothing.
 #[derive(Debug, Default, Serialize)]
 pub struct NewChunk {
     /// Write this, and only into air.
     pub(crate) change: Option<Change>,
-    light: Light,
+    pub(super) light: Light,
     /// The part of the chunk that `Light::Cast` is for.
-    shaded: Option<Area>,
+    pub(super) shaded: Option<Area>,
     /// The light to give it, after whatever `light` asks for.
-    daylight: Option<Daylight>,
+    pub(super) daylight: Option<Daylight>,
     /// Survey this, and write what `build_chunk` answers.
     pub(crate) survey: Option<Area>,
 }
@@ -34,7 +29,7 @@ pub struct NewChunk {
 /// What a chunk of sunlit air needs once its change is written. Each takes longer than the one before.
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Light {
+pub(super) enum Light {
     #[default]
     Keep,
     /// Into water.
@@ -76,15 +71,12 @@ impl Land {
         let is_new = self.setup.singlenode && self.database.chunk_record(chunk.min)?.is_none();
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
-            let change = sea.map(|sea| self.fill_blank(chunk, None, Some(&sea), &mut Records::default()));
-            let change = change.and_then(|filled| filled.change);
+            let change = sea.and_then(|sea| self.fill_blank(chunk, None, Some(sea)).0.change);
             return Ok(NewChunk { change, light: Light::Update, survey: reached, ..NewChunk::default() });
         }
         let (mut new_chunk, mut records) = (NewChunk::default(), Records::default());
-        let is_sky =
-            |map: &Map| map.bounds.max.y + 1 < chunk.min.y || map.reach(true).overlap(chunk).is_none();
-        if reached.is_some() && !self.timeline.maps().iter().all(is_sky) || sea.is_some() {
-            new_chunk = self.fill_blank(chunk, reached, sea.as_ref(), &mut records);
+        if reached.is_some() && self.has_more_than_sky(chunk) || sea.is_some() {
+            (new_chunk, records.underlays) = self.fill_blank(chunk, reached, sea);
             new_chunk.change.take_if(|change| new_chunk.light == Light::Keep && change.is_empty());
             if !blank {
                 (new_chunk.light, new_chunk.daylight) = (Light::Update, None);
@@ -97,15 +89,10 @@ impl Land {
             self.fully_lit.put(chunk.min, ());
         }
         self.record(chunk, records)?;
+        if blank && is_new && reached.is_some() {
+            self.fill_neighbours_ahead(chunk);
+        }
         Ok(new_chunk)
-    }
-
-    /// `None` unless one map has all that the chunk's light depends on.
-    fn exposure(&mut self, chunk: Area) -> Option<Exposure> {
-        let maps = self.timeline.maps();
-        let mut near = maps.iter().filter(|map| map.reach(true).overlap(chunk.grown(LIGHT_REACH)).is_some());
-        let map = near.next().filter(|_| near.next().is_none())?;
-        Exposure::new(map, chunk, &self.setup.optics, &mut self.atlas)
     }
 
     /// Only the engine can spread a new chunk's light into one that it has lit before.
@@ -116,60 +103,6 @@ impl Land {
             }
         }
         Ok(false)
-    }
-
-    /// `reached` is the part of the chunk to build the maps in.
-    fn fill_blank(
-        &mut self,
-        chunk: Area,
-        reached: Option<Area>,
-        sea: Option<&Sea>,
-        records: &mut Records,
-    ) -> NewChunk {
-        let wanted = self.timeline.wanted();
-        let (revision, maps) = (wanted.number, reached.map_or(&[][..], |_| &wanted.maps));
-        let scene = Scene::new(maps, reached.unwrap_or(chunk), self.setup.foundation(), &mut self.atlas);
-        let (mut builder, heights) = (ChangeBuilder::default(), scene.heights(chunk, LIGHT_REACH));
-        let skyline = heights.skyline.max(sea.map_or(i32::MIN, |sea| sea.top));
-        let shaded =
-            heights.shade.and_then(|heights| chunk.overlap(chunk.with_y(heights.start, heights.end - 1)));
-        let has_lit_water = heights.has_lit_water || sea.is_some_and(|sea| sea.is_lit_in(chunk, LIGHT_REACH));
-        let has_light_in_ground =
-            scene.surfaces().any(|top| self.setup.optics.get(&*top.name) != Some(&Optics::Opaque));
-        let light = match shaded {
-            // The generator casts no sunlight from an ungenerated chunk under the world's own sea level.
-            Some(area)
-                if heights.shades_across
-                    || area.max.y == chunk.max.y && area.max.y <= self.setup.water_level =>
-            {
-                let blocks = chunk.blocks_touching([area.grown(1)]).expect("it is in the chunk");
-                builder.include(blocks);
-                Light::Update
-            }
-            Some(_) => Light::Cast,
-            None if has_lit_water || has_light_in_ground && skyline >= chunk.min.y => Light::Spread,
-            None => Light::Keep,
-        };
-        let is_shaded = matches!(light, Light::Cast | Light::Spread);
-        let exposure = reached.filter(|_| is_shaded).and_then(|_| self.exposure(chunk));
-        let daylight = thread::scope(|scope| {
-            let daylight = exposure.map(|exposure| scope.spawn(move || daylight::of(exposure, skyline)));
-            for block in chunk.blocks().filter(|block| block.y <= skyline) {
-                let is_reached = reached.is_some_and(|area| area.contains(block));
-                let plan = if is_reached { scene.plan(block) } else { Plan::default() };
-                let (fill, underlay) = sea::cover(sea.map_or(Fill::default(), |sea| sea.fill(block)), plan);
-                if !underlay.is_empty() {
-                    records.underlays.push((block, revision, underlay));
-                }
-                builder.add_to_air(block, fill);
-            }
-            daylight?.join().unwrap_or_else(|panic| resume_unwind(panic))
-        });
-        for map in self.timeline.maps().iter().filter(|_| is_shaded) {
-            self.atlas.anticipate(map, chunk.grown(chunk.size().x).with_y(chunk.min.y, chunk.max.y));
-        }
-        let daylight = daylight.filter(|_| builder.area().is_some());
-        NewChunk { change: Some(builder.finish()), light, shaded, daylight, survey: None }
     }
 
     /// After a failure, when a chunk may exist that is not on record. The next load will look for it.

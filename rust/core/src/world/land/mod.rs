@@ -1,5 +1,6 @@
 //! A world's land as the records have it, and how it is kept in line with the list of maps.
 
+mod blank;
 pub mod block;
 mod borders;
 pub mod change;
@@ -60,6 +61,8 @@ pub struct Land {
     has_had_sea: bool,
     /// Recent chunks whose light needs nothing from neighbours that are still to come.
     fully_lit: LruCache<Pos, ()>,
+    /// Chunks that the engine is likely to generate next.
+    fillings: blank::Fillings,
     /// It outlasts a job that fails, for the next one to go on with.
     rewrite: Option<rewrite::Rewrite>,
 }
@@ -128,6 +131,7 @@ impl Land {
             knows_every_chunk,
             has_had_sea,
             fully_lit: LruCache::new(REMEMBERED_CHUNKS),
+            fillings: blank::Fillings::default(),
             rewrite: None,
         };
         land.copy_list();

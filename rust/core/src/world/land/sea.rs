@@ -13,6 +13,7 @@ use crate::store::saved::{NodeType, Saved, Wetness};
 pub const HAS_HAD_SEA: &str = "has_had_sea";
 
 /// What one new chunk has of the sea.
+#[derive(Clone, PartialEq)]
 pub struct Sea {
     /// `None` in a chunk that only has walls.
     level: Option<i32>,

@@ -29,7 +29,7 @@ impl Land {
             self.database = Database::closed(self.folder.records())?;
             let (database, report) = self.folder.start_afresh(self.setup.facts())?;
             self.timeline = Timeline::new(database.revisions()?);
-            (self.database, self.rewrite) = (database, None);
+            (self.database, self.rewrite, self.fillings) = (database, None, Default::default());
             self.atlas.warnings.push(report);
             self.doubt_chunks()?;
         }
