@@ -65,8 +65,9 @@ test-windows: mod
 	tools/test-windows "$(LUANTI_EXE)" $(or $(TESTS),$(WINDOWS_TESTS))
 
 bench: mod cli
-	@tools/need $(ENGINE) gdal-bin=gdalwarp
-	$(RUN) bench -- $(or $(PARTS),chunks load import repaint)
+	@tools/need $(ENGINE) $(MAPPER) gdal-bin=gdalwarp
+	@tools/get-luanti "$(LUANTI_ROOT)"
+	$(RUN) bench -- $(or $(PARTS),chunks overheads load import towns repaint build)
 
 bench-large:
 	$(MAKE) bench PARTS=large

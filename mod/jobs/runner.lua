@@ -15,7 +15,10 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.runner
 local runner = {}
 
-local MICROSECONDS_A_STEP = 37000
+local MICROSECONDS_A_STEP = 20000
+-- With nobody online, a job takes whole steps. They grow with the work that it has done, so that a short job can still
+-- be followed and cancelled, up to a length that does not hold up someone who is joining.
+local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 300000, 1 / 8
 -- A piece of work cannot be cut short, and slow ones come together, as where hills shade a valley. So a step keeps
 -- back the time of the slowest recent piece, which counts for a little less at each step.
 local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
@@ -25,27 +28,23 @@ local MOST_RESTARTS = 5
 
 ---@alias imagemap.JobCallback fun(ok: boolean, message: string, question: string?)
 
----@type {thread: thread?, started: number, restarts: integer, callback: imagemap.JobCallback?}
+---@type {thread: thread?, started: number, worked: number, restarts: integer, callback: imagemap.JobCallback?}
 local running
 
 local deadline, piece_started, reserve = 0, 0, LEAST_RESERVE
 
----@param before fun()?
+-- In this server step.
+local has_written = false
+
 ---@return boolean
-local function breathe(before)
+local function breathe()
 	local now = core.get_us_time()
 	reserve, piece_started = math.min(math.max(reserve, now - piece_started), MOST_RESERVE), now
 	if now + reserve <= deadline then
 		return false
-	elseif before then
-		before()
 	end
 	coroutine.yield()
 	return true
-end
-
-local function rest()
-	library.record("rest")
 end
 
 ---Whatever task was under way is given up.
@@ -54,7 +53,6 @@ end
 ---@param details any
 local function go_on(job, answer, details)
 	running.thread = coroutine.create(function()
-		local is_rewriting = false
 		while true do
 			-- A restart of the helper may have replaced this thread in the middle of a task.
 			while running.thread ~= coroutine.running() do
@@ -66,9 +64,9 @@ local function go_on(job, answer, details)
 				return step
 			end
 			if step.may_pause then
-				breathe(is_rewriting and rest or nil)
+				breathe()
 			end
-			is_rewriting = is_rewriting or step.task.kind == "write"
+			has_written = has_written or step.task.kind == "write"
 			job.committed = step.task.committed and step.task.committed[1] or job.committed
 			answer, details = tasks[step.task.kind](job, step.task)
 		end
@@ -81,7 +79,7 @@ function runner.follow(news, callback)
 	local started, job = news.started, status.job
 	if started then
 		job = { caller = started.caller, label = started.label, fraction = 0, wait = coroutine.yield, breathe = breathe }
-		running = { started = core.get_us_time(), restarts = 0, callback = callback }
+		running = { started = core.get_us_time(), worked = 0, restarts = 0, callback = callback }
 		status.job, status.last_error, reserve = job, nil, LEAST_RESERVE
 		go_on(job)
 	elseif job and news.is_stopping then
@@ -149,15 +147,33 @@ library.on_restart(function()
 	end
 end)
 
+---@return number microseconds
+local function share_of_step()
+	if core.get_connected_players()[1] then
+		return MICROSECONDS_A_STEP
+	end
+	return math.min(math.max(running.worked * SHARE_OF_WORK_DONE, LEAST_ALONE), MOST_ALONE)
+end
+
 core.register_globalstep(failure.logged(function()
 	local job = status.job
 	if not (job and library.is_open) then
 		return
 	end
-	piece_started, reserve = core.get_us_time(), math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
-	deadline = piece_started + MICROSECONDS_A_STEP
+	local step_started = core.get_us_time()
+	piece_started, reserve = step_started, math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
+	deadline = step_started + share_of_step()
 	local thread = running.thread --[[@as thread]]
 	local ok, result = coroutine.resume(thread)
+	if has_written then
+		has_written = false
+		-- The engine may save once this step is over, so by then the old land must be on disk.
+		local is_safe, problem = pcall(library.record, "rest")
+		if ok and not is_safe and coroutine.status(thread) ~= "dead" then
+			ok, result = false, problem
+		end
+	end
+	running.worked = running.worked + core.get_us_time() - step_started
 	if not ok and not failure.attempt(session.finished_revision) then
 		-- There is no helper to roll it back.
 		job.is_lost = true

@@ -9,6 +9,7 @@ pub mod geometry;
 pub mod message;
 pub mod names;
 pub mod noise;
+pub mod parallel;
 pub mod progress;
 pub mod temporaries;
 pub mod text;

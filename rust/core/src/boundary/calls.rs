@@ -314,7 +314,7 @@ pub enum Record {
     Retire(i64),
     /// Answers whether all that is retired has gone. Until then it is called once a server step.
     Sweep,
-    /// A job's server step is over.
+    /// A server step in which a job has written land is about to end. Until this answers, the engine must not save.
     Rest,
 }
 
@@ -326,7 +326,7 @@ impl Record {
             Record::Running(game_time) => world.land.vouch_until(game_time)?,
             Record::Retire(revision) => world.retire(revision)?,
             Record::Sweep => return encoded(world.land.sweep()?),
-            Record::Rest => world.land.rest(),
+            Record::Rest => world.land.await_disk().map(|()| world.land.rest())?,
         }
         encoded(())
     }

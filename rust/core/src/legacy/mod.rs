@@ -276,7 +276,9 @@ impl World {
 
     /// Call it in the server step in which the slice's change was written.
     pub fn slice_written(&mut self) -> Result<()> {
-        self.world.land.slice_written()
+        self.world.land.await_disk()?;
+        self.world.land.slice_written();
+        Ok(())
     }
 
     /// Call it when a job's server step is over, for what can be done before the next.

@@ -2,9 +2,10 @@
 
 use crate::base::message::Result;
 use crate::base::progress::Progress;
-use crate::model::terrain::{Cover, TerrainSource, Tile, Window};
+use crate::model::terrain::{Column, Cover, TerrainSource, Tile, Window};
 use crate::scenery::landscape::{Landscape, Scenery};
-use rayon::prelude::*;
+use crate::base::parallel;
+use multiversion::multiversion;
 
 /// Tiles whose scenery is worked out side by side.
 const AT_ONCE: usize = 16;
@@ -50,11 +51,26 @@ pub fn summit(
             let arrival = (whole.landing.column, whole.landing.row);
             Ok(Scenery::highest(landscape, window, &columns, arrival, summit))
         };
-        let hopeful = some.par_iter().filter(|tile| tile.1.highest + tallest > summit);
-        summit =
-            hopeful.map(highest).collect::<Result<Vec<_>>>()?.into_iter().flatten().fold(summit, i32::max);
+        let hopeful = &some[..some.partition_point(|tile| tile.1.highest + tallest > summit)];
+        let found = parallel::map(hopeful, highest).collect::<Result<Vec<_>>>()?;
+        summit = found.into_iter().flatten().fold(summit, i32::max);
     }
     Ok(summit)
+}
+
+/// The columns that are part of the map, and the wet ones among them. Widens the heights to take them in.
+#[multiversion(targets("x86_64+avx2"))]
+fn count(columns: &[Column], lowest: &mut i32, highest: &mut i32) -> (u64, u64) {
+    let (mut low, mut high, mut present, mut wet) = (*lowest, *highest, 0u32, 0u32);
+    for column in columns {
+        let is_present = column.is_present();
+        low = low.min(if is_present { column.ground.into() } else { i32::MAX });
+        high = high.max(if is_present { column.top() } else { i32::MIN });
+        present = present.wrapping_add(is_present.into());
+        wet = wet.wrapping_add((is_present & (column.depth > 0)).into());
+    }
+    (*lowest, *highest) = (low, high);
+    (present.into(), wet.into())
 }
 
 impl Relief {
@@ -62,16 +78,25 @@ impl Relief {
         let mut lowest = structures.iter().map(|own| own.1.low.into()).fold(i32::MAX, i32::min);
         let mut highest = structures.iter().map(|own| own.1.high.into()).fold(i32::MIN, i32::max);
         let mut best = None::<Landing>;
-        let (mut present, mut wet_columns) = (0, 0);
-        for (row, line) in (window.top..).zip(columns.chunks(window.width as usize)) {
+        let (present, wet_columns) = count(columns, &mut lowest, &mut highest);
+        let has_land = present > wet_columns;
+        let centre = (size.0 / 2, (size.1 - 1) / 2);
+        // From the row nearest the centre, so that most of the others need no look.
+        let mut rows: Vec<_> = (window.top..).zip(columns.chunks(window.width as usize)).collect();
+        rows.rotate_left((centre.1 - window.top).clamp(0, window.height - 1) as usize);
+        let least_east = i64::from(centre.0.clamp(window.left, window.left + window.width - 1) - centre.0);
+        for (row, line) in rows {
+            let south = i64::from(row - centre.1);
+            let is_beaten = |best: Landing, east: i64| {
+                (!best.awkward || !has_land) && best.squared_distance_to_centre < east * east + south * south
+            };
+            if best.is_some_and(|best| is_beaten(best, least_east)) {
+                continue;
+            }
             for (column, here) in (window.left..).zip(line).filter(|(_, here)| here.cover != Cover::Absent) {
-                (lowest, highest) = (lowest.min(here.ground.into()), highest.max(here.top()));
-                (present, wet_columns) = (present + 1, wet_columns + u64::from(here.depth > 0));
-                let (east, south) = (i64::from(column - size.0 / 2), i64::from(row - (size.1 - 1) / 2));
+                let east = i64::from(column - centre.0);
                 let squared_distance_to_centre = east * east + south * south;
-                if best.is_some_and(|best| {
-                    !best.awkward && best.squared_distance_to_centre < squared_distance_to_centre
-                }) {
+                if best.is_some_and(|best| is_beaten(best, east)) {
                     continue;
                 }
                 let wet = here.depth > 0;

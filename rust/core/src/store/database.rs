@@ -58,6 +58,10 @@ pub struct Syncing {
 }
 
 impl Syncing {
+    pub fn is_over(&self) -> bool {
+        self.thread.as_ref().map_or(true, JoinHandle::is_finished)
+    }
+
     pub fn wait(self) -> Result<()> {
         self.thread
             .and_then(|thread| thread.join().expect("it cannot panic"))

@@ -34,21 +34,24 @@ fn records<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn append_columns(bytes: &mut Vec<u8>, columns: &[Column]) {
-    let mut numbers = Vec::with_capacity(columns.len() + 1);
-    for is_depth in [false, true] {
-        numbers.clear();
-        numbers.push(0);
-        match is_depth {
-            false => numbers.extend(columns.iter().map(|column| column.ground)),
-            true => numbers.extend(columns.iter().map(|column| column.depth as i16)),
-        }
-        let steps = numbers.iter().zip(&numbers[1..]).map(|(before, own)| zigzag(own.wrapping_sub(*before)));
-        bytes.extend(steps.clone().map(|[low, _]| low));
-        bytes.extend(steps.map(|[_, high]| high));
+    let (start, count) = (bytes.len(), columns.len());
+    bytes.resize(start + 7 * count, 0);
+    let mut planes = bytes[start..].chunks_exact_mut(count);
+    let [ground_low, ground_high, depth_low, depth_high, covers, waters, classes] =
+        std::array::from_fn(|_| planes.next().expect("there are seven"));
+    let (mut grounds, mut depths) = (vec![0; count + 1], vec![0; count + 1]);
+    for ((column, ground), depth) in columns.iter().zip(&mut grounds[1..]).zip(&mut depths[1..]) {
+        (*ground, *depth) = (column.ground, column.depth as i16);
     }
-    bytes.extend(columns.iter().map(|column| column.cover as u8));
-    bytes.extend(columns.iter().map(|column| column.water as u8 | if column.is_apron { APRON } else { 0 }));
-    bytes.extend(columns.iter().map(|column| column.class));
+    for (numbers, lows, highs) in [(grounds, ground_low, ground_high), (depths, depth_low, depth_high)] {
+        for ((before, own), (low, high)) in numbers.iter().zip(&numbers[1..]).zip(lows.iter_mut().zip(highs)) {
+            [*low, *high] = zigzag(own.wrapping_sub(*before));
+        }
+    }
+    for ((column, cover), (water, class)) in columns.iter().zip(covers).zip(waters.iter_mut().zip(classes)) {
+        *water = column.water as u8 | if column.is_apron { APRON } else { 0 };
+        (*cover, *class) = (column.cover as u8, column.class);
+    }
 }
 
 /// Heights and places are steps from those before.

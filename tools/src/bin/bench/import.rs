@@ -1,23 +1,15 @@
 //! Imports of a large place, which is Gardiner mirrored over and over.
 
-use crate::{medians, print_figure, print_ratio, real_input, world};
+use crate::{gdal, medians, print_figure, print_ratio, real_input, timed, world};
 use imagemap_tools::{Engine, World};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 /// Degrees of longitude and latitude in one copy, which are about the real ones.
 const COPY: [f64; 2] = [0.05, 0.0325];
 const CORNER: [f64; 2] = [-110.7272, 45.016];
 const METRES_IN_A_DEGREE: [f64; 2] = [78_850.0, 111_130.0];
-
-fn gdal(program: &str, options: &str, files: [&Path; 2]) {
-    let mut command = Command::new(program);
-    command.arg("-q").args(options.split(' ').map(|word| word.replace('~', " "))).args(files);
-    assert!(command.status().unwrap().success());
-}
 
 /// `cells` is the size of one copy, and `bytes` that of a cell.
 fn write_mirrored(world: &World, name: &str, cells: [usize; 2], (kind, bytes): (&str, usize), metres: f64) {
@@ -45,7 +37,9 @@ fn write_mirrored(world: &World, name: &str, cells: [usize; 2], (kind, bytes): (
         format!("ncols {}\nnrows {}\nnbits {}\npixeltype {kind}\nbyteorder I\nulxmap {left}\nulymap {top}\nxdim {across}\nydim {down}\n", size[0], size[1], bytes * 8),
     );
     let options = "-a_srs EPSG:4269 -co TILED=YES -co COMPRESS=LZW -co NUM_THREADS=2 -co BIGTIFF=IF_SAFER";
-    gdal("gdal_translate", options, [&large, &world.path("imagemap").join(name)]);
+    // The USGS compresses its elevation with this predictor.
+    let options = format!("{options} -co PREDICTOR={}", if kind == "float" { 3 } else { 1 });
+    gdal("gdal_translate", &options, [&large, &world.path("imagemap").join(name)]);
     fs::remove_file(large).unwrap();
 }
 
@@ -67,12 +61,6 @@ fn with_place(engine: &Engine, columns: f64) -> World {
     world
 }
 
-fn timed(work: impl FnOnce()) -> f64 {
-    let started = Instant::now();
-    work();
-    started.elapsed().as_secs_f64() * 1e3
-}
-
 /// The time, the extra memory in MB, the bytes a column, and the columns each way.
 fn import(world: &World) -> [f64; 5] {
     let _ = fs::remove_dir_all(world.path("imagemap_store"));
@@ -92,9 +80,9 @@ fn warp(world: &World, [width, length]: [f64; 2]) -> f64 {
         CORNER[1], CORNER[0]
     );
     timed(|| {
-        for (name, method) in [("elevation.tif", "cubic"), ("landcover.tif", "near")] {
+        for (name, method) in [("elevation.tif", "cubic -ot Int16"), ("landcover.tif", "near")] {
             let options = format!(
-                "-overwrite -multi -wo NUM_THREADS=2 -co TILED=YES -co COMPRESS=ZSTD {grid} -r {method}"
+                "-overwrite -multi -wo NUM_THREADS=2 -co TILED=YES -co COMPRESS=ZSTD -co ZSTD_LEVEL=1 {grid} -r {method}"
             );
             gdal("gdalwarp", &options, [&world.path("imagemap").join(name), &world.path("warped.tif")]);
         }

@@ -1,27 +1,57 @@
 //! `make bench`: times the mod beside the engine's own work, in one run, and prints the ratios.
-//! The arguments choose among `chunks`, `load`, `import`, `repaint` and `large`.
+//! The arguments choose among its parts.
 
+mod build;
 mod chunks;
 mod import;
 mod load;
 mod repaint;
+mod towns;
 
 use imagemap_tools::{Engine, World, real_inputs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
 
-/// From then on, `longest_step` is the most milliseconds that the mod's own callback has taken in one step.
+/// From then on, the mod's callbacks see a player online, far away, and `longest_step` is the most milliseconds that
+/// they have taken together in one step. A real client would take a core for its drawing.
 const TIME_STEPS: &str = "
     longest_step = 0
+    local this_step, real_players = 0, core.get_connected_players
+    local player = {
+        get_player_name = function() return 'visitor' end,
+        get_pos = function() return vector.new(9000, 0, 0) end,
+    }
+    local function one_player() return {player} end
     for place, step in ipairs(core.registered_globalsteps) do
-        if core.callback_origins[step].mod == 'imagemap' then
-            core.registered_globalsteps[place] = function(...)
+        local origin = core.callback_origins[step]
+        if origin.mod == 'imagemap' then
+            local function timed(...)
                 local before = core.get_us_time()
+                core.get_connected_players = one_player
                 step(...)
-                longest_step = math.max(longest_step, (core.get_us_time() - before) / 1e3)
+                core.get_connected_players = real_players
+                this_step = this_step + (core.get_us_time() - before) / 1e3
+                longest_step = math.max(longest_step, this_step)
             end
-            core.callback_origins[core.registered_globalsteps[place]] = core.callback_origins[step]
+            core.registered_globalsteps[place], core.callback_origins[timed] = timed, origin
         end
-    end";
+    end
+    local function end_step() this_step = 0 end
+    table.insert(core.registered_globalsteps, end_step)
+    core.callback_origins[end_step] = {mod = 'driver'}";
+
+fn gdal(program: &str, options: &str, files: [&Path; 2]) {
+    let mut command = Command::new(program);
+    command.arg("-q").args(options.split(' ').map(|word| word.replace('~', " "))).args(files);
+    assert!(command.status().unwrap().success());
+}
+
+fn timed(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1e3
+}
 
 fn tries(usual: usize) -> usize {
     std::env::var("TRIES").ok().and_then(|tries| tries.parse().ok()).unwrap_or(usual).max(1)
@@ -70,13 +100,23 @@ fn main() {
     println!("| work | figure | baseline | ratio |\n| --- | --- | --- | --- |");
     for part in std::env::args().skip(1) {
         match part.as_str() {
-            "chunks" => chunks::run(engine),
+            "chunks" => {
+                chunks::run_surface(engine, "system engine");
+                let current =
+                    Engine::current().expect("current Luanti is not unpacked; see tools/get-luanti");
+                chunks::run_surface(&current, "current Luanti");
+            }
+            "overheads" => chunks::run_overheads(engine),
+            "towns" => towns::run(engine),
+            "build" => build::run(),
             "load" => load::run(engine),
             "import" => import::run(engine),
             "repaint" => repaint::run(engine),
             "large" => import::run_large(engine),
             other => {
-                panic!("There is no part \"{other}\". Choose among chunks, load, import, repaint and large.")
+                panic!(
+                    "There is no part \"{other}\". Choose among chunks, overheads, load, import, towns, repaint, build and large."
+                )
             }
         }
     }

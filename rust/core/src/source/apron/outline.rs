@@ -5,7 +5,7 @@ use super::surroundings::Cell;
 use crate::base::message::Result;
 use crate::base::progress::Progress;
 use crate::model::terrain::{Column, TILE, Window};
-use rayon::prelude::*;
+use crate::base::parallel;
 
 pub const SIDES: [Cell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
@@ -35,7 +35,7 @@ impl Outline {
             Ok(spans)
         };
         let mut spans = [size.1, size.0].map(|lines| vec![empty; lines as usize]);
-        for (window, own) in parts.iter().zip(parts.par_iter().map(spans_of).collect::<Result<Vec<_>>>()?) {
+        for (window, own) in parts.iter().zip(parallel::map(&parts, spans_of).collect::<Result<Vec<_>>>()?) {
             for (axis, first) in [window.top, window.left].into_iter().enumerate() {
                 let lines = spans[axis][first as usize..].iter_mut().zip(own[axis]);
                 lines.for_each(|(all, own)| *all = (all.0.min(own.0), all.1.max(own.1)));
@@ -46,8 +46,8 @@ impl Outline {
             let cells = window.cells().zip(map.tile(*window)?.columns).filter(|own| own.1.is_present());
             Ok(cells.filter(|own| outline.outward(own.0).is_some()).collect::<Vec<_>>())
         };
-        let near = parts.par_iter().filter(|window| outline.has_outside_in(window.grown(1)));
-        outline.edge = near.map(edge_of).collect::<Result<Vec<_>>>()?.concat();
+        let near = Vec::from_iter(parts.iter().copied().filter(|window| outline.has_outside_in(window.grown(1))));
+        outline.edge = parallel::map(&near, edge_of).collect::<Result<Vec<_>>>()?.concat();
         Ok(outline)
     }
 

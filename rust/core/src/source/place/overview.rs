@@ -10,7 +10,7 @@ use crate::model::terrain::Window;
 use crate::scenery::legend::Ground;
 use crate::source::water::{Sign, Sketch};
 use multiversion::multiversion;
-use rayon::prelude::*;
+use crate::base::parallel;
 use std::path::Path;
 
 /// Samples along the side of a window, and windows between two looks at the progress.
@@ -111,7 +111,7 @@ pub fn take(
     };
     for (number, batch) in windows.chunks(WINDOWS_AT_ONCE).enumerate() {
         progress.report((number * WINDOWS_AT_ONCE) as f64 / windows.len() as f64)?;
-        let summaries = batch.par_iter().map(look_at).collect::<Result<Vec<_>>>()?;
+        let summaries = parallel::map(batch, look_at).collect::<Result<Vec<_>>>()?;
         for (window, (cells, flaws)) in batch.iter().zip(summaries) {
             let sketch = &mut overview.sketch;
             for ((column, row), cell) in window.cells().zip(&cells) {

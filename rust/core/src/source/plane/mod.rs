@@ -6,7 +6,7 @@ pub use morphology::{Mask, Patch};
 
 use crate::source::decode::Pixels;
 use crate::source::decode::is_opaque;
-use rayon::prelude::*;
+use crate::base::parallel;
 
 /// Red, green and blue, from 0 to 1.
 pub type Rgb = [f32; 3];
@@ -32,8 +32,8 @@ pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32
 
 impl<T: Copy + Send + Sync> Plane<T> {
     pub fn from_fn((width, height): (i32, i32), cell: impl Fn(i32, i32) -> T + Sync) -> Plane<T> {
-        let cells = (0..width * height).into_par_iter().map(|index| cell(index % width, index / width));
-        Plane { width, height, cells: cells.collect() }
+        let at = |index: usize| cell(index as i32 % width, index as i32 / width);
+        Plane { width, height, cells: parallel::filled((width * height) as usize, at) }
     }
 
     pub fn size(&self) -> (i32, i32) {
@@ -50,7 +50,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         Plane {
             width: self.width,
             height: self.height,
-            cells: self.cells.par_iter().map(|&cell| each(cell)).collect(),
+            cells: parallel::filled(self.cells.len(), |index| each(self.cells[index])),
         }
     }
 
@@ -60,12 +60,12 @@ impl<T: Copy + Send + Sync> Plane<T> {
         let add = |row: &mut [T], more: &[T]| {
             row.iter_mut().zip(more).for_each(|(cell, &more)| *cell = join(*cell, more))
         };
-        across.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+        parallel::rows(&mut across.cells, width, |y, row| {
             let padded: Vec<_> = (-radius..self.width + radius).map(|x| self.at(x, y as i32)).collect();
             row.copy_from_slice(&padded[..width]);
             padded.windows(width).skip(1).for_each(|shifted| add(row, shifted));
         });
-        square.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+        parallel::rows(&mut square.cells, width, |y, row| {
             let near = |step: i32| {
                 &across.cells[(y as i32 + step).clamp(0, self.height - 1) as usize * width..][..width]
             };

@@ -1,7 +1,7 @@
 //! Distances and connected patches in a plane.
 
 use super::Plane;
-use rayon::prelude::*;
+use crate::base::parallel;
 
 /// In place of the nearest cell, where there is none.
 const NONE: u32 = u32::MAX;
@@ -49,7 +49,7 @@ impl Patch {
 impl<T: Copy + Send + Sync> Plane<T> {
     /// Another of the same size, by the index of each cell.
     pub fn like<U: Copy + Send + Sync>(&self, cell: impl Fn(usize) -> U + Sync + Send) -> Plane<U> {
-        let cells = (0..self.cells.len()).into_par_iter().map(cell).collect();
+        let cells = parallel::filled(self.cells.len(), cell);
         Plane { width: self.width, height: self.height, cells }
     }
 
@@ -128,7 +128,7 @@ impl Mask {
                 *own = if other.abs_diff(y) < own.abs_diff(y) { other } else { *own };
             }
         }
-        rows.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| nearest_along(row, y as i64));
+        parallel::rows(&mut rows.cells, width, |y, row| nearest_along(row, y as i64));
         rows
     }
 

@@ -2,11 +2,12 @@
 //! so it crosses hollows along their floor and needs none of them filled.
 
 use super::bodies::Bodies;
+use super::frontier::{Frontier, sortable};
 use super::{Lattice, Solver};
+use crate::base::parallel;
 use crate::model::terrain::Water;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::hint::select_unpredictable;
 
 /// Metres by which water in the cover attracts the flow.
 const PULL_OF_WATER: f32 = 3.0;
@@ -16,7 +17,8 @@ const RELUCTANCE_BY_WATER: f32 = 8.0;
 /// Metres that it will climb out of a hollow, or away from where a river comes in. A deeper one is a basin with no outlet.
 pub const DEEPEST_HOLLOW: f32 = 20.0;
 
-const UNREACHED: u32 = u32::MAX;
+const SETTLED: u32 = 1 << 31;
+const UNREACHED: u32 = SETTLED - 1;
 
 pub struct Drainage {
     /// An outlet is its own.
@@ -25,61 +27,64 @@ pub struct Drainage {
     pub order: Vec<u32>,
 }
 
-/// Sorts as the number does.
-fn sortable(height: f32) -> u32 {
-    let bits = height.to_bits();
-    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
+/// A cell during the search, which jumps about, and so is quicker with all that it needs in one place.
+#[derive(Clone, Copy)]
+struct Site {
+    /// NaN where water cannot go.
+    height: f32,
+    /// With `SETTLED` once it has had its turn.
+    receiver: u32,
 }
 
 impl Drainage {
     /// Each possible outlet comes with the height from which it is one. `height` is `None` where water cannot go.
     pub fn new(
         lattice: Lattice,
-        mut outlets: Vec<(usize, f32)>,
-        height: impl Fn(usize) -> Option<f32>,
+        outlets: Vec<(usize, f32)>,
+        height: impl Fn(usize) -> Option<f32> + Sync,
     ) -> Drainage {
-        let mut drainage = Drainage { receivers: vec![UNREACHED; lattice.cells()], order: Vec::new() };
+        let site = |cell| Site { height: height(cell).unwrap_or(f32::NAN), receiver: UNREACHED };
+        Drainage::search(lattice, outlets, parallel::filled(lattice.cells(), site))
+    }
+
+    fn search(lattice: Lattice, mut outlets: Vec<(usize, f32)>, mut sites: Vec<Site>) -> Drainage {
         outlets.sort_by(|one, other| other.1.total_cmp(&one.1));
-        // Among equals the earliest goes first, which keeps ways across flats straight.
-        let (mut frontier, mut found) = (BinaryHeap::<Reverse<(u64, u32)>>::new(), 0);
-        let mut settled = vec![f32::NAN; lattice.cells()];
+        let widen = |(low, high): (f32, f32), site: &Site| (low.min(site.height), high.max(site.height));
+        let (bottom, top) = sites.iter().step_by(7).fold((f32::MAX, f32::MIN), widen);
+        let (mut frontier, mut order) = (Frontier::between(bottom, top), Vec::new());
         loop {
-            let lowest = frontier.peek().map_or(u64::MAX, |entry| entry.0.0 >> 32);
-            let cell = match outlets.pop_if(|outlet| u64::from(sortable(outlet.1)) <= lowest) {
-                Some((outlet, _)) if drainage.receivers[outlet] != UNREACHED => continue,
+            let lowest = frontier.lowest().unwrap_or(u32::MAX);
+            let cell = match outlets.pop_if(|outlet| sortable(outlet.1) <= lowest) {
+                Some((outlet, _)) if sites[outlet].receiver != UNREACHED => continue,
                 Some((outlet, _)) => {
-                    drainage.receivers[outlet] = outlet as u32;
+                    sites[outlet] = Site { height: sites[outlet].height.max(f32::MIN / 2.0), receiver: outlet as u32 };
                     outlet
                 }
                 None => match frontier.pop() {
-                    Some(Reverse((_, cell))) => cell as usize,
-                    None => return drainage,
+                    Some(cell) => cell,
+                    None => break,
                 },
             };
-            drainage.order.push(cell as u32);
-            settled[cell] = height(cell).unwrap_or(f32::MIN / 2.0);
+            order.push(cell as u32);
             // It was found from its lowest neighbour, which is often not the steepest way down.
-            let slope = |(place, next): (usize, usize)| {
-                ((settled[cell] - settled[next]) * if place < 4 { 1.0 } else { FRAC_1_SQRT_2 }, next)
-            };
-            let downhill = lattice.around(cell).into_iter().enumerate().map(slope).filter(|way| way.0 > 0.0);
-            if let Some((_, next)) = downhill.reduce(|best, way| if way.0 > best.0 { way } else { best })
-                && drainage.receiver(cell).is_some()
-            {
-                drainage.receivers[cell] = next as u32;
-            }
-            for next in lattice.around(cell) {
-                if drainage.receivers[next] == UNREACHED
-                    && let Some(height) = height(next)
-                {
-                    drainage.receivers[next] = cell as u32;
-                    found += 1;
-                    frontier.push(Reverse((u64::from(sortable(height)) << 32 | found, next as u32)));
+            let (own, mut steepest) = (sites[cell], 0.0);
+            let mut receiver = own.receiver;
+            for (place, next) in lattice.around(cell).into_iter().enumerate() {
+                let site = &mut sites[next];
+                let slope = (own.height - site.height) * if place < 4 { 1.0 } else { FRAC_1_SQRT_2 };
+                let is_steeper = (site.receiver >= SETTLED) & (slope > steepest);
+                (steepest, receiver) = select_unpredictable(is_steeper, (slope, next as u32), (steepest, receiver));
+                if (site.receiver == UNREACHED) & !site.height.is_nan() {
+                    site.receiver = cell as u32;
+                    frontier.push(next, site.height);
                 }
             }
+            sites[cell].receiver = SETTLED | if own.receiver == cell as u32 { own.receiver } else { receiver };
         }
+        Drainage { receivers: sites.iter().map(|site| site.receiver & !SETTLED).collect(), order }
     }
 
+    #[inline]
     pub fn receiver(&self, cell: usize) -> Option<usize> {
         Some(self.receivers[cell])
             .filter(|&next| next != UNREACHED && next as usize != cell)

@@ -8,6 +8,7 @@ mod bodies;
 mod channels;
 mod courses;
 mod drainage;
+mod frontier;
 mod lakes;
 mod lattice;
 mod pools;

@@ -251,8 +251,8 @@ impl Job {
                 Ok((Phase::Rewriting(purpose, Pass::Writing), Task::Write { change, chunk }))
             }
             (Phase::Rewriting(purpose, Pass::Writing), Answer::Done) => {
-                land.slice_written()?;
-                Ok((Phase::Rewriting(purpose, Pass::Working), Task::Proceed))
+                land.slice_written();
+                self.rewrite(purpose, land)
             }
             (Phase::Rewriting(purpose, Pass::Working), Answer::Done) => self.rewrite(purpose, land),
             (Phase::Rewriting(purpose, Pass::Ending), Answer::Done) => self.after_rewrite(purpose, land),

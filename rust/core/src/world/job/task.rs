@@ -44,7 +44,7 @@ pub enum Task {
     Prefetch { area: Area },
     /// Answer `Survey`.
     Survey { slice: Slice },
-    /// Answer in the same server step: the engine must not save the change before then.
+    /// Answer in the same server step, and end that step with `Record::Rest`.
     Write { change: Box<Change>, chunk: Pos },
     /// The land under this mapblock may have gained or lost a shadow.
     CarryLight { block: Pos },

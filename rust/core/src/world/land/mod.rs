@@ -65,6 +65,7 @@ pub struct Land {
     fillings: blank::Fillings,
     /// It outlasts a job that fails, for the next one to go on with.
     rewrite: Option<rewrite::Rewrite>,
+    unsynced: rewrite::Unsynced,
 }
 
 pub fn uncreatable(folder: &Path, error: std::io::Error) -> Message {
@@ -133,6 +134,7 @@ impl Land {
             fully_lit: LruCache::new(REMEMBERED_CHUNKS),
             fillings: blank::Fillings::default(),
             rewrite: None,
+            unsynced: rewrite::Unsynced::default(),
         };
         land.copy_list();
         land.remove_unused_files(None);

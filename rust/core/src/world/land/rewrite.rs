@@ -55,7 +55,6 @@ pub struct Rewrite {
     floors: Vec<Pos>,
     /// The slice that Lua is working on.
     current: Option<PlannedSlice>,
-    syncing: Option<Syncing>,
     written: Vec<Pos>,
     /// By the strip's Z: the blocks that its latest change wrote.
     relit: HashMap<i32, Option<Area>>,
@@ -64,6 +63,14 @@ pub struct Rewrite {
 struct PlannedSlice {
     area: Area,
     plans: Ahead<Plans>,
+}
+
+/// The records of slices that the engine must not save before those records are on disk.
+#[derive(Default)]
+pub struct Unsynced {
+    syncing: Option<Syncing>,
+    /// Whether any are newer than that.
+    has_more: bool,
 }
 
 impl Rewrite {
@@ -98,6 +105,7 @@ impl Land {
         let mut rewrite = self.rewrite.take().map_or_else(|| self.start_rewrite(), Ok)?;
         let fraction = 1.0 - rewrite.chunks.len() as f64 / rewrite.chunk_count.max(1) as f64;
         let Some(chore) = self.advance(&mut rewrite)? else {
+            self.await_disk()?;
             self.timeline.finished = rewrite.revision;
             return Ok(Some((1.0, Chore::Proceed)));
         };
@@ -118,7 +126,6 @@ impl Land {
             slices: Vec::new(),
             floors: Vec::new(),
             current: None,
-            syncing: None,
             written: Vec::new(),
             relit: HashMap::new(),
         })
@@ -223,7 +230,7 @@ impl Land {
         Ok(!is_over && !slice.plans.is_empty())
     }
 
-    /// Puts what the slice will lose on disk, and then says what to write.
+    /// Records what the slice will lose, and then says what to write.
     pub fn rewrite_slice(&mut self, survey: Survey) -> Result<Change> {
         activity::begin("rewrite_slice");
         let unasked = || Message::bug("a slice was read that nobody asked for");
@@ -255,20 +262,30 @@ impl Land {
         let change = builder.finish();
         if let Some(rewrite) = &mut self.rewrite {
             rewrite.relit.insert(key.z, change.area);
-            rewrite.syncing = (!change.is_empty()).then(|| self.database.start_sync());
+        }
+        if !change.is_empty() {
+            self.unsynced.has_more = true;
+            self.unsynced.syncing.take_if(|syncing| syncing.is_over()).map_or(Ok(()), Syncing::wait)?;
+            if self.unsynced.syncing.is_none() {
+                self.unsynced = Unsynced { syncing: Some(self.database.start_sync()), has_more: false };
+            }
         }
         Ok(change)
     }
 
-    /// Moves on from a slice, once its change has been written. Call it in the same server step:
-    /// only after this may the engine save that change.
-    pub fn slice_written(&mut self) -> Result<()> {
+    /// Call it before the end of each server step in which a slice was written: only then may the engine save that.
+    pub fn await_disk(&mut self) -> Result<()> {
+        let Unsynced { syncing, has_more } = std::mem::take(&mut self.unsynced);
+        let latest = has_more.then(|| self.database.start_sync());
+        syncing.into_iter().chain(latest).try_for_each(Syncing::wait)
+    }
+
+    /// Moves on from a slice, once its change has been written.
+    pub fn slice_written(&mut self) {
         activity::begin("slice_written");
-        let Some(rewrite) = &mut self.rewrite else { return Ok(()) };
-        rewrite.syncing.take().map_or(Ok(()), Syncing::wait)?;
+        let Some(rewrite) = &mut self.rewrite else { return };
         let key = rewrite.current.take().map(|slice| self.slice_at(slice.area.min));
         self.rewrite.iter_mut().for_each(|rewrite| rewrite.written.extend(key));
-        Ok(())
     }
 
     /// Spares the slices that are done from being written again at the next start.

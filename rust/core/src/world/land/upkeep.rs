@@ -36,7 +36,7 @@ impl Land {
         Ok(audit.is_none())
     }
 
-    /// Call it when a job's server step is over, for what can be done before the next.
+    /// Starts what can be done between two of a job's server steps.
     pub fn rest(&mut self) {
         self.database.start_checkpoint();
     }
