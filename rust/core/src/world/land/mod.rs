@@ -1,5 +1,6 @@
 //! A world's land as the records have it, and how it is kept in line with the list of maps.
 
+mod blank;
 pub mod block;
 mod borders;
 pub mod change;
@@ -60,8 +61,11 @@ pub struct Land {
     has_had_sea: bool,
     /// Recent chunks whose light needs nothing from neighbours that are still to come.
     fully_lit: LruCache<Pos, ()>,
+    /// Chunks that the engine is likely to generate next.
+    fillings: blank::Fillings,
     /// It outlasts a job that fails, for the next one to go on with.
     rewrite: Option<rewrite::Rewrite>,
+    unsynced: rewrite::Unsynced,
 }
 
 pub fn uncreatable(folder: &Path, error: std::io::Error) -> Message {
@@ -128,7 +132,9 @@ impl Land {
             knows_every_chunk,
             has_had_sea,
             fully_lit: LruCache::new(REMEMBERED_CHUNKS),
+            fillings: blank::Fillings::default(),
             rewrite: None,
+            unsynced: rewrite::Unsynced::default(),
         };
         land.copy_list();
         land.remove_unused_files(None);

@@ -29,14 +29,14 @@ impl Land {
             self.database = Database::closed(self.folder.records())?;
             let (database, report) = self.folder.start_afresh(self.setup.facts())?;
             self.timeline = Timeline::new(database.revisions()?);
-            (self.database, self.rewrite) = (database, None);
+            (self.database, self.rewrite, self.fillings) = (database, None, Default::default());
             self.atlas.warnings.push(report);
             self.doubt_chunks()?;
         }
         Ok(audit.is_none())
     }
 
-    /// Call it when a job's server step is over, for what can be done before the next.
+    /// Starts what can be done between two of a job's server steps.
     pub fn rest(&mut self) {
         self.database.start_checkpoint();
     }
