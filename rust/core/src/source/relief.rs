@@ -1,10 +1,10 @@
 //! The lowest and highest points of a map, how much of it is water, and the best place to arrive on it.
 
 use crate::base::message::Result;
+use crate::base::parallel;
 use crate::base::progress::Progress;
 use crate::model::terrain::{Column, Cover, TerrainSource, Tile, Window};
 use crate::scenery::landscape::{Landscape, Scenery};
-use crate::base::parallel;
 use multiversion::multiversion;
 
 /// Tiles whose scenery is worked out side by side.

@@ -2,12 +2,12 @@
 
 use crate::base::geometry::Area;
 use crate::base::message::{Result, message};
+use crate::base::parallel;
 use crate::base::progress::Progress;
 use crate::model::terrain::{TerrainSource, Window, tiles_along};
 use crate::scenery::landscape::Landscape;
 use crate::source::relief::{self, Relief};
 use crate::store::terrain_file::{self, Writer};
-use crate::base::parallel;
 use std::path::Path;
 use tempfile::NamedTempFile;
 

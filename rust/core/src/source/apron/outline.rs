@@ -3,9 +3,9 @@
 use super::stored_map::StoredMap;
 use super::surroundings::Cell;
 use crate::base::message::Result;
+use crate::base::parallel;
 use crate::base::progress::Progress;
 use crate::model::terrain::{Column, TILE, Window};
-use crate::base::parallel;
 
 pub const SIDES: [Cell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
@@ -46,7 +46,8 @@ impl Outline {
             let cells = window.cells().zip(map.tile(*window)?.columns).filter(|own| own.1.is_present());
             Ok(cells.filter(|own| outline.outward(own.0).is_some()).collect::<Vec<_>>())
         };
-        let near = Vec::from_iter(parts.iter().copied().filter(|window| outline.has_outside_in(window.grown(1))));
+        let near =
+            Vec::from_iter(parts.iter().copied().filter(|window| outline.has_outside_in(window.grown(1))));
         outline.edge = parallel::map(&near, edge_of).collect::<Result<Vec<_>>>()?.concat();
         Ok(outline)
     }

@@ -114,7 +114,8 @@ impl Ballots {
         let width = window.width as usize;
         let below = classes[width..].iter().zip(&classes[width + 1..]);
         let agreed = classes.iter().zip(&classes[1..]).zip(below);
-        let agreed = agreed.map(|((a, b), (c, d))| if (a == b) & (a == c) & (a == d) { *a } else { NO_CLASS });
+        let agreed =
+            agreed.map(|((a, b), (c, d))| if (a == b) & (a == c) & (a == d) { *a } else { NO_CLASS });
         Ballots { window, agreed: agreed.collect(), classes, origin, drifts: drifts(window, origin) }
     }
 
@@ -144,7 +145,8 @@ impl Ballots {
         let own = Run::of(&moved, self.window, 0);
         let mut pushes = [[[0.0; 2]; RUN]; 4];
         for (lane, &cell) in own.cells.iter().enumerate() {
-            let (upper, lower) = (&self.drifts[cell as usize..][..2], &self.drifts[cell as usize + width..][..2]);
+            let (upper, lower) =
+                (&self.drifts[cell as usize..][..2], &self.drifts[cell as usize + width..][..2]);
             [pushes[0][lane], pushes[1][lane], pushes[2][lane], pushes[3][lane]] =
                 [upper[0], upper[1], lower[0], lower[1]];
         }
@@ -158,7 +160,8 @@ impl Ballots {
         let winners = self.clear_winners(&Run::of(&moved, self.window, 0));
         for (lane, &place) in places.iter().enumerate() {
             let first = own.cells[lane] as usize;
-            let is_blank = || [0, 1, width, width + 1].iter().all(|step| self.classes[first + step] == NO_CLASS);
+            let is_blank =
+                || [0, 1, width, width + 1].iter().all(|step| self.classes[first + step] == NO_CLASS);
             classes[place] = match winners[lane] {
                 _ if self.classes[first] == NO_CLASS && is_blank() => NO_CLASS,
                 NO_CLASS => self.winner::<4>(corners(moved[lane]).into_iter(), spots[place]),
@@ -172,7 +175,8 @@ impl Ballots {
     fn clear_winners(&self, run: &Run) -> [u8; RUN] {
         let (width, mut voters, mut winners) = (self.window.width as usize, [0; RUN], [NO_CLASS; RUN]);
         for (four, &cell) in voters.iter_mut().zip(&run.cells) {
-            let (upper, lower) = (&self.classes[cell as usize..][..2], &self.classes[cell as usize + width..][..2]);
+            let (upper, lower) =
+                (&self.classes[cell as usize..][..2], &self.classes[cell as usize + width..][..2]);
             *four = u32::from_le_bytes([upper[0], upper[1], lower[0], lower[1]]);
         }
         for lane in 0..RUN {

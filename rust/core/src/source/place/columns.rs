@@ -66,11 +66,15 @@ impl Land {
             let ((y, next_y, down), start) =
                 (self.between(row, |y| lattice.index(-1, self.corner.1 + y)), around.index(inside.left, row));
             if rows_looked_at.replace((y, next_y)) != Some((y, next_y)) {
-                let (upper, lower, signs) = (&self.waters[y..], &self.waters[next_y..], &self.sketch.signs[y..]);
+                let (upper, lower, signs) =
+                    (&self.waters[y..], &self.waters[next_y..], &self.sketch.signs[y..]);
                 is_plain.clear();
                 is_plain.extend(across.iter().map(|&(x, next_x, _)| {
-                    let is_dry = |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
-                    signs[x] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0 && is_dry(upper) && is_dry(lower)
+                    let is_dry =
+                        |cells: &[Wet]| cells[x].kind == Water::None && cells[next_x].kind == Water::None;
+                    signs[x] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0
+                        && is_dry(upper)
+                        && is_dry(lower)
                 }));
             }
             let (columns, metres) = (&mut columns[start..][..across.len()], &mut samples.metres[start..]);
@@ -229,7 +233,8 @@ impl TerrainSource for Land {
         }
         let (mut finished, stride) = (Vec::with_capacity(window.area()), around.width as usize);
         let mut is_near_water = vec![false; columns.len() + BEACH as usize * stride];
-        for index in (0..if has_water { columns.len() } else { 0 }).filter(|&index| columns[index].depth > 0) {
+        for index in (0..if has_water { columns.len() } else { 0 }).filter(|&index| columns[index].depth > 0)
+        {
             for steps in [1, BEACH as usize, stride, BEACH as usize * stride] {
                 (is_near_water[index.saturating_sub(steps)], is_near_water[index + steps]) = (true, true);
             }

@@ -4,13 +4,13 @@ use super::sampler::{Flaws, Inputs, OUTSIDE, Sampler, Samples};
 use super::spool::Spool;
 use crate::base::files::unwritable;
 use crate::base::message::Result;
+use crate::base::parallel;
 use crate::base::progress::Progress;
 use crate::model::earth::Frame;
 use crate::model::terrain::Window;
 use crate::scenery::legend::Ground;
 use crate::source::water::{Sign, Sketch};
 use multiversion::multiversion;
-use crate::base::parallel;
 use std::path::Path;
 
 /// Samples along the side of a window, and windows between two looks at the progress.
@@ -174,7 +174,10 @@ fn summarise_band(
             signs[x] |= if is_known { 0 } else { flaw as u16 };
         }
         if classes != std::mem::replace(&mut above, classes) {
-            signs.iter_mut().zip(classes).for_each(|(signs, &class)| *signs |= signs_of_class[usize::from(class)]);
+            signs
+                .iter_mut()
+                .zip(classes)
+                .for_each(|(signs, &class)| *signs |= signs_of_class[usize::from(class)]);
         }
         for (cell, known) in cells.iter_mut().zip(known.chunks(per_cell)) {
             cell.sum = known.iter().fold(cell.sum, |sum, metres| sum + metres);

@@ -226,10 +226,13 @@ fn mix(from: Spot, to: Spot, steps: i32) -> Spot {
 /// Whether rows of knots bend so little that no mesh between them can come near the tolerance. The middle of a mesh
 /// is off by an eighth of the bend each way.
 fn is_almost_straight(knots: &[Spot], width: usize) -> bool {
-    let is_straight = |[a, b, c]: [Spot; 3]| (0..2).all(|axis| (a[axis] - 2.0 * b[axis] + c[axis]).abs() < TOLERANCE / 8.0);
+    let is_straight =
+        |[a, b, c]: [Spot; 3]| (0..2).all(|axis| (a[axis] - 2.0 * b[axis] + c[axis]).abs() < TOLERANCE / 8.0);
     width >= 3
         && knots.len() >= 3 * width
-        && knots.chunks(width).all(|row| row.windows(3).all(|three| is_straight([three[0], three[1], three[2]])))
+        && knots
+            .chunks(width)
+            .all(|row| row.windows(3).all(|three| is_straight([three[0], three[1], three[2]])))
         && knots.windows(2 * width + 1).all(|rows| is_straight([rows[0], rows[width], rows[2 * width]]))
 }
 

@@ -4,9 +4,9 @@ mod morphology;
 
 pub use morphology::{Mask, Patch};
 
+use crate::base::parallel;
 use crate::source::decode::Pixels;
 use crate::source::decode::is_opaque;
-use crate::base::parallel;
 
 /// Red, green and blue, from 0 to 1.
 pub type Rgb = [f32; 3];

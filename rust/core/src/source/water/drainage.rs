@@ -57,7 +57,8 @@ impl Drainage {
             let cell = match outlets.pop_if(|outlet| sortable(outlet.1) <= lowest) {
                 Some((outlet, _)) if sites[outlet].receiver != UNREACHED => continue,
                 Some((outlet, _)) => {
-                    sites[outlet] = Site { height: sites[outlet].height.max(f32::MIN / 2.0), receiver: outlet as u32 };
+                    sites[outlet] =
+                        Site { height: sites[outlet].height.max(f32::MIN / 2.0), receiver: outlet as u32 };
                     outlet
                 }
                 None => match frontier.pop() {
@@ -73,13 +74,15 @@ impl Drainage {
                 let site = &mut sites[next];
                 let slope = (own.height - site.height) * if place < 4 { 1.0 } else { FRAC_1_SQRT_2 };
                 let is_steeper = (site.receiver >= SETTLED) & (slope > steepest);
-                (steepest, receiver) = select_unpredictable(is_steeper, (slope, next as u32), (steepest, receiver));
+                (steepest, receiver) =
+                    select_unpredictable(is_steeper, (slope, next as u32), (steepest, receiver));
                 if (site.receiver == UNREACHED) & !site.height.is_nan() {
                     site.receiver = cell as u32;
                     frontier.push(next, site.height);
                 }
             }
-            sites[cell].receiver = SETTLED | if own.receiver == cell as u32 { own.receiver } else { receiver };
+            sites[cell].receiver =
+                SETTLED | if own.receiver == cell as u32 { own.receiver } else { receiver };
         }
         Drainage { receivers: sites.iter().map(|site| site.receiver & !SETTLED).collect(), order }
     }

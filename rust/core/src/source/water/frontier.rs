@@ -28,7 +28,13 @@ impl Frontier {
     /// The heights need only be rough.
     pub fn between(bottom: f32, top: f32) -> Frontier {
         let bands_a_metre = BANDS as f32 / (top - bottom).max(1.0);
-        Frontier { bands: vec![BinaryHeap::new(); BANDS], first: BANDS, cells: Vec::new(), bottom, bands_a_metre }
+        Frontier {
+            bands: vec![BinaryHeap::new(); BANDS],
+            first: BANDS,
+            cells: Vec::new(),
+            bottom,
+            bands_a_metre,
+        }
     }
 
     #[inline]

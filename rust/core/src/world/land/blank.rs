@@ -88,7 +88,8 @@ impl Land {
 
     fn blank(&mut self, chunk: Area, terms: Terms) -> Blank {
         let maps = terms.reached.map_or(&[][..], |_| self.timeline.maps());
-        let scene = Scene::new(maps, terms.reached.unwrap_or(chunk), self.setup.foundation(), &mut self.atlas);
+        let scene =
+            Scene::new(maps, terms.reached.unwrap_or(chunk), self.setup.foundation(), &mut self.atlas);
         let has_light_in_ground =
             scene.surfaces().any(|top| self.setup.optics.get(&*top.name) != Some(&Optics::Opaque));
         let exposure = terms.reached.and_then(|_| self.exposure(chunk));
@@ -127,7 +128,8 @@ impl Blank {
             None => Light::Keep,
         };
         let exposure = self.exposure.filter(|_| matches!(light, Light::Cast | Light::Spread));
-        let daylight = exposure.map(|exposure| ahead::start(move || Mutex::new(daylight::of(exposure, skyline))));
+        let daylight =
+            exposure.map(|exposure| ahead::start(move || Mutex::new(daylight::of(exposure, skyline))));
         let mut underlays = Vec::new();
         for block in chunk.blocks().filter(|block| block.y <= skyline) {
             let is_reached = reached.is_some_and(|area| area.contains(block));
