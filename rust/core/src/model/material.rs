@@ -13,6 +13,7 @@ pub fn roles() -> impl Iterator<Item = &'static str> {
     red_flower orange_flower yellow_flower white_flower blue_flower purple_flower wheat young_wheat vegetables
     cobble planks pale_planks brick plaster sandstone stone_brick glass door door_top ladder
     tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge
+    cream_plaster ochre_plaster concrete tile shingle road_slab paving_slab cobble_slab plank_slab stair rail lamp sign
     fence gold red_wool orange_wool pink_wool purple_wool"
         .split_whitespace()
 }

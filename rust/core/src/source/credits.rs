@@ -5,6 +5,7 @@ use crate::base::message::plain;
 use crate::scenery::legend::Legend;
 use crate::source::fetch::{CREDITS, Product};
 use crate::source::input::Input;
+use crate::source::osm;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
@@ -17,8 +18,16 @@ pub fn files(source: &Source, folders: &[PathBuf]) -> impl Iterator<Item = Sourc
     beside.into_iter().filter(|source| source.name.eq_ignore_ascii_case(CREDITS))
 }
 
-/// The lines of a `credits.txt` that lies with the file, or else what its land cover is known to ask for.
 pub fn of(input: &Input, legend: &Legend, folders: &[PathBuf]) -> Vec<String> {
+    let mut lines = of_land(input, legend, folders);
+    if input.osm.is_some() && !lines.iter().any(|line| line == osm::CREDIT) {
+        lines.push(osm::CREDIT.into());
+    }
+    lines
+}
+
+/// The lines of a `credits.txt` that lies with the file, or else what its land cover is known to ask for.
+fn of_land(input: &Input, legend: &Legend, folders: &[PathBuf]) -> Vec<String> {
     let mut bytes = Vec::new();
     for source in files(&input.source, folders) {
         let _ = File::open(&source.path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));

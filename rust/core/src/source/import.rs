@@ -172,13 +172,16 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let is_drawing = previous.as_ref().is_some_and(|previous| previous.kind() == "drawing");
     let soil = if import.is_place || is_drawing { Soil::Thin } else { Soil::Painted };
     let is_decorated = request.is_decorated(is_drawing);
-    let (terrain, landscape) =
+    let (terrain, mut landscape) =
         (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, is_decorated, request.seed));
+    let gazetteer = reading.gazetteer.as_ref();
+    landscape.gazetteer = gazetteer.map(|own| serde_json::json!(own).to_string()).unwrap_or_default();
+    let arrival = gazetteer.and_then(|own| own.arrival);
     // The file may have been saved again since its header was read.
     let footprint = Map::footprint(terrain.size(), request.centre);
     check_footprint(footprint, context.edges)?;
     let Stored { file, bytes: stored_bytes, relief } =
-        storing::store(terrain, landscape, None, &context.scratch, progress)?.ok_or_else(|| {
+        storing::store(terrain, landscape, arrival.map(|[column, _, row]| (column, row)), &context.scratch, progress)?.ok_or_else(|| {
             message!(
                 "@1 is completely transparent, so there is nothing to build. Save it with a background.",
                 source.name
@@ -200,7 +203,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
         sealevel,
         arrival: pos(
             footprint.min.x + landing.column,
-            sealevel + landing.top + 1,
+            sealevel + arrival.map_or(landing.top + 1, |[_, y, _]| y),
             footprint.max.z - landing.row,
         ),
         has_land: !landing.wet,

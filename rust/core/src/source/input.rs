@@ -3,6 +3,7 @@
 use crate::base::files::{self, Source};
 use crate::base::geometry::Area;
 use crate::base::message::{Message, Result};
+use crate::model::gazetteer::Gazetteer;
 use crate::model::map::Place;
 use crate::model::request::Request;
 use crate::model::terrain::TerrainSource;
@@ -39,6 +40,7 @@ pub struct Reading {
     pub notes: Vec<Message>,
     pub place: Option<Place>,
     pub legend: Arc<Legend>,
+    pub gazetteer: Option<Gazetteer>,
 }
 
 /// What a request names, once it has been found.

@@ -16,4 +16,5 @@ pub mod raster;
 pub mod relief;
 pub mod sea_warning;
 pub mod storing;
+pub mod town;
 pub mod water;

@@ -6,10 +6,14 @@ use crate::scenery::landscape::{Landscape, TERRAIN};
 use crate::scenery::shape::Stack;
 
 /// The first whose word is in a role's or a node's name counts.
-const COLOURS: [(&str, u32); 23] = [
+const COLOURS: [(&str, u32); 27] = [
     ("red_wool", 0xc82828),
     ("lava", 0xf06414),
     ("water lip", 0x468cdc),
+    ("cream", 0xe6dcaa),
+    ("ochre", 0xd7a578),
+    ("stone_brick rail", 0x6e6e6e),
+    ("concrete", 0xb9b9b4),
     ("snow white plaster", 0xf0f4f8),
     ("ice glass diamond", 0xb4dcf0),
     ("needles spruce", 0x235532),
@@ -18,7 +22,7 @@ const COLOURS: [(&str, u32); 23] = [
     ("forest_floor litter podzol marsh", 0x5a6432),
     ("grass fern sedge reed vegetables green", 0x64a53c),
     ("gold mese yellow", 0xf0d23c),
-    ("tile_ brick red desert_stone", 0xaa553c),
+    ("tile brick red desert_stone", 0xaa553c),
     ("orange copper", 0xe68c32),
     ("blue", 0x465ac8),
     ("purple violet pink magenta", 0xaa64be),
@@ -26,7 +30,7 @@ const COLOURS: [(&str, u32); 23] = [
     ("obsidian coal black", 0x28282d),
     ("slate road", 0x5f5f64),
     ("dirt mud farmland furrow soil brown", 0x785537),
-    ("wood planks trunk tree stem door", 0x966e41),
+    ("wood plank shingle trunk tree stem door", 0x966e41),
     ("gravel path", 0x968c82),
     ("paving steel", 0xafafaf),
     ("", 0x878582),

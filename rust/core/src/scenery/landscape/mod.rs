@@ -39,6 +39,8 @@ pub struct Landscape {
     pub has_structures: bool,
     /// Columns that have been added on each side of its map.
     pub apron: i32,
+    /// A `Gazetteer` as JSON, which counts columns without the apron. Empty for a map with no names.
+    pub gazetteer: String,
 }
 
 impl Landscape {
@@ -66,6 +68,7 @@ impl Landscape {
             furrow,
             has_structures: false,
             apron: 0,
+            gazetteer: String::new(),
         }
     }
 

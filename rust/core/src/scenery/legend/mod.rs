@@ -22,6 +22,9 @@ use std::ops::RangeInclusive;
 /// A class's number in a column is 1 + its place in the legend.
 pub const NO_CLASS: u8 = 0;
 
+/// Of the classes in `town.json` that say what things are made of, and are no column's ground.
+const TOWN_PARTS: RangeInclusive<i32> = -1199..=-1141;
+
 /// What a class's ground means for the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
@@ -77,6 +80,11 @@ impl Legend {
     pub fn class_of(&self, code: i32) -> Option<u8> {
         let place = self.classes.iter().position(|class| class.codes.contains(&code));
         place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
+    }
+
+    /// This renumbers the classes.
+    pub fn take_town_parts(&mut self) -> Vec<Look> {
+        self.classes.extract_if(.., |class| class.has_code_in(TOWN_PARTS)).map(|class| class.look).collect()
     }
 
     #[inline]

@@ -21,6 +21,8 @@ const DRAWING: &str = include_str!("builtin/drawing.json");
 /// By which a reader finds the classes of `DRAWING`. No file of land cover has such codes.
 const DRAWING_CODES: RangeInclusive<i32> = -1099..=-1001;
 
+const TOWN: &str = include_str!("builtin/town.json");
+
 /// Among those that fit a file equally well, the first is taken.
 const BUILT_IN: [(&str, &str); 5] = [
     ("nlcd", include_str!("builtin/nlcd.json")),
@@ -186,6 +188,11 @@ impl LegendStack {
         let mut legend = self.with_extra(self.base.unwrap_or("paint"), Some(("drawing", DRAWING)))?;
         legend.classes.retain(|class| has_cover || class.has_own_colour || class.has_code_in(DRAWING_CODES));
         Ok(legend)
+    }
+
+    /// With the classes of a town from OpenStreetMap.
+    pub fn for_town(&self, base: &str) -> Result<Legend> {
+        self.with_extra(base, Some(("town", TOWN)))
     }
 
     /// `extra` is the name and the text of more built-in classes, which go under the user's.

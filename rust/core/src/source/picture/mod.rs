@@ -181,5 +181,5 @@ fn interpret(
         options += &format!(" legend={}", plain(&legend.name));
     }
     let (options, legend) = (format!("rules={rules} {options}"), Arc::new(legend));
-    Ok((Reading { terrain, options, notes, place: None, legend }, previous))
+    Ok((Reading { terrain, options, notes, place: None, legend, gazetteer: None }, previous))
 }

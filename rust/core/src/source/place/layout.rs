@@ -7,8 +7,6 @@ use crate::model::earth::{Bearings, Frame, LatLon, Plane, unwrapped};
 use crate::model::request::{Crop, Request};
 use crate::model::terrain::Window;
 
-const DEFAULT_SCALE: f64 = 6.0;
-
 /// Degrees of arc beyond which a region cannot be laid flat.
 const WIDEST_LOCAL: f64 = 40.0;
 
@@ -71,6 +69,21 @@ fn cropped(whole: Bounds, crop: Crop, name: &str) -> Result<Bounds> {
     Ok(shared)
 }
 
+/// Refuses an extract of another place in its own words, since the user has typed no crop.
+pub fn shared(layers: &[Located], extract: Crop, (elevation, osm): (&str, &str)) -> Result<Crop> {
+    match degrees_of(layers) {
+        None => Err(message!("@1 has no coordinate system, so @2 cannot be laid over it. Add crs=EPSG:N.", elevation, osm)),
+        Some(whole) if cropped(whole, extract, elevation).is_err() => Err(message!(
+            "The streets lie elsewhere: @1 covers bbox=@2, and @3 covers bbox=@4. Download both for the same area.",
+            osm,
+            extract.bounds().as_typed(),
+            elevation,
+            whole.as_typed()
+        )),
+        Some(_) => Ok(extract),
+    }
+}
+
 /// The plane, and the map's extent on it.
 fn extent(layers: &[Located], crop: Option<Crop>, name: &str) -> Result<(Plane, Option<Bounds>)> {
     let Some(whole) = degrees_of(layers) else {
@@ -117,11 +130,11 @@ pub fn rounded_up(number: f64) -> f64 {
 /// The frame and the size of the map. `room` is the most columns that the world has for it, each way.
 pub fn lay_out(
     layers: &[Located],
-    request: &Request,
+    (request, crop): (&Request, Option<Crop>),
     room: (i32, i32),
     name: &str,
 ) -> Result<(Frame, (i32, i32))> {
-    let (plane, bounds) = extent(layers, request.crop()?, name)?;
+    let (plane, bounds) = extent(layers, crop, name)?;
     let bounds = bounds.ok_or_else(|| {
         message!("The position of @1 is not on the Earth. Name its coordinate system with crs=EPSG:N.", name)
     })?;
@@ -129,7 +142,7 @@ pub fn lay_out(
     let scale = request
         .scale
         .or(request.size.map(|size| width.max(length) / f64::from(size)))
-        .unwrap_or(DEFAULT_SCALE);
+        .unwrap_or(request.default_scale());
     let (columns, rows) = ((width / scale).round().max(1.0), (length / scale).round().max(1.0));
     if !(columns <= room.0.into() && rows <= room.1.into() && scale.is_normal()) {
         return Err(message!(

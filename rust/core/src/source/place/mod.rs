@@ -27,11 +27,12 @@ use crate::base::progress::Progress;
 use crate::model::earth::{LatLon, Plane};
 use crate::model::map::Place;
 use crate::model::request::Request;
-use crate::model::terrain::{Water, Window};
+use crate::model::terrain::{TerrainSource, Water, Window};
 use crate::scenery::legend::{Census, Hints, LEGENDS, Legend, LegendStack};
 use crate::source::input::{Context, Input, Reading};
 use crate::source::raster::Bundle;
-use crate::source::water::{self, Settings, Wet};
+use crate::source::town::{self, Kit, Scale, Survey};
+use crate::source::water::{self, Settings};
 use columns::Land;
 use layout::{degrees_of, rounded_up};
 use notes::listed;
@@ -52,7 +53,7 @@ pub fn read(input: &Input, request: &Request, context: &Context, progress: &Prog
 
 fn read_with_sketch_of(
     most_cells: f64,
-    Input { source, cover, legends, .. }: &Input,
+    Input { source, cover, legends, osm }: &Input,
     request: &Request,
     context: &Context,
     progress: &Progress,
@@ -60,15 +61,28 @@ fn read_with_sketch_of(
     let mut bundle = Bundle::new(&context.folders, &context.scratch, progress)?;
     let Sources { elevation, cover, mut notes } =
         Sources::open(source, cover.as_ref(), request, &mut bundle)?;
+    let crop = match (request.crop()?, osm) {
+        (None, Some(osm)) => Some(layout::shared(&elevation, town::crop_of(osm, progress)?, (&source.name, &osm.name))?),
+        (crop, _) => crop,
+    };
     let (frame, size) =
-        layout::lay_out(&elevation, request, context.room_around(request.centre), &source.name)?;
+        layout::lay_out(&elevation, (request, crop), context.room_around(request.centre), &source.name)?;
+    progress.begin(0.0..0.1);
+    let mut survey = osm.as_ref().map(|osm| Survey::read(osm, frame, size, progress)).transpose()?;
+    let mut kit = None;
+    let mut open_legend = |base: &str| -> Result<Arc<Legend>> {
+        let mut legend = if osm.is_some() { legends.for_town(base)? } else { legends.over(base)? };
+        kit = osm.is_some().then(|| Kit::take_from(&mut legend, request.seed));
+        Ok(Arc::new(legend))
+    };
     let centre = match frame.plane {
         Plane::Unplaced => None,
         Plane::Local(centre) | Plane::Global(centre) => Some(centre),
     };
     let elsewhere = cover.as_ref().map(|cover| lies_elsewhere(cover, centre, &source.name));
     let map = Window { left: 0, top: 0, width: size.0, height: size.1 };
-    let spare = layout::spare_around(&elevation, request.crop()?);
+    // Mapped water needs no surroundings to be understood.
+    let spare = layout::spare_around(&elevation, crop.filter(|_| osm.is_none()));
     let mut inputs = Inputs {
         elevation: elevation.into_iter().map(Arc::new).collect(),
         cover: Vec::new(),
@@ -85,14 +99,14 @@ fn read_with_sketch_of(
             warp.read(middle, &mut Content::Classes, &mut |_, _, patch| tally.add(&patch.values))?;
         }
         let hints = Hints { palette: palette.as_deref(), place: centre };
-        inputs.legend = Some(Arc::new(choose_legend(legends, &name, tally.codes, &hints)?));
+        inputs.legend = Some(open_legend(choose_legend(legends, &name, tally.codes, &hints)?)?);
     }
     let sampler = Sampler::new(&inputs, frame, map);
     if let Some(refusal) = elsewhere.clone().filter(|_| sampler.cover.is_empty()) {
         return Err(refusal);
     }
 
-    progress.begin(0.0..0.4);
+    progress.begin(if osm.is_some() { 0.1..0.2 } else { 0.0..0.4 });
     let coarsest = |warps: &[Warp]| warps.iter().flat_map(|warp| warp.cell).fold(0.0, f64::max);
     let region = layout::with_surroundings(map, spare, frame.scale, coarsest(&sampler.cover));
     let mut overview =
@@ -111,17 +125,21 @@ fn read_with_sketch_of(
         column: frame.scale,
         mends: inputs.mends,
     };
-    let waters = water::solve(&mut overview.sketch, &settings);
+    let waters = match &mut survey {
+        Some(survey) => survey.solve_water(&mut overview.sketch, overview.step, &settings),
+        None => water::solve(&mut overview.sketch, &settings),
+    };
     if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
         notes.extend(notes::on_cover(&overview, legend, &cover_name).ok_or(refusal)?);
     }
     notes.extend(notes::on_frame(frame, &overview, &waters));
     notes.extend(notes::on_repairs(&overview));
-    let (trim, vscale, least_vscale) = fit_heights(&overview, &waters, request, context)?;
+    let has_sea = survey.as_ref().is_some_and(Survey::has_sea) || overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
+    let vscale = request.vscale.unwrap_or(if osm.is_some() { frame.scale } else { DEFAULT_VSCALE });
+    let (trim, least_vscale) = fit_heights(&overview, (has_sea, vscale), request, context)?;
     if request.vscale.is_none() && frame.scale >= least_vscale {
         notes.extend(notes::on_proportions(frame.scale, vscale));
     }
-    progress.begin(0.45..1.0);
 
     let options = describe(
         request,
@@ -131,7 +149,7 @@ fn read_with_sketch_of(
     );
     let legend = match inputs.legend {
         Some(legend) => legend,
-        None => Arc::new(legends.over(legends.base.unwrap_or("paint"))?),
+        None => open_legend(legends.base.unwrap_or("paint"))?,
     };
     let land = Land {
         sampler,
@@ -150,13 +168,16 @@ fn read_with_sketch_of(
         }),
         _scratch: bundle.scratch(),
     };
-    Ok(Reading {
-        terrain: Box::new(land),
-        options,
-        notes,
-        place: Some(Place { frame, vscale, trim }),
-        legend,
-    })
+    let (mut terrain, mut gazetteer): (Box<dyn TerrainSource>, _) = (Box::new(land), None);
+    if let Some((survey, kit)) = survey.zip(kit) {
+        progress.begin(0.2..0.45);
+        let scale = Scale { across: frame.scale, up: vscale, trim, elevation_cell: settings.elevation_cell, maxdepth: request.maxdepth };
+        let (town, names, built) = survey.build(terrain, kit, (scale, request.seed), progress)?;
+        notes.splice(..0, built);
+        (terrain, gazetteer) = (Box::new(town), Some(names));
+    }
+    progress.begin(0.45..1.0);
+    Ok(Reading { terrain, options, notes, place: Some(Place { frame, vscale, trim }), legend, gazetteer })
 }
 
 fn lies_elsewhere(cover: &CoverFiles, centre: Option<LatLon>, elevation: &str) -> Message {
@@ -177,10 +198,11 @@ fn lies_elsewhere(cover: &CoverFiles, centre: Option<LatLon>, elevation: &str) -
     }
 }
 
-fn choose_legend(legends: &LegendStack, name: &str, mut codes: Census, hints: &Hints) -> Result<Legend> {
+/// The name of the built-in legend that the codes belong to.
+fn choose_legend(legends: &LegendStack, name: &str, mut codes: Census, hints: &Hints) -> Result<&'static str> {
     let own = legends.own_codes();
     codes.retain(|code, _| !own.contains(code));
-    let base = match legends.base {
+    Ok(match legends.base {
         Some(base) => base,
         // A file with no codes at all is refused for that, once it has been read.
         None if codes.is_empty() => &LEGENDS[0].name,
@@ -195,25 +217,20 @@ fn choose_legend(legends: &LegendStack, name: &str, mut codes: Census, hints: &H
                 ));
             }
         },
-    };
-    legends.over(base)
+    })
 }
 
-/// The trim and the vertical scale, if the world is high enough for them, and the least scale that fits.
+/// The trim, if the world is high enough for it, and the least vertical scale that fits.
 fn fit_heights(
     overview: &Overview,
-    waters: &[Wet],
+    (has_sea, vscale): (bool, f64),
     request: &Request,
     context: &Context,
-) -> Result<(f64, f64, f64)> {
+) -> Result<(f64, f64)> {
     let lowest = f64::from(
         overview.cells_of_map().fold(f32::MAX, |lowest, cell| lowest.min(overview.sketch.lowest[cell])),
     );
-    let has_sea = overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
-    let (trim, vscale) = (
-        request.trim.unwrap_or(if has_sea { 0.0 } else { lowest }),
-        request.vscale.unwrap_or(DEFAULT_VSCALE),
-    );
+    let trim = request.trim.unwrap_or(if has_sea { 0.0 } else { lowest });
     // Room for beds below and a player above, within the world and within a column's 16 bits.
     let sealevel = request.sealevel.unwrap_or(context.water_level);
     let room_above = (context.edges.max.y - sealevel - 3).clamp(1, 31000);
@@ -228,7 +245,7 @@ fn fit_heights(
             rounded_up(least)
         ));
     }
-    Ok((trim, vscale, least))
+    Ok((trim, least))
 }
 
 fn describe(

@@ -11,6 +11,7 @@ mod drainage;
 mod frontier;
 mod lakes;
 mod lattice;
+mod mapped;
 mod pools;
 mod reclaimed;
 mod rivers;
@@ -24,6 +25,7 @@ mod voids;
 mod zeros;
 
 pub use lattice::Lattice;
+pub use mapped::level_mapped;
 pub use sketch::{Sign, Sketch};
 pub use zeros::RIM_BY_SEA;
 
@@ -33,6 +35,7 @@ use lattice::{Ruler, STRAIGHT};
 /// The finest unit, in metres: that of NLCD.
 const FINEST_UNIT: f64 = 30.0;
 
+#[derive(Clone, Copy)]
 pub struct Settings {
     /// Metres in a cell of the cover, and of the elevation.
     pub cover_cell: f64,

@@ -22,11 +22,13 @@ pub struct StoredLandscape {
     foundation: u16,
     farmland: u16,
     furrow: u16,
-    /// These two are from format 2 of terrain files.
+    /// These three are from format 2 of terrain files.
     #[serde(default)]
     has_structures: bool,
     #[serde(default)]
     apron: i32,
+    #[serde(default)]
+    gazetteer: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,6 +113,7 @@ impl From<&Landscape> for StoredLandscape {
             furrow: landscape.furrow,
             has_structures: landscape.has_structures,
             apron: landscape.apron,
+            gazetteer: landscape.gazetteer.clone(),
         }
     }
 }
@@ -133,6 +136,7 @@ impl From<StoredLandscape> for Landscape {
             furrow: stored.furrow,
             has_structures: stored.has_structures,
             apron: stored.apron,
+            gazetteer: stored.gazetteer,
         }
     }
 }

@@ -97,5 +97,5 @@ pub fn read(
     let mut options = format!("rules=drawing height={height} maxdepth={maxdepth}");
     options.extend(input.cover.as_ref().map(|cover| format!(" cover=\"{}\"", plain(&cover.name))));
     options.extend(request.legend.as_ref().map(|_| format!(" legend={}", plain(&legend.name))));
-    Ok(Reading { terrain, options, notes, place: None, legend: Arc::new(legend) })
+    Ok(Reading { terrain, options, notes, place: None, legend: Arc::new(legend), gazetteer: None })
 }

@@ -1,0 +1,140 @@
+//! From an extract to a planned town, step by step.
+
+use super::access::Access;
+use super::buildings::{self, Buildings};
+use super::furniture::{self, Furniture};
+use super::ground::Ground;
+use super::land_use::LandUse;
+use super::names::Names;
+use super::site::Site;
+use super::surfaces::Surfaces;
+use super::waters::Waters;
+use super::ways::Network;
+use super::{Kit, Scale, Town, earthworks, geometry, profile, rooms};
+use crate::base::files::Source;
+use crate::base::message::{Message, Result, message};
+use crate::base::progress::Progress;
+use crate::model::earth::{Bearings, Bounds, Frame, LatLon, Plane, unwrapped};
+use crate::model::gazetteer::Gazetteer;
+use crate::model::request::Crop;
+use crate::model::terrain::{TerrainSource, Window};
+use crate::source::osm::{self, Extract, Feature};
+use crate::source::water::{Settings, Sketch, Wet};
+
+const MOST_COLUMNS: f64 = 250e6;
+/// Metres of connected ways that are taken to lead somewhere.
+const THROUGH: f32 = 400.0;
+
+/// What a town's map covers where no crop is given.
+pub fn crop_of(source: &Source, progress: &Progress) -> Result<Crop> {
+    let Bounds { west, south, east, north } = osm::extent(source, progress)?;
+    Ok(Crop::Box([west, south, east, north]))
+}
+
+pub struct Survey {
+    extract: Extract,
+    name: String,
+    map: Window,
+    waters: Option<Waters>,
+}
+
+impl Survey {
+    pub fn read(source: &Source, frame: Frame, size: (i32, i32), progress: &Progress) -> Result<Survey> {
+        let Plane::Local(centre) = frame.plane else {
+            return Err(message!(
+                "Streets from @1 need elevation with a place on the Earth, and a small area. Add crs=EPSG:N, or crop with around=LAT,LON km=N.",
+                source.name
+            ));
+        };
+        let (map, bearings) = (Window::of_size(size), Bearings::new(frame.plane));
+        if map.area() as f64 > MOST_COLUMNS {
+            return Err(message!(
+                "The map would be @1 × @2 nodes, and with osm= the limit is @3 million. Crop it to a town with around=LAT,LON km=N, or use a larger scale=.",
+                size.0,
+                size.1,
+                MOST_COLUMNS / 1e6
+            ));
+        }
+        let corners = Window { left: 0, top: 0, width: 3, height: 3 }.cells().filter_map(|(across, down)| {
+            let corner = bearings.to_degrees(frame.metres((f64::from(across * size.0) / 2.0, f64::from(down * size.1) / 2.0)))?;
+            Some((unwrapped(corner.lon, centre.lon), corner.lat))
+        });
+        let area = Bounds::around(corners.chain([(centre.lon, centre.lat)])).expect("it has the centre");
+        let locate = |place: LatLon| bearings.to_metres(place).map(|metres| frame.cell(metres)).map(|(x, y)| [x as f32, y as f32]);
+        let extract = osm::read(source, area, (&locate, size), progress)?;
+        if extract.features.is_empty() {
+            return Err(message!(
+                "@1 has nothing in this map's area, which is bbox=@2. Use an extract of the same place, or leave out the crop.",
+                source.name,
+                area.as_typed()
+            ));
+        }
+        Ok(Survey { extract, name: source.name.clone(), map, waters: None })
+    }
+
+    /// As `water::solve`. The mapped water is kept for `build`.
+    pub fn solve_water(&mut self, sketch: &mut Sketch, step: i32, settings: &Settings) -> Vec<Wet> {
+        let (waters, others) = Waters::solve(&self.extract.features, self.map, (sketch, step), settings);
+        self.waters = Some(waters);
+        others
+    }
+
+    pub fn has_sea(&self) -> bool {
+        self.waters.as_ref().is_some_and(Waters::has_sea)
+    }
+
+    fn notes(name: &str, extract: &Extract, buildings: usize, metres: f32) -> Vec<Message> {
+        let built = message!("From @1: @2 buildings, and @3 km of roads, paths and railways.", name, buildings, format!("{:.1}", metres / 1e3));
+        let broken = (extract.broken_ways + extract.broken_areas > 0).then(|| {
+            message!("Parts of @1 lines and @2 areas are missing from the file. What it has of them is built.", extract.broken_ways, extract.broken_areas)
+        });
+        [built].into_iter().chain(broken).collect()
+    }
+
+    pub fn build(self, land: Box<dyn TerrainSource>, kit: Kit, (scale, seed): (Scale, u64), progress: &Progress) -> Result<(Town, Gazetteer, Vec<Message>)> {
+        let (Survey { extract, name, map, waters }, column) = (self, scale.across as f32);
+        let features = &extract.features[..];
+        let ground = Ground { land, waters: waters.expect("the water has been solved"), land_use: LandUse::new(features, map, &kit), scale };
+        let network = Network::new(features, map, column, &kit);
+        let roads = network.edges.iter().map(|edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius));
+        let mut site = Site::load(&ground, map, roads.chain(features.iter().flat_map(|own| boxes_of(own, map))), progress)?;
+
+        earthworks::level_pitches(features, &mut site);
+        let mut buildings = Buildings::lay(features, &mut site, &kit, scale, seed);
+        let heights = profile::heights(&network, &site);
+        let mut surfaces = Surfaces::lay(&network, &heights, &network.through_vertices(THROUGH / column), &mut site, &kit);
+        surfaces.deck_piers(features, &mut site, &kit);
+        earthworks::build(&mut surfaces, &mut site);
+        progress.report(1.0)?;
+        let rooms = Access { site: &mut site, surfaces: &mut surfaces, buildings: &mut buildings, kit: &kit }.open_doors(features);
+        rooms::raise(&mut buildings, &rooms, &surfaces, &mut site);
+        rooms::add_ladders(&buildings, &rooms, &mut site);
+        progress.report(1.0)?;
+
+        let mut furniture = Furniture::default();
+        furniture.add_barriers(features, &mut site, &kit, column);
+        furniture.add_trees(features, &mut site, &kit, (column, seed));
+        let mut names = Names {
+            features, site: &mut site, surfaces: &surfaces, buildings: &buildings, furniture: &mut furniture, kit: &kit,
+            gazetteer: Gazetteer::default(),
+        };
+        names.add_streets(&network, &heights);
+        names.add_places();
+        let gazetteer = Gazetteer { arrival: names.arrival(), ..names.gazetteer };
+        furniture.finish(&mut site);
+        let notes = Survey::notes(&name, &extract, buildings.all.len(), network.edges.iter().map(|edge| edge.length * column).sum());
+        Ok((Town { ground, site, surfaces, buildings, rooms, furniture, kit }, gazetteer, notes))
+    }
+}
+
+/// Where a feature that is no way has something built.
+fn boxes_of(feature @ Feature { tags, .. }: &Feature, map: Window) -> Vec<Window> {
+    if buildings::is_building(feature) || tags.is("leisure", "pitch") || tags.is("man_made", "pier") {
+        feature.rings.iter().map(|ring| geometry::bounds(ring.iter().copied(), 0.0)).collect()
+    } else if furniture::is_barrier(tags) || furniture::is_tree(tags) {
+        let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map).chain(feature.point.map(|point| [point; 2]));
+        pieces.map(|piece| geometry::bounds(piece, 0.0)).collect()
+    } else {
+        Vec::new()
+    }
+}
