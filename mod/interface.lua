@@ -46,6 +46,10 @@
 ---@field stored_bytes integer
 ---@field place table? Set for a real place.
 
+---@class imagemap.StoredNames
+---@field json string
+---@field apron integer Columns on each side of the map that the JSON does not count.
+
 ---@class imagemap.Caller
 ---@field name string? Not set for another mod.
 ---@field here imagemap.Pos?
@@ -217,7 +221,7 @@
 ---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
 ---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"
 ---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
----@alias imagemap.Question "subcommand"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"
+---@alias imagemap.Question "subcommand"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"
 
 ---A call is a map with one entry, from its name to what it carries. The answer has `value`, or `error` and `kind`.
 ---@class imagemap.Calls

@@ -75,6 +75,12 @@ function session.map_around(pos, margin)
 	end
 end
 
+---@param map imagemap.Map
+---@return imagemap.StoredNames?
+function session.gazetteer(map)
+	return map.place and library.is_open and library.query("gazetteer", map.name) or nil
+end
+
 ---Logs the damage that the library has come across, and tells whoever can repair it.
 function session.report_warnings()
 	for _, warning in ipairs(library.query("warnings")) do

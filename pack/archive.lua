@@ -26,6 +26,8 @@ local HEADER, INDEX_ENTRY, LONGEST_ENTRY = 16, 8, 2 ^ 26
 ---@field regions {x: integer, z: integer, side: integer, across: integer, down: integer}
 ---@field light {sealevel: integer, optics: table<integer, string?>} What the stored daylight holds for, by material.
 ---@field place {trim: number, vscale: number, knots: [number, number][]?}?
+---@field gazetteer imagemap.StoredNames?
+---@field is_world boolean? Whether it is all that its world was made for.
 
 ---@param bytes string
 ---@param start integer

@@ -1,9 +1,11 @@
--- /imagemap where, goto and list. Each pack answers for its own map, and passes the rest on to the one before,
+-- /imagemap where, map, goto and list. Each pack answers for its own map, and passes the rest on to the one before,
 -- or to the full mod.
 
 local import = ... ---@type imagemap.Import
 local bearings = import("bearings") ---@type imagemap.bearings
+local chart = import("shared/finding/chart") ---@type imagemap.chart
 local failure = import("shared/failure") ---@type imagemap.failure
+local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
 local players = import("shared/players/players") ---@type imagemap.players
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
@@ -38,7 +40,20 @@ local function where(player)
 	facts[#facts + 1] = S("elevation about @1 m", math.round(metres))
 	facts[#facts + 1] = ground.class
 	facts[#facts + 1] = WATERS[ground.water]
-	return S("You are on \"@1\": @2", manifest.name, table.concat(facts, "; "))
+	local named = gazetteer.describe(pos)
+	return (named and named .. "\n" or "") .. S("You are on \"@1\": @2", manifest.name, table.concat(facts, "; "))
+end
+
+---@param player core.Player
+---@return string
+local function show_chart(player)
+	local file = io.open(import("path") .. "/screenshot.png", "rb")
+	failure.check(file, S("The pack's screenshot.png is missing. Copy the whole pack again."))
+	---@cast file file*
+	local png = file:read("*a")
+	file:close()
+	chart.show(player, session.maps[1], png)
+	return S("This is the map of \"@1\".", manifest.name)
 end
 
 ---@param typed string
@@ -56,22 +71,28 @@ end
 ---@param caller string
 ---@param verb string
 ---@param rest string
+---@param is_last_chance boolean? Whether no other map has had an answer.
 ---@return string?
-local function answer(caller, verb, rest)
-	local player, feet = core.get_player_by_name(caller), verb == "goto" and destination(rest)
+local function answer(caller, verb, rest, is_last_chance)
+	local player, feet, reply = core.get_player_by_name(caller), verb == "goto" and destination(rest) or nil, nil
 	if verb == "where" and player then
 		return where(player)
-	elseif not feet then
+	elseif verb == "map" and player and (is_last_chance or session.map_around(player:get_pos(), 0)) then
+		return show_chart(player)
+	elseif verb == "goto" and not feet and is_last_chance then
+		feet, reply = gazetteer.find(rest, player and player:get_pos())
+	end
+	if not feet then
 		return nil
-	elseif not core.check_player_privs(caller, "imagemap") then
+	elseif not gazetteer.is_open_to(caller) then
 		failure.raise(S("You don't have permission to run this command (missing privileges: imagemap). "
-			.. "Everyone may use where, list and help."))
+			.. "Everyone may use where, map, list and help."))
 	elseif not player then
 		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.",
 			core.pos_to_string(feet)))
 	end
 	players.send(caller, feet)
-	return S("Welcome to @1.", map_line())
+	return reply or S("Welcome to @1.", map_line())
 end
 
 ---For a world that has only packs.
@@ -83,14 +104,14 @@ local function last_resort(_, line)
 	return verb == "list" or verb == "help" or verb == "", verb == "list" and ""
 		or verb == "where" and S("You are not on any map. /imagemap goto takes you to one.")
 		or verb == "goto" and S("No map has that name or place. /imagemap list shows the maps.")
-		or S("A packed map has /imagemap where, /imagemap list, and /imagemap goto NAME or LAT,LON.")
+		or S("A packed map has /imagemap map, /imagemap where, /imagemap list, and /imagemap goto NAME or LAT,LON.")
 end
 
 core.register_on_mods_loaded(function()
 	if not core.registered_chatcommands.imagemap then
 		core.register_privilege("imagemap", { description = S("Can go to a map"), give_to_singleplayer = true })
 		core.register_chatcommand("imagemap", {
-			params = "where | list | goto [<name or lat,lon>]",
+			params = "map | where | list | goto [<name or lat,lon>]",
 			description = S("Find your way on the map"),
 			func = last_resort,
 		})
@@ -109,6 +130,9 @@ core.register_on_mods_loaded(function()
 		if verb:lower() == "list" then
 			local others = ok and (has_others or reply:find("^\"")) and reply or ""
 			return true, (others .. "\n" .. map_line()):trim()
+		elseif not ok then
+			local is_found, own = failure.attempt(answer, caller, verb:lower(), rest, true)
+			ok, reply = own and is_found or false, own or reply
 		end
 		return ok, reply
 	end

@@ -17,4 +17,6 @@ end
 
 import("chunks")
 import("shared/players/spawn")
+import("shared/finding/credit")
+import("greeting")
 import("guide")

@@ -23,7 +23,7 @@ rawset(_G, "imagemap_packs", packs)
 
 ---@class imagemap.pack_session
 ---@field manifest imagemap.Manifest
----@field maps {name: string, bounds: imagemap.Area, arrival: imagemap.Pos}[] Empty until all mods have loaded.
+---@field maps imagemap.Map[] With only its name, bounds, sea level and arrival. Empty until all mods have loaded.
 ---@field singlenode boolean
 ---@field sealevel integer
 ---@field sea_top integer? Set if there is a sea around the map.
@@ -33,12 +33,17 @@ table.insert(packs.bounds, session.manifest.bounds)
 
 ---@param pos imagemap.Pos
 ---@param margin number
----@return {name: string, bounds: imagemap.Area, arrival: imagemap.Pos}?
+---@return imagemap.Map?
 function session.map_around(pos, margin)
 	local min, max = session.manifest.bounds.min, session.manifest.bounds.max
 	local is_near = pos.x >= min.x - margin and pos.x <= max.x + margin
 		and pos.z >= min.z - margin and pos.z <= max.z + margin
 	return is_near and session.maps[1] or nil
+end
+
+---@return imagemap.StoredNames?
+function session.gazetteer()
+	return session.manifest.gazetteer
 end
 
 ---A pack keeps nothing.
@@ -58,7 +63,8 @@ local function open()
 		return vector.new(pos.x, pos.y + session.sealevel, pos.z)
 	end
 	local bounds = { min = lifted(manifest.bounds.min), max = lifted(manifest.bounds.max) }
-	session.maps[1] = { name = manifest.name, bounds = bounds, arrival = lifted(manifest.arrival) }
+	local map = { name = manifest.name, bounds = bounds, sealevel = session.sealevel, arrival = lifted(manifest.arrival) }
+	session.maps[1] = map --[[@as imagemap.Map]]
 end
 
 core.register_on_mods_loaded(function()

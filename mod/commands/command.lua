@@ -4,6 +4,7 @@ local import = ... ---@type imagemap.Import
 local access = import("protection/access") ---@type imagemap.access
 local failure = import("shared/failure") ---@type imagemap.failure
 local form = import("commands/form") ---@type imagemap.form
+local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
 local library = import("library/calls") ---@type imagemap.library
 local subcommands = import("commands/subcommands") ---@type imagemap.subcommands
 
@@ -11,9 +12,9 @@ local S = core.get_translator("imagemap")
 
 local NAMES = {
 	"load", "fetch", "watch", "unwatch", "undo", "redo", "remove", "cancel",
-	"list", "info", "goto", "where", "build", "pack", "status", "help",
+	"list", "info", "goto", "where", "map", "build", "pack", "status", "help",
 }
-local FOR_EVERYONE = { where = true, list = true, help = true }
+local FOR_EVERYONE = { where = true, map = true, list = true, help = true }
 
 ---@param caller string
 ---@param line string
@@ -27,15 +28,15 @@ local function run(caller, line)
 		return form.open(caller)
 	end
 	local name, rest = unpack(library.query("subcommand", { line = line == "" and "help" or line, known = NAMES }))
-	if not FOR_EVERYONE[name] then
+	if not (FOR_EVERYONE[name] or name == "goto" and gazetteer.is_open_to(caller)) then
 		access.require_privilege(caller)
 	end
 	return subcommands[name](caller, rest)
 end
 
 core.register_chatcommand("imagemap", {
-	params = "[load <file> [options] | watch <file> [options] | unwatch | fetch <lat,lon> [options] | undo | redo "
-		.. "| remove <name> | cancel | list | info [<name>] | goto <name or lat,lon> | where | build <name> "
+	params = "[load <file> [options] | watch <file> [options] | unwatch | fetch <place> [options] | undo | redo "
+		.. "| remove <name> | cancel | list | info [<name>] | goto <name or lat,lon> | where | map | build <name> "
 		.. "| pack <name> | status | help]",
 	description = S("Turn a picture or a real place into land"),
 	func = function(caller, line)

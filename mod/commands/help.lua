@@ -5,14 +5,17 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.help
 local help = {}
 
+local GO_TO = "/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a street or place on one")
 local FOR_EVERYONE = table.concat({
-	"/imagemap where - " .. S("the latitude, longitude, elevation and land cover where you stand"),
+	"/imagemap map - " .. S("a picture of the map, and where you are on it"),
+	"/imagemap where - " .. S("the street, latitude, longitude, elevation and land cover where you stand"),
 	"/imagemap list - " .. S("the maps in this world"),
 }, "\n")
 
 ---@return string
 function help.for_guests()
-	return FOR_EVERYONE .. "\n" .. S("To load maps, you need the privilege imagemap.")
+	local go_to = core.settings:get_bool("imagemap_goto_for_all", false) and GO_TO .. "\n" or ""
+	return go_to .. FOR_EVERYONE .. "\n" .. S("To load maps, you need the privilege imagemap.")
 end
 
 ---@param folder string
@@ -29,17 +32,18 @@ function help.in_full(folder)
 		"  cover=PICTURE " .. S("(dark green is forest, yellow crops, red a town)"),
 		"/imagemap watch FILE [options], /imagemap unwatch - " .. S("load a picture, and repaint whenever it is saved"),
 		"/imagemap load ELEVATION [cover=FILE] [options] - " .. S("build a real place"),
+		"  osm=FILE " .. S("(real streets and buildings, from OpenStreetMap)"),
 		"  scale=M  vscale=M  trim=M  bbox=W,S,E,N  around=LAT,LON km=N  streams=KM2  units=feet  crs=EPSG:N",
 		"  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N",
 		"  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false",
 		"  mend=false " .. S("(keeps the spikes and pits of a real place or a heightmap)"),
-		"/imagemap fetch LAT,LON [km=N] [source=usgs|world] [year=N] - " .. S("download a real place, and load it"),
+		"/imagemap fetch LAT,LON|\"NAME\" [km=N] [osm=true] [source=usgs|world] [year=N] - " .. S("download a real place, and load it"),
 		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
 		"/imagemap remove NAME - " .. S("take a map away"),
 		"  " .. S("These and load take check=true, to only look, and force=true, to ignore protection."),
 		"/imagemap cancel - " .. S("stop the job that is running, and roll it back"),
 		"/imagemap info [NAME] - " .. S("a map's details, and the history"),
-		"/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a place on one"),
+		GO_TO,
 		"/imagemap build NAME - " .. S("generate all of a map now"),
 		"/imagemap pack NAME - " .. S("write a map as a mod that plays on any system"),
 		"/imagemap status - " .. S("what is being done"),

@@ -2,11 +2,10 @@
 
 local import = ... ---@type imagemap.Import
 local access = import("protection/access") ---@type imagemap.access
-local failure = import("shared/failure") ---@type imagemap.failure
+local finding = import("commands/finding") ---@type imagemap.finding
 local help = import("commands/help") ---@type imagemap.help
 local library = import("library/calls") ---@type imagemap.library
 local orders = import("jobs/orders") ---@type imagemap.orders
-local players = import("shared/players/players") ---@type imagemap.players
 local report = import("jobs/report") ---@type imagemap.report
 local session = import("session") ---@type imagemap.session
 local status = import("jobs/status") ---@type imagemap.status
@@ -62,22 +61,7 @@ function subcommands.info(_, rest)
 		.. "\n" .. report.history(library.query("history"))
 end
 
-subcommands["goto"] = function(caller, rest)
-	local destination = library.query("destination", rest)
-	if not core.get_player_by_name(caller) then
-		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.",
-			core.pos_to_string(destination.feet)))
-	end
-	players.send(caller, destination.feet)
-	return S("Welcome to @1.", report.line(destination.map))
-end
-
-function subcommands.where(caller)
-	local player = failure.check(core.get_player_by_name(caller), S("Only a player who is in the world is anywhere."))
-	---@cast player core.Player
-	return library.query("describe_position", vector.round(player:get_pos()))
-end
-
+subcommands["goto"], subcommands.where, subcommands.map = finding.go_to, finding.where, finding.map
 subcommands.status = status.describe
 
 function subcommands.help(caller)

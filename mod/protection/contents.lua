@@ -3,6 +3,7 @@
 local import = ... ---@type imagemap.Import
 local blocks = import("shared/blocks") ---@type imagemap.blocks
 local library = import("library/calls") ---@type imagemap.library
+local signs = import("shared/finding/signs") ---@type imagemap.signs
 
 ---@class imagemap.contents
 local contents = {}
@@ -11,7 +12,7 @@ local contents = {}
 ---@return boolean
 local function has_contents(pos)
 	local meta = core.get_meta(pos):to_table() or {}
-	return (next(meta.fields or {}) or next(meta.inventory or {})) ~= nil
+	return (next(meta.fields or {}) or next(meta.inventory or {})) ~= nil and not signs.is_the_maps_own(pos)
 end
 
 ---@param counts table<string, integer>

@@ -64,6 +64,7 @@ mod rules;
 mod sea;
 mod setup;
 mod terrain;
+mod towns;
 mod translation;
 mod undo;
 mod watch;

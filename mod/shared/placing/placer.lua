@@ -5,6 +5,7 @@ local brushes = import("shared/placing/brushes") ---@type imagemap.brushes
 local extras = import("shared/placing/extras") ---@type imagemap.extras
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local ores = import("shared/placing/ores") ---@type imagemap.ores
+local signs = import("shared/finding/signs") ---@type imagemap.signs
 
 ---@class imagemap.placer
 ---@field is_writing boolean Tells the mod's own writes from those of players and other mods.
@@ -147,6 +148,7 @@ function placer.write(change, only_into_air)
 	for _, extra in ipairs(change.extras) do
 		extras.restore(extra)
 	end
+	signs.write_within(change)
 end
 
 ---@param daylight imagemap.Daylight
@@ -202,7 +204,8 @@ function placer.write_new_chunk(chunk, change, new_chunk)
 	if light == "update" then
 		return placer.write(change, true)
 	elseif light == "keep" and daylight then
-		return write_lit(daylight, change)
+		write_lit(daylight, change)
+		return signs.write_within(change)
 	end
 	local manip = core.get_mapgen_object("voxelmanip")
 	stamp(manip, change, true)
@@ -220,6 +223,7 @@ function placer.write_new_chunk(chunk, change, new_chunk)
 	if daylight then
 		write_lit(daylight)
 	end
+	signs.write_within(change)
 end
 
 return placer

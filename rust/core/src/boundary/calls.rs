@@ -223,6 +223,7 @@ pub enum Query {
     },
     Destination(Text),
     DescribePosition(Pos),
+    Gazetteer(Text),
     /// These two are for `Task::Generate`.
     ChunkOfMap {
         name: String,
@@ -259,6 +260,10 @@ impl Query {
             Query::GroundAt { point, name } => encoded(locator.on(land).ground_at(point, name.as_deref())),
             Query::Destination(typed) => encoded(locator.on(land).destination(&typed)?),
             Query::DescribePosition(node) => encoded(locator.on(land).describe_position(node)?),
+            Query::Gazetteer(name) => {
+                let landscape = land.timeline.map_named(&name).ok().and_then(|map| land.atlas.landscape(map));
+                encoded(landscape.as_ref().and_then(|landscape| landscape.names()))
+            }
             Query::ChunkOfMap { name, number } => encoded(land.chunks_of(&name, number, 1)?.0.pop()),
             Query::RoomForChunks(remaining) => encoded(land.room_for_chunks(remaining)?),
             Query::Stretch(number) => {
@@ -279,7 +284,7 @@ impl Query {
 #[serde(rename_all = "snake_case")]
 pub enum PreviewCall {
     File { viewer: String, file: Text, options: Pairs },
-    Map { viewer: String, name: Text },
+    Map { viewer: String, name: Text, pixels: Option<i32> },
     Poll(String),
     Drop(String),
 }
@@ -291,7 +296,9 @@ impl PreviewCall {
                 let request = Request::from_pairs(&file, &strings(options), None)?.picking_photos();
                 previews.start_file(&viewer, request, library.context(land))?;
             }
-            PreviewCall::Map { viewer, name } => previews.start_map(&viewer, &name, land)?,
+            PreviewCall::Map { viewer, name, pixels } => {
+                previews.start_map(&viewer, (&name, pixels), land)?
+            }
             PreviewCall::Poll(viewer) => return encoded(previews.poll(&viewer)?),
             PreviewCall::Drop(viewer) => previews.stop(&viewer),
         }

@@ -38,8 +38,8 @@ pub struct Daylight {
 /// Heights as bits, from `base` up.
 struct Ruler {
     base: i32,
-    /// By stratum, as the landscape numbers them.
-    optics: Vec<Optics>,
+    /// By stratum, as the landscape numbers them. What shines has none.
+    optics: Vec<Option<Optics>>,
 }
 
 impl Ruler {
@@ -48,12 +48,14 @@ impl Ruler {
         u128::MAX.unbounded_shl((y - self.base).max(0) as u32)
     }
 
-    /// Where light can pass in a column, and where the sun shines.
+    /// Where light can pass in a column, and where the sun shines. `None` if it has a light of its own.
     #[inline]
-    fn measure(&self, landscape: &Landscape, column: Column, stacks: &[Stack]) -> (u128, u128) {
-        let (mut open, mut shading, mut is_roofed) = (0, 0, false);
+    fn measure(&self, landscape: &Landscape, column: Column, stacks: &[Stack]) -> Option<(u128, u128)> {
+        let (mut open, mut shading, mut is_roofed, mut shines) = (0, 0, false, false);
         let mut lay = |material: usize, low: i32, high: i32| {
             let (optics, nodes) = (self.optics[material], self.from(low) & !self.from(high + 1));
+            shines |= optics.is_none() && nodes != 0;
+            let optics = optics.unwrap_or(Optics::Opaque);
             open = open & !nodes | if optics == Optics::Opaque { 0 } else { nodes };
             shading = shading & !nodes | if optics == Optics::Clear { 0 } else { nodes };
             is_roofed |= optics != Optics::Clear && low <= high && high >= self.base + u128::BITS as i32;
@@ -66,7 +68,9 @@ impl Ruler {
         for stack in stacks.iter().rev() {
             lay(TERRAIN.len() + usize::from(stack.material), stack.low.into(), stack.high.into());
         }
-        (open, if is_roofed { 0 } else { u128::MAX.unbounded_shl(u128::BITS - shading.leading_zeros()) })
+        (!shines).then(|| {
+            (open, if is_roofed { 0 } else { u128::MAX.unbounded_shl(u128::BITS - shading.leading_zeros()) })
+        })
     }
 }
 
@@ -79,7 +83,6 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    /// `None` if the map has a node that shines.
     pub fn new(
         map: &Map,
         chunk: Area,
@@ -88,7 +91,7 @@ impl Exposure {
     ) -> Option<Exposure> {
         let (around, landscape) = (chunk.grown(REACH), atlas.landscape(map)?);
         let of_material = |material: &Material| optics.get(&*material.name).copied();
-        let optics = TERRAIN.iter().chain(&landscape.materials.0).map(of_material).collect::<Option<_>>()?;
+        let optics = TERRAIN.iter().chain(&landscape.materials.0).map(of_material).collect();
         let ruler = Ruler { base: around.min.y - map.sealevel, optics };
         (around.size().y <= u128::BITS as i32).then(|| Exposure {
             chunk,
@@ -100,14 +103,14 @@ impl Exposure {
 }
 
 /// For the blocks from the lowest that light can enter, up to `skyline` and to the end of all shade.
-/// `None` near the map's edge, where it depends on more than the map.
+/// `None` near the map's edge, where it depends on more than the map, and near a node that shines.
 pub fn of(Exposure { chunk, landscape, ruler, sheet }: Exposure, skyline: i32) -> Option<Daylight> {
     let (around, width) = (chunk.grown(REACH), sheet.window.width as usize);
     let (mut open, mut lit) =
         (Vec::with_capacity(sheet.window.area()), Vec::with_capacity(sheet.window.area()));
     for (x, row) in sheet.window.cells() {
         let column = sheet.at(x, row).filter(|column| column.cover != Cover::Absent)?;
-        let (passes, sun) = ruler.measure(&landscape, column, sheet.stacks(x, row));
+        let (passes, sun) = ruler.measure(&landscape, column, sheet.stacks(x, row))?;
         open.push(passes);
         lit.push(sun);
     }

@@ -178,6 +178,8 @@ impl Scene {
         let mut heights =
             Heights { skyline: i32::MIN, shade: None, shades_across: false, has_lit_water: false };
         for layer in &self.layers {
+            let materials = layer.landscape.as_ref().map_or(&[][..], |landscape| &landscape.materials.0);
+            let air = materials.iter().position(|material| *material == Material::AIR);
             layer.sheet.columns().for_each(|(column, stacks)| {
                 let surface = layer.sealevel + column.top();
                 let top =
@@ -185,12 +187,21 @@ impl Scene {
                 heights.skyline = heights.skyline.max(top);
                 heights.has_lit_water |=
                     column.depth > 0 && (chunk.min.y - 1..chunk.max.y + light_reach).contains(&surface);
-                if top > surface {
+                let mut shade = |low: i32, high: i32| {
                     let (start, end) =
                         heights.shade.as_ref().map_or((i32::MAX, i32::MIN), |all| (all.start, all.end));
-                    heights.shade = Some(start.min(surface + 1)..end.max(top + 1));
+                    heights.shade = Some(start.min(low)..end.max(high + 1));
                     heights.shades_across |=
-                        [chunk.min.y, chunk.max.y + 1].iter().any(|&y| surface + 1 < y && y <= top);
+                        [chunk.min.y, chunk.max.y + 1].iter().any(|&y| low < y && y <= high);
+                };
+                if top > surface {
+                    shade(surface + 1, top);
+                }
+                // A tunnel, with its ceiling.
+                for stack in
+                    stacks.iter().filter(|own| Some(own.material.into()) == air && own.low < column.ground)
+                {
+                    shade(layer.sealevel + i32::from(stack.low), layer.sealevel + i32::from(stack.high) + 1);
                 }
             });
         }

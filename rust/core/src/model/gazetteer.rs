@@ -49,7 +49,9 @@ pub struct Gazetteer {
 impl Gazetteer {
     pub fn add(&mut self, entry: Entry) {
         let letters = entry.name.chars().filter(|letter| !letter.is_ascii());
-        for letter in letters.flat_map(|letter| letter.to_lowercase().chain(letter.to_uppercase()).chain([letter])) {
+        for letter in
+            letters.flat_map(|letter| letter.to_lowercase().chain(letter.to_uppercase()).chain([letter]))
+        {
             self.letters.entry(letter).or_insert_with(|| slug(&letter.to_string()));
         }
         self.entries.push(entry);

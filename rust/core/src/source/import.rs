@@ -180,13 +180,19 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     // The file may have been saved again since its header was read.
     let footprint = Map::footprint(terrain.size(), request.centre);
     check_footprint(footprint, context.edges)?;
-    let Stored { file, bytes: stored_bytes, relief } =
-        storing::store(terrain, landscape, arrival.map(|[column, _, row]| (column, row)), &context.scratch, progress)?.ok_or_else(|| {
-            message!(
-                "@1 is completely transparent, so there is nothing to build. Save it with a background.",
-                source.name
-            )
-        })?;
+    let Stored { file, bytes: stored_bytes, relief } = storing::store(
+        terrain,
+        landscape,
+        arrival.map(|[column, _, row]| (column, row)),
+        &context.scratch,
+        progress,
+    )?
+    .ok_or_else(|| {
+        message!(
+            "@1 is completely transparent, so there is nothing to build. Save it with a background.",
+            source.name
+        )
+    })?;
     let sealevel = request.sealevel.unwrap_or(context.water_level);
     let bounds = footprint.with_y(sealevel + relief.lowest, sealevel + relief.highest);
     check_heights(bounds.min.y, bounds.max.y, context.edges)?;

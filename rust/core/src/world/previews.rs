@@ -58,10 +58,24 @@ impl Previews {
     }
 
     /// Likewise for a map that is loaded.
-    pub fn start_map(&mut self, viewer: &str, name: &str, land: &Land) -> Result<()> {
+    pub fn start_map(
+        &mut self,
+        viewer: &str,
+        (name, pixels): (&str, Option<i32>),
+        land: &Land,
+    ) -> Result<()> {
         let (map, folder) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
         self.start(viewer, move |progress| {
-            Ok((preview::draw(&map, &mut Atlas::new(folder), PIXELS, progress)?.0, None))
+            Ok((
+                preview::draw(
+                    &map,
+                    &mut Atlas::new(folder),
+                    pixels.unwrap_or(PIXELS).clamp(1, 4 * PIXELS),
+                    progress,
+                )?
+                .0,
+                None,
+            ))
         })
     }
 

@@ -88,7 +88,7 @@ impl Target {
         matches!(self, Target::Mod(path) if is_zip(path))
     }
 
-    pub(super) fn has_sea(&self) -> bool {
+    pub(super) fn is_world(&self) -> bool {
         matches!(self, Target::World { .. })
     }
 

@@ -19,7 +19,10 @@ const CLEAR: &str = "air glass fence door door_top ladder rail sign bush_stem
 
 /// Minetest Game's, for a pack that is made with no game at hand.
 pub fn usual_optics() -> HashMap<String, Optics> {
-    let all = roles().filter(|&role| role != "lava" && role != "lamp").chain(["ore_stone"]).map(|role| (role, Optics::Opaque));
+    let all = roles()
+        .filter(|&role| role != "lava" && role != "lamp")
+        .chain(["ore_stone"])
+        .map(|role| (role, Optics::Opaque));
     let open = [(DIM, Optics::Dim), (CLEAR, Optics::Clear)]
         .into_iter()
         .flat_map(|(roles, optics)| roles.split_whitespace().map(move |role| (role, optics)));

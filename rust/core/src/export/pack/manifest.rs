@@ -8,7 +8,7 @@ use crate::build::plan::SEA_LAYERS;
 use crate::model::earth::{Bearings, unwrapped};
 use crate::model::map::{Map, Place};
 use crate::model::material::Material;
-use crate::scenery::landscape::Landscape;
+use crate::scenery::landscape::{Landscape, StoredNames};
 use serde::Serialize;
 
 /// Between the points whose latitude and longitude are kept, each way.
@@ -79,6 +79,8 @@ pub struct Manifest<'a> {
     regions: Regions,
     light: Light,
     place: Option<RealPlace>,
+    gazetteer: Option<StoredNames<'a>>,
+    is_world: bool,
 }
 
 fn knots(place: &Place, size: Pos) -> Option<Vec<[f64; 2]>> {
@@ -100,7 +102,7 @@ impl<'a> Manifest<'a> {
         Packer { map, follows_the_world, optics, .. }: Packer<'a>,
         landscape: &'a Landscape,
         slots: &'a Slots,
-        has_sea: bool,
+        is_world: bool,
     ) -> Manifest<'a> {
         let lowered = |node: Pos| Pos { y: node.y - map.sealevel, ..node };
         let real = |place: &Place| RealPlace {
@@ -115,7 +117,7 @@ impl<'a> Manifest<'a> {
             arrival: lowered(map.arrival),
             sealevel: (!follows_the_world).then_some(map.sealevel),
             is_decorated: landscape.is_decorated,
-            has_sea,
+            has_sea: is_world,
             sea: SEA_LAYERS
                 .iter()
                 .rev()
@@ -129,6 +131,8 @@ impl<'a> Manifest<'a> {
                 optics: slots.materials.iter().map(|material| optics.get(&*material.name).copied()).collect(),
             },
             place: map.place.as_ref().map(real),
+            gazetteer: landscape.names(),
+            is_world,
         }
     }
 }

@@ -47,10 +47,11 @@ macro_rules! files {
 /// The pack's own Lua, and what it shares with the mod. A pack has them all in one folder.
 const LUA: &[(&str, &str)] = &files!(
     "pack": [
-        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "guide.lua", "init.lua", "light.lua",
+        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "greeting.lua", "guide.lua", "init.lua", "light.lua",
         "records.lua", "regions.lua", "session.lua"
     ],
     "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua"],
+    "mod/shared/finding": ["chart.lua", "credit.lua", "gazetteer.lua", "signs.lua"],
     "mod/shared/placing": ["brushes.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua"],
     "mod/shared/chunks": [
         "borders.lua", "builders.lua", "guard.lua", "guard_script.lua", "hollows.lua", "land.lua",
@@ -115,7 +116,7 @@ impl Packer<'_> {
         );
         let (stage, folder) = target.stage(map)?;
         let failure = |error| unwritable(target.path(), error);
-        let bytes = self.write_data(map, &mut atlas, &folder.join(PACK_DATA), target.has_sea(), progress)?;
+        let bytes = self.write_data(map, &mut atlas, &folder.join(PACK_DATA), target.is_world(), progress)?;
         let screenshot = preview::draw(map, &mut atlas, SCREENSHOT_PIXELS, progress)?.0;
         fs::write(folder.join("screenshot.png"), screenshot).map_err(failure)?;
         LUA.iter().try_for_each(|(name, code)| fs::write(folder.join(name), code)).map_err(failure)?;
@@ -137,7 +138,7 @@ impl Packer<'_> {
         map: &Map,
         atlas: &mut Atlas,
         path: &Path,
-        has_sea: bool,
+        is_world: bool,
         progress: &Progress,
     ) -> Result<u64> {
         let damaged =
@@ -167,7 +168,7 @@ impl Packer<'_> {
             require_room(path.parent().unwrap_or(path), bytes + OTHER_FILES_BYTES)?;
             runs.iter().flatten().try_for_each(|entry| writer.append(entry)).map_err(failure)?;
         }
-        let manifest = Manifest::new(Packer { map, ..*self }, &landscape, &slots, has_sea);
+        let manifest = Manifest::new(Packer { map, ..*self }, &landscape, &slots, is_world);
         writer
             .append(&archive::Entry::new(0, &serde_json::to_vec(&manifest).expect("it is plain data")))
             .map_err(failure)?;

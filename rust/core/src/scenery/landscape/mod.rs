@@ -43,6 +43,13 @@ pub struct Landscape {
     pub gazetteer: String,
 }
 
+/// A map's gazetteer, as Lua takes it.
+#[derive(serde::Serialize)]
+pub struct StoredNames<'a> {
+    json: &'a str,
+    apron: i32,
+}
+
 impl Landscape {
     pub fn new(legend: &Legend, soil: Soil, is_decorated: bool, seed: u64) -> Landscape {
         let classes = legend.classes.iter().map(|class| &class.look);
@@ -70,6 +77,10 @@ impl Landscape {
             apron: 0,
             gazetteer: String::new(),
         }
+    }
+
+    pub fn names(&self) -> Option<StoredNames<'_>> {
+        (!self.gazetteer.is_empty()).then_some(StoredNames { json: &self.gazetteer, apron: self.apron })
     }
 
     /// Whether anything can differ from what `strata` says.

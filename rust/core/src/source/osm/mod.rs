@@ -16,7 +16,7 @@ mod xml;
 
 pub use element::Fault;
 pub use extent::extent;
-pub use features::{Extract, Feature, Line, Point, contains};
+pub use features::{Extract, Feature, Line, Point};
 pub use file::{advice_if_alone, check, is_named_as_one, verify};
 pub use tags::Tags;
 

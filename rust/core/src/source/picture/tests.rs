@@ -14,7 +14,7 @@ fn painting(width: u32, colours: &[[u8; 4]]) -> DynamicImage {
 
 fn input(path: &std::path::Path) -> Input {
     let source = Source { path: path.into(), name: "named.png".into() };
-    Input { source, cover: None, legends: LegendStack::default() }
+    Input { source, cover: None, osm: None, legends: LegendStack::default() }
 }
 
 pub fn reading(image: DynamicImage, options: &str) -> Reading {

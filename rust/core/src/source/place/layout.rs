@@ -72,7 +72,11 @@ fn cropped(whole: Bounds, crop: Crop, name: &str) -> Result<Bounds> {
 /// Refuses an extract of another place in its own words, since the user has typed no crop.
 pub fn shared(layers: &[Located], extract: Crop, (elevation, osm): (&str, &str)) -> Result<Crop> {
     match degrees_of(layers) {
-        None => Err(message!("@1 has no coordinate system, so @2 cannot be laid over it. Add crs=EPSG:N.", elevation, osm)),
+        None => Err(message!(
+            "@1 has no coordinate system, so @2 cannot be laid over it. Add crs=EPSG:N.",
+            elevation,
+            osm
+        )),
         Some(whole) if cropped(whole, extract, elevation).is_err() => Err(message!(
             "The streets lie elsewhere: @1 covers bbox=@2, and @3 covers bbox=@4. Download both for the same area.",
             osm,

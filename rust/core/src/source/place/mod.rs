@@ -62,7 +62,9 @@ fn read_with_sketch_of(
     let Sources { elevation, cover, mut notes } =
         Sources::open(source, cover.as_ref(), request, &mut bundle)?;
     let crop = match (request.crop()?, osm) {
-        (None, Some(osm)) => Some(layout::shared(&elevation, town::crop_of(osm, progress)?, (&source.name, &osm.name))?),
+        (None, Some(osm)) => {
+            Some(layout::shared(&elevation, town::crop_of(osm, progress)?, (&source.name, &osm.name))?)
+        }
         (crop, _) => crop,
     };
     let (frame, size) =
@@ -134,7 +136,8 @@ fn read_with_sketch_of(
     }
     notes.extend(notes::on_frame(frame, &overview, &waters));
     notes.extend(notes::on_repairs(&overview));
-    let has_sea = survey.as_ref().is_some_and(Survey::has_sea) || overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
+    let has_sea = survey.as_ref().is_some_and(Survey::has_sea)
+        || overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
     let vscale = request.vscale.unwrap_or(if osm.is_some() { frame.scale } else { DEFAULT_VSCALE });
     let (trim, least_vscale) = fit_heights(&overview, (has_sea, vscale), request, context)?;
     if request.vscale.is_none() && frame.scale >= least_vscale {
@@ -171,7 +174,13 @@ fn read_with_sketch_of(
     let (mut terrain, mut gazetteer): (Box<dyn TerrainSource>, _) = (Box::new(land), None);
     if let Some((survey, kit)) = survey.zip(kit) {
         progress.begin(0.2..0.45);
-        let scale = Scale { across: frame.scale, up: vscale, trim, elevation_cell: settings.elevation_cell, maxdepth: request.maxdepth };
+        let scale = Scale {
+            across: frame.scale,
+            up: vscale,
+            trim,
+            elevation_cell: settings.elevation_cell,
+            maxdepth: request.maxdepth,
+        };
         let (town, names, built) = survey.build(terrain, kit, (scale, request.seed), progress)?;
         notes.splice(..0, built);
         (terrain, gazetteer) = (Box::new(town), Some(names));
@@ -199,7 +208,12 @@ fn lies_elsewhere(cover: &CoverFiles, centre: Option<LatLon>, elevation: &str) -
 }
 
 /// The name of the built-in legend that the codes belong to.
-fn choose_legend(legends: &LegendStack, name: &str, mut codes: Census, hints: &Hints) -> Result<&'static str> {
+fn choose_legend(
+    legends: &LegendStack,
+    name: &str,
+    mut codes: Census,
+    hints: &Hints,
+) -> Result<&'static str> {
     let own = legends.own_codes();
     codes.retain(|code, _| !own.contains(code));
     Ok(match legends.base {

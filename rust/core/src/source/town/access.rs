@@ -45,7 +45,11 @@ impl Access<'_> {
         let plot = &self.site[id];
         match plot.is_wet() {
             _ if plot.has(Flag::Solid) => None,
-            true => self.surfaces.of(self.site, id).find(|own| own.level == Level::Bridge && !own.is_rim).map(|own| own.y.into()),
+            true => self
+                .surfaces
+                .of(self.site, id)
+                .find(|own| own.level == Level::Bridge && !own.is_rim)
+                .map(|own| own.y.into()),
             false => Some(plot.ground()),
         }
     }
@@ -58,7 +62,10 @@ impl Access<'_> {
                 let Some(next) = next.filter(|&next| !self.site[next].has(Flag::Reached)) else { continue };
                 let (other, Some(y)) = (&self.site[next], self.footing(next)) else { continue };
                 let steps = i32::from(other.has(Flag::Stepped)) - i32::from(plot.has(Flag::Stepped));
-                if (y - own).abs() <= 1 && (y - own + steps).abs() <= 1 + i32::from(plot.has(Flag::Paved) && other.has(Flag::Paved)) {
+                if (y - own).abs() <= 1
+                    && (y - own + steps).abs()
+                        <= 1 + i32::from(plot.has(Flag::Paved) && other.has(Flag::Paved))
+                {
                     let other = &mut self.site[next];
                     (other.steps, other.side) = (plot.steps.saturating_add(1), opposite(side) as u8);
                     other.set(Flag::Reached, true);
@@ -79,9 +86,12 @@ impl Access<'_> {
     fn doorways<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = Doorway> + 'a {
         let site = &*self.site;
         let doorway = move |(inside, side): (usize, usize)| {
-            let wall = site.beside(inside, side).filter(|&wall| site[wall].room == NONE && !site[wall].has(Flag::Door))?;
+            let wall = site
+                .beside(inside, side)
+                .filter(|&wall| site[wall].room == NONE && !site[wall].has(Flag::Door))?;
             let outside = site.beside(wall, side).filter(|&outside| !site[outside].has(Flag::Stepped))?;
-            let is_own = site[outside].has(Flag::Solid) && self.buildings.owner(site, outside) == Some(room.building);
+            let is_own =
+                site[outside].has(Flag::Solid) && self.buildings.owner(site, outside) == Some(room.building);
             (!is_own).then_some(Doorway { inside, wall, outside, side })
         };
         room.plots.iter().flat_map(|&id| (0..4).map(move |side| (id as usize, side))).filter_map(doorway)
@@ -103,7 +113,8 @@ impl Access<'_> {
             None => Some(OVER_WATER),
         };
         let starts = self.doorways(room).filter(|own| !site[own.outside].has(Flag::Reached));
-        let mut open: BinaryHeap<_> = starts.filter_map(|own| Some(Reverse((toll(own.outside)?, own.outside, own.outside)))).collect();
+        let mut open: BinaryHeap<_> =
+            starts.filter_map(|own| Some(Reverse((toll(own.outside)?, own.outside, own.outside)))).collect();
         let (mut came_from, mut furthest) = (HashMap::new(), None);
         while let Some(Reverse((cost, id, from))) = open.pop() {
             if came_from.contains_key(&id) {
@@ -117,7 +128,11 @@ impl Access<'_> {
             for next in site.around(id).into_iter().flatten().filter(|next| !came_from.contains_key(next)) {
                 let rise = (site[next].column.top() - site[id].column.top()).unsigned_abs();
                 let is_fixed = site[next].has(Flag::Reached) && site[next].has(Flag::Stepped);
-                open.extend(toll(next).filter(|_| !is_fixed).map(|toll| Reverse((cost + toll + DIGGING * rise.saturating_sub(1).pow(2), next, id))));
+                open.extend(
+                    toll(next).filter(|_| !is_fixed).map(|toll| {
+                        Reverse((cost + toll + DIGGING * rise.saturating_sub(1).pow(2), next, id))
+                    }),
+                );
             }
         }
         Some(std::iter::successors(furthest, |id| Some(came_from[id]).filter(|from| from != id)).collect())
@@ -151,7 +166,10 @@ impl Access<'_> {
         let middle = geometry::middle(&Vec::from_iter(room.plots.iter().map(|&id| point(id as usize))));
         let least = room.plots.iter().map(|&id| i32::from(site[id as usize].least)).max()?;
         let drawback = |&(own, y): &(Doorway, i32)| {
-            let has_post = |turn: usize| site.beside(own.wall, (own.side + turn) % 4).is_some_and(|id| site[id].has(Flag::Solid) && site[id].room == NONE);
+            let has_post = |turn: usize| {
+                site.beside(own.wall, (own.side + turn) % 4)
+                    .is_some_and(|id| site[id].has(Flag::Solid) && site[id].room == NONE)
+            };
             i32::from(site[own.outside].steps.min(60))
                 + 2 * (y - building.lowest)
                 + (geometry::apart(point(own.wall), middle) / 2.0) as i32
@@ -185,7 +203,9 @@ impl Access<'_> {
         for _ in 0..3 {
             let mut has_cut = false;
             for (number, room) in rooms.iter().enumerate() {
-                let is_wanted = room.plots.len() >= SMALLEST_ROOM || number == 0 || rooms[number - 1].building != room.building;
+                let is_wanted = room.plots.len() >= SMALLEST_ROOM
+                    || number == 0
+                    || rooms[number - 1].building != room.building;
                 if is_wanted && !self.doorways(room).any(|own| self.threshold(own).is_some()) {
                     let way = self.way_to(room).unwrap_or_default();
                     has_cut |= way.iter().any(|&id| self.site[id].has(Flag::Solid));
@@ -198,8 +218,12 @@ impl Access<'_> {
             rooms = rooms::find(self.buildings, self.site);
         }
         rooms::survey_ground(self.buildings, self.site);
-        let entrances = features.iter().filter(|own| own.tags.is("entrance", "main yes home staircase")).filter_map(|own| own.point);
-        let entrances: HashSet<_> = entrances.flat_map(|point| self.site.near(geometry::cell_at(point), 1)).collect();
+        let entrances = features
+            .iter()
+            .filter(|own| own.tags.is("entrance", "main yes home staircase"))
+            .filter_map(|own| own.point);
+        let entrances: HashSet<_> =
+            entrances.flat_map(|point| self.site.near(geometry::cell_at(point), 1)).collect();
         for room in &mut rooms {
             let Some((doorway, y)) = self.best_doorway(room, &entrances) else {
                 room.plots.iter().for_each(|&id| self.site[id as usize].room = NONE);
@@ -209,7 +233,9 @@ impl Access<'_> {
             let door = &mut self.site[doorway.wall];
             door.set(Flag::Door, true);
             (door.side, door.room) = (opposite(doorway.side) as u8, NONE);
-            self.buildings.all[room.building].doorstep.get_or_insert((doorway.outside, opposite(doorway.side)));
+            self.buildings.all[room.building]
+                .doorstep
+                .get_or_insert((doorway.outside, opposite(doorway.side)));
             self.keep_clear(doorway.outside);
         }
         rooms

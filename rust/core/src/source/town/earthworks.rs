@@ -17,7 +17,9 @@ const HEADROOM: i32 = 4;
 pub fn level_pitches(features: &[Feature], site: &mut Site) {
     for feature in features.iter().filter(|feature| feature.tags.is("leisure", "pitch")) {
         let mut ids = Vec::new();
-        geometry::fill(&feature.rings, site.map, |cell| ids.extend(site.id(cell).filter(|&id| !site[id].is_wet())));
+        geometry::fill(&feature.rings, site.map, |cell| {
+            ids.extend(site.id(cell).filter(|&id| !site[id].is_wet()))
+        });
         ids.sort_by_key(|&id| site[id].ground());
         let Some(level) = ids.get(ids.len() / 2).map(|&id| site[id].ground()) else { continue };
         if ids.iter().all(|&id| (site[id].ground() - level).abs() <= DEEPEST_TERRACE) {
@@ -28,7 +30,12 @@ pub fn level_pitches(features: &[Feature], site: &mut Site) {
 
 /// Y of the highest air over a tunnel's surface. It stays under the ground, and under any water beside it.
 pub fn tunnel_top(site: &Site, id: usize, y: i32) -> i32 {
-    let beds = site.around(id).into_iter().flatten().filter(|&next| site[next].is_wet()).map(|next| site[next].ground());
+    let beds = site
+        .around(id)
+        .into_iter()
+        .flatten()
+        .filter(|&next| site[next].is_wet())
+        .map(|next| site[next].ground());
     beds.chain([site[id].ground()]).fold(y + HEADROOM, |top, ground| top.min(ground - 1))
 }
 
@@ -57,7 +64,13 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
         surface.level = match surface.level {
             Level::Tunnel if above <= -APART || site[id].is_wet() && above < 0 => Level::Tunnel,
             _ if site[id].is_wet() => Level::Bridge,
-            _ if is_paved => if above > 0 { Level::Bridge } else { Level::Tunnel },
+            _ if is_paved => {
+                if above > 0 {
+                    Level::Bridge
+                } else {
+                    Level::Tunnel
+                }
+            }
             Level::Bridge if above >= APART => Level::Bridge,
             _ => Level::Ground,
         };
@@ -97,7 +110,8 @@ fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
         for (id, y) in front {
             for next in site.around(id as usize).into_iter().flatten() {
                 let plot = &site[next];
-                let is_free = plot.steps == 0 && !plot.has(Flag::Paved) && !plot.has(Flag::Solid) && !plot.is_wet();
+                let is_free =
+                    plot.steps == 0 && !plot.has(Flag::Paved) && !plot.has(Flag::Solid) && !plot.is_wet();
                 if is_free && surfaces.of(site, next).all(|own| own.level == Level::Tunnel) {
                     let (own, slack) = (plot.ground(), distance - 1);
                     let eased = own.clamp(i32::from(y) - slack, i32::from(y) + slack);

@@ -34,7 +34,13 @@ impl Facades<'_> {
     }
 
     /// `outside` is the Y of the highest node that lies against the wall.
-    fn windows(&self, id: usize, (part, building): (&Part, &Building), (floor, outside): (i32, i32), add: &mut impl FnMut(Stack)) {
+    fn windows(
+        &self,
+        id: usize,
+        (part, building): (&Part, &Building),
+        (floor, outside): (i32, i32),
+        add: &mut impl FnMut(Stack),
+    ) {
         let (along, to_corner) = part.roof.along_wall(geometry::centre(self.site.cell(id)));
         let (spacing, width) = rhythm(building.purpose);
         if (along + width / 2.0).rem_euclid(spacing) >= width || to_corner < 1.0 {
@@ -49,13 +55,16 @@ impl Facades<'_> {
             Purpose::Church if outside > floor + STOREY => glaze(part.eaves - 3, part.eaves - 2),
             Purpose::Church => glaze(floor + 2, (part.eaves - 2).min(floor + 8)),
             Purpose::Hall | Purpose::Shed | Purpose::Canopy => glaze(part.eaves - 1, part.eaves - 1),
-            Purpose::House => (floor..=part.eaves - STOREY).step_by(STOREY as usize).for_each(|y| glaze(y + 2, y + 2)),
+            Purpose::House => {
+                (floor..=part.eaves - STOREY).step_by(STOREY as usize).for_each(|y| glaze(y + 2, y + 2))
+            }
             _ => (floor..=part.eaves - STOREY).step_by(STOREY as usize).for_each(|y| glaze(y + 1, y + 2)),
         }
     }
 
     fn roof(&self, id: usize, part: &Part, is_rim: bool, add: &mut impl FnMut(Stack)) {
-        let (halves, [block, slab]) = (part.roof.halves(geometry::centre(self.site.cell(id))), part.style.roofing);
+        let (halves, [block, slab]) =
+            (part.roof.halves(geometry::centre(self.site.cell(id))), part.style.roofing);
         let top = part.eaves + halves / 2;
         match (halves, is_rim) {
             (0, true) => add(Stack::new(top + 1, top + 1, self.kit.parapet)),
@@ -76,7 +85,8 @@ impl Facades<'_> {
         let Some(part) = self.buildings.parts.get(plot.part as usize) else { return };
         let (building, around) = (&self.buildings.all[part.building], site.around(id));
         let is_own = |next: usize| self.buildings.owner(site, next) == Some(part.building);
-        let is_rim = around.iter().any(|next| next.is_none_or(|next| !is_own(next) || self.eaves(next) < part.eaves));
+        let is_rim =
+            around.iter().any(|next| next.is_none_or(|next| !is_own(next) || self.eaves(next) < part.eaves));
         self.roof(id, part, is_rim, add);
         let mut fill = |low: i32, high: i32, material| {
             if low <= high {
@@ -90,12 +100,25 @@ impl Facades<'_> {
             if building.clear > 0 && is_corner && is_free {
                 fill(plot.ground() + 1, part.eaves - 1, kit.fence);
             }
-            let open_to = if building.purpose == Purpose::Canopy { part.eaves } else { building.lowest + building.clear };
+            let open_to = if building.purpose == Purpose::Canopy {
+                part.eaves
+            } else {
+                building.lowest + building.clear
+            };
             let headroom = CLEAR + i32::from(plot.has(Flag::Stepped));
             return fill(open_to.max(plot.column.top() + headroom) + 1, part.eaves - 1, part.style.walls);
         }
-        let floor = if plot.has(Flag::Door) { plot.ground() } else { rooms::floor_at(id, building, self.rooms, site) };
-        let floors = || (floor..=part.eaves - STOREY).step_by(STOREY as usize).take(if building.purpose.has_storeys() { usize::MAX } else { 1 });
+        let floor = if plot.has(Flag::Door) {
+            plot.ground()
+        } else {
+            rooms::floor_at(id, building, self.rooms, site)
+        };
+        let floors =
+            || {
+                (floor..=part.eaves - STOREY)
+                    .step_by(STOREY as usize)
+                    .take(if building.purpose.has_storeys() { usize::MAX } else { 1 })
+            };
         let side = usize::from(plot.side % 4);
         if plot.has(Flag::Door) {
             fill(floor + 1, floor + 1, kit.doors[side]);
@@ -104,12 +127,17 @@ impl Facades<'_> {
             fill(floor + 1, floors().last().unwrap_or(floor), kit.ladders[side]);
         }
         // What stands against it on each side that is not its own room.
-        let cover = |next: usize| if site[next].has(Flag::Solid) { self.eaves(next) } else { site[next].column.top() };
-        let is_outer = |&next: &usize| !(is_own(next) && site[next].has(Flag::Solid)) || self.eaves(next) < part.eaves;
+        let cover = |next: usize| {
+            if site[next].has(Flag::Solid) { self.eaves(next) } else { site[next].column.top() }
+        };
+        let is_outer =
+            |&next: &usize| !(is_own(next) && site[next].has(Flag::Solid)) || self.eaves(next) < part.eaves;
         let outside = around.into_iter().flatten().filter(is_outer).map(cover).min();
         let is_wall = plot.room == NONE || plot.has(Flag::Backing);
         let has_view = around.into_iter().flatten().any(|next| site[next].room != NONE && is_own(next));
-        if let Some(outside) = outside.filter(|_| has_view && !plot.has(Flag::Backing) && !plot.has(Flag::Door)) {
+        if let Some(outside) =
+            outside.filter(|_| has_view && !plot.has(Flag::Backing) && !plot.has(Flag::Door))
+        {
             self.windows(id, (part, building), (floor, outside), add);
         }
         let mut fill = |low: i32, high: i32, material| {

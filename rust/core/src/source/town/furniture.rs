@@ -29,7 +29,11 @@ pub fn is_tree(tags: &Tags) -> bool {
 
 fn is_free(site: &Site, id: usize) -> bool {
     let plot = &site[id];
-    plot.part == NONE && !plot.is_wet() && !plot.has(Flag::Paved) && !plot.has(Flag::Approach) && !plot.has(Flag::Taken)
+    plot.part == NONE
+        && !plot.is_wet()
+        && !plot.has(Flag::Paved)
+        && !plot.has(Flag::Approach)
+        && !plot.has(Flag::Taken)
 }
 
 impl Furniture {
@@ -39,11 +43,20 @@ impl Furniture {
         if matches!(plot.column.cover, Cover::OfClass | Cover::Grass) {
             plot.column.cover = Cover::Paved;
         }
-        self.stacks.push((id as u32, Stack::new(plot.ground() + i32::from(stack.low), plot.ground() + i32::from(stack.high), stack.material)));
+        self.stacks.push((
+            id as u32,
+            Stack::new(
+                plot.ground() + i32::from(stack.low),
+                plot.ground() + i32::from(stack.high),
+                stack.material,
+            ),
+        ));
     }
 
     pub fn add_barriers(&mut self, features: &[Feature], site: &mut Site, kit: &Kit, scale: f32) {
-        for Feature { tags, lines, .. } in features.iter().filter(|own| is_barrier(&own.tags) && scale <= COARSEST) {
+        for Feature { tags, lines, .. } in
+            features.iter().filter(|own| is_barrier(&own.tags) && scale <= COARSEST)
+        {
             let (material, usual) = match tags.get("barrier") {
                 "fence" => (kit.fence, 1.0),
                 "hedge" => (kit.hedge, 2.0),
@@ -52,7 +65,8 @@ impl Furniture {
                 _ => (kit.wall, 2.0),
             };
             let height = ((tags.metres("height").unwrap_or(usual) / scale).round() as i32).clamp(1, 20);
-            for cell in geometry::short_pieces(geometry::segments(lines), site.map).flat_map(geometry::trace) {
+            for cell in geometry::short_pieces(geometry::segments(lines), site.map).flat_map(geometry::trace)
+            {
                 if let Some(id) = site.id(cell).filter(|&id| is_free(site, id)) {
                     self.stand(site, id, Stack::new(1, height, material));
                 }
@@ -61,28 +75,44 @@ impl Furniture {
     }
 
     fn plant(&mut self, cell: Cell, has_needles: bool, site: &mut Site, kit: &Kit, seed: u64) {
-        let Some(foot) = site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && site[id].surface == NONE) else { return };
+        let Some(foot) =
+            site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && site[id].surface == NONE)
+        else {
+            return;
+        };
         let Some(shape) = kit.tree(has_needles, &mut Dice::at(seed, Purpose::Tree, cell)) else { return };
         let ((column, row), base) = (site.cell(foot), site[foot].ground() + 1);
         site[foot].set(Flag::Taken, true);
         for pillar in &shape.pillars {
-            let Some(id) = site.id((column + pillar.column - shape.anchor.0, row + pillar.row - shape.anchor.1)) else { continue };
+            let Some(id) =
+                site.id((column + pillar.column - shape.anchor.0, row + pillar.row - shape.anchor.1))
+            else {
+                continue;
+            };
             let plot = &site[id];
             if plot.part != NONE || plot.surface != NONE && !plot.has(Flag::Paved) {
                 continue;
             }
-            let lowest = plot.column.top() + 1 + if plot.has(Flag::Paved) || plot.has(Flag::Approach) { CLEAR + 1 } else { 0 };
+            let lowest = plot.column.top()
+                + 1
+                + if plot.has(Flag::Paved) || plot.has(Flag::Approach) { CLEAR + 1 } else { 0 };
             for stack in &pillar.stacks {
                 let (low, high) = ((base + i32::from(stack.low)).max(lowest), base + i32::from(stack.high));
-                self.stacks.extend((low <= high).then(|| (id as u32, Stack { gives_way: stack.gives_way, ..Stack::new(low, high, stack.material) })));
+                self.stacks.extend((low <= high).then(|| {
+                    (id as u32, Stack { gives_way: stack.gives_way, ..Stack::new(low, high, stack.material) })
+                }));
             }
         }
     }
 
     pub fn add_trees(&mut self, features: &[Feature], site: &mut Site, kit: &Kit, (scale, seed): (f32, u64)) {
-        for Feature { tags, point, lines, .. } in features.iter().filter(|own| is_tree(&own.tags) && scale <= 2.0 * COARSEST) {
+        for Feature { tags, point, lines, .. } in
+            features.iter().filter(|own| is_tree(&own.tags) && scale <= 2.0 * COARSEST)
+        {
             let row = geometry::segments(lines).filter_map(|own| geometry::clipped(own, site.map));
-            let row = row.flat_map(|own| geometry::pieces(own, TREE_SPACING)).map(|piece| geometry::along(piece, 0.5));
+            let row = row
+                .flat_map(|own| geometry::pieces(own, TREE_SPACING))
+                .map(|piece| geometry::along(piece, 0.5));
             for point in Vec::from_iter(row.chain(*point)) {
                 self.plant(geometry::cell_at(point), tags.is("leaf_type", "needleleaved"), site, kit, seed);
             }
@@ -95,12 +125,23 @@ impl Furniture {
     }
 
     /// Beside the way that is nearest to a point, and facing it. Returns the sign's plot and Y.
-    pub fn add_signpost(&mut self, point: Point, reach: i32, site: &mut Site, kit: &Kit) -> Option<(usize, i32)> {
+    pub fn add_signpost(
+        &mut self,
+        point: Point,
+        reach: i32,
+        site: &mut Site,
+        kit: &Kit,
+    ) -> Option<(usize, i32)> {
         let spot = |post: usize| {
-            let faces = |&side: &usize| site.beside(post, side).is_some_and(|front| {
-                let plot = &site[front];
-                plot.has(Flag::Paved) && plot.ground() == site[post].ground() && plot.part == NONE && !plot.has(Flag::Taken)
-            });
+            let faces = |&side: &usize| {
+                site.beside(post, side).is_some_and(|front| {
+                    let plot = &site[front];
+                    plot.has(Flag::Paved)
+                        && plot.ground() == site[post].ground()
+                        && plot.part == NONE
+                        && !plot.has(Flag::Taken)
+                })
+            };
             let side = (0..4).find(faces).filter(|_| is_free(site, post) && site[post].surface == NONE)?;
             Some((post, side, site.beside(post, side)?))
         };

@@ -38,11 +38,13 @@ pub fn nearest(segment @ [from, to]: Segment, point: Point) -> (f32, f32) {
 
 /// How far a point is to the right of a segment's line, with north at the top.
 pub fn rightwards([from, to]: Segment, point: Point) -> f32 {
-    ((to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0])) / apart(from, to).max(1e-6)
+    ((to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]))
+        / apart(from, to).max(1e-6)
 }
 
 pub fn cross(one: Segment, other: Segment) -> bool {
-    let parts = |line: Segment, [from, to]: Segment| (rightwards(line, from) > 0.0) != (rightwards(line, to) > 0.0);
+    let parts =
+        |line: Segment, [from, to]: Segment| (rightwards(line, from) > 0.0) != (rightwards(line, to) > 0.0);
     parts(one, other) && parts(other, one)
 }
 
@@ -65,7 +67,9 @@ pub fn area(rings: &[Vec<Point>]) -> f32 {
 }
 
 pub fn middle(points: &[Point]) -> Point {
-    [0, 1].map(|axis| (points.iter().map(|point| f64::from(point[axis])).sum::<f64>() / points.len().max(1) as f64) as f32)
+    [0, 1].map(|axis| {
+        (points.iter().map(|point| f64::from(point[axis])).sum::<f64>() / points.len().max(1) as f64) as f32
+    })
 }
 
 /// The columns within `margin` of the points' box.
@@ -86,7 +90,9 @@ pub fn bounds_of(rings: &[Vec<Point>]) -> Window {
 /// The part of a segment that lies in a window. An end that is inside stays exactly as it is.
 pub fn clipped(segment @ [from, to]: Segment, window: Window) -> Option<Segment> {
     let (mut first, mut last) = (0f32, 1f32);
-    for (axis, (start, length)) in [(window.left, window.width), (window.top, window.height)].into_iter().enumerate() {
+    for (axis, (start, length)) in
+        [(window.left, window.width), (window.top, window.height)].into_iter().enumerate()
+    {
         let run = Some(to[axis] - from[axis]).filter(|run| *run != 0.0).unwrap_or(1e-20);
         let [one, other] = [start, start + length].map(|edge| (edge as f32 - from[axis]) / run);
         (first, last) = (first.max(one.min(other)), last.min(one.max(other)));
@@ -101,13 +107,17 @@ pub fn pieces(segment: Segment, longest: f32) -> impl Iterator<Item = Segment> {
 }
 
 /// Lines in a window, in pieces that are short enough for their boxes to fit them closely.
-pub fn short_pieces(segments: impl Iterator<Item = Segment>, window: Window) -> impl Iterator<Item = Segment> {
+pub fn short_pieces(
+    segments: impl Iterator<Item = Segment>,
+    window: Window,
+) -> impl Iterator<Item = Segment> {
     segments.filter_map(move |segment| clipped(segment, window)).flat_map(|segment| pieces(segment, 8.0))
 }
 
 /// Visits the columns whose centres are inside, by the rule of even and odd.
 pub fn fill(rings: &[Vec<Point>], window: Window, mut visit: impl FnMut(Cell)) {
-    let first_after = |at: f32, start: i32, length: i32| ((at - 0.5).ceil() as i32).clamp(start, start + length);
+    let first_after =
+        |at: f32, start: i32, length: i32| ((at - 0.5).ceil() as i32).clamp(start, start + length);
     let mut crossings = Vec::new();
     for [from, to] in rings.iter().flat_map(|ring| sides(ring)) {
         let [one, other] = [from[1], to[1]].map(|y| first_after(y, window.top, window.height));
@@ -138,7 +148,10 @@ pub fn trace(segment: Segment) -> impl Iterator<Item = Cell> {
     std::iter::successors(Some(first), move |&(column, row)| {
         let steps = [(column + (last.0 - column).signum(), row), (column, row + (last.1 - row).signum())];
         let off_line = |cell: &Cell| rightwards(segment, centre(*cell)).abs();
-        steps.into_iter().filter(|&step| step != (column, row)).min_by(|a, b| off_line(a).total_cmp(&off_line(b)))
+        steps
+            .into_iter()
+            .filter(|&step| step != (column, row))
+            .min_by(|a, b| off_line(a).total_cmp(&off_line(b)))
     })
 }
 
@@ -164,7 +177,9 @@ impl Buckets {
     /// Some may be named more than once.
     pub fn near(&self, window: Window) -> impl Iterator<Item = usize> + '_ {
         let cells = window.coarsened(self.side).overlap(self.grid).into_iter().flat_map(Window::cells);
-        cells.flat_map(|(column, row)| &self.lists[self.grid.index(column, row)]).map(|&number| number as usize)
+        cells
+            .flat_map(|(column, row)| &self.lists[self.grid.index(column, row)])
+            .map(|&number| number as usize)
     }
 
     pub fn in_order(&self, window: Window) -> Vec<usize> {

@@ -8,7 +8,7 @@ use crate::model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use crate::source::water::{Wet, banks};
 
 /// Columns from the water in which the land may be eased towards it.
-const WIDEST_SHORE: f32 = 16.0;
+const WIDEST_SHORE: f64 = 16.0;
 const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
 
@@ -40,15 +40,20 @@ impl Ground {
         let (reach, length) = (self.shore() as f32, nearest.len());
         let improve = |nearest: &mut [u32], index: usize, [side, next, left, right]: [usize; 4]| {
             let straight = nearest[side].min(nearest[next]) + (STRAIGHT << 16);
-            nearest[index] = nearest[index].min(straight).min(nearest[left].min(nearest[right]) + (DIAGONAL << 16));
+            nearest[index] =
+                nearest[index].min(straight).min(nearest[left].min(nearest[right]) + (DIAGONAL << 16));
         };
         let inner = || (1..length / width - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1);
-        inner().for_each(|at| improve(&mut nearest, at, [at - 1, at - width, at - width - 1, at - width + 1]));
-        inner().rev().for_each(|at| improve(&mut nearest, at, [at + 1, at + width, at + width - 1, at + width + 1]));
+        inner()
+            .for_each(|at| improve(&mut nearest, at, [at - 1, at - width, at - width - 1, at - width + 1]));
+        inner()
+            .rev()
+            .for_each(|at| improve(&mut nearest, at, [at + 1, at + width, at + width - 1, at + width + 1]));
         for (column, nearest) in columns.iter_mut().zip(nearest) {
             let inland = (nearest >> 16) as f32 / STRAIGHT as f32 - 1.0;
             if column.depth == 0 && column.is_present() && inland < reach {
-                let (level, own) = (f32::from(nearest as u16) + f32::from(i16::MIN), f32::from(column.ground));
+                let (level, own) =
+                    (f32::from(nearest as u16) + f32::from(i16::MIN), f32::from(column.ground));
                 let eased = own.clamp(level - 0.15 * inland, level + 0.5 * inland + 0.04 * inland * inland);
                 column.ground = (eased + (own - eased) * (inland / reach).powi(2)).round() as i16;
             }
@@ -57,7 +62,9 @@ impl Ground {
 
     pub fn columns(&self, window: Window) -> Result<Vec<Column>> {
         let (around, mut wet) = (window.grown(self.shore() + banks::REACH + 2), Vec::new());
-        self.waters.cover(around, |cell, own, offshore| wet.extend((own.kind != Water::None).then_some((cell, own, offshore))));
+        self.waters.cover(around, |cell, own, offshore| {
+            wet.extend((own.kind != Water::None).then_some((cell, own, offshore)))
+        });
         if wet.is_empty() {
             let mut columns = self.land.columns(window)?;
             self.land_use.paint(&mut columns, window);
@@ -73,7 +80,8 @@ impl Ground {
         self.ease_shores(&mut columns, nearest, around.width as usize);
         banks::build(&mut columns, around);
         let rows = (window.top..window.top + window.height).map(|row| around.index(window.left, row));
-        let mut columns: Vec<_> = rows.flat_map(|start| &columns[start..][..window.width as usize]).copied().collect();
+        let mut columns: Vec<_> =
+            rows.flat_map(|start| &columns[start..][..window.width as usize]).copied().collect();
         self.land_use.paint(&mut columns, window);
         Ok(columns)
     }

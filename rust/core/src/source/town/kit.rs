@@ -98,49 +98,99 @@ fn slab(paving: &Material) -> Material {
 impl Kit {
     /// Takes the classes that are no ground out of the legend, with all that would invent streets and buildings.
     pub fn take_from(legend: &mut Legend, seed: u64) -> Kit {
-        let parts: HashMap<_, _> = legend.take_town_parts().into_iter().map(|look| (slug(&look.name), look)).collect();
+        let parts: HashMap<_, _> =
+            legend.take_town_parts().into_iter().map(|look| (slug(&look.name), look)).collect();
         for look in legend.classes.iter_mut().map(|class| &mut class.look).chain([&mut legend.countryside]) {
             (look.street, look.buildings) = (None, Mix::default());
         }
         let Legend { materials, recipes, classes, countryside, .. } = legend;
         let plain_roofing = roofing(&Material::role("tile_roof")).map(|own| materials.slot(&own));
-        let plain = Style { walls: materials.slot(&Material::role("plaster")), roofing: plain_roofing, is_flat: false };
+        let plain = Style {
+            walls: materials.slot(&Material::role("plaster")),
+            roofing: plain_roofing,
+            is_flat: false,
+        };
         // In the legend's order, so that the slots are the same each time.
-        let styles: Vec<_> = recipes.iter().map(|recipe| match recipe {
-            Recipe::Building(building) => Style {
-                walls: materials.slot(&building.walls),
-                roofing: if building.is_flat { plain_roofing } else { roofing(&building.roof).map(|own| materials.slot(&own)) },
-                is_flat: building.is_flat,
-            },
-            _ => plain,
-        }).collect();
+        let styles: Vec<_> = recipes
+            .iter()
+            .map(|recipe| match recipe {
+                Recipe::Building(building) => Style {
+                    walls: materials.slot(&building.walls),
+                    roofing: if building.is_flat {
+                        plain_roofing
+                    } else {
+                        roofing(&building.roof).map(|own| materials.slot(&own))
+                    },
+                    is_flat: building.is_flat,
+                },
+                _ => plain,
+            })
+            .collect();
         let trees = ["broadleaved_tree", "needleleaved_tree"].map(|name| {
             let mix = parts.get(name).map(|look| look.trees.clone()).unwrap_or_default();
-            let grow = |shape: usize| (shape, recipes[shape].shapes(Dice::at(seed, Purpose::Shape, (shape as i32, 0)), materials));
+            let grow = |shape: usize| {
+                (shape, recipes[shape].shapes(Dice::at(seed, Purpose::Shape, (shape as i32, 0)), materials))
+            };
             let shapes = mix.choices().map(grow).collect();
             (mix, shapes)
         });
-        let paving = |look: &Look| [look.ground, materials.slot(&slab(&materials.0[usize::from(look.ground)].clone()))];
-        let pavings = [&*countryside].into_iter().chain(classes.iter().map(|class| &class.look)).map(paving).collect();
-        let walls = WALLS.map(|(words, colour, role)| Offer { words, colour, material: materials.slot(&Material::role(role)) });
-        let roofs = ROOFS.map(|(words, colour, role)| {
-            Offer { words, colour, material: roofing(&Material::role(role)).map(|own| materials.slot(&own)) }
+        let paving = |look: &Look| {
+            [look.ground, materials.slot(&slab(&materials.0[usize::from(look.ground)].clone()))]
+        };
+        let pavings =
+            [&*countryside].into_iter().chain(classes.iter().map(|class| &class.look)).map(paving).collect();
+        let walls = WALLS.map(|(words, colour, role)| Offer {
+            words,
+            colour,
+            material: materials.slot(&Material::role(role)),
         });
-        let mut facing = |role, param2s: [u8; 4]| param2s.map(|param2| materials.slot(&Material { param2, ..Material::role(role) }));
+        let roofs = ROOFS.map(|(words, colour, role)| Offer {
+            words,
+            colour,
+            material: roofing(&Material::role(role)).map(|own| materials.slot(&own)),
+        });
+        let mut facing = |role, param2s: [u8; 4]| {
+            param2s.map(|param2| materials.slot(&Material { param2, ..Material::role(role) }))
+        };
         let [stairs, doors, door_tops] = ["stair", "door", "door_top"].map(|role| facing(role, [0, 1, 2, 3]));
         let [ladders, signs] = ["ladder", "sign"].map(|role| facing(role, ON_WALL));
         let [air, glass, lamp, rail, parapet, signboard] =
-            ["air", "glass", "lamp", "rail", "paving_slab", "planks"].map(|role| materials.slot(&Material::role(role)));
+            ["air", "glass", "lamp", "rail", "paving_slab", "planks"]
+                .map(|role| materials.slot(&Material::role(role)));
         let [marking, bridge, wall, hedge, fence, foundation, floor, flat_roof] =
             ["road_marking", "bridge", "wall", "hedge", "fence", "foundation", "floor", "flat_roof"]
                 .map(|name| parts.get(name).map_or(plain.walls, |look| look.ground));
         Kit {
-            classes: classes.iter().zip(1..=u8::MAX).map(|(class, number)| (slug(&class.look.name), number)).collect(),
+            classes: classes
+                .iter()
+                .zip(1..=u8::MAX)
+                .map(|(class, number)| (slug(&class.look.name), number))
+                .collect(),
             styles: parts.into_iter().map(|(name, look)| (name, (look.buildings, styles.clone()))).collect(),
             walls: walls.into(),
             roofs: roofs.into(),
-            pavings, trees, plain, air, glass, lamp, rail, marking, bridge, wall, hedge, fence, foundation, floor, flat_roof,
-            parapet, signboard, stairs, doors, door_tops, ladders, signs,
+            pavings,
+            trees,
+            plain,
+            air,
+            glass,
+            lamp,
+            rail,
+            marking,
+            bridge,
+            wall,
+            hedge,
+            fence,
+            foundation,
+            floor,
+            flat_roof,
+            parapet,
+            signboard,
+            stairs,
+            doors,
+            door_tops,
+            ladders,
+            signs,
         }
     }
 
@@ -150,7 +200,10 @@ impl Kit {
     }
 
     pub fn style(&self, name: &str, dice: &mut Dice) -> Style {
-        let chosen = self.styles.get(name).and_then(|(mix, styles)| Some(styles[usize::from(mix.among(dice.share())?)]));
+        let chosen = self
+            .styles
+            .get(name)
+            .and_then(|(mix, styles)| Some(styles[usize::from(mix.among(dice.share())?)]));
         chosen.unwrap_or(self.plain)
     }
 

@@ -33,14 +33,21 @@ pub fn is_square(tags: &Tags) -> bool {
 
 /// Its class, and whether it is kept bare.
 fn use_of(tags: &Tags) -> Option<(&'static str, bool)> {
-    let is_below = tags.number("layer").is_some_and(|layer| layer < 0.0) || tags.has("indoor") || tags.is("location", "underground");
+    let is_below = tags.number("layer").is_some_and(|layer| layer < 0.0)
+        || tags.has("indoor")
+        || tags.is("location", "underground");
     if is_below || tags.has("building") {
         return None;
     }
-    let is_soft = tags.is("surface", "grass artificial_turf") || !tags.has("surface") && !tags.is("sport", "tennis basketball boules");
+    let is_soft = tags.is("surface", "grass artificial_turf")
+        || !tags.has("surface") && !tags.is("sport", "tennis basketball boules");
     Some(match () {
-        _ if is_square(tags) || tags.is("man_made", "pier breakwater") || tags.is("railway", "platform") => ("pavement", true),
-        _ if tags.is("amenity", "parking") && !tags.is("parking", "underground rooftop") => ("car_park", true),
+        _ if is_square(tags) || tags.is("man_made", "pier breakwater") || tags.is("railway", "platform") => {
+            ("pavement", true)
+        }
+        _ if tags.is("amenity", "parking") && !tags.is("parking", "underground rooftop") => {
+            ("car_park", true)
+        }
         _ if tags.is("aeroway", "apron helipad") => ("car_park", true),
         _ if tags.is("leisure", "pitch") && tags.is("surface", "sand") => ("beach", true),
         _ if tags.is("leisure", "pitch") => (if is_soft { "pitch" } else { "hard_court" }, true),
@@ -73,9 +80,13 @@ impl LandUse {
             let (name, is_bare) = use_of(&feature.tags)?;
             Some(Area { rings: feature.rings.clone(), class: kit.class(name), is_bare })
         };
-        let mut areas: Vec<_> = features.iter().filter(|feature| !feature.rings.is_empty()).filter_map(area).collect();
+        let mut areas: Vec<_> =
+            features.iter().filter(|feature| !feature.rings.is_empty()).filter_map(area).collect();
         areas.sort_by_cached_key(|area| (area.is_bare, -geometry::area(&area.rings) as i64));
-        LandUse { buckets: Buckets::new(map, 128, areas.iter().map(|area| geometry::bounds_of(&area.rings))), areas }
+        LandUse {
+            buckets: Buckets::new(map, 128, areas.iter().map(|area| geometry::bounds_of(&area.rings))),
+            areas,
+        }
     }
 
     pub fn paint(&self, columns: &mut [Column], window: Window) {

@@ -28,7 +28,7 @@ pub use kit::Kit;
 pub use survey::{Survey, crop_of};
 
 use crate::base::message::Result;
-use crate::model::terrain::{Column, Tile, TerrainSource, Window};
+use crate::model::terrain::{Column, TerrainSource, Tile, Window};
 use buildings::Buildings;
 use facade::Facades;
 use furniture::Furniture;
@@ -75,22 +75,30 @@ impl TerrainSource for Town {
     fn columns(&self, window: Window) -> Result<Vec<Column>> {
         let mut columns = vec![Column::default(); window.area()];
         let Some(inside) = window.overlap(self.site.map) else { return Ok(columns) };
-        let block = |(column, row)| Window { left: column * BLOCK, top: row * BLOCK, width: BLOCK, height: BLOCK }.overlap(inside);
-        let (kept, open): (Vec<_>, Vec<_>) = inside.coarsened(BLOCK).cells().filter_map(block).partition(|own| self.site.is_kept((own.left, own.top)));
+        let block = |(column, row)| {
+            Window { left: column * BLOCK, top: row * BLOCK, width: BLOCK, height: BLOCK }.overlap(inside)
+        };
+        let (kept, open): (Vec<_>, Vec<_>) = inside
+            .coarsened(BLOCK)
+            .cells()
+            .filter_map(block)
+            .partition(|own| self.site.is_kept((own.left, own.top)));
         if let Some(open) = open.into_iter().reduce(Window::joined) {
             for (row, line) in (open.top..).zip(self.ground.columns(open)?.chunks(open.width as usize)) {
                 columns[window.index(open.left, row)..][..line.len()].copy_from_slice(line);
             }
         }
         for (column, row) in kept.into_iter().flat_map(Window::cells) {
-            columns[window.index(column, row)] = self.site.id((column, row)).map(|id| self.site[id].column).unwrap_or_default();
+            columns[window.index(column, row)] =
+                self.site.id((column, row)).map(|id| self.site[id].column).unwrap_or_default();
         }
         Ok(columns)
     }
 
     fn tile(&self, window: Window) -> Result<Tile> {
         let Town { site, surfaces, buildings, rooms, kit, .. } = self;
-        let (roadworks, facades) = (Roadworks { site, surfaces, kit }, Facades { site, buildings, rooms, kit });
+        let (roadworks, facades) =
+            (Roadworks { site, surfaces, kit }, Facades { site, buildings, rooms, kit });
         let mut structures = Vec::new();
         for (index, cell) in (0..).zip(window.cells()) {
             let Some(id) = site.id(cell) else { continue };

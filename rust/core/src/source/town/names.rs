@@ -32,10 +32,29 @@ fn rank_of(tags: &Tags) -> Option<u8> {
     Some(match () {
         _ if tags.is("place", "city town village") => 5,
         _ if Purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
-        _ if tags.is("amenity", "place_of_worship townhall hospital library theatre") || tags.is("railway", "station halt") => 3,
-        _ if tags.is("place", "suburb quarter hamlet") || tags.is("tourism", "museum attraction") || tags.is("historic", "castle") => 3,
-        _ if tags.is("leisure", "park stadium garden marina") || tags.is("natural", "peak beach water") || tags.is("man_made", "bridge") => 2,
-        _ if ["amenity", "shop", "tourism", "leisure", "historic", "office", "place"].iter().any(|key| tags.has(key)) => 1,
+        _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
+            || tags.is("railway", "station halt") =>
+        {
+            3
+        }
+        _ if tags.is("place", "suburb quarter hamlet")
+            || tags.is("tourism", "museum attraction")
+            || tags.is("historic", "castle") =>
+        {
+            3
+        }
+        _ if tags.is("leisure", "park stadium garden marina")
+            || tags.is("natural", "peak beach water")
+            || tags.is("man_made", "bridge") =>
+        {
+            2
+        }
+        _ if ["amenity", "shop", "tourism", "leisure", "historic", "office", "place"]
+            .iter()
+            .any(|key| tags.has(key)) =>
+        {
+            1
+        }
         _ => return None,
     })
 }
@@ -60,13 +79,21 @@ impl Names<'_> {
     pub fn landing(&self, point: Point) -> Option<usize> {
         let is_safe = |&id: &usize| {
             let plot = &self.site[id];
-            plot.has(Flag::Reached) && (plot.has(Flag::Paved) || plot.has(Flag::Approach)) && !plot.has(Flag::Taken) && !plot.is_wet()
+            plot.has(Flag::Reached)
+                && (plot.has(Flag::Paved) || plot.has(Flag::Approach))
+                && !plot.has(Flag::Taken)
+                && !plot.is_wet()
                 && plot.part == NONE
-                && self.surfaces.of(self.site, id).all(|own| own.level != Level::Bridge && own.kind != Kind::Railway)
+                && self
+                    .surfaces
+                    .of(self.site, id)
+                    .all(|own| own.level != Level::Bridge && own.kind != Kind::Railway)
         };
         let (column, row) = geometry::cell_at(point);
         let cell = (column.clamp(0, self.site.map.width - 1), row.clamp(0, self.site.map.height - 1));
-        [2, 8, REACH, 3 * REACH].into_iter().find_map(|reach| self.site.near(cell, reach).into_iter().find(is_safe))
+        [2, 8, REACH, 3 * REACH]
+            .into_iter()
+            .find_map(|reach| self.site.near(cell, reach).into_iter().find(is_safe))
     }
 
     fn add_signpost(&mut self, name: &str, point: Point, reach: i32) -> bool {
@@ -83,7 +110,8 @@ impl Names<'_> {
         }
         for (name, edges) in streets.into_iter().filter(|own| !own.1.is_empty()) {
             let level = |edge: &Edge| network.ways[edge.way].level;
-            let on_ground: Vec<_> = edges.iter().copied().filter(|edge| level(edge) == Level::Ground).collect();
+            let on_ground: Vec<_> =
+                edges.iter().copied().filter(|edge| level(edge) == Level::Ground).collect();
             let is_junction = |edge: &&&Edge| edge.ends.iter().any(|&end| network.links(end).count() > 2);
             let mut signed: Vec<Point> = Vec::new();
             for edge in on_ground.iter().filter(is_junction).chain(on_ground.iter().step_by(8)) {
@@ -96,14 +124,29 @@ impl Names<'_> {
             let start = |edge: &Edge| network.points[edge.ends[0]];
             let usable = if on_ground.is_empty() { &edges } else { &on_ground };
             let middle = usable[usable.len() / 2];
-            let on_deck = self.site.id(geometry::cell_at(start(middle))).and_then(|id| {
-                let off = |y: i16| (f32::from(y) - heights[middle.ends[0]]).abs() as i32;
-                let own = self.surfaces.of(self.site, id).min_by_key(|own| off(own.y)).filter(|own| own.level != Level::Ground)?;
-                Some(self.spot(id, i32::from(own.y) + 1 + i32::from(self.surfaces.rise(self.site, own).is_some())))
-            });
-            let Some(feet) = on_deck.or_else(|| self.landing(start(middle)).map(|id| self.feet(id))) else { continue };
+            let on_deck =
+                self.site.id(geometry::cell_at(start(middle))).and_then(|id| {
+                    let off = |y: i16| (f32::from(y) - heights[middle.ends[0]]).abs() as i32;
+                    let own = self
+                        .surfaces
+                        .of(self.site, id)
+                        .min_by_key(|own| off(own.y))
+                        .filter(|own| own.level != Level::Ground)?;
+                    Some(self.spot(
+                        id,
+                        i32::from(own.y) + 1 + i32::from(self.surfaces.rise(self.site, own).is_some()),
+                    ))
+                });
+            let Some(feet) = on_deck.or_else(|| self.landing(start(middle)).map(|id| self.feet(id))) else {
+                continue;
+            };
             let lines = edges.chunk_by(|one, next| one.ends[1] == next.ends[0]).map(|line| {
-                flat(line.iter().step_by(2).map(|edge| start(edge)).chain([network.points[line[line.len() - 1].ends[1]]]))
+                flat(
+                    line.iter()
+                        .step_by(2)
+                        .map(|edge| start(edge))
+                        .chain([network.points[line[line.len() - 1].ends[1]]]),
+                )
             });
             self.gazetteer.add(Entry::new(name, Sort::Street, 0, feet, lines.collect()));
         }
@@ -124,35 +167,60 @@ impl Names<'_> {
     /// The building that a feature is, lies in, or has as the largest on its grounds.
     fn building_of(&self, feature: &Feature, own: Option<usize>) -> Option<usize> {
         let owner = |cell| self.buildings.owner(self.site, self.site.id(cell)?);
-        let mut found = own.or_else(|| owner(geometry::cell_at(feature.point?)).filter(|_| !feature.tags.has("place")));
+        let mut found =
+            own.or_else(|| owner(geometry::cell_at(feature.point?)).filter(|_| !feature.tags.has("place")));
         if found.is_none() && feature.tags.has("amenity") {
             // They are numbered from the largest down.
-            geometry::fill(&feature.rings, self.site.map, |cell| found = found.into_iter().chain(owner(cell)).min());
+            geometry::fill(&feature.rings, self.site.map, |cell| {
+                found = found.into_iter().chain(owner(cell)).min()
+            });
         }
         found
     }
 
     pub fn add_places(&mut self) {
-        let own: HashMap<_, _> = self.buildings.all.iter().enumerate().map(|(number, own)| (own.feature, number)).collect();
-        let mut order: Vec<_> = self.features.iter().enumerate().filter(|own| !own.1.tags.has("highway") || own.1.tags.has("area")).collect();
-        order.retain(|(_, own)| own.tags.has("name") || own.tags.has("addr:housenumber") && own.tags.has("addr:street"));
+        let own: HashMap<_, _> =
+            self.buildings.all.iter().enumerate().map(|(number, own)| (own.feature, number)).collect();
+        let mut order: Vec<_> = self
+            .features
+            .iter()
+            .enumerate()
+            .filter(|own| !own.1.tags.has("highway") || own.1.tags.has("area"))
+            .collect();
+        order.retain(|(_, own)| {
+            own.tags.has("name") || own.tags.has("addr:housenumber") && own.tags.has("addr:street")
+        });
         order.sort_by_key(|own| std::cmp::Reverse(rank_of(&own.1.tags)));
         for (number, feature @ Feature { tags, .. }) in order {
-            let (building, rank) = (self.building_of(feature, own.get(&number).copied()), rank_of(tags).filter(|_| tags.has("name")));
-            let Some(point) = feature.point.or_else(|| Some(geometry::middle(feature.rings.first()?))) else { continue };
+            let (building, rank) = (
+                self.building_of(feature, own.get(&number).copied()),
+                rank_of(tags).filter(|_| tags.has("name")),
+            );
+            let Some(point) = feature.point.or_else(|| Some(geometry::middle(feature.rings.first()?))) else {
+                continue;
+            };
             let (column, row) = geometry::cell_at(point);
             if rank.is_none() && building.is_none() && !tags.has("area") || !self.site.map.has(column, row) {
                 continue;
             }
             let address = format!("{} {}", tags.get("addr:street"), tags.get("addr:housenumber"));
             let name = if tags.has("name") { tags.get("name") } else { &address };
-            let at_door = building.and_then(|building| self.at_door(building, tags.has("name").then_some(name)));
-            let Some(feet) = at_door.or_else(|| self.landing(point).map(|id| self.feet(id))) else { continue };
+            let at_door =
+                building.and_then(|building| self.at_door(building, tags.has("name").then_some(name)));
+            let Some(feet) = at_door.or_else(|| self.landing(point).map(|id| self.feet(id))) else {
+                continue;
+            };
             if at_door.is_none() && rank > Some(1) && !tags.has("place") {
                 self.add_signpost(name, geometry::centre((feet[0], feet[2])), 6);
             }
-            let outline = building.filter(|_| feature.rings.is_empty()).map_or(feature, |own| &self.features[self.buildings.all[own].feature]);
-            let rings = outline.rings.iter().take(if tags.has("place") { 0 } else { usize::MAX }).map(|ring| flat(ring.iter().copied()));
+            let outline = building
+                .filter(|_| feature.rings.is_empty())
+                .map_or(feature, |own| &self.features[self.buildings.all[own].feature]);
+            let rings = outline
+                .rings
+                .iter()
+                .take(if tags.has("place") { 0 } else { usize::MAX })
+                .map(|ring| flat(ring.iter().copied()));
             let sort = if outline.tags.has("building") { Sort::Building } else { Sort::Place };
             self.gazetteer.add(Entry::new(name, sort, rank.unwrap_or(0), feet, rings.collect()));
         }
@@ -160,14 +228,23 @@ impl Names<'_> {
 
     /// In the thick of the buildings, on a road if there is one.
     pub fn arrival(&self) -> Option<Spot> {
-        let doorsteps: Vec<_> = self.buildings.all.iter().filter_map(|own| Some(self.site.cell(own.doorstep?.0))).collect();
+        let doorsteps: Vec<_> =
+            self.buildings.all.iter().filter_map(|own| Some(self.site.cell(own.doorstep?.0))).collect();
         let mut squares = BTreeMap::<_, Vec<_>>::new();
-        doorsteps.iter().for_each(|&cell| squares.entry((cell.0 / 128, cell.1 / 128)).or_default().push(geometry::centre(cell)));
+        doorsteps.iter().for_each(|&cell| {
+            squares.entry((cell.0 / 128, cell.1 / 128)).or_default().push(geometry::centre(cell))
+        });
         let whole = [self.site.map.width as f32 / 2.0, self.site.map.height as f32 / 2.0];
-        let appeal = |points: &&Vec<Point>| (points.len() as f32 * 1e3 / (1.0 + geometry::apart(points[0], whole) / 150.0)) as u32;
+        let appeal = |points: &&Vec<Point>| {
+            (points.len() as f32 * 1e3 / (1.0 + geometry::apart(points[0], whole) / 150.0)) as u32
+        };
         let middle = squares.values().max_by_key(appeal).map_or(whole, |points| geometry::middle(points));
-        let roads = self.surfaces.all.iter().filter(|own| own.is_through && own.kind == Kind::Road && own.level == Level::Ground && own.is_middle());
-        let road = roads.map(|own| geometry::centre(self.site.cell(own.plot as usize))).min_by_key(|&point| geometry::apart(point, middle) as u32);
+        let roads = self.surfaces.all.iter().filter(|own| {
+            own.is_through && own.kind == Kind::Road && own.level == Level::Ground && own.is_middle()
+        });
+        let road = roads
+            .map(|own| geometry::centre(self.site.cell(own.plot as usize)))
+            .min_by_key(|&point| geometry::apart(point, middle) as u32);
         self.landing(road.unwrap_or(middle)).map(|id| self.feet(id))
     }
 }

@@ -57,7 +57,8 @@ impl Profile<'_> {
     /// Takes out the steps of whole nodes, and runs bridges and tunnels straight from end to end.
     fn smooth(&mut self, is_grounded: &[bool]) {
         for vertex in (0..4).flat_map(|_| 0..is_grounded.len()).filter(|&vertex| is_grounded[vertex]) {
-            self.heights[vertex] = (self.heights[vertex] + self.mean_around(vertex, |next| is_grounded[next])) / 2.0;
+            self.heights[vertex] =
+                (self.heights[vertex] + self.mean_around(vertex, |next| is_grounded[next])) / 2.0;
         }
         let mut is_seen = is_grounded.to_vec();
         for first in 0..is_seen.len() {
@@ -81,7 +82,11 @@ impl Profile<'_> {
         let fall = |edge: &Edge| edge.length * steepest(self.network.ways[edge.way].kind);
         let [filled, cut] = [1.0, -1.0].map(|sign| {
             let mut values: Vec<_> = self.heights.iter().map(|height| sign * height).collect();
-            let is_steep = |&vertex: &usize| self.network.links(vertex).any(|(edge, next)| sign * (self.heights[vertex] - self.heights[next]) > fall(edge));
+            let is_steep = |&vertex: &usize| {
+                self.network
+                    .links(vertex)
+                    .any(|(edge, next)| sign * (self.heights[vertex] - self.heights[next]) > fall(edge))
+            };
             self.envelope(&mut values, (0..self.heights.len()).filter(is_steep), fall);
             values
         });
@@ -108,11 +113,15 @@ fn crossings<'a>(network: &'a Network, site: &Site) -> Vec<[&'a Edge; 2]> {
     let rank = |edge: &Edge| (network.ways[edge.way].level, network.ways[edge.way].layer);
     let bounds = |edge: &Edge| geometry::bounds(network.segment(edge), 0.0);
     let apart: Vec<_> = network.edges.iter().filter(|edge| rank(edge).0 != Level::Ground).collect();
-    let (buckets, mut pairs) = (Buckets::new(site.map, 32, apart.iter().map(|edge| bounds(edge))), Vec::new());
+    let (buckets, mut pairs) =
+        (Buckets::new(site.map, 32, apart.iter().map(|edge| bounds(edge))), Vec::new());
     for edge in &network.edges {
         for other in buckets.near(bounds(edge)).map(|number| apart[number]) {
             let meets = edge.ends.iter().any(|end| other.ends.contains(end));
-            if rank(edge) != rank(other) && !meets && geometry::cross(network.segment(edge), network.segment(other)) {
+            if rank(edge) != rank(other)
+                && !meets
+                && geometry::cross(network.segment(edge), network.segment(other))
+            {
                 pairs.push(if rank(edge) > rank(other) { [edge, other] } else { [other, edge] });
             }
         }
@@ -125,11 +134,14 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
     let way = |edge: &Edge| &network.ways[edge.way];
     let top = |&point: &_| {
         let (column, row) = geometry::cell_at(point);
-        site.id((column.clamp(0, site.map.width - 1), row.clamp(0, site.map.height - 1))).map(|id| site[id].column.top() as f32)
+        site.id((column.clamp(0, site.map.width - 1), row.clamp(0, site.map.height - 1)))
+            .map(|id| site[id].column.top() as f32)
     };
     let tops: Vec<_> = network.points.iter().map(top).collect();
     let usual = tops.iter().flatten().next().copied().unwrap_or(0.0);
-    let is_grounded = |vertex: usize| tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground);
+    let is_grounded = |vertex: usize| {
+        tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground)
+    };
     let mut profile = Profile { network, heights: tops.iter().map(|top| top.unwrap_or(usual)).collect() };
     profile.smooth(&Vec::from_iter((0..tops.len()).map(is_grounded)));
     profile.limit_grades();
@@ -141,7 +153,11 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
         geometry::stroke(network.segment(edge), radius, site.map, |cell, _, _| {
             let Some(plot) = site.id(cell).map(|id| &site[id]) else { return };
             let over_water = if level == Level::Bridge && plot.column.depth > 1 { 3 } else { 1 };
-            least = least.max(if plot.is_wet() { (plot.column.top() + over_water) as f32 } else { plot.least.into() });
+            least = least.max(if plot.is_wet() {
+                (plot.column.top() + over_water) as f32
+            } else {
+                plot.least.into()
+            });
             most = most.min(plot.ground() as f32 - CLEARANCE);
         });
         match level {
@@ -155,11 +171,15 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
     let crossings = crossings(network, site);
     // Each round settles one more storey of a stack of ways.
     for sign in [-1.0, 1.0].repeat(3) {
-        let limits = crossings.iter().filter(|[_, lower]| (way(lower).level == Level::Tunnel) == (sign < 0.0)).flat_map(|&[upper, lower]| {
-            let (moved, fixed) = if sign < 0.0 { (lower, upper) } else { (upper, lower) };
-            let nearest = fixed.ends.iter().map(|&end| sign * profile.heights[end]).fold(f32::MIN, f32::max);
-            moved.ends.map(|end| (end, sign * (nearest + CLEARANCE + RAMP * way(fixed).radius)))
-        });
+        let limits = crossings
+            .iter()
+            .filter(|[_, lower]| (way(lower).level == Level::Tunnel) == (sign < 0.0))
+            .flat_map(|&[upper, lower]| {
+                let (moved, fixed) = if sign < 0.0 { (lower, upper) } else { (upper, lower) };
+                let nearest =
+                    fixed.ends.iter().map(|&end| sign * profile.heights[end]).fold(f32::MIN, f32::max);
+                moved.ends.map(|end| (end, sign * (nearest + CLEARANCE + RAMP * way(fixed).radius)))
+            });
         let limits: Vec<_> = limits.collect();
         profile.shift(sign, limits);
     }

@@ -30,7 +30,10 @@ const TYPES: [(&str, Purpose); 8] = [
     ("retail commercial supermarket train_station civic public", Purpose::Shop),
     ("church chapel cathedral mosque synagogue temple", Purpose::Church),
     ("school kindergarten college university", Purpose::School),
-    ("shed garage garages hut cabin kiosk service toilets barn stable cowshed farm_auxiliary greenhouse", Purpose::Shed),
+    (
+        "shed garage garages hut cabin kiosk service toilets barn stable cowshed farm_auxiliary greenhouse",
+        Purpose::Shed,
+    ),
     ("industrial warehouse hangar manufacture sports_hall sports_centre stadium parking", Purpose::Hall),
     ("roof carport", Purpose::Canopy),
 ];
@@ -74,11 +77,25 @@ impl Purpose {
     pub fn usual_storeys(self, area: f32, around: Neighbourhood) -> f32 {
         let by_density = 2.0 + 9.0 * around.density.min(0.45);
         match self {
-            Purpose::Shed | Purpose::Canopy => if area < 120.0 { 1.0 } else { 2.0 },
+            Purpose::Shed | Purpose::Canopy => {
+                if area < 120.0 {
+                    1.0
+                } else {
+                    2.0
+                }
+            }
             Purpose::House if area < 70.0 && around.density < 0.24 => 1.0,
-            Purpose::House => around.storeys.unwrap_or(if around.density < 0.3 { 2.0 } else { 3.0 }).clamp(2.0, 3.0),
+            Purpose::House => {
+                around.storeys.unwrap_or(if around.density < 0.3 { 2.0 } else { 3.0 }).clamp(2.0, 3.0)
+            }
             Purpose::Flats => around.storeys.unwrap_or(by_density).clamp(3.0, 3.0 + area / 90.0).min(9.0),
-            Purpose::Shop | Purpose::School => if around.density < 0.2 { 2.0 } else { 3.0 },
+            Purpose::Shop | Purpose::School => {
+                if around.density < 0.2 {
+                    2.0
+                } else {
+                    3.0
+                }
+            }
             Purpose::Church => (area.sqrt() / 6.0).clamp(2.0, 6.0),
             Purpose::Hall => 2.0,
         }

@@ -25,8 +25,14 @@ impl Roadworks<'_> {
     }
 
     fn has_drop(&self, surface: &Surface) -> bool {
-        let around = self.site.around(surface.plot as usize).into_iter().zip(self.surfaces.neighbours(self.site, surface));
-        around.into_iter().any(|(next, way)| way.is_none() && next.is_some_and(|next| self.site[next].ground() < i32::from(surface.y) - 1))
+        let around = self
+            .site
+            .around(surface.plot as usize)
+            .into_iter()
+            .zip(self.surfaces.neighbours(self.site, surface));
+        around.into_iter().any(|(next, way)| {
+            way.is_none() && next.is_some_and(|next| self.site[next].ground() < i32::from(surface.y) - 1)
+        })
     }
 
     pub fn stacks(&self, id: usize, add: &mut impl FnMut(Stack)) {
@@ -37,7 +43,13 @@ impl Roadworks<'_> {
                 Mark::Dash => Some(kit.marking),
                 _ if surface.level == Level::Ground => None,
                 // Gravel would fall, and grass would not grow.
-                _ if surface.level == Level::Bridge && (surface.is_rim || surface.kind == Kind::Railway || surface.class == kit.class("footpath")) => Some(kit.bridge),
+                _ if surface.level == Level::Bridge
+                    && (surface.is_rim
+                        || surface.kind == Kind::Railway
+                        || surface.class == kit.class("footpath")) =>
+                {
+                    Some(kit.bridge)
+                }
                 _ => Some(kit.pavings[usize::from(surface.class)][0]),
             };
             let is_railed = surface.is_rim && surface.level == Level::Bridge && self.has_drop(surface);
@@ -66,8 +78,16 @@ impl Roadworks<'_> {
                     }
                 }
                 Level::Bridge => {
-                    let spans_a_way = self.surfaces.of(self.site, id).any(|other| other.level != Level::Tunnel && other.y < surface.y);
-                    if surface.is_station && !spans_a_way && plot.column.depth != 1 && !plot.has(Flag::Approach) && y - 1 > plot.ground() {
+                    let spans_a_way = self
+                        .surfaces
+                        .of(self.site, id)
+                        .any(|other| other.level != Level::Tunnel && other.y < surface.y);
+                    if surface.is_station
+                        && !spans_a_way
+                        && plot.column.depth != 1
+                        && !plot.has(Flag::Approach)
+                        && y - 1 > plot.ground()
+                    {
                         add(Stack::new(plot.ground() + 1, y - 1, kit.bridge));
                     }
                     if plot.has(Flag::Passage) {

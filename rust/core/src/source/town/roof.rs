@@ -62,7 +62,8 @@ fn corners(ring: &[Point]) -> Vec<Point> {
 }
 
 fn walls_of(ring: &[Point], has_gables: bool, is_across: bool) -> Vec<Wall> {
-    let wall = |segment: Segment| Wall { segment, length: geometry::apart(segment[0], segment[1]), has_eaves: true };
+    let wall =
+        |segment: Segment| Wall { segment, length: geometry::apart(segment[0], segment[1]), has_eaves: true };
     let mut walls: Vec<_> = geometry::sides(&corners(ring)).map(wall).collect();
     let count = walls.len();
     let mut order: Vec<_> = (0..if has_gables { count } else { 0 }).collect();
@@ -82,16 +83,24 @@ fn walls_of(ring: &[Point], has_gables: bool, is_across: bool) -> Vec<Wall> {
 
 impl Roof {
     /// `points` are the middles of its columns. `rise` is in nodes, and `node` is the metres in one of those.
-    pub fn new(form: Form, rings: &[Vec<Point>], is_across: bool, (rise, node): (Option<f32>, f32), points: impl Iterator<Item = Point>) -> Roof {
+    pub fn new(
+        form: Form,
+        rings: &[Vec<Point>],
+        is_across: bool,
+        (rise, node): (Option<f32>, f32),
+        points: impl Iterator<Item = Point>,
+    ) -> Roof {
         let has_gables = form == Form::Gabled && rings.len() == 1;
         let mut walls: Vec<_> = rings.iter().flat_map(|ring| walls_of(ring, has_gables, is_across)).collect();
         if form == Form::Skillion {
-            let longest = (0..walls.len()).max_by(|&one, &other| walls[one].length.total_cmp(&walls[other].length));
+            let longest =
+                (0..walls.len()).max_by(|&one, &other| walls[one].length.total_cmp(&walls[other].length));
             (0..walls.len()).for_each(|place| walls[place].has_eaves = Some(place) == longest);
         }
         let mut roof = Roof { form, walls, run: 1.0, rise: 0.0 };
         if form != Form::Flat {
-            let (widest, highest) = (points.map(|point| roof.inwards(point)).fold(0.5, f32::max), (HIGHEST / node).max(1.0));
+            let (widest, highest) =
+                (points.map(|point| roof.inwards(point)).fold(0.5, f32::max), (HIGHEST / node).max(1.0));
             (roof.run, roof.rise) = match (rise, form) {
                 (Some(rise), _) => (widest, rise),
                 (_, Form::Spire) => (widest, 3.0 * widest),
@@ -121,7 +130,9 @@ impl Roof {
     /// Columns from the middle of the nearest wall, and from its nearer end.
     pub fn along_wall(&self, point: Point) -> (f32, f32) {
         let found = self.walls.iter().map(|wall| (geometry::nearest(wall.segment, point), wall.length));
-        let Some(((_, share), length)) = found.min_by(|one, other| one.0.0.total_cmp(&other.0.0)) else { return (0.0, 0.0) };
+        let Some(((_, share), length)) = found.min_by(|one, other| one.0.0.total_cmp(&other.0.0)) else {
+            return (0.0, 0.0);
+        };
         ((share - 0.5) * length, share.min(1.0 - share) * length)
     }
 }

@@ -26,7 +26,8 @@ pub fn find(buildings: &Buildings, site: &mut Site) -> Vec<Room> {
         }
         let first = rooms.len();
         for start in ids() {
-            let (mut open, mut plots) = (Vec::from_iter((site[start].room == UNSORTED).then_some(start)), Vec::new());
+            let (mut open, mut plots) =
+                (Vec::from_iter((site[start].room == UNSORTED).then_some(start)), Vec::new());
             while let Some(id) = open.pop() {
                 if site[id].room == UNSORTED {
                     site[id].room = 0;
@@ -48,12 +49,17 @@ pub fn find(buildings: &Buildings, site: &mut Site) -> Vec<Room> {
 pub fn survey_ground(buildings: &mut Buildings, site: &Site) {
     for building in &mut buildings.all {
         let ids = || building.plots.iter().map(|&id| id as usize);
-        let outside = ids().filter(|&id| site[id].room == NONE).flat_map(|id| site.around(id)).flatten().filter(|&id| !site[id].has(Flag::Solid));
+        let outside = ids()
+            .filter(|&id| site[id].room == NONE)
+            .flat_map(|id| site.around(id))
+            .flatten()
+            .filter(|&id| !site[id].has(Flag::Solid));
         let mut tops: Vec<_> = outside.map(|id| site[id].column.top()).collect();
         if tops.is_empty() {
             tops.extend(ids().map(|id| site[id].column.top()));
         }
-        (building.lowest, building.highest) = tops.iter().fold((i32::MAX, i32::MIN), |(low, high), &top| (low.min(top), high.max(top)));
+        (building.lowest, building.highest) =
+            tops.iter().fold((i32::MAX, i32::MIN), |(low, high), &top| (low.min(top), high.max(top)));
         building.base = building.lowest;
     }
 }
@@ -78,16 +84,28 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
     }
     for building in &buildings.all {
         for id in building.plots.iter().map(|&id| id as usize) {
-            let (floor, ways) = (floor_at(id, building, rooms, site), surfaces.of(site, id).map(|own| i32::from(own.y)).max());
+            let (floor, ways) = (
+                floor_at(id, building, rooms, site),
+                surfaces.of(site, id).map(|own| i32::from(own.y)).max(),
+            );
             let plot = &mut site[id];
             if plot.has(Flag::Solid) {
-                plot.column = Column { ground: plot.column.top() as i16, depth: 0, water: Water::None, ..plot.column };
-                plot.grade(if plot.room == NONE && !plot.has(Flag::Door) { floor.min(plot.ground()) } else { floor });
+                plot.column =
+                    Column { ground: plot.column.top() as i16, depth: 0, water: Water::None, ..plot.column };
+                plot.grade(if plot.room == NONE && !plot.has(Flag::Door) {
+                    floor.min(plot.ground())
+                } else {
+                    floor
+                });
             }
             if !plot.is_wet() && !plot.has(Flag::Paved) {
                 plot.column.cover = Cover::Built;
             }
-            let least = if plot.has(Flag::Solid) { plot.ground().max(floor) + STOREY } else { plot.column.top().max(ways.unwrap_or(i32::MIN)) + 4 };
+            let least = if plot.has(Flag::Solid) {
+                plot.ground().max(floor) + STOREY
+            } else {
+                plot.column.top().max(ways.unwrap_or(i32::MIN)) + 4
+            };
             let part = &mut buildings.parts[plot.part as usize];
             part.eaves = part.eaves.max(least);
         }
@@ -100,16 +118,30 @@ pub fn add_ladders(buildings: &Buildings, rooms: &[Room], site: &mut Site) {
         let Some(floor) = room.floor else { continue };
         let mut served = Vec::new();
         for id in room.plots.iter().map(|&id| id as usize) {
-            let (plot, around) = (site[id], site.around(id).map(|next| next.expect("a room has plots all round")));
+            let (plot, around) =
+                (site[id], site.around(id).map(|next| next.expect("a room has plots all round")));
             let eaves = |id: usize| buildings.parts[site[id].part as usize].eaves;
-            let is_inner = |id: usize| site[id].room != NONE && site.around(id).into_iter().flatten().all(|next| eaves(next) >= eaves(id));
-            if served.contains(&plot.part) || eaves(id) < floor + 2 * STOREY || plot.ground() != floor || plot.has(Flag::Backing) || !is_inner(id) {
+            let is_inner = |id: usize| {
+                site[id].room != NONE
+                    && site.around(id).into_iter().flatten().all(|next| eaves(next) >= eaves(id))
+            };
+            if served.contains(&plot.part)
+                || eaves(id) < floor + 2 * STOREY
+                || plot.ground() != floor
+                || plot.has(Flag::Backing)
+                || !is_inner(id)
+            {
                 continue;
             }
-            let is_by_door = |id: usize| site.around(id).into_iter().flatten().chain([id]).any(|next| site[next].has(Flag::Door));
+            let is_by_door = |id: usize| {
+                site.around(id).into_iter().flatten().chain([id]).any(|next| site[next].has(Flag::Door))
+            };
             let holds = |&side: &usize| {
                 let next = around[side];
-                !is_inner(next) && !site[next].has(Flag::Ladder) && !site[next].has(Flag::Door) && (site[next].room == NONE || !is_by_door(next))
+                !is_inner(next)
+                    && !site[next].has(Flag::Ladder)
+                    && !site[next].has(Flag::Door)
+                    && (site[next].room == NONE || !is_by_door(next))
             };
             if let Some(side) = (0..4).find(holds) {
                 site[id].set(Flag::Ladder, true);

@@ -122,24 +122,32 @@ impl IndexMut<usize> for Site {
 /// The plots of some blocks of one tile.
 fn plots_of(ground: &Ground, corners: &[Cell]) -> Result<Vec<Plot>> {
     let blocks = || corners.iter().map(|&(left, top)| Window { left, top, width: BLOCK, height: BLOCK });
-    let window = blocks().reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
+    let window =
+        blocks().reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
     let columns = ground.columns(window)?;
     let mut least = vec![i16::MIN; window.area()];
-    let is_wet = |(column, row): Cell| window.has(column, row) && columns[window.index(column, row)].depth > 0;
+    let is_wet =
+        |(column, row): Cell| window.has(column, row) && columns[window.index(column, row)].depth > 0;
     for index in (0..columns.len()).filter(|&index| columns[index].depth > 0) {
         let (column, row) = window.cell(index);
         let top = columns[index].top() as i16;
         least[index] = least[index].max(top);
         if SIDES.iter().any(|side| !is_wet((column + side.0, row + side.1))) || columns[index].depth == 1 {
             // Water that spills over a lip runs on for a few columns at the lip's height.
-            for (column, row) in Window::of_cell((column, row)).grown(banks::REACH - 1).overlap(window).into_iter().flat_map(Window::cells) {
+            for (column, row) in Window::of_cell((column, row))
+                .grown(banks::REACH - 1)
+                .overlap(window)
+                .into_iter()
+                .flat_map(Window::cells)
+            {
                 least[window.index(column, row)] = least[window.index(column, row)].max(top);
             }
         }
     }
     let plot = |(column, row): Cell| {
         let index = window.index(column, row);
-        let is_bank = least[index] > i16::MIN && SIDES.iter().any(|side| is_wet((column + side.0, row + side.1)));
+        let is_bank =
+            least[index] > i16::MIN && SIDES.iter().any(|side| is_wet((column + side.0, row + side.1)));
         let least = if is_bank { least[index].min(columns[index].top() as i16) } else { i16::MIN };
         Plot { least, ..Plot::new(columns[index]) }
     };
@@ -148,15 +156,24 @@ fn plots_of(ground: &Ground, corners: &[Cell]) -> Result<Vec<Plot>> {
 
 impl Site {
     /// `built` are the boxes of all that will be built.
-    pub fn load(ground: &Ground, map: Window, built: impl Iterator<Item = Window>, progress: &Progress) -> Result<Site> {
+    pub fn load(
+        ground: &Ground,
+        map: Window,
+        built: impl Iterator<Item = Window>,
+        progress: &Progress,
+    ) -> Result<Site> {
         let grid = map.coarsened(BLOCK);
         let mut slots = vec![NONE; grid.area()];
-        for (column, row) in built.filter_map(|own| own.grown(MARGIN).coarsened(BLOCK).overlap(grid)).flat_map(Window::cells) {
+        for (column, row) in
+            built.filter_map(|own| own.grown(MARGIN).coarsened(BLOCK).overlap(grid)).flat_map(Window::cells)
+        {
             slots[grid.index(column, row)] = 0;
         }
-        let kept = |tile: Window| tile.cells().filter(|&(column, row)| slots[grid.index(column, row)] != NONE);
+        let kept =
+            |tile: Window| tile.cells().filter(|&(column, row)| slots[grid.index(column, row)] != NONE);
         let corners_of = |tile| Vec::from_iter(kept(tile).map(|(column, row)| (column * BLOCK, row * BLOCK)));
-        let tiles: Vec<_> = grid.parts(TILE / BLOCK).map(corners_of).filter(|corners| !corners.is_empty()).collect();
+        let tiles: Vec<_> =
+            grid.parts(TILE / BLOCK).map(corners_of).filter(|corners| !corners.is_empty()).collect();
         let corners = tiles.concat();
         if corners.len() * IN_BLOCK > MOST_COLUMNS {
             return Err(message!(
@@ -188,7 +205,8 @@ impl Site {
         if !self.map.has(column, row) {
             return None;
         }
-        let slot = Some(self.slots[self.grid.index(column / BLOCK, row / BLOCK)]).filter(|&slot| slot != NONE)?;
+        let slot =
+            Some(self.slots[self.grid.index(column / BLOCK, row / BLOCK)]).filter(|&slot| slot != NONE)?;
         let id = slot as usize * IN_BLOCK + (row % BLOCK * BLOCK + column % BLOCK) as usize;
         self.plots[id].column.is_present().then_some(id)
     }

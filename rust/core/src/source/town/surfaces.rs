@@ -42,8 +42,18 @@ pub struct Surface {
 impl Surface {
     pub fn boards(y: i32, class: u8) -> Surface {
         Surface {
-            plot: 0, next: NONE, offset: f32::MAX, y: y as i16, level: Level::Bridge, kind: Kind::Path, class, mark: Mark::None,
-            is_rim: false, is_station: false, is_through: false, is_dropped: false,
+            plot: 0,
+            next: NONE,
+            offset: f32::MAX,
+            y: y as i16,
+            level: Level::Bridge,
+            kind: Kind::Path,
+            class,
+            mark: Mark::None,
+            is_rim: false,
+            is_station: false,
+            is_through: false,
+            is_dropped: false,
         }
     }
 
@@ -58,7 +68,8 @@ impl Surface {
             (self.kind, self.class, self.mark) = (other.kind, other.class, other.mark);
         }
         if is_nearer {
-            (self.offset, self.y, self.level, self.is_rim) = (other.offset, other.y, other.level, other.is_rim);
+            (self.offset, self.y, self.level, self.is_rim) =
+                (other.offset, other.y, other.level, other.is_rim);
         }
         self.is_station |= other.is_station;
         self.is_through |= other.is_through;
@@ -75,7 +86,8 @@ impl Surfaces {
     #[inline]
     pub fn at<'a>(&'a self, site: &Site, id: usize) -> impl Iterator<Item = usize> + use<'a> {
         let known = |number: u32| (number != NONE).then_some(number as usize);
-        std::iter::successors(known(site[id].surface), move |&number| known(self.all[number].next)).filter(|&number| !self.all[number].is_dropped)
+        std::iter::successors(known(site[id].surface), move |&number| known(self.all[number].next))
+            .filter(|&number| !self.all[number].is_dropped)
     }
 
     pub fn of<'a>(&'a self, site: &Site, id: usize) -> impl Iterator<Item = &'a Surface> + use<'a> {
@@ -85,7 +97,8 @@ impl Surfaces {
     pub fn add(&mut self, site: &mut Site, id: usize, surface: Surface) {
         let is_same = |&number: &usize| {
             let known = &self.all[number];
-            (i32::from(known.y) - i32::from(surface.y)).abs() < APART || (known.level, surface.level) == (Level::Ground, Level::Ground)
+            (i32::from(known.y) - i32::from(surface.y)).abs() < APART
+                || (known.level, surface.level) == (Level::Ground, Level::Ground)
         };
         let same = self.at(site, id).find(is_same);
         match same {
@@ -97,9 +110,17 @@ impl Surfaces {
         }
     }
 
-    pub fn lay(network: &Network, heights: &[f32], is_through: &[bool], site: &mut Site, kit: &Kit) -> Surfaces {
+    pub fn lay(
+        network: &Network,
+        heights: &[f32],
+        is_through: &[bool],
+        site: &mut Site,
+        kit: &Kit,
+    ) -> Surfaces {
         let (mut surfaces, pavement) = (Surfaces::default(), kit.class("pavement"));
-        let y_on = |edge: &Edge, share: f32| (heights[edge.ends[0]] * (1.0 - share) + heights[edge.ends[1]] * share).round() as i16;
+        let y_on = |edge: &Edge, share: f32| {
+            (heights[edge.ends[0]] * (1.0 - share) + heights[edge.ends[1]] * share).round() as i16
+        };
         for edge in &network.edges {
             let (way, segment): (&Way, _) = (&network.ways[edge.way], network.segment(edge));
             let reach = way.radius + if way.level == Level::Bridge { 1.0 } else { 0.0 };
@@ -109,11 +130,13 @@ impl Surfaces {
             geometry::stroke(segment, reach, site.map, |cell, offset, share| {
                 let Some(id) = site.id(cell) else { return };
                 // A way's width is mostly a guess, and a building's outline is not.
-                let gives_way = !way.is_passage && way.level == Level::Ground && offset > THINNEST || offset > way.radius;
+                let gives_way =
+                    !way.is_passage && way.level == Level::Ground && offset > THINNEST || offset > way.radius;
                 if site[id].has(Flag::Solid) && gives_way {
                     return;
                 }
-                let is_dash = way.has_markings && offset < 0.5 && (edge.start + share * edge.length) % 7.0 < 3.0;
+                let is_dash =
+                    way.has_markings && offset < 0.5 && (edge.start + share * edge.length) % 7.0 < 3.0;
                 let is_kerb = offset > way.carriageway;
                 let surface = Surface {
                     offset,
@@ -123,14 +146,19 @@ impl Surfaces {
                     is_rim: offset > way.radius,
                     is_station: station == Some(cell),
                     is_through: is_through[edge.ends[0]],
-                    ..Surface::boards(y_on(edge, share).into(), if is_kerb && way.kind == Kind::Road { pavement } else { way.class })
+                    ..Surface::boards(
+                        y_on(edge, share).into(),
+                        if is_kerb && way.kind == Kind::Road { pavement } else { way.class },
+                    )
                 };
                 surfaces.add(site, id, surface);
             });
         }
         for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
             for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {
-                let nearest = surfaces.at(site, id).min_by_key(|&number| surfaces.all[number].y.abs_diff(y_on(edge, 0.5)));
+                let nearest = surfaces
+                    .at(site, id)
+                    .min_by_key(|&number| surfaces.all[number].y.abs_diff(y_on(edge, 0.5)));
                 nearest.into_iter().for_each(|number| surfaces.all[number].mark = Mark::Rail);
             }
         }
@@ -161,6 +189,8 @@ impl Surfaces {
     pub fn rise(&self, site: &Site, surface: &Surface) -> Option<(usize, &Surface)> {
         let sides = self.neighbours(site, surface).into_iter().enumerate();
         let mut around = sides.filter_map(|(side, number)| Some((side, &self.all[number?])));
-        around.find(|(_, next)| next.y == surface.y + 1).filter(|_| surface.kind != Kind::Railway && surface.mark != Mark::Rail)
+        around
+            .find(|(_, next)| next.y == surface.y + 1)
+            .filter(|_| surface.kind != Kind::Railway && surface.mark != Mark::Rail)
     }
 }

@@ -56,11 +56,15 @@ impl Survey {
             ));
         }
         let corners = Window { left: 0, top: 0, width: 3, height: 3 }.cells().filter_map(|(across, down)| {
-            let corner = bearings.to_degrees(frame.metres((f64::from(across * size.0) / 2.0, f64::from(down * size.1) / 2.0)))?;
+            let corner = bearings.to_degrees(
+                frame.metres((f64::from(across * size.0) / 2.0, f64::from(down * size.1) / 2.0)),
+            )?;
             Some((unwrapped(corner.lon, centre.lon), corner.lat))
         });
         let area = Bounds::around(corners.chain([(centre.lon, centre.lat)])).expect("it has the centre");
-        let locate = |place: LatLon| bearings.to_metres(place).map(|metres| frame.cell(metres)).map(|(x, y)| [x as f32, y as f32]);
+        let locate = |place: LatLon| {
+            bearings.to_metres(place).map(|metres| frame.cell(metres)).map(|(x, y)| [x as f32, y as f32])
+        };
         let extract = osm::read(source, area, (&locate, size), progress)?;
         if extract.features.is_empty() {
             return Err(message!(
@@ -84,29 +88,59 @@ impl Survey {
     }
 
     fn notes(name: &str, extract: &Extract, buildings: usize, metres: f32) -> Vec<Message> {
-        let built = message!("From @1: @2 buildings, and @3 km of roads, paths and railways.", name, buildings, format!("{:.1}", metres / 1e3));
+        let built = message!(
+            "From @1: @2 buildings, and @3 km of roads, paths and railways.",
+            name,
+            buildings,
+            format!("{:.1}", metres / 1e3)
+        );
         let broken = (extract.broken_ways + extract.broken_areas > 0).then(|| {
-            message!("Parts of @1 lines and @2 areas are missing from the file. What it has of them is built.", extract.broken_ways, extract.broken_areas)
+            message!(
+                "Parts of @1 lines and @2 areas are missing from the file. What it has of them is built.",
+                extract.broken_ways,
+                extract.broken_areas
+            )
         });
         [built].into_iter().chain(broken).collect()
     }
 
-    pub fn build(self, land: Box<dyn TerrainSource>, kit: Kit, (scale, seed): (Scale, u64), progress: &Progress) -> Result<(Town, Gazetteer, Vec<Message>)> {
+    pub fn build(
+        self,
+        land: Box<dyn TerrainSource>,
+        kit: Kit,
+        (scale, seed): (Scale, u64),
+        progress: &Progress,
+    ) -> Result<(Town, Gazetteer, Vec<Message>)> {
         let (Survey { extract, name, map, waters }, column) = (self, scale.across as f32);
         let features = &extract.features[..];
-        let ground = Ground { land, waters: waters.expect("the water has been solved"), land_use: LandUse::new(features, map, &kit), scale };
+        let ground = Ground {
+            land,
+            waters: waters.expect("the water has been solved"),
+            land_use: LandUse::new(features, map, &kit),
+            scale,
+        };
         let network = Network::new(features, map, column, &kit);
-        let roads = network.edges.iter().map(|edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius));
-        let mut site = Site::load(&ground, map, roads.chain(features.iter().flat_map(|own| boxes_of(own, map))), progress)?;
+        let roads = network
+            .edges
+            .iter()
+            .map(|edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius));
+        let mut site = Site::load(
+            &ground,
+            map,
+            roads.chain(features.iter().flat_map(|own| boxes_of(own, map))),
+            progress,
+        )?;
 
         earthworks::level_pitches(features, &mut site);
         let mut buildings = Buildings::lay(features, &mut site, &kit, scale, seed);
         let heights = profile::heights(&network, &site);
-        let mut surfaces = Surfaces::lay(&network, &heights, &network.through_vertices(THROUGH / column), &mut site, &kit);
+        let mut surfaces =
+            Surfaces::lay(&network, &heights, &network.through_vertices(THROUGH / column), &mut site, &kit);
         surfaces.deck_piers(features, &mut site, &kit);
         earthworks::build(&mut surfaces, &mut site);
         progress.report(1.0)?;
-        let rooms = Access { site: &mut site, surfaces: &mut surfaces, buildings: &mut buildings, kit: &kit }.open_doors(features);
+        let rooms = Access { site: &mut site, surfaces: &mut surfaces, buildings: &mut buildings, kit: &kit }
+            .open_doors(features);
         rooms::raise(&mut buildings, &rooms, &surfaces, &mut site);
         rooms::add_ladders(&buildings, &rooms, &mut site);
         progress.report(1.0)?;
@@ -115,14 +149,24 @@ impl Survey {
         furniture.add_barriers(features, &mut site, &kit, column);
         furniture.add_trees(features, &mut site, &kit, (column, seed));
         let mut names = Names {
-            features, site: &mut site, surfaces: &surfaces, buildings: &buildings, furniture: &mut furniture, kit: &kit,
+            features,
+            site: &mut site,
+            surfaces: &surfaces,
+            buildings: &buildings,
+            furniture: &mut furniture,
+            kit: &kit,
             gazetteer: Gazetteer::default(),
         };
         names.add_streets(&network, &heights);
         names.add_places();
         let gazetteer = Gazetteer { arrival: names.arrival(), ..names.gazetteer };
         furniture.finish(&mut site);
-        let notes = Survey::notes(&name, &extract, buildings.all.len(), network.edges.iter().map(|edge| edge.length * column).sum());
+        let notes = Survey::notes(
+            &name,
+            &extract,
+            buildings.all.len(),
+            network.edges.iter().map(|edge| edge.length * column).sum(),
+        );
         Ok((Town { ground, site, surfaces, buildings, rooms, furniture, kit }, gazetteer, notes))
     }
 }
@@ -132,7 +176,8 @@ fn boxes_of(feature @ Feature { tags, .. }: &Feature, map: Window) -> Vec<Window
     if buildings::is_building(feature) || tags.is("leisure", "pitch") || tags.is("man_made", "pier") {
         feature.rings.iter().map(|ring| geometry::bounds(ring.iter().copied(), 0.0)).collect()
     } else if furniture::is_barrier(tags) || furniture::is_tree(tags) {
-        let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map).chain(feature.point.map(|point| [point; 2]));
+        let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map)
+            .chain(feature.point.map(|point| [point; 2]));
         pieces.map(|piece| geometry::bounds(piece, 0.0)).collect()
     } else {
         Vec::new()

@@ -31,7 +31,10 @@ pub struct Waters {
 }
 
 fn is_hidden(tags: &Tags) -> bool {
-    tags.has("tunnel") || tags.has("covered") || tags.has("indoor") || tags.is("location", "underground indoor roof rooftop")
+    tags.has("tunnel")
+        || tags.has("covered")
+        || tags.has("indoor")
+        || tags.is("location", "underground indoor roof rooftop")
 }
 
 fn kind_of_area(Feature { tags, rings, .. }: &Feature) -> Option<Water> {
@@ -42,9 +45,12 @@ fn kind_of_area(Feature { tags, rings, .. }: &Feature) -> Option<Water> {
     if !is_water || rings.is_empty() || tags.has("building") {
         return None;
     }
-    let around: f32 = rings.iter().flat_map(|ring| geometry::sides(ring)).map(|[from, to]| geometry::apart(from, to)).sum();
+    let around: f32 =
+        rings.iter().flat_map(|ring| geometry::sides(ring)).map(|[from, to]| geometry::apart(from, to)).sum();
     let is_ribbon = !tags.has("water") && geometry::area(rings) < 0.004 * around * around;
-    let flows = tags.is("waterway", "riverbank") || tags.is("water", "river stream canal ditch drain rapids") || is_ribbon;
+    let flows = tags.is("waterway", "riverbank")
+        || tags.is("water", "river stream canal ditch drain rapids")
+        || is_ribbon;
     Some(if flows { Water::River } else { Water::Lake })
 }
 
@@ -87,7 +93,9 @@ impl Body {
     fn cover(&self, window: Window, mut visit: impl FnMut(Cell)) {
         match &self.outline {
             Outline::Area(rings) => geometry::fill(rings, window, visit),
-            Outline::Line(segment, radius) => geometry::stroke(*segment, *radius, window, |cell, _, _| visit(cell)),
+            Outline::Line(segment, radius) => {
+                geometry::stroke(*segment, *radius, window, |cell, _, _| visit(cell))
+            }
         }
     }
 }
@@ -95,11 +103,17 @@ impl Body {
 impl Waters {
     /// Solves the water of the elevation and the cover too, and returns what is left of that.
     /// An extract that has roads and water is taken to have all the water that there is.
-    pub fn solve(features: &[Feature], map: Window, (sketch, step): (&mut Sketch, i32), settings: &Settings) -> (Waters, Vec<Wet>) {
+    pub fn solve(
+        features: &[Feature],
+        map: Window,
+        (sketch, step): (&mut Sketch, i32),
+        settings: &Settings,
+    ) -> (Waters, Vec<Wet>) {
         let lattice = sketch.lattice;
         let coast = settings.sea.and_then(|_| Coast::find(features, map, sketch, step));
         let bodies = bodies(features, map, settings.column as f32);
-        let is_complete = (coast.is_some() || !bodies.is_empty()) && features.iter().any(|own| own.tags.has("highway"));
+        let is_complete =
+            (coast.is_some() || !bodies.is_empty()) && features.iter().any(|own| own.tags.has("highway"));
         let is_sea = |cell: usize| coast.as_ref().is_some_and(|coast| coast.is_open_sea(cell));
         for cell in lattice.inner() {
             if is_sea(cell) {
@@ -121,7 +135,10 @@ impl Waters {
             let corner = feature.rings.first().filter(|_| feature.tags.has("building"))?[0];
             Some(others[cell_of(geometry::cell_at(corner))].kind == Water::Sea)
         };
-        let (drowned, all) = features.iter().filter_map(is_built_on).fold((0, 0), |(wet, all), own| (wet + u32::from(own), all + 1));
+        let (drowned, all) = features
+            .iter()
+            .filter_map(is_built_on)
+            .fold((0, 0), |(wet, all), own| (wet + u32::from(own), all + 1));
         let is_polder = 10 * drowned > all;
         for cell in lattice.inner() {
             if others[cell].kind == Water::Sea && (coast.is_some() || is_polder) {
@@ -143,9 +160,16 @@ impl Waters {
     /// Visits each wet column with its water, and the columns from there to the shore.
     pub fn cover(&self, window: Window, mut visit: impl FnMut(Cell, Wet, i32)) {
         let Some(window) = window.overlap(self.map) else { return };
-        let wet_at = |(column, row): Cell| self.levels[self.lattice.index(column / self.step, row / self.step)];
+        let wet_at =
+            |(column, row): Cell| self.levels[self.lattice.index(column / self.step, row / self.step)];
         let offshore = |wet: Wet| i32::from(wet.offshore) * self.step - self.step / 2;
-        for body in self.buckets.in_order(window).into_iter().map(|number| &self.bodies[number]).filter(|body| body.is_seen) {
+        for body in self
+            .buckets
+            .in_order(window)
+            .into_iter()
+            .map(|number| &self.bodies[number])
+            .filter(|body| body.is_seen)
+        {
             body.cover(window, |cell| visit(cell, wet_at(cell), offshore(wet_at(cell))));
         }
         if let Some(coast) = &self.coast {

@@ -80,7 +80,9 @@ fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
         "footway" | "cycleway" | "platform" => (Kind::Path, 2.0, "pavement"),
         "path" | "bridleway" => (Kind::Path, 1.5, "footpath"),
         "steps" => (Kind::Steps, 2.0, "pavement"),
-        _ if tags.is("railway", "rail light_rail narrow_gauge tram subway preserved") => (Kind::Railway, 3.5, "railway"),
+        _ if tags.is("railway", "rail light_rail narrow_gauge tram subway preserved") => {
+            (Kind::Railway, 3.5, "railway")
+        }
         _ if tags.is("railway", "funicular") => (Kind::Steps, 3.0, "railway"),
         _ if tags.is("aeroway", "runway") => (Kind::Road, 30.0, "road"),
         _ if tags.is("aeroway", "taxiway") => (Kind::Road, 12.0, "road"),
@@ -92,16 +94,24 @@ fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
 fn way_of(feature: usize, tags: &Tags, scale: f32, kit: &Kit) -> Option<Way> {
     let (kind, usual, class) = sort_of(tags).filter(|_| !is_square(tags) && !tags.has("indoor"))?;
     let lanes = tags.number("lanes").filter(|lanes| kind == Kind::Road && (1.0..=12.0).contains(lanes));
-    let width = tags.metres("width").or(lanes.map(|lanes| (lanes * LANE).max(4.0))).unwrap_or(usual).min(60.0);
+    let width =
+        tags.metres("width").or(lanes.map(|lanes| (lanes * LANE).max(4.0))).unwrap_or(usual).min(60.0);
     let class = match () {
         _ if kind == Kind::Railway => class,
-        _ if tags.is("surface", "unpaved gravel fine_gravel compacted dirt ground earth grass sand pebblestone") => "footpath",
+        _ if tags.is(
+            "surface",
+            "unpaved gravel fine_gravel compacted dirt ground earth grass sand pebblestone",
+        ) =>
+        {
+            "footpath"
+        }
         _ if tags.is("surface", "wood") => "boardwalk",
         _ if tags.is("surface", "paving_stones concrete") => "pavement",
         _ if tags.is("surface", "asphalt paved sett cobblestone") && class == "footpath" => "pavement",
         _ => class,
     };
-    let is_passage = tags.is("tunnel", "building_passage avalanche_protector") || tags.has("covered") && !tags.has("tunnel");
+    let is_passage = tags.is("tunnel", "building_passage avalanche_protector")
+        || tags.has("covered") && !tags.has("tunnel");
     let (level, usual_layer) = match () {
         _ if tags.has("bridge") => (Level::Bridge, 1.0),
         _ if tags.has("tunnel") && !is_passage || tags.is("location", "underground") => (Level::Tunnel, -1.0),
@@ -133,7 +143,10 @@ impl Network {
                 network.ways.push(way);
             }
         }
-        let mut links: Vec<_> = (0..).zip(&network.edges).flat_map(|(number, edge)| edge.ends.map(|end| (end as u32, number))).collect();
+        let mut links: Vec<_> = (0..)
+            .zip(&network.edges)
+            .flat_map(|(number, edge)| edge.ends.map(|end| (end as u32, number)))
+            .collect();
         links.sort_unstable();
         network.starts = vec![0; network.points.len() + 1];
         links.iter().for_each(|link| network.starts[link.0 as usize + 1] += 1);
@@ -152,7 +165,11 @@ impl Network {
                     self.points.push(segment[end]);
                     self.points.len() - 1
                 };
-                if segment[end] == pair[end].1 { *vertices.entry(pair[end].0).or_insert_with(add) } else { add() }
+                if segment[end] == pair[end].1 {
+                    *vertices.entry(pair[end].0).or_insert_with(add)
+                } else {
+                    add()
+                }
             });
             let mut pieces = geometry::pieces(segment, SPACING).peekable();
             while let Some([near, far]) = pieces.next() {

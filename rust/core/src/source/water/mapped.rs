@@ -20,8 +20,10 @@ pub fn level_mapped(sketch: &Sketch, settings: &Settings, mut cells: Vec<Wet>) -
     for lake in lattice.groups(|cell| cells[cell].kind == Water::Lake) {
         // The elevation over a small lake is partly that of its banks and their trees.
         let level = quantile(lake.iter().map(|&cell| sketch.mean[cell]), 0.25).unwrap_or(sea);
-        let is_open = lake.iter().flat_map(|&cell| lattice.around(cell)).any(|next| cells[next].kind == Water::Sea);
-        let (kind, level) = if is_open && level <= sea + HIGHEST_BASIN { (Water::Sea, sea) } else { (Water::Lake, level) };
+        let is_open =
+            lake.iter().flat_map(|&cell| lattice.around(cell)).any(|next| cells[next].kind == Water::Sea);
+        let (kind, level) =
+            if is_open && level <= sea + HIGHEST_BASIN { (Water::Sea, sea) } else { (Water::Lake, level) };
         lake.iter().for_each(|&cell| cells[cell] = Wet { kind, level, ..Wet::default() });
     }
     if cells.iter().any(|wet| wet.kind == Water::River) {

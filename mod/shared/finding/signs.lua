@@ -1,0 +1,90 @@
+-- Writes the names on a town's signs, once their nodes are in the world.
+
+local import = ... ---@type imagemap.Import
+local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
+local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
+local session = import("session") ---@type imagemap.session
+
+---@class imagemap.signs
+local signs = {}
+
+---Holds what the map has written, by which a player's own words are told from it.
+local WRITTEN = "imagemap:written"
+local LINE_LETTERS = 15
+
+---Mineclonia and VoxeLibre keep a sign's text as a list of code points, and do not break lines at spaces.
+---@param name string
+---@return string
+local function as_code_points(name)
+	local points, line_start, space = {}, 0, nil
+	for letter in name:gmatch("[^\128-\191][\128-\191]*") do
+		local point = letter:byte() % (#letter == 1 and 128 or 2 ^ (7 - #letter))
+		for place = 2, #letter do
+			point = point * 64 + letter:byte(place) % 64
+		end
+		points[#points + 1] = point
+		space = letter == " " and #points or space
+		if space and #points - line_start > LINE_LETTERS then
+			points[space], line_start, space = ("\n"):byte(), space, nil
+		end
+	end
+	return core.serialize(points)
+end
+
+---@param meta core.NodeMetaRef
+---@return string
+local function wording(meta)
+	return meta:get_string("text") .. meta:get_string("utext")
+end
+
+---@param pos imagemap.Pos
+---@param name string
+local function write(pos, name)
+	local meta, definition = core.get_meta(pos), core.registered_nodes[nodes.by_role.sign]
+	if core.get_node(pos).name ~= nodes.by_role.sign or meta:contains(WRITTEN) or wording(meta) ~= "" then
+		return
+	end
+	if definition.on_construct then
+		definition.on_construct(pos)
+	end
+	local mineclone = rawget(_G, "mcl_signs")
+	meta:set_string("infotext", name)
+	-- The engine would take "${text}" in a name for a reference to another field.
+	meta:set_string("text", (name:gsub("^%$", " $")))
+	meta:set_string("utext", mineclone and as_code_points(name) or "")
+	meta:set_string(WRITTEN, wording(meta))
+	if mineclone and mineclone.update_sign then
+		mineclone.update_sign(pos)
+	end
+end
+
+---@param change imagemap.Change One that has just been written.
+function signs.write_within(change)
+	local has_signs = false
+	for _, material in ipairs(change.materials) do
+		has_signs = has_signs or material.name == "sign"
+	end
+	local area = change.area
+	if not area or nodes.by_role.sign == "air" or not (has_signs or change.patch ~= "") then
+		return
+	end
+	for index = #session.maps, 1, -1 do
+		local names = gazetteer.of(session.maps[index])
+		for _, sign in ipairs(names and names.signs or {}) do
+			---@cast names imagemap.Names
+			local x, z = names.origin.x + sign[1][1], names.origin.z - sign[1][3]
+			if x >= area.min.x and x <= area.max.x and z >= area.min.z and z <= area.max.z then
+				write(gazetteer.position(names, sign[1]), sign[2])
+			end
+		end
+	end
+end
+
+---@param pos imagemap.Pos
+---@return boolean
+function signs.is_the_maps_own(pos)
+	local meta = core.get_meta(pos)
+	return meta:get(WRITTEN) == wording(meta)
+end
+
+return signs
