@@ -68,7 +68,7 @@
 ---@field repainted integer? For a new version of a watched map: how many columns differ.
 ---@field notes string[]
 
----@alias imagemap.Offer {name: string, kind: "picture"|"data"|"rules"}
+---@alias imagemap.Offer {name: string, kind: "picture"|"data"|"rules"|"streets"}
 
 ---@class imagemap.Facts
 ---@field name string

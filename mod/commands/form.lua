@@ -77,7 +77,7 @@ local function refresh(name, state)
 	local own, chosen = state.choices, nil
 	state.offers, state.files, state.maps = library.query("offers"), {}, session.maps
 	for _, offer in ipairs(state.offers) do
-		state.files[#state.files + 1] = offer.kind ~= "rules" and offer or nil
+		state.files[#state.files + 1] = offer.kind ~= "rules" and offer.kind ~= "streets" and offer or nil
 		chosen = own.file and own.file.name == offer.name and offer or chosen
 	end
 	own.file = chosen

@@ -6,12 +6,12 @@ local S = core.get_translator("imagemap")
 local choices = {}
 
 ---One entry of a dropdown.
----@alias imagemap.Entry {label: string, value: string?}
+---@alias imagemap.Entry {label: string, value: string?, is_streets: boolean?}
 
 ---@class imagemap.Choices
 ---@field file imagemap.Offer?
 ---@field is_place boolean
----@field entries imagemap.Entry[] The rules for a picture, or the land cover for a place. The first is automatic.
+---@field entries imagemap.Entry[] The rules for a picture, or land cover or streets for a place. The first is automatic.
 ---@field entry integer
 ---@field typed table<string, string> By option.
 ---@field defaults table<string, string> What the file gets for each field that is left empty.
@@ -33,7 +33,7 @@ choices.RULES = {
 
 ---@return imagemap.Choices
 function choices.new()
-	return { is_place = false, entries = {}, entry = 1, typed = { km = "3" }, defaults = {}, ticks = { blend = true } }
+	return { is_place = false, entries = {}, entry = 1, typed = {}, defaults = {}, ticks = { blend = true } }
 end
 
 ---The files that a download has put side by side belong together.
@@ -43,8 +43,8 @@ end
 local function list_covers(own, file, offers)
 	local folder = file.name:match("^.*/") or ""
 	for _, offer in ipairs(offers) do
-		if offer.kind == "data" and offer.name ~= file.name then
-			table.insert(own.entries, { label = offer.name, value = offer.name })
+		if (offer.kind == "data" or offer.kind == "streets") and offer.name ~= file.name then
+			table.insert(own.entries, { label = offer.name, value = offer.name, is_streets = offer.kind == "streets" })
 			if file.name:lower() == folder:lower() .. "elevation.tif" and offer.name == folder .. "landcover.tif" then
 				own.entry = #own.entries
 			end
@@ -117,7 +117,7 @@ function choices.update(own, fields)
 	for _, key in ipairs(FIELDS) do
 		own.typed[key] = fields[key] and fields[key]:trim():gsub("%c", ""):sub(1, LONGEST_FIELD) or own.typed[key]
 	end
-	for _, key in ipairs({ "decorate", "here", "watch", "blend" }) do
+	for _, key in ipairs({ "decorate", "here", "watch", "blend", "streets" }) do
 		if fields[key] then
 			own.ticks[key] = fields[key] == "true"
 		end
@@ -143,14 +143,14 @@ end
 ---@param own imagemap.Choices
 ---@return [string, string][]
 function choices.options(own)
-	local options, value = {}, (own.entries[own.entry] or {}).value
+	local options, entry = {}, own.entries[own.entry] or {}
 	if own.is_place then
-		add(options, "cover", value)
+		add(options, entry.is_streets and "osm" or "cover", entry.value)
 		add_scales(own, options)
 		add(options, "around", own.typed.around)
 		add(options, "km", own.typed.crop_km)
 	else
-		add(options, "rules", value)
+		add(options, "rules", entry.value)
 		add(options, "size", own.typed.size)
 		add(options, "height", own.typed.height)
 	end
@@ -176,10 +176,17 @@ function choices.to_load(own)
 end
 
 ---@param own imagemap.Choices
+---@return string
+function choices.usual_km(own)
+	return own.ticks.streets and "1" or "3"
+end
+
+---@param own imagemap.Choices
 ---@return [string, string][]
 function choices.to_fetch(own)
 	local options = {}
-	add(options, "km", own.typed.km)
+	add(options, "km", (own.typed.km or "") ~= "" and own.typed.km or choices.usual_km(own))
+	add(options, "osm", own.ticks.streets and "true" or nil)
 	add_scales(own, options)
 	return placed(own, options)
 end

@@ -1,6 +1,7 @@
 -- Draws the form. Its labels are short, because in a small window the form shrinks and its letters do not.
 
 local import = ... ---@type imagemap.Import
+local choices = import("commands/form_choices") ---@type imagemap.form_choices
 local report = import("jobs/report") ---@type imagemap.report
 local session = import("session") ---@type imagemap.session
 local words = import("commands/form_words") ---@type imagemap.form_words
@@ -96,7 +97,7 @@ local function options(own)
 	local boxes = { { "blend", S("Slope at the edge") }, { "here", S("Where I stand") }, { "decorate", S("Trees, flowers") } }
 	boxes[4] = not own.is_place and { "watch", S("Live repaint") } or nil
 	return ("label[%g,3.85;%s]dropdown[%g,4.2;%g,0.9;entry;%s;%d;true]"):format(LEFT,
-			escape(own.is_place and S("Land cover") or S("Read it as")), LEFT, WIDTH, table.concat(labels, ","), own.entry)
+			escape(own.is_place and S("Land cover or streets") or S("Read it as")), LEFT, WIDTH, table.concat(labels, ","), own.entry)
 		.. tick_boxes(own, boxes, 3.9)
 		.. (own.is_place and scales(own, defaults.scale or "6", 5.85)
 			.. field(own, "around", S("Crop: middle lat, lon"), RIGHT, 7.0)
@@ -161,13 +162,14 @@ end
 ---@return string
 local function place_tab(state)
 	local own = state.choices
-	local about = S("Type where the middle of your map is, as in 41.17, -71.58. A web map shows those two numbers "
-		.. "when you right-click a place. Fetch downloads its hills, water and forests, and builds them.")
+	local about = S("Type a place's name, or where the middle of your map is, as in 41.17, -71.58. "
+		.. "Fetch downloads its hills, water and forests, and builds them. Real streets come from OpenStreetMap.")
+	local boxes = { { "streets", S("Real streets") }, { "blend", S("Slope at the edge") }, { "here", S("Where I stand") } }
 	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
-		.. field(own, "place", S("Latitude, longitude"), 0.4, 3.6, 12.2)
-		.. field(own, "km", S("Width in km"), 0.4, 5.25, 6.2)
-		.. scales({ typed = own.typed, defaults = {} } --[[@as imagemap.Choices]], "6", 5.25)
-		.. tick_boxes(own, { { "blend", S("Slope at the edge") }, { "here", S("Where I stand") } }, 3.9)
+		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 12.2)
+		.. field(own, "km", S("Width in km (@1)", choices.usual_km(own)), 0.4, 5.25, 6.2)
+		.. scales({ typed = own.typed, defaults = {} } --[[@as imagemap.Choices]], own.ticks.streets and "1" or "6", 5.25)
+		.. tick_boxes(own, boxes, 3.9)
 		.. MAIN_BUTTON:format("fetch")
 		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
 end

@@ -3,4 +3,15 @@
 mod finding;
 mod made_up;
 mod real;
+mod sample;
 mod walker;
+
+use imagemap_tools::{Pos, Server};
+
+/// Of the latest map.
+fn arrival(server: &mut Server) -> Pos {
+    server.lua(
+        "local at = core.string_to_pos(chat('/imagemap goto ' .. table.remove(imagemap.status().maps).name):match('%(.-%)'))
+        return {at.x, at.y, at.z}",
+    )
+}

@@ -43,7 +43,7 @@ fn share(
 
 /// By column: the levels that can be walked to, from where players arrive and from the land around the map.
 fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
-    let arrival: Pos = server.lua("local at = imagemap.status().maps[1].arrival return {at.x, at.y, at.z}");
+    let arrival: Pos = super::arrival(server);
     let (min, max) = (nodes.area.min, nodes.area.max);
     let is_at_edge = |&[x, _, z]: &Pos| [min[0], max[0]].contains(&x) || [min[2], max[2]].contains(&z);
     let is_road = |&[x, y, z]: &Pos| {
@@ -160,7 +160,7 @@ fn andorra_la_vella_is_as_it_is_mapped() {
 fn a_village_near_bayreuth_is_as_it_is_mapped() {
     assert_is_the_real_town(
         ["osm/N50E011.hgt.zip", "osm/north-bayreuth.osm.gz"],
-        "around=50.0290,11.5680 km=0.45",
+        "around=50.0275,11.5686 km=0.45",
     );
 }
 

@@ -136,7 +136,7 @@ impl World {
 
     /// Likewise for a map that is loaded.
     pub fn preview_map(&mut self, viewer: &str, name: &str) -> Result<()> {
-        self.world.previews.start_map(viewer, name, &self.world.land)
+        self.world.previews.start_map(viewer, (name, None), &self.world.land)
     }
 
     /// `None` if the viewer is waiting for none.

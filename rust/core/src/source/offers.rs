@@ -4,6 +4,7 @@ use crate::base::files::{Source, confined_entries};
 use crate::base::message::plain;
 use crate::base::names::bare;
 use crate::source::decode::is_table_of_numbers;
+use crate::source::osm;
 use serde::Serialize;
 use std::fs::File;
 use std::io::Read;
@@ -20,6 +21,8 @@ enum Kind {
     /// Elevation or land cover. A TIFF may also turn out to be a picture.
     Data,
     Rules,
+    /// From OpenStreetMap.
+    Streets,
 }
 
 /// A file or folder that a user can choose.
@@ -63,6 +66,7 @@ fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
                 );
                 if has_data { Kind::Data } else { continue }
             }
+            _ if osm::is_named_as_one(&source.name) => Kind::Streets,
             // The last three get advice.
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "heic" | "avif" | "pdf" => Kind::Picture,
             "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" | "xyz" | "gz" | "tgz" | "tar" => {

@@ -128,8 +128,8 @@ impl Target {
             (path.parent().unwrap_or(&path), plain(&stem.unwrap_or_default().to_string_lossy()));
         let stage = || -> io::Result<_> {
             let stage = fs::create_dir_all(parent).and_then(|()| TempDir::new_in(parent))?;
-            let name = mod_name(if self.has_sea() { &map.name } else { &stem });
-            let folder = stage.path().join(if self.has_sea() { "world/worldmods" } else { "" }).join(&name);
+            let name = mod_name(if self.is_world() { &map.name } else { &stem });
+            let folder = stage.path().join(if self.is_world() { "world/worldmods" } else { "" }).join(&name);
             fs::create_dir_all(&folder)?;
             // A value that starts with three quotes would go on over the lines after it.
             let about = format!(
@@ -177,7 +177,7 @@ impl Target {
                 .and_then(|()| fs::rename(stage.path().join("pack.zip"), path)),
             // File by file, so that whatever else a user has put there stays.
             _ => {
-                let from = if self.has_sea() { stage.path().join("world") } else { folder.into() };
+                let from = if self.is_world() { stage.path().join("world") } else { folder.into() };
                 fs::create_dir_all(path)?;
                 fs::read_dir(from)?.try_for_each(|entry| {
                     entry.and_then(|entry| fs::rename(entry.path(), path.join(entry.file_name())))
