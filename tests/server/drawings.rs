@@ -170,8 +170,12 @@ fn a_legend_gives_a_colour_another_meaning_and_a_pack_has_the_same_land() {
     cli(&world.path("imagemap"), &[&["pack"], &options[..], &["-o", target.to_str().unwrap()]].concat())
         .unwrap();
     let packed = other.start().read(bounds);
-    assert!(bounds.with_y(-4, bounds.max[1]).positions().all(|pos| {
+    let differs = |pos| {
         let [one, other] = [&nodes, &packed].map(|own| own.at(pos).name);
-        one == other || one.starts_with("default:stone") && other.starts_with("default:stone")
-    }));
+        let are_rock = one.starts_with("default:stone") && other.starts_with("default:stone");
+        // A river spills over its steps when the engine gets round to it.
+        let is_spill = one.ends_with("flowing") || other.ends_with("flowing");
+        (one != other && !are_rock && !is_spill).then(|| format!("{pos:?}: {one}, {other}"))
+    };
+    assert_none("nodes that differ", bounds.with_y(-4, bounds.max[1]).positions().filter_map(differs));
 }

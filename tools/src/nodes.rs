@@ -92,6 +92,13 @@ impl Nodes {
             .find(|top| top.1 != "air")
     }
 
+    /// As filtering the positions by their names, but the test is made only once for each name.
+    pub fn positions_of(&self, test: impl Fn(&str) -> bool) -> Vec<Pos> {
+        let passes: Vec<_> = self.names.iter().map(|name| test(name)).collect();
+        let found = self.area.positions().zip(&self.nodes).filter(|(_, node)| passes[usize::from(node.0)]);
+        found.map(|(pos, _)| pos).collect()
+    }
+
     pub fn count(&self, area: Area, test: impl Fn(&str) -> bool) -> usize {
         area.positions().filter(|&pos| test(self.at(pos).name)).count()
     }

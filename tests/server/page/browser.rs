@@ -40,7 +40,7 @@ impl Browser {
     /// With the window of a small laptop. It can reach nothing but 127.0.0.1.
     pub fn start() -> Option<Browser> {
         let (driver, chromium) = needed(program("chromedriver").zip(program("chromium")), "Chromium")?;
-        let (home, mut command) = (TempDir::new().unwrap(), Command::new(driver));
+        let (home, mut command) = (TempDir::new().unwrap(), Command::new(driver).env("LC_ALL", "C.UTF-8"));
         command.arg("--port=0").env("HOME", home.path()).env("TMPDIR", home.path());
         let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
@@ -190,7 +190,9 @@ impl Browser {
     }
 
     pub fn downloaded(&self, name: &str) -> PathBuf {
-        eventually(|| name.into(), || Some(self.home.path().join(name)).filter(|path| path.exists()))
+        let what =
+            || format!("{name}, among {:?}", Vec::from_iter(self.home.path().read_dir().unwrap().flatten()));
+        eventually(what, || Some(self.home.path().join(name)).filter(|path| path.exists()))
     }
 
     /// Saves a screenshot, if `IMAGEMAP_SCREENSHOTS` names a folder for them.

@@ -52,14 +52,14 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     assert!(first[1].as_i64().unwrap() > 500, "{first}");
     assert_says(
         &browser.text("#side"),
-        &["640 × 457 nodes", "About 3 minutes", "Automatic: Drawing", "<i>Other</i>"],
+        &["640 × 453 nodes", "About 3 minutes", "Automatic: Drawing", "<i>Other</i>"],
     );
     browser.show("drawing");
 
     browser.drag("#view", [0, 0], [150, 0]);
     assert_ne!(view(&browser)[0], first[0]);
     browser.write("#size", "200");
-    browser.wait_for("#extent", "200 × 143 nodes");
+    browser.wait_for("#extent", "200 × 142 nodes");
     let low = view(&browser);
     browser.write("#height", "60");
     assert_ne!(view(&browser)[0], low[0]);
@@ -96,7 +96,7 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     assert_eq!((program.backdrop.requests(" ").len(), program.services.requests(" ").len()), (0, 0));
 
     let world = playable(&system_engine(), &program.path(".minetest/worlds/__b_Isle"));
-    let (mut server, area) = (world.start(), Area { min: [-100, -2, -72], max: [99, 70, 71] });
+    let (mut server, area) = (world.start(), Area { min: [-100, -2, -71], max: [99, 70, 70] });
     let nodes = server.read(area);
     let count = |area: Area, name: &str| nodes.count(area, |own| own == name);
     assert!(count(area, "default:dirt_with_grass") > 3000 && count(area, "default:sand") > 1000);

@@ -54,6 +54,8 @@ fn find_the_way(server: &mut Server, greeting: &[&str]) {
     assert!(!chat("goto Atlantis").contains("Welcome"));
     assert_says(&chat("map"), &["This is the map of"]);
     let form: String = server.lua("return in_english(within(30, function() return shown end))");
+    let (start, rest) = form.split_once("png:").unwrap();
+    let form = format!("{start}png:{}", rest.split_once(']').unwrap().1);
     assert_says(&form, &["North", "You are here", "École Jules Verne", "St Mary", "png:", "OpenStreetMap"]);
     assert!(!form.contains("[va]"));
 }

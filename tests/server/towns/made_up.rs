@@ -64,7 +64,7 @@ fn everything_is_built_and_can_be_walked_to(engine: &Engine) {
         [([10, 10], [22, 18]), ([-30, -25], [-8, -10]), ([10, 35], [36, 47]), ([30, 10], [35, 15])];
     let looks = footprints.map(|(from, to)| {
         assert!(within(from, to, "doors:door") == 1 && within(from, to, "glass") > 0, "{from:?}");
-        ["default:brick", "default:stonebrick", "wood", "sandstone"]
+        ["default:brick", "default:stonebrick", "pine_wood", "sandstone"]
             .into_iter()
             .max_by_key(|word| within(from, to, word))
     });
@@ -127,7 +127,20 @@ fn a_pack_is_as_the_mod_builds_it(engine: &Engine) {
     );
     let (mut server, mut from_pack) = (world.start(), packed.start());
     server.load(LOAD);
-    assert_same_nodes(&built(&mut server), &built(&mut from_pack));
+    let [own, packed] = [&mut server, &mut from_pack].map(built);
+    let differs = |&pos: &[i32; 3]| {
+        // A river spills over its steps when the engine gets round to it.
+        let [own, packed] = [&own, &packed].map(|nodes| nodes.at(pos));
+        (own.name, own.param2) != (packed.name, packed.param2)
+            && !own.name.contains("flowing")
+            && !packed.name.contains("flowing")
+    };
+    assert_none(
+        "nodes",
+        AREA.positions()
+            .filter(differs)
+            .map(|pos| format!("{pos:?}: {:?}, {:?}", own.at(pos), packed.at(pos))),
+    );
     let texts = signs(&mut server);
     assert!(texts.len() > 4 && texts == signs(&mut from_pack));
     assert_clean_log(&from_pack.stop());
@@ -139,7 +152,7 @@ fn undo_gives_back_the_land(engine: &Engine) {
     let mut server = world.start();
     server.emerge(AREA.grown(20));
     let before = server.read(AREA);
-    server.load(&format!("{LOAD} force=true"));
+    server.load(LOAD);
     let texts = signs(&mut server);
     assert!(texts.len() > 4);
     assert!(!server.chat("/imagemap undo check=true").contains("sign"), "the map's own signs are nobody's");

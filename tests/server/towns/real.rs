@@ -89,7 +89,11 @@ pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     assert!(buildings.len() > 3000 && roads.len() > 1000);
     let levels = walk(&mut server, &nodes);
     let names = |[x, z]: Column| {
-        (area.min[1]..=area.max[1]).rev().map(move |y| [x, y, z]).map(|pos| nodes.at(pos).name)
+        (area.min[1]..=area.max[1])
+            .rev()
+            .map(move |y| [x, y, z])
+            .map(|pos| nodes.at(pos).name)
+            .filter(|name| *name != "air")
     };
     let is_roofed = |column: Column| {
         let is_roof = |name: &str| {
@@ -122,8 +126,8 @@ pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
         }),
     ];
     let is_reached = |[x, y, z]: Pos| levels.get(&[x, z]).is_some_and(|levels| levels.contains(&y));
-    let [doors, ladders] = ["doors:door", "ladder"]
-        .map(|word| Vec::from_iter(area.positions().filter(|&pos| nodes.at(pos).name.contains(word))));
+    let [doors, ladders] =
+        ["doors:door", "ladder"].map(|word| nodes.positions_of(|name| name.contains(word)));
     println!(
         "{} doors, {} rungs, {} rungs out of reach",
         doors.len(),

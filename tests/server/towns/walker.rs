@@ -67,5 +67,5 @@ pub fn leaks(nodes: &Nodes) -> Vec<Pos> {
         let mut around = SIDES.iter().map(|side| [x + side[0], y, z + side[1]]).chain([[x, y - 1, z]]);
         around.any(|next| is_open(name(next)) && !(name([x, y, z]).contains("river") && falls_on_water(next)))
     };
-    nodes.area.positions().filter(|&pos| is_water(name(pos))).filter(leaks).collect()
+    nodes.positions_of(is_water).into_iter().filter(leaks).collect()
 }

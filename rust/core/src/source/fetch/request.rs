@@ -231,7 +231,8 @@ impl FetchRequest {
 
     /// Columns from west to east, and from south to north.
     pub fn size(&self) -> (i32, i32) {
-        let [width, length] = self.area.metres().map(|metres| (metres / self.scale).clamp(1.0, 1e9) as i32);
+        let [width, length] =
+            self.area.metres().map(|metres| (metres / self.scale).round().clamp(1.0, 1e9) as i32);
         (width, length)
     }
 

@@ -68,7 +68,7 @@ impl Facades<'_> {
         let top = part.eaves + halves / 2;
         match (halves, is_rim) {
             (0, true) => add(Stack::new(top + 1, top + 1, self.kit.parapet)),
-            (0, false) => add(Stack::new(top, top, self.kit.flat_roof)),
+            (0, false) => return add(Stack::new(top, top, self.kit.flat_roof)),
             _ if halves % 2 == 1 => add(Stack::new(top + 1, top + 1, slab)),
             _ => {}
         }
@@ -77,7 +77,7 @@ impl Facades<'_> {
         if lowest <= top {
             add(Stack::new(lowest, top, block));
         }
-        add(Stack::new(part.eaves, (lowest - 1).max(part.eaves), part.style.walls));
+        add(Stack::new(part.eaves, lowest - 1, part.style.walls));
     }
 
     pub fn stacks(&self, id: usize, add: &mut impl FnMut(Stack)) {

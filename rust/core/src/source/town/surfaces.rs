@@ -3,6 +3,7 @@
 use super::geometry::{self, THINNEST};
 use super::kit::Kit;
 use super::site::{Flag, NONE, Site};
+use super::waters;
 use super::ways::{Edge, Kind, Level, Network, Way};
 use crate::source::osm::Feature;
 
@@ -74,6 +75,10 @@ impl Surface {
         self.is_station |= other.is_station;
         self.is_through |= other.is_through;
     }
+}
+
+pub fn has_deck(feature: &Feature) -> bool {
+    feature.tags.is("man_made", "pier") || waters::is_covered_river(feature)
 }
 
 #[derive(Default)]
@@ -165,12 +170,13 @@ impl Surfaces {
         surfaces
     }
 
-    /// Decks the water under piers that are mapped as areas.
-    pub fn deck_piers(&mut self, features: &[Feature], site: &mut Site, kit: &Kit) {
-        for feature in features.iter().filter(|feature| feature.tags.is("man_made", "pier")) {
+    /// For piers that are mapped as areas, and for covered rivers.
+    pub fn deck_water(&mut self, features: &[Feature], site: &mut Site, kit: &Kit) {
+        for feature in features.iter().filter(|feature| has_deck(feature)) {
+            let class = kit.class(if feature.tags.has("man_made") { "boardwalk" } else { "pavement" });
             geometry::fill(&feature.rings, site.map, |cell| {
                 if let Some(id) = site.id(cell).filter(|&id| site[id].is_wet()) {
-                    self.add(site, id, Surface::boards(site[id].column.top() + 1, kit.class("boardwalk")));
+                    self.add(site, id, Surface::boards(site[id].column.top() + 1, class));
                 }
             });
         }

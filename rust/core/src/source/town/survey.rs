@@ -7,7 +7,7 @@ use super::ground::Ground;
 use super::land_use::LandUse;
 use super::names::Names;
 use super::site::Site;
-use super::surfaces::Surfaces;
+use super::surfaces::{self, Surfaces};
 use super::waters::Waters;
 use super::ways::Network;
 use super::{Kit, Scale, Town, earthworks, geometry, profile, rooms};
@@ -136,7 +136,7 @@ impl Survey {
         let heights = profile::heights(&network, &site);
         let mut surfaces =
             Surfaces::lay(&network, &heights, &network.through_vertices(THROUGH / column), &mut site, &kit);
-        surfaces.deck_piers(features, &mut site, &kit);
+        surfaces.deck_water(features, &mut site, &kit);
         earthworks::build(&mut surfaces, &mut site);
         progress.report(1.0)?;
         let rooms = Access { site: &mut site, surfaces: &mut surfaces, buildings: &mut buildings, kit: &kit }
@@ -173,7 +173,7 @@ impl Survey {
 
 /// Where a feature that is no way has something built.
 fn boxes_of(feature @ Feature { tags, .. }: &Feature, map: Window) -> Vec<Window> {
-    if buildings::is_building(feature) || tags.is("leisure", "pitch") || tags.is("man_made", "pier") {
+    if buildings::is_building(feature) || tags.is("leisure", "pitch") || surfaces::has_deck(feature) {
         feature.rings.iter().map(|ring| geometry::bounds(ring.iter().copied(), 0.0)).collect()
     } else if furniture::is_barrier(tags) || furniture::is_tree(tags) {
         let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map)

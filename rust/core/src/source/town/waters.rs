@@ -54,6 +54,11 @@ fn kind_of_area(Feature { tags, rings, .. }: &Feature) -> Option<Water> {
     Some(if flows { Water::River } else { Water::Lake })
 }
 
+/// Such a river is built with a lid.
+pub fn is_covered_river(feature: &Feature) -> bool {
+    is_hidden(&feature.tags) && kind_of_area(feature) == Some(Water::River)
+}
+
 fn width_of_line(tags: &Tags) -> Option<f32> {
     let usual = match tags.get("waterway") {
         "river" => 8.0,
@@ -69,8 +74,8 @@ fn bodies(features: &[Feature], map: Window, scale: f32) -> Vec<Body> {
     let mut bodies = Vec::new();
     for feature in features {
         let is_seen = !is_hidden(&feature.tags);
-        if let Some(kind) = kind_of_area(feature).filter(|_| is_seen) {
-            bodies.push(Body { outline: Outline::Area(feature.rings.clone()), kind, is_seen });
+        if let Some(kind) = kind_of_area(feature).filter(|_| is_seen || is_covered_river(feature)) {
+            bodies.push(Body { outline: Outline::Area(feature.rings.clone()), kind, is_seen: true });
         } else if let Some(width) = width_of_line(&feature.tags).filter(|width| 4.0 * width >= scale) {
             let line = |piece| Outline::Line(piece, (width / scale / 2.0).max(THINNEST));
             let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map.grown(8));

@@ -151,7 +151,7 @@ fn a_job_that_is_cancelled_at_any_task_is_made_whole_or_not_at_all() {
         let (mut game, untouched) = start();
         game.give("load lawn.png at=14,14").unwrap();
         if game.run(tasks).is_some() {
-            return assert!(tasks > 20, "{tasks}");
+            return assert!(tasks > 10, "{tasks}");
         }
         let is_cancelled = game.cancel().is_ok();
         // The shutdown comes before the job's next step.

@@ -50,8 +50,11 @@ pub fn of(Features { grounds, strokes, treasures }: &Features) -> Option<Message
         strokes.map(|own| own == Some(Stroke::Path)),
     );
     let is_island = |patch: &&Patch| !patch.reaches_edge(grounds) && patch.area() >= 1.5 * unit * unit;
-    let bridges =
-        paths.like(|cell| paths.cells[cell] && grounds.cells[cell].is_water()).grown(unit).patches().len();
+    let bridges = paths
+        .like(|cell| paths.cells[cell] && grounds.cells[cell].is_water())
+        .grown(2.0 * unit)
+        .patches()
+        .len();
     let say = |count: usize, one: Message, many: fn(usize) -> Message| {
         (count > 0).then(|| if count == 1 { one } else { many(count) })
     };

@@ -64,7 +64,7 @@ pub fn sink(grounds: &mut Plane<Ground>, paints: &Plane<Paint>) {
     let largest = patches.iter().map(Patch::area).fold(0.0, f32::max);
     let is_pen = |cell: usize| matches!(paints.cells[cell], Paint::Ink | Paint::Earth | Paint::Mark(_));
     let is_painted = paints.map(|paint| !paint.is_blank() && paint != Paint::Blue);
-    let pen_depths = is_painted.depths();
+    let (pen_depths, figures) = (is_painted.depths(), is_painted.patches());
     for patch in patches.iter().filter(|patch| patch.area() < 0.3 * largest && !patch.reaches_edge(paints)) {
         let (depth, [width, height]) = (patch.greatest(&depths), patch.size());
         let share = |test: fn(Paint) -> bool| patch.share(|cell| test(paints.cells[cell]));
@@ -72,6 +72,11 @@ pub fn sink(grounds: &mut Plane<Ground>, paints: &Plane<Paint>) {
             share(|paint| matches!(paint, Paint::Green | Paint::DarkGreen | Paint::Own(_))),
             share(Paint::is_blank),
         );
+        let thickest = patch
+            .cells
+            .iter()
+            .max_by(|&&one, &&other| pen_depths.cells[one].total_cmp(&pen_depths.cells[other]));
+        let middle = *thickest.expect("a patch has cells");
         let fill = patch.area() / (width * height);
         let scribbles = patch.share(|cell| {
             depths.cells[cell] > 0.3 * depth
@@ -93,8 +98,18 @@ pub fn sink(grounds: &mut Plane<Ground>, paints: &Plane<Paint>) {
             && (0.05..0.6).contains(&blank)
             && (width > 1.8 * height || depth < 2.5 * unit);
         let is_box = fill > 0.88 && green < 0.1 && scribbles > 0.02;
-        let is_compass =
-            green < 0.1 && (scribbles > 0.04 || fill < 0.5) && symmetry(patch, &is_painted, unit) > 0.8;
+        // Only some of a compass may have been taken for land.
+        let is_star = |figure: &Patch| {
+            let [width, height] = figure.size();
+            figure.area() < 0.5 * width * height && symmetry(figure, &is_painted, unit) > 0.8
+        };
+        let figure = figures
+            .iter()
+            .filter(|own| own.extent() < 3.0 * patch.extent())
+            .find(|own| own.cells.contains(&middle));
+        let is_compass = green < 0.1
+            && ((scribbles > 0.04 || fill < 0.5) && symmetry(patch, &is_painted, unit) > 0.8
+                || figure.is_some_and(is_star));
         let is_loop = blank > 0.1 && green < 0.1 && depth < 2.0 * unit;
         if is_letter || is_word || is_box || is_compass || is_loop {
             grounds.set(&patch.cells, Ground::Sea);

@@ -47,6 +47,17 @@ fn is_flat_drawing(pixels: &Pixels, looks: &[(Paint, bool)]) -> bool {
     !is_one_colour && (is_outline || has_more && share(&land, |look| look.1) > 0.5 && !pixels.is_all_grey())
 }
 
+/// Thin dark lines on what is otherwise light, as a scan or a photo in black and white has them.
+fn has_pen_lines(pixels: &Pixels) -> bool {
+    let (width, height) = pixels.size();
+    let (grey, step) =
+        (|x: i32, y: i32| pixels.at(x.clamp(0, width - 1), y)[1], (width.max(height) / 100).max(4));
+    let is_line = |x: i32, y: i32| grey(x, y) < grey(x - step, y).min(grey(x + step, y)) / 3 * 2;
+    let rows = Vec::from_iter((0..LOOKS_PER_SIDE).map(|row| row * height / LOOKS_PER_SIDE));
+    let is_light = |&y: &i32| (0..width).filter(|&x| grey(x, y) < u16::MAX / 3).count() < width as usize / 8;
+    share(&rows, is_light) > 0.9 && share(&rows, |&y| (0..width).any(|x| is_line(x, y))) > 0.15
+}
+
 /// Its style, if it is one.
 pub fn as_drawing(pixels: &Pixels) -> Option<Style> {
     let (width, height) = pixels.size();
@@ -55,8 +66,9 @@ pub fn as_drawing(pixels: &Pixels) -> Option<Style> {
     let is_flat = is_flat_drawing(pixels, &looks);
     let has_colours =
         |paints: &[Paint]| paints.iter().all(|&paint| share(&looks, |look| look.0 == paint) > 0.003);
+    let is_penned = || (pixels.lossy || pixels.is_all_grey()) && has_pen_lines(pixels);
     if width.max(height) < SMALLEST
-        || !(is_flat || is_photo_like || has_colours(&[Paint::Yellow, Paint::Ink]))
+        || !(is_flat || is_photo_like || is_penned() || has_colours(&[Paint::Yellow, Paint::Ink]))
     {
         return None;
     }
@@ -84,5 +96,10 @@ pub fn as_drawing(pixels: &Pixels) -> Option<Style> {
     });
     let is_inked = is_photo_like && has_more && of_land(&|cell| paints.cells[cell] == Paint::Ink) > 0.01;
     let is_sharp = is_photo_like || share(&looks, |look| look.0 == Paint::Ink) < 0.03;
-    (!cells.is_empty() && (is_flat || is_sharp && (has_things || is_inked))).then_some(style)
+    let is_coast = |&cell: &usize| paints.sides(cell).any(|next| features.grounds.cells[next] == Ground::Sea);
+    let coast: Vec<_> = cells.iter().copied().filter(is_coast).collect();
+    let has_beach = share(&coast, |&cell| features.grounds.cells[cell] == Ground::Sand) > 0.5;
+    // A camera's JPEG makes a wash look flat.
+    let is_flat = is_flat && !style.is_from_a_camera;
+    (!cells.is_empty() && (is_flat || (is_sharp || has_beach) && (has_things || is_inked))).then_some(style)
 }

@@ -11,6 +11,8 @@ use std::f32::consts::TAU;
 /// In units. A line that is shorter than this is a dash or a letter.
 const SHORTEST_PATH: f32 = 6.0;
 const WIDEST_GAP: f32 = 3.2;
+/// Between two long pieces, which a river or a flaw in the picture has parted.
+const WIDEST_BREAK: f32 = 7.0;
 const LONGEST_PIER: f32 = 9.0;
 
 /// Lines that do not run along the border between two grounds. They may cross one.
@@ -82,8 +84,11 @@ fn joined(mut lines: Mask, unit: f32) -> Mask {
             .and_modify(|least| *least = gap.min(*least))
             .or_insert(gap);
     }
-    for (pair, (squared, from, to)) in
-        gaps.into_iter().filter(|gap| (gap.1.0 as f32) < (WIDEST_GAP * unit).powi(2))
+    let widest = |pair: [usize; 2]| {
+        let are_long = pair.iter().all(|&own| patches[own].extent() > 2.0 * SHORTEST_PATH * unit);
+        unit * if are_long { WIDEST_BREAK } else { WIDEST_GAP }
+    };
+    for (pair, (squared, from, to)) in gaps.into_iter().filter(|gap| (gap.1.0 as f32) < widest(gap.0).powi(2))
     {
         let (steps, radius) = (
             2 * squared.isqrt() + 1,

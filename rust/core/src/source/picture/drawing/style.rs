@@ -71,7 +71,11 @@ fn without_ruling(paints: &Plane<Paint>, colours: &Plane<Option<Rgb>>) -> Plane<
 impl Style {
     pub fn of(pixels: &Pixels) -> Style {
         let close_up = || is_lit_by_a_lamp(&as_saved(pixels)).then(|| Shot::filling(pixels));
-        let shot = photo::is_likely(pixels).then(|| Shot::on_a_table(pixels).or_else(close_up)).flatten();
+        // A JPEG of bare paper may have lost its grain.
+        let shot = match photo::is_likely(pixels) {
+            true => Shot::on_a_table(pixels).or_else(close_up),
+            false => pixels.lossy.then(close_up).flatten(),
+        };
         let size = shot.as_ref().map_or(pixels.size(), Shot::size);
         let mut style =
             Style { is_from_a_camera: shot.is_some(), shot, is_grainy: false, borders: paints::USUAL, size };
