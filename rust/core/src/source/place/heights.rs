@@ -69,8 +69,8 @@ fn cubic(patch: &Patch, spots: &[Spot]) -> [f32; RUN] {
     let width = patch.window.width as usize;
     let run = Run::of(spots, patch.window, patch.window.width + 1);
     let mut along = [[0.0; RUN]; 4];
-    for lane in 0..RUN {
-        [along[0][lane], along[1][lane], along[2][lane], along[3][lane]] = cubic_weights(run.down[lane]);
+    for (lane, down) in run.down.into_iter().enumerate() {
+        [along[0][lane], along[1][lane], along[2][lane], along[3][lane]] = cubic_weights(down);
     }
     let (mut blends, mut corners) = ([[0.0; 4]; RUN], [[0.0; 4]; RUN]);
     let length = patch.values.len() - 3 * width;
