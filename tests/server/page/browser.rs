@@ -40,8 +40,8 @@ impl Browser {
     /// With the window of a small laptop. It can reach nothing but 127.0.0.1.
     pub fn start() -> Option<Browser> {
         let (driver, chromium) = needed(program("chromedriver").zip(program("chromium")), "Chromium")?;
-        let (home, mut command) = (TempDir::new().unwrap(), Command::new(driver).env("LC_ALL", "C.UTF-8"));
-        command.arg("--port=0").env("HOME", home.path()).env("TMPDIR", home.path());
+        let (home, mut command) = (TempDir::new().unwrap(), Command::new(driver));
+        command.arg("--port=0").env("LC_ALL", "C.UTF-8").env("HOME", home.path()).env("TMPDIR", home.path());
         let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
         let port = lines.filter_map(|line| {

@@ -159,7 +159,10 @@ fn convert(values: &mut [f32], scale: f32, offset: f32, missing: [f32; 7]) {
     for stored in values {
         let value = *stored * scale + offset;
         let is_missing = missing.iter().fold(false, |any, number| any | (number == stored));
-        #[allow(clippy::manual_range_contains, reason = "its branch would keep the loop from vector instructions")]
+        #[allow(
+            clippy::manual_range_contains,
+            reason = "its branch would keep the loop from vector instructions"
+        )]
         let is_possible = (POSSIBLE.start <= value) & (value < POSSIBLE.end);
         *stored = if is_possible & !is_missing { value } else { f32::NAN };
     }
