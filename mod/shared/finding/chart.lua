@@ -39,7 +39,7 @@ end
 ---@return {name: string, feet: imagemap.Pos}[]
 local function places_of(names, apart)
 	local places, taken = {}, {}
-	for _, rank in ipairs({ 5, 4, 3, 2, "street", 1 }) do
+	for _, rank in ipairs({ 5, 4, 3, 2, "street", 1, 0 }) do
 		for _, entry in ipairs(names and names.entries or {}) do
 			---@cast names imagemap.Names
 			local is_wanted = #places < MOST_PLACES and (entry.rank == rank or entry.sort == rank) and not taken[entry.name]

@@ -252,7 +252,7 @@ $("remove-files").onclick = () => act("remove_file");
 $("cancel").onclick = () => act("cancel");
 $("back").onclick = () => act("back");
 $("find-games").onclick = () => act("find_games");
-addEventListener("focus", () => shown?.games.length === 0 && act("find_games"));
+addEventListener("focus", () => shown && act("find_games"));
 onSubmit("search-form", () => act("search", { text: $("search").value }, "search"));
 onSubmit("make", () => make("world"));
 listenToFields();

@@ -33,6 +33,7 @@ fn rank_of(tags: &Tags) -> Option<u8> {
         _ if tags.is("place", "city town village") => 5,
         _ if Purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
         _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
+            || Purpose::of_type(tags) == Some(Purpose::Church)
             || tags.is("railway", "station halt") =>
         {
             3

@@ -65,6 +65,7 @@ pub fn sink(grounds: &mut Plane<Ground>, paints: &Plane<Paint>) {
     let is_pen = |cell: usize| matches!(paints.cells[cell], Paint::Ink | Paint::Earth | Paint::Mark(_));
     let is_painted = paints.map(|paint| !paint.is_blank() && paint != Paint::Blue);
     let (pen_depths, figures) = (is_painted.depths(), is_painted.patches());
+    let (mut writing, mut specks) = (land.map(|_| false), Vec::new());
     for patch in patches.iter().filter(|patch| patch.area() < 0.3 * largest && !patch.reaches_edge(paints)) {
         let (depth, [width, height]) = (patch.greatest(&depths), patch.size());
         let share = |test: fn(Paint) -> bool| patch.share(|cell| test(paints.cells[cell]));
@@ -113,6 +114,14 @@ pub fn sink(grounds: &mut Plane<Ground>, paints: &Plane<Paint>) {
         let is_loop = blank > 0.1 && green < 0.1 && depth < 2.0 * unit;
         if is_letter || is_word || is_box || is_compass || is_loop {
             grounds.set(&patch.cells, Ground::Sea);
+            writing.set(&patch.cells, is_letter || is_word);
+        } else if is_on_paper && depth < 1.3 * unit {
+            specks.push(patch);
         }
+    }
+    // Among letters, a speck is a dot or an accent, and no islet.
+    let near_writing = writing.grown(3.0 * unit);
+    for speck in specks.into_iter().filter(|speck| speck.share(|cell| near_writing.cells[cell]) > 0.0) {
+        grounds.set(&speck.cells, Ground::Sea);
     }
 }

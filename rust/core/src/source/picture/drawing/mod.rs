@@ -15,6 +15,7 @@ mod paints;
 mod paper;
 mod regions;
 mod relief;
+mod shading;
 mod strokes;
 mod style;
 #[cfg(test)]

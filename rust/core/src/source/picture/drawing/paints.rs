@@ -64,10 +64,11 @@ impl Tone {
         self.value < if is_cool { 0.17 } else { 0.31 }
     }
 
-    /// Slate is bluish, and so is a pale sea.
+    /// Slate is bluish, and so is a pale sea. Beside green, a JPEG tinges grey with purple.
     fn is_grey(self) -> bool {
         let is_bluish = (165.0..262.0).contains(&self.hue);
-        self.chroma < 0.075 || is_bluish && self.value < 0.6 && self.saturation() < 0.24
+        let is_tinged = (165.0..338.0).contains(&self.hue) && self.value < 0.72 && self.saturation() < 0.2;
+        self.chroma < 0.075 || is_tinged || is_bluish && self.value < 0.6 && self.saturation() < 0.24
     }
 }
 

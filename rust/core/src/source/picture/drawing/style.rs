@@ -4,6 +4,7 @@ use super::feature::unit_of;
 use super::grain;
 use super::paints::{self, Borders, Mark, Paint, Tone, difference};
 use super::paper::Paper;
+use super::shading;
 use crate::source::decode::{Pixels, is_opaque};
 use crate::source::picture::photo::{self, Shot};
 use crate::source::picture::resize::fitted;
@@ -59,9 +60,14 @@ fn on_paper(colours: &Plane<Rgb>) -> (Plane<Option<Rgb>>, Option<Paper>) {
 /// The lines of a school book are thin, pale and coloured, and have paper beside them.
 fn without_ruling(paints: &Plane<Paint>, colours: &Plane<Option<Rgb>>) -> Plane<Paint> {
     let is_pale = |tone: Tone| tone.value > 0.78 && tone.saturation() < 0.4;
-    let paper = paints.map(|paint| f32::from(paint == Paint::Paper)).blurred((0.8 * unit_of(paints)) as i32);
+    let share = |is: fn(Paint) -> bool| {
+        paints.map(|paint| f32::from(is(paint))).blurred((2.0 * unit_of(paints)) as i32)
+    };
+    let (paper, pen) =
+        (share(|paint| paint == Paint::Paper), share(|paint| matches!(paint, Paint::Ink | Paint::Earth)));
+    let is_on_paper = |cell: usize| paper.cells[cell] > 0.55 * (1.0 - pen.cells[cell]);
     paints.like(|cell| match (paints.cells[cell], colours.cells[cell].map(Tone::of)) {
-        (Paint::Blue | Paint::Mark(Mark::Pink), Some(tone)) if is_pale(tone) && paper.cells[cell] > 0.55 => {
+        (Paint::Blue | Paint::Mark(Mark::Pink), Some(tone)) if is_pale(tone) && is_on_paper(cell) => {
             Paint::Paper
         }
         (paint, _) => paint,
@@ -132,6 +138,7 @@ impl Style {
             meant
                 .map_or(colour.map_or(Paint::Paper, |colour| paints::name(colour, self.borders)), |own| own.1)
         });
+        let paints = if self.is_photo() { shading::evened(paints, &tidy) } else { paints };
         (without_ruling(&paints, &colours), paper.is_some_and(|paper| paper.is_tinted))
     }
 }

@@ -83,6 +83,13 @@ fn first_blue(painted: impl Iterator<Item = Tint>) -> f32 {
 }
 
 impl Lighting {
+    /// Without small patches of shade, which in a drawing are a mountain or a forest that was taken for one.
+    pub fn with_broad_shade(&self) -> Lighting {
+        let radius = self.shade.width.max(self.shade.height) / 12;
+        let shade = self.shade.joined(radius, f32::min).joined(radius, f32::max);
+        Lighting { shade, tint: self.tint.clone(), ..*self }
+    }
+
     /// From a small picture of the sheet, in which grain and crayon are averaged out.
     pub fn of(sheet: &Plane<Rgb>) -> Lighting {
         let lamp = paper_tint(sheet);

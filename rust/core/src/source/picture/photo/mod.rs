@@ -73,9 +73,10 @@ impl Shot {
     pub fn colours(&self, pixels: &Pixels) -> Plane<Rgb> {
         let size = fitted(self.size, Some(CELLS));
         let sheet = Plane::of_pixels(pixels, size, self.sheet.view(size));
+        let lighting = self.lighting.with_broad_shade();
         Plane::from_fn(size, |x, y| {
             let at = [(x as f32 + 0.5) / size.0 as f32, (y as f32 + 0.5) / size.1 as f32];
-            self.lighting.balance(sheet.at(x, y), at)
+            lighting.balance(sheet.at(x, y), at)
         })
     }
 
