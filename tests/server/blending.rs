@@ -102,7 +102,9 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
         "{kept} of {}",
         crowns.len()
     );
-    let trunks = |land: &Land| land.all().filter(|own| in_apron(own.0) && own.1.has_trunk).count();
+    // A tree whose crown would reach over the map goes whole.
+    let is_clear = |place| in_apron(place) && !is_in(own.grown(6), place);
+    let trunks = |land: &Land| land.all().filter(|own| is_clear(own.0) && own.1.has_trunk).count();
     assert!(trunks(&after) * 2 >= trunks(&before), "{} {}", trunks(&after), trunks(&before));
 }
 

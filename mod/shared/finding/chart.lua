@@ -14,7 +14,7 @@ local chart = {}
 ---Each pack has a form of its own.
 local FORM = core.get_current_modname() .. ":chart"
 local LEFT, TOP, SIDE, LIST = 0.4, 1, 10, 10.8
-local PIN, ROW, MOST_PLACES = 0.44, 0.62, 13
+local PIN, ROW, MOST_PLACES, MOST_LETTERS = 0.44, 0.62, 13, 28
 local RED, BLUE = "#e02020ff", "#14326eff"
 
 ---By player: the places on the chart that is open.
@@ -31,6 +31,14 @@ local function pin(x, y, colour, number)
 	return ("box[%.2f,%.2f;%g,%g;#ffffffff]box[%.2f,%.2f;%g,%g;%s]")
 		:format(left - 0.04, top - 0.04, PIN + 0.08, PIN + 0.08, left, top, PIN, PIN, colour)
 		.. (number and ("label[%.2f,%.2f;%s]"):format(x - 0.08, y, string.char(64 + number)) or "")
+end
+
+---A button would cut a long name at both ends.
+---@param name string
+---@return string
+local function shortened(name)
+	local start = name:match("^" .. ("[^\128-\191][\128-\191]*"):rep(MOST_LETTERS))
+	return start and start ~= name and start .. "…" or name
 end
 
 ---The most important places whose pins do not cover each other, and then streets.
@@ -78,11 +86,11 @@ function chart.show(player, map, png)
 	shown[name] = places_of(names, 1.3 * PIN / unit)
 	for number, place in ipairs(shown[name]) do
 		local x, y = on_chart(place.feet)
-		local row = TOP + 0.3 + number * ROW
+		local row, label = TOP + 0.3 + number * ROW, escape(shortened(place.name))
 		parts[#parts + 1] = pin(x, y, BLUE, number) .. pin(LIST + PIN / 2, row, BLUE, number)
 			.. (gazetteer.is_open_to(name)
-				and ("button_exit[%g,%.2f;5.7,0.56;place_%d;%s]"):format(LIST + 0.7, row - 0.28, number, escape(place.name))
-				or ("label[%g,%.2f;%s]"):format(LIST + 0.7, row, escape(place.name)))
+				and ("button_exit[%g,%.2f;5.7,0.56;place_%d;%s]"):format(LIST + 0.7, row - 0.28, number, label)
+				or ("label[%g,%.2f;%s]"):format(LIST + 0.7, row, label))
 	end
 	local is_on_it = pos.x >= min.x - 1 and pos.x <= max.x + 1 and pos.z >= min.z - 1 and pos.z <= max.z + 1
 	local x, y = on_chart(pos)

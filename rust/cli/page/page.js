@@ -199,7 +199,7 @@ function listenToFields() {
     input.setAttribute("aria-describedby", `${input.id}-problem`);
   }
   for (const input of all("[data-key]")) {
-    input.oninput = () => {
+    input[input.matches("select") ? "onchange" : "oninput"] = () => {
       const value = input.type === "checkbox" ? String(input.checked) : input.value;
       if (input.type === "range") $(input.dataset.key).value = value;
       set(input.dataset.key, value, input.matches("select, [type=checkbox]"));

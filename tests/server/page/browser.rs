@@ -58,8 +58,7 @@ impl Browser {
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ];
         flags.extend((home.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-        let options =
-            json!({"binary": chromium, "args": flags, "prefs": {"download.default_directory": home.path()}});
+        let options = json!({"binary": chromium, "args": flags});
         let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
         let mut browser = Browser { driver, port, session: String::new(), home };
         let session = browser.call("POST", "", json!({"capabilities": {"alwaysMatch": wanted}}));
@@ -190,9 +189,9 @@ impl Browser {
     }
 
     pub fn downloaded(&self, name: &str) -> PathBuf {
-        let what =
-            || format!("{name}, among {:?}", Vec::from_iter(self.home.path().read_dir().unwrap().flatten()));
-        eventually(what, || Some(self.home.path().join(name)).filter(|path| path.exists()))
+        let folder = self.home.path().join("Downloads");
+        let what = || format!("{name}, among {:?}", folder.read_dir().map(Vec::from_iter));
+        eventually(what, || Some(folder.join(name)).filter(|path| path.exists()))
     }
 
     /// Saves a screenshot, if `IMAGEMAP_SCREENSHOTS` names a folder for them.

@@ -46,6 +46,8 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     fs::write(program.path(".minetest/games/other/game.conf"), "title = <i>Other</i>").unwrap();
     program.open_in(&browser);
     browser.show("start");
+    // The game has come since the program started.
+    browser.value("dispatchEvent(new Event('focus'))");
     browser.drop_files(&[&program.path(file)]);
     browser.wait_for("#notes", "2 forests, 2 mountains");
     let first = view(&browser);
