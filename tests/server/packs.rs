@@ -35,6 +35,13 @@ pub fn pack(from: &World, arguments: &str, to: &World, name: &str) {
     cli(&from.path("imagemap"), &words).unwrap();
 }
 
+/// A world that the program has made, with the driver in it and no mod that is trusted.
+pub fn playable(engine: &Engine, folder: &Path) -> World {
+    let world = untrusted(World::new(engine, "v7"));
+    copy_folder(folder, &world.path(""));
+    world
+}
+
 #[track_caller]
 fn assert_same_light(one: &Nodes, other: &Nodes, area: Area) {
     let differs = |&pos: &[i32; 3]| one.at(pos).daylight != other.at(pos).daylight;

@@ -1,8 +1,9 @@
 //! From a picture to a world.
 
 use super::browser::{Browser, ENTER, RIGHT, TAB};
-use super::visit::{Program, names_in, playable};
+use super::visit::{Program, names_in};
 use crate::checks::*;
+use crate::packs::playable;
 use crate::packs::untrusted;
 use crate::support::{hill, system_engine};
 use imagemap_tools::{Area, World, drawing};

@@ -2,9 +2,10 @@
 
 use super::backdrop::has_leaflet;
 use super::browser::{Browser, ENTER};
-use super::visit::{Program, playable};
+use super::visit::Program;
 use crate::checks::*;
 use crate::gdal;
+use crate::packs::playable;
 use crate::services::{Fault, OVERPASS, copernicus, worldcover};
 use crate::support::{cli, system_engine};
 use imagemap_tools::Area;

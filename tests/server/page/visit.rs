@@ -3,9 +3,7 @@
 use super::backdrop::Backdrop;
 use super::browser::{Browser, eventually};
 use super::wire::{self, Reply};
-use crate::packs::untrusted;
 use crate::services::Services;
-use imagemap_tools::{Engine, World, copy_folder};
 use serde_json::Value;
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -98,11 +96,4 @@ impl Drop for Program {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-/// A world that the page has made, with the driver in it and no mod that is trusted.
-pub fn playable(engine: &Engine, folder: &Path) -> World {
-    let world = untrusted(World::new(engine, "v7"));
-    copy_folder(folder, &world.path(""));
-    world
 }

@@ -3,8 +3,8 @@
 use super::sample::{self, LOAD};
 use crate::checks::{assert_clean_log, assert_says};
 use crate::client::Client;
-use crate::packs::{pack, untrusted};
-use crate::support::{flowing_world, system_engine};
+use crate::packs::playable;
+use crate::support::{cli, flowing_world, system_engine};
 use imagemap_tools::Server;
 
 const LISTEN: &str = "told = ''
@@ -71,11 +71,13 @@ fn with_the_mod_and_an_apron() {
 }
 
 #[test]
-fn in_a_pack() {
-    let (files, world) = (flowing_world(&system_engine()), untrusted(flowing_world(&system_engine())));
+fn in_a_world_from_the_program() {
+    let files = flowing_world(&system_engine());
     sample::add_to(&files);
-    pack(&files, LOAD, &world, "town");
+    let words: Vec<_> = ["world"].into_iter().chain(LOAD.split(' ')).chain(["-o", "Class 4b"]).collect();
+    cli(&files.path("imagemap"), &words).unwrap();
+    let world = playable(&system_engine(), &files.path("imagemap/Class 4b"));
     let mut server = world.start();
-    find_the_way(&mut server, &[]);
+    find_the_way(&mut server, &["Welcome to Class 4b!", "/imagemap map"]);
     assert_clean_log(&server.stop());
 }
