@@ -24,6 +24,7 @@
 ---@field set_string fun(self, key: string, value: string)
 ---@field get_int fun(self, key: string): integer
 ---@field set_int fun(self, key: string, value: integer)
+---@field get fun(self, key: string): string?
 ---@field contains fun(self, key: string): boolean
 ---@field to_table fun(self): table?
 ---@field from_table fun(self, contents: table?)
@@ -178,6 +179,10 @@ vector = {}
 ---@field new fun(self, edges: {MinEdge: imagemap.Pos, MaxEdge: imagemap.Pos}): VoxelArea
 ---@field iter fun(self, ...: number): fun(): integer
 VoxelArea = {}
+
+---@param path string
+---@return core.Settings
+function Settings(path) end
 
 DIR_DELIM = "/"
 

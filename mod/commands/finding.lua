@@ -24,7 +24,8 @@ local pictures = setmetatable({}, { __mode = "k" })
 ---@param caller string
 ---@return core.Player
 local function player_of(caller)
-	return failure.check(core.get_player_by_name(caller), S("Only a player who is in the world is anywhere.")) --[[@as core.Player]]
+	local player = core.get_player_by_name(caller)
+	return failure.check(player, S("Only a player who is in the world is anywhere.")) --[[@as core.Player]]
 end
 
 ---@param caller string
@@ -50,9 +51,11 @@ function finding.go_to(caller, rest)
 	end
 	local map = session.maps[#session.maps]
 	if not feet then
-		failure.raise(destination .. (map and gazetteer.of(map) and " " .. S("No street or place has that name either.") or ""))
+		local has_names = map and gazetteer.of(map)
+		failure.raise(destination .. (has_names and " " .. S("No street or place has that name either.") or ""))
 	elseif not player then
-		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.", core.pos_to_string(feet)))
+		local spot = core.pos_to_string(feet)
+		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.", spot))
 	else
 		players.send(caller, feet)
 	end

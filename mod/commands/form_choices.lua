@@ -11,7 +11,7 @@ local choices = {}
 ---@class imagemap.Choices
 ---@field file imagemap.Offer?
 ---@field is_place boolean
----@field entries imagemap.Entry[] The rules for a picture, or land cover or streets for a place. The first is automatic.
+---@field entries imagemap.Entry[] A picture's rules, or a place's land cover or streets. The first is automatic.
 ---@field entry integer
 ---@field typed table<string, string> By option.
 ---@field defaults table<string, string> What the file gets for each field that is left empty.

@@ -94,10 +94,13 @@ local function options(own)
 	for place, entry in ipairs(own.entries) do
 		labels[place] = escape(entry.label)
 	end
-	local boxes = { { "blend", S("Slope at the edge") }, { "here", S("Where I stand") }, { "decorate", S("Trees, flowers") } }
+	local boxes = {
+		{ "blend", S("Slope at the edge") }, { "here", S("Where I stand") }, { "decorate", S("Trees, flowers") },
+	}
 	boxes[4] = not own.is_place and { "watch", S("Live repaint") } or nil
 	return ("label[%g,3.85;%s]dropdown[%g,4.2;%g,0.9;entry;%s;%d;true]"):format(LEFT,
-			escape(own.is_place and S("Land cover or streets") or S("Read it as")), LEFT, WIDTH, table.concat(labels, ","), own.entry)
+			escape(own.is_place and S("Land cover or streets") or S("Read it as")),
+			LEFT, WIDTH, table.concat(labels, ","), own.entry)
 		.. tick_boxes(own, boxes, 3.9)
 		.. (own.is_place and scales(own, defaults.scale or "6", 5.85)
 			.. field(own, "around", S("Crop: middle lat, lon"), RIGHT, 7.0)
@@ -168,7 +171,8 @@ local function place_tab(state)
 	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
 		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 12.2)
 		.. field(own, "km", S("Width in km (@1)", choices.usual_km(own)), 0.4, 5.25, 6.2)
-		.. scales({ typed = own.typed, defaults = {} } --[[@as imagemap.Choices]], own.ticks.streets and "1" or "6", 5.25)
+		.. scales({ typed = own.typed, defaults = {}, is_place = true, entries = {}, entry = 1, ticks = own.ticks },
+			own.ticks.streets and "1" or "6", 5.25)
 		.. tick_boxes(own, boxes, 3.9)
 		.. MAIN_BUTTON:format("fetch")
 		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
@@ -202,7 +206,8 @@ end
 ---@return string
 function layout.formspec(state, pos)
 	if state.question then
-		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]"):format(escape(words.of(state.question.text)))
+		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]")
+			:format(escape(words.of(state.question.text)))
 			.. ("set_focus[back]button[0.4,7.2;6.4,1;back;%s]"):format(escape(S("Keep them")))
 			.. ("style[replace;bgcolor=#d04040]button[7.2,7.2;6.4,1;replace;%s]"):format(escape(S("Replace them")))
 	end

@@ -6,7 +6,9 @@ local choices = import("commands/form_choices") ---@type imagemap.form_choices
 ---@class imagemap.form_words
 local words = {}
 
-local FIELDS = { size = "Size", height = "Height", scale = "Scale", vscale = "Vertical", km = "Width", around = "Middle" }
+local FIELDS = {
+	size = "Size", height = "Height", scale = "Scale", vscale = "Vertical", km = "Width", around = "Middle",
+}
 
 local PHRASES = {
 	{ ", or use /imagemap cancel", "" },

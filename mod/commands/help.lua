@@ -37,7 +37,8 @@ function help.in_full(folder)
 		"  legend=nlcd|nlcd1992|worldcover|corine|FILE.json  decorate=false  seed=N",
 		"  interpolation=cubic|bilinear|nearest|idw  nodata=N  sea=false",
 		"  mend=false " .. S("(keeps the spikes and pits of a real place or a heightmap)"),
-		"/imagemap fetch LAT,LON|\"NAME\" [km=N] [osm=true] [source=usgs|world] [year=N] - " .. S("download a real place, and load it"),
+		"/imagemap fetch LAT,LON|\"NAME\" [km=N] [osm=true] [source=usgs|world] [year=N] - "
+			.. S("download a real place, and load it"),
 		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
 		"/imagemap remove NAME - " .. S("take a map away"),
 		"  " .. S("These and load take check=true, to only look, and force=true, to ignore protection."),

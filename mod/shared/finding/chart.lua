@@ -77,9 +77,11 @@ function chart.show(player, map, png)
 	end
 	local parts = {
 		"formspec_version[4]size[17.6,11.8]",
-		("label[%g,0.5;%s]label[%g,0.5;%s]"):format(LIST, escape(map.name), LEFT + SIDE / 2 - 0.6, escape("↑ " .. S("North"))),
+		("label[%g,0.5;%s]label[%g,0.5;%s]")
+			:format(LIST, escape(map.name), LEFT + SIDE / 2 - 0.6, escape("↑ " .. S("North"))),
 		("box[%g,%g;%g,%g;#00000070]"):format(LEFT, TOP, SIDE, SIDE),
-		("image[%.3f,%.3f;%.3f,%.3f;%s]"):format(left, top, width * unit, length * unit, escape("[png:" .. core.encode_base64(png))),
+		("image[%.3f,%.3f;%.3f,%.3f;%s]")
+			:format(left, top, width * unit, length * unit, escape("[png:" .. core.encode_base64(png))),
 		names and ("label[%g,11.4;%s]"):format(LEFT, escape("© OpenStreetMap contributors, ODbL")) or "",
 		("button_exit[14.7,10.7;2.5,0.8;close;%s]"):format(escape(S("Close"))),
 	}

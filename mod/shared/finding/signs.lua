@@ -31,7 +31,7 @@ local function as_code_points(name)
 	return core.serialize(points)
 end
 
----@param meta core.NodeMetaRef
+---@param meta core.Meta
 ---@return string
 local function wording(meta)
 	return meta:get_string("text") .. meta:get_string("utext")
@@ -44,7 +44,7 @@ local function write(pos, name)
 	if core.get_node(pos).name ~= nodes.by_role.sign or meta:contains(WRITTEN) or wording(meta) ~= "" then
 		return
 	end
-	if definition.on_construct then
+	if definition and definition.on_construct then
 		definition.on_construct(pos)
 	end
 	local mineclone = rawget(_G, "mcl_signs")
