@@ -30,7 +30,7 @@ local function pin(x, y, colour, number)
 	local left, top = x - PIN / 2, y - PIN / 2
 	return ("box[%.2f,%.2f;%g,%g;#ffffffff]box[%.2f,%.2f;%g,%g;%s]")
 		:format(left - 0.04, top - 0.04, PIN + 0.08, PIN + 0.08, left, top, PIN, PIN, colour)
-		.. (number and ("label[%.2f,%.2f;%s]"):format(x - 0.08, y, string.char(64 + number)) or "")
+		.. (number and ("label[%.2f,%.2f;%s]"):format(x - 0.12, y, string.char(64 + number)) or "")
 end
 
 ---A button would cut a long name at both ends.
@@ -76,14 +76,14 @@ function chart.show(player, map, png)
 		return left + (at.x - min.x + 0.5) * unit, top + (max.z - at.z + 0.5) * unit
 	end
 	local parts = {
-		"formspec_version[4]size[17.6,11.8]",
+		"formspec_version[4]size[20.4,11.8]",
 		("label[%g,0.5;%s]label[%g,0.5;%s]")
 			:format(LIST, escape(map.name), LEFT + SIDE / 2 - 0.6, escape("↑ " .. S("North"))),
 		("box[%g,%g;%g,%g;#00000070]"):format(LEFT, TOP, SIDE, SIDE),
 		("image[%.3f,%.3f;%.3f,%.3f;%s]")
 			:format(left, top, width * unit, length * unit, escape("[png:" .. core.encode_base64(png))),
 		names and ("label[%g,11.4;%s]"):format(LEFT, escape("© OpenStreetMap contributors, ODbL")) or "",
-		("button_exit[14.7,10.7;2.5,0.8;close;%s]"):format(escape(S("Close"))),
+		("button_exit[17.5,10.7;2.5,0.8;close;%s]"):format(escape(S("Close"))),
 	}
 	shown[name] = places_of(names, 1.3 * PIN / unit)
 	for number, place in ipairs(shown[name]) do
@@ -91,7 +91,7 @@ function chart.show(player, map, png)
 		local row, label = TOP + 0.3 + number * ROW, escape(shortened(place.name))
 		parts[#parts + 1] = pin(x, y, BLUE, number) .. pin(LIST + PIN / 2, row, BLUE, number)
 			.. (gazetteer.is_open_to(name)
-				and ("button_exit[%g,%.2f;5.7,0.56;place_%d;%s]"):format(LIST + 0.7, row - 0.28, number, label)
+				and ("button_exit[%g,%.2f;8.5,0.56;place_%d;%s]"):format(LIST + 0.7, row - 0.28, number, label)
 				or ("label[%g,%.2f;%s]"):format(LIST + 0.7, row, label))
 	end
 	local is_on_it = pos.x >= min.x - 1 and pos.x <= max.x + 1 and pos.z >= min.z - 1 and pos.z <= max.z + 1

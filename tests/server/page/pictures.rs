@@ -131,6 +131,7 @@ fn the_colours_of_a_photo_are_named_and_can_be_changed() {
         assert_eq!(found.iter().min_by_key(distance).unwrap().0, meaning, "{pen:?} among {found:?}");
     }
     change(&browser, "Forest", "Water");
+    browser.show("photo-changed");
     let notes = browser.text("#notes");
     assert!(notes.contains("3 ponds") && !notes.contains("forest"), "{notes}");
     browser.click("#swatches .changed option[value='']");

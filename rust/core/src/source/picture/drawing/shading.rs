@@ -8,9 +8,10 @@ use crate::source::plane::{Plane, Rgb};
 const SOFT: f32 = 0.07;
 
 /// Gives the darker paint each small patch that it fades into. A clearing or a dune has an edge, and so it stays.
-pub fn evened(mut paints: Plane<Paint>, colours: &Plane<Rgb>) -> Plane<Paint> {
+/// `forest` is what dark green has become.
+pub fn evened(mut paints: Plane<Paint>, colours: &Plane<Rgb>, forest: Paint) -> Plane<Paint> {
     let unit = unit_of(&paints);
-    for (light, dark) in [(Paint::Green, Paint::DarkGreen), (Paint::Yellow, Paint::Earth)] {
+    for (light, dark) in [(Paint::Green, forest), (Paint::Yellow, Paint::Earth)] {
         let darks = paints.map(|paint| paint == dark);
         let (mut areas, patches) = (darks.map(|_| 0.0), darks.pools());
         patches.iter().for_each(|patch| areas.set(&patch.cells, patch.area()));

@@ -131,14 +131,25 @@ impl Style {
                 return Paint::Clear;
             }
             let colour = colours.at(x, y);
-            let meant = own.iter().map(|own| (difference(own.0, colour.unwrap_or(tidy.at(x, y))), own.1));
+            let named = colour.map_or(Paint::Paper, |colour| paints::name(colour, self.borders));
+            // In a photo, grass in the shade comes near the forest's colour.
+            let is_shaded_grass = |meant: Rgb| {
+                self.is_photo()
+                    && named == Paint::Green
+                    && paints::name(meant, self.borders) == Paint::DarkGreen
+            };
+            let meant = own
+                .iter()
+                .filter(|own| !is_shaded_grass(own.0))
+                .map(|own| (difference(own.0, colour.unwrap_or(tidy.at(x, y))), own.1));
             // Sand, forest and grass have much the same hues as other things that a legend may name.
             let most = colour.map_or(MEANT / 4.0, |colour| MEANT * (0.5 + Tone::of(colour).chroma).min(1.0));
             let meant = meant.filter(|own| own.0 < most).min_by(|one, other| one.0.total_cmp(&other.0));
-            meant
-                .map_or(colour.map_or(Paint::Paper, |colour| paints::name(colour, self.borders)), |own| own.1)
+            meant.map_or(named, |own| own.1)
         });
-        let paints = if self.is_photo() { shading::evened(paints, &tidy) } else { paints };
+        let forest = own.iter().find(|own| paints::name(own.0, self.borders) == Paint::DarkGreen);
+        let forest = forest.map_or(Paint::DarkGreen, |own| own.1);
+        let paints = if self.is_photo() { shading::evened(paints, &tidy, forest) } else { paints };
         (without_ruling(&paints, &colours), paper.is_some_and(|paper| paper.is_tinted))
     }
 }
