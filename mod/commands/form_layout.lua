@@ -80,9 +80,10 @@ end
 ---@param own imagemap.Choices
 ---@param scale string What an empty Scale stands for.
 ---@param y number
+---@param vscale string? What an empty Vertical stands for, where that is not the scale.
 ---@return string
-local function scales(own, scale, y)
-	local vertical = (own.typed.scale or "") ~= "" and own.typed.scale or own.defaults.vscale or scale
+local function scales(own, scale, y, vscale)
+	local vertical = (own.typed.scale or "") ~= "" and own.typed.scale or vscale or scale
 	return field(own, "scale", S("Scale: m a node (@1)", scale), LEFT, y)
 		.. field(own, "vscale", S("Vertical: m a node (@1)", vertical), LEFT, y + 1.65)
 end
@@ -102,7 +103,7 @@ local function options(own)
 			escape(own.is_place and S("Land cover or streets") or S("Read it as")),
 			LEFT, WIDTH, table.concat(labels, ","), own.entry)
 		.. tick_boxes(own, boxes, 3.9)
-		.. (own.is_place and scales(own, defaults.scale or "6", 5.85)
+		.. (own.is_place and scales(own, defaults.scale or "6", 5.85, own.defaults.vscale)
 			.. field(own, "around", S("Crop: middle lat, lon"), RIGHT, 7.0)
 			.. field(own, "crop_km", S("Crop: width in km"), RIGHT, 8.7)
 			or field(own, "size", S("Size in nodes (@1)", defaults.size or "?"), LEFT, 5.85)
@@ -171,8 +172,7 @@ local function place_tab(state)
 	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
 		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 12.2)
 		.. field(own, "km", S("Width in km (@1)", choices.usual_km(own)), 0.4, 5.25, 6.2)
-		.. scales({ typed = own.typed, defaults = {}, is_place = true, entries = {}, entry = 1, ticks = own.ticks },
-			own.ticks.streets and "1" or "6", 5.25)
+		.. scales(own, own.ticks.streets and "1" or "6", 5.25)
 		.. tick_boxes(own, boxes, 3.9)
 		.. MAIN_BUTTON:format("fetch")
 		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
