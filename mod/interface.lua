@@ -11,6 +11,9 @@
 
 ---@alias imagemap.Nature "ground"|"water"|"river_water"|"wood"|"leaves"|"plant"
 
+---@alias imagemap.Optics "opaque"|"dim"|"clear"
+---@alias imagemap.Lamp {optics: imagemap.Optics, level: integer}
+
 ---@class imagemap.Setup
 ---@field singlenode boolean
 ---@field water_level integer
@@ -23,7 +26,8 @@
 ---@field history_steps integer
 ---@field nodes table<string, string> Each name and alias, with the node that it means.
 ---@field liquids string[] The sources of liquid.
----@field optics table<string, "opaque"|"dim"|"clear"> By role and by node, for those that do not shine.
+---@field optics table<string, imagemap.Optics> By role and by node, for those that do not shine.
+---@field lamps table<string, imagemap.Lamp>? Likewise, for those that do.
 ---@field natures table<string, imagemap.Nature> By node, for those that a map generator makes land of.
 ---@field services {three_dep: string?, nlcd: string?, copernicus: string?, worldcover: string?, timeout: number?}
 ---@field osm_services {overpass: string, search: string}
@@ -205,7 +209,7 @@
 
 ---@class imagemap.Daylight
 ---@field area imagemap.Area
----@field levels string One byte a node, in the order of a VoxelManip.
+---@field levels string|integer[] Each node's param1, in the order of a VoxelManip.
 
 ---@class imagemap.FirstStep
 ---@field change imagemap.Change? Write this first, and only into air.

@@ -39,7 +39,7 @@ end
 ---@return string[]
 function batches.sea(origin, column)
 	local boxes, top = {}, session.sea_top
-	local is_covered = column and #column.footprint == 1 and column.footprint[1]:byte(3) >= 64
+	local is_covered = column and regions.is_whole(column)
 	if top and not (is_covered and origin.y + 15 <= session.sealevel + manifest.owned[2]) then
 		for place, layer in ipairs(manifest.sea) do
 			local next_depth = (manifest.sea[place + 1] or {})[2] or math.huge

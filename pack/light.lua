@@ -1,6 +1,7 @@
--- Gives a chunk the daylight that the pack holds for it, where that is right for this world.
+-- Spares the engine the lighting of a chunk, with the daylight that the pack holds or can work out.
 
 local import = ... ---@type imagemap.Import
+local daylight = import("daylight") ---@type imagemap.daylight
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
@@ -23,13 +24,13 @@ local suits_the_world
 ---It was worked out for one sea level and one game's nodes.
 ---@return boolean
 local function is_for_this_world()
-	local optics, ceiling = nodes.optics(), session.sealevel + manifest.owned[2]
+	local optics = nodes.optics()
 	for place, material in ipairs(manifest.materials) do
 		if (optics[material.name] or "") ~= (manifest.light.optics[place] or "") then
 			return false
 		end
 	end
-	return session.sealevel == manifest.light.sealevel and (session.sea_top or -math.huge) < ceiling - BLOCK
+	return session.sealevel == manifest.light.sealevel
 end
 
 ---@param chunk imagemap.Area
@@ -53,6 +54,16 @@ local function is_near_another_map(chunk)
 		end
 	end
 	return false
+end
+
+---@param chunk imagemap.Area
+---@return imagemap.Daylight?
+local function daylight_of(chunk)
+	if (session.sea_top or -math.huge) >= session.sealevel + manifest.owned[2] - BLOCK or is_near_another_map(chunk) then
+		return nil
+	end
+	-- Without LuaJIT, the engine would work it out sooner.
+	return suits_the_world and regions.daylight(chunk) or rawget(_G, "jit") and daylight.of(chunk) or nil
 end
 
 ---Only the engine can spread a new chunk's light into one that it has lit before.
@@ -83,14 +94,14 @@ function light.remember(chunk)
 	fully_lit[core.hash_node_position(chunk.min)], remembered = true, remembered + 1
 end
 
----Adds the stored daylight to what a blank chunk needs, and takes away what that spares the engine.
+---Adds the daylight to what a blank chunk needs, and takes away what that spares the engine.
 ---@param chunk imagemap.Area
 ---@param new_chunk imagemap.FirstStep
 function light.supply(chunk, new_chunk)
 	if suits_the_world == nil then
 		suits_the_world = is_for_this_world()
 	end
-	new_chunk.daylight = suits_the_world and not is_near_another_map(chunk) and regions.daylight(chunk) or nil
+	new_chunk.daylight = daylight_of(chunk)
 	if new_chunk.daylight then
 		new_chunk.light = has_neighbour_in_need(chunk) and new_chunk.light or "keep"
 		light.remember(chunk)

@@ -7,8 +7,8 @@ local session = import("session") ---@type imagemap.pack_session
 ---@class imagemap.regions
 local regions = {}
 
--- A chunk and its shell.
-local KEPT = 9
+-- Enough for land that is generated row by row, so that a region is not unpacked again for each row beside it.
+local KEPT = 40
 -- Lua passes no more than 8,000 values to a function.
 local MOST_BYTES_AT_ONCE = 6000
 local ENTRIES, BOXES, GROUND, LIGHT = 3, 1, 2, 3
@@ -155,6 +155,13 @@ function regions.column(x, z)
 	table.insert(kept, 1, region)
 	kept[KEPT + 1] = nil
 	return region.columns[rshift(north, 4) * manifest.regions.side / 16 + rshift(east, 4) + 1]
+end
+
+---Whether the map has all of its columns.
+---@param column imagemap.PackedColumn
+---@return boolean
+function regions.is_whole(column)
+	return #column.footprint == 1 and rshift(column.footprint[1]:byte(3), 4) == 4
 end
 
 ---Where ores may go, in the placer's form.

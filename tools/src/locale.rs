@@ -1,7 +1,7 @@
 //! Collects the text that players see, for translators.
 
 use crate::project;
-use regex::Regex;
+use regex_lite::Regex;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};

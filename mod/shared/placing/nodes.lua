@@ -90,22 +90,26 @@ function nodes.liquids()
 	return names
 end
 
----What each node and role does to light. Those that shine, or pass only sunlight, are left out.
----@return table<string, string>
+---What each node and role does to light. Those that pass only sunlight are left out.
+---@return table<string, imagemap.Optics> optics Of those that do not shine.
+---@return table<string, imagemap.Lamp> lamps
 function nodes.optics()
-	local optics = {}
+	local optics, lamps = {}, {}
 	for name, definition in pairs(core.registered_nodes) do
+		local passing = definition.sunlight_propagates and "clear" or "dim"
 		if definition.paramtype ~= "light" then
 			optics[name] = not definition.sunlight_propagates and "opaque" or nil
 		elseif (definition.light_source or 0) == 0 then
-			optics[name] = definition.sunlight_propagates and "clear" or "dim"
+			optics[name] = passing
+		else
+			lamps[name] = { optics = passing, level = math.floor(math.min(math.max(definition.light_source, 0), core.LIGHT_MAX)) }
 		end
 	end
 	for role, name in pairs(nodes.by_role) do
-		optics[role] = optics[name]
+		optics[role], lamps[role] = optics[name], lamps[name]
 	end
 	optics.ore_stone = optics.stone
-	return optics
+	return optics, lamps
 end
 
 ---The node to place for a role or a node's name. A stand-in is logged once.

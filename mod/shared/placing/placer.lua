@@ -83,15 +83,19 @@ local function patch(manip, change)
 	end
 	manip:get_data(content_buffer)
 	manip:get_param2_data(param2_buffer)
+	local param2_change = 0
 	for start = 1, #runs, 8 do
 		local a, b, c, d, length, low, high, param2 = runs:byte(start, start + 7)
 		local first, id = a + 256 * (b + 256 * (c + 256 * d)), ids[low + 256 * high]
 		for index = first, first + length - 1 do
+			param2_change = param2_change + math.abs(param2_buffer[index] - param2)
 			content_buffer[index], param2_buffer[index] = id, param2
 		end
 	end
 	manip:set_data(content_buffer)
-	manip:set_param2_data(param2_buffer)
+	if param2_change > 0 then
+		manip:set_param2_data(param2_buffer)
+	end
 end
 
 ---Puts a change's nodes in a VoxelManip of its area.
@@ -170,10 +174,13 @@ local function write_lit(daylight, change)
 			release(under)
 		end
 	end
-	for index = 1, #levels do
-		light_buffer[index] = levels:byte(index)
+	if type(levels) == "string" then
+		for index = 1, #levels do
+			light_buffer[index] = levels:byte(index)
+		end
+		levels = light_buffer
 	end
-	manip:set_light_data(light_buffer)
+	manip:set_light_data(levels)
 	commit(manip, true)
 	release(manip)
 end

@@ -4,7 +4,6 @@
 use crate::base::geometry::{Area, BLOCK, Pos};
 use crate::build::atlas::{Atlas, MapWindow};
 use crate::model::map::Map;
-use crate::model::material::Material;
 use crate::model::terrain::{Column, Cover};
 use crate::scenery::landscape::{Landscape, TERRAIN};
 use crate::scenery::shape::Stack;
@@ -17,7 +16,7 @@ const SUNLIGHT: u8 = 15;
 /// How far daylight gets from the sun.
 pub const REACH: i32 = SUNLIGHT as i32;
 
-/// What a node does to light. One that shines has none of these.
+/// What a node does to the light that falls on it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Optics {
@@ -27,20 +26,31 @@ pub enum Optics {
     Clear,
 }
 
+/// A node that shines.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Lamp {
+    optics: Optics,
+    level: u8,
+}
+
 /// The light of some whole mapblocks.
 #[derive(Debug, Serialize)]
 pub struct Daylight {
     pub(crate) area: Area,
-    /// One byte a node, in the order of a VoxelManip.
+    /// One byte a node, in the order of a VoxelManip: the level by day, and 16 times that by night.
     pub(crate) levels: ByteBuf,
 }
 
 /// Heights as bits, from `base` up.
 struct Ruler {
     base: i32,
-    /// By stratum, as the landscape numbers them. What shines has none.
+    /// By stratum, as the landscape numbers them. What shines has a lamp instead, or neither if that is not known.
     optics: Vec<Option<Optics>>,
+    lamps: Vec<Option<Lamp>>,
 }
+
+/// Nodes of a column that shine, with their level.
+type Glow = (usize, u128, u8);
 
 impl Ruler {
     #[inline]
@@ -48,13 +58,18 @@ impl Ruler {
         u128::MAX.unbounded_shl((y - self.base).max(0) as u32)
     }
 
-    /// Where light can pass in a column, and where the sun shines. `None` if it has a light of its own.
+    #[inline]
+    fn span(&self, low: i32, high: i32) -> u128 {
+        self.from(low) & !self.from(high + 1)
+    }
+
+    /// Where light can pass in a column, and where the sun shines. `None` if its ground or its water shines.
     #[inline]
     fn measure(&self, landscape: &Landscape, column: Column, stacks: &[Stack]) -> Option<(u128, u128)> {
-        let (mut open, mut shading, mut is_roofed, mut shines) = (0, 0, false, false);
-        let mut lay = |material: usize, low: i32, high: i32| {
-            let (optics, nodes) = (self.optics[material], self.from(low) & !self.from(high + 1));
-            shines |= optics.is_none() && nodes != 0;
+        let (mut open, mut shading, mut is_roofed, mut is_unknown) = (0, 0, false, false);
+        let mut lay = |optics: Option<Optics>, low: i32, high: i32| {
+            let nodes = self.span(low, high);
+            is_unknown |= optics.is_none() && nodes != 0;
             let optics = optics.unwrap_or(Optics::Opaque);
             open = open & !nodes | if optics == Optics::Opaque { 0 } else { nodes };
             shading = shading & !nodes | if optics == Optics::Clear { 0 } else { nodes };
@@ -62,16 +77,22 @@ impl Ruler {
         };
         let mut high = i32::MAX / 2;
         for (material, low) in landscape.strata(column) {
-            lay(material, low, high);
+            lay(self.optics[material], low, high);
             high = high.min(low - 1);
         }
         for stack in stacks.iter().rev() {
-            lay(TERRAIN.len() + usize::from(stack.material), stack.low.into(), stack.high.into());
+            let optics = self.optics[stratum(stack)].or_else(|| Some(self.lamps[stratum(stack)]?.optics));
+            lay(optics, stack.low.into(), stack.high.into());
         }
-        (!shines).then(|| {
+        (!is_unknown).then(|| {
             (open, if is_roofed { 0 } else { u128::MAX.unbounded_shl(u128::BITS - shading.leading_zeros()) })
         })
     }
+}
+
+#[inline]
+fn stratum(stack: &Stack) -> usize {
+    TERRAIN.len() + usize::from(stack.material)
 }
 
 /// What one chunk's daylight is worked out from, on any thread.
@@ -80,32 +101,68 @@ pub struct Exposure {
     landscape: Arc<Landscape>,
     ruler: Ruler,
     sheet: MapWindow,
+    /// Y of the map's highest node. Chunks above that are not looked at.
+    top: i32,
 }
 
 impl Exposure {
     pub fn new(
         map: &Map,
         chunk: Area,
-        optics: &HashMap<String, Optics>,
+        (optics, lamps): (&HashMap<String, Optics>, &HashMap<String, Lamp>),
         atlas: &mut Atlas,
     ) -> Option<Exposure> {
         let (around, landscape) = (chunk.grown(REACH), atlas.landscape(map)?);
-        let of_material = |material: &Material| optics.get(&*material.name).copied();
-        let optics = TERRAIN.iter().chain(&landscape.materials.0).map(of_material).collect();
-        let ruler = Ruler { base: around.min.y - map.sealevel, optics };
+        let materials = || TERRAIN.iter().chain(&landscape.materials.0);
+        let ruler = Ruler {
+            base: around.min.y - map.sealevel,
+            optics: materials().map(|material| optics.get(&*material.name).copied()).collect(),
+            lamps: materials().map(|material| lamps.get(&*material.name).copied()).collect(),
+        };
         (around.size().y <= u128::BITS as i32).then(|| Exposure {
             chunk,
             landscape,
             ruler,
             sheet: atlas.sheet(map, around),
+            top: map.bounds.max.y,
         })
+    }
+
+    /// Of the lamps that are near enough to matter.
+    fn glows(&self) -> Vec<Glow> {
+        let (ruler, mut glows) = (&self.ruler, Vec::new());
+        if ruler.lamps.iter().all(Option::is_none) {
+            return glows;
+        }
+        let near = ruler.span(ruler.base, ruler.base + self.chunk.grown(REACH).size().y - 1);
+        let span = |stack: &Stack| ruler.span(stack.low.into(), stack.high.into());
+        for (cell, (x, row)) in self.sheet.window.cells().enumerate() {
+            let stacks = self.sheet.stacks(x, row);
+            for (place, stack) in stacks.iter().enumerate() {
+                let Some(lamp) = ruler.lamps[stratum(stack)] else { continue };
+                let nodes =
+                    stacks[..place].iter().fold(near & span(stack), |nodes, over| nodes & !span(over));
+                glows.extend((nodes != 0).then_some((cell, nodes, lamp.level)));
+            }
+        }
+        glows
+    }
+
+    pub fn has_lamps(&self) -> bool {
+        !self.glows().is_empty()
     }
 }
 
-/// For the blocks from the lowest that light can enter, up to `skyline` and to the end of all shade.
-/// `None` near the map's edge, where it depends on more than the map, and near a node that shines.
-pub fn of(Exposure { chunk, landscape, ruler, sheet }: Exposure, skyline: i32) -> Option<Daylight> {
+/// For the blocks from the lowest that light can enter, up to `skyline` and to the end of all shade and lamplight.
+/// `None` near the map's edge, where it depends on more than the map, and near light that is not that of a known lamp.
+pub fn of(exposure: Exposure, skyline: i32) -> Option<Daylight> {
+    let (glows, Exposure { chunk, landscape, ruler, sheet, top }) = (exposure.glows(), exposure);
     let (around, width) = (chunk.grown(REACH), sheet.window.width as usize);
+    let above = |nodes: u128| around.min.y + (u128::BITS - nodes.leading_zeros()) as i32;
+    let end_of_lamplight = glows.iter().map(|glow| above(glow.1) + i32::from(glow.2) - 2).max();
+    if end_of_lamplight > Some(top) {
+        return None;
+    }
     let (mut open, mut lit) =
         (Vec::with_capacity(sheet.window.area()), Vec::with_capacity(sheet.window.area()));
     for (x, row) in sheet.window.cells() {
@@ -121,8 +178,9 @@ pub fn of(Exposure { chunk, landscape, ruler, sheet }: Exposure, skyline: i32) -
     let inner = || (0..size.z as usize).flat_map(|z| (0..size.x as usize).map(move |x| (x, z)));
     let everywhere_sunlit = inner().fold(u128::MAX, |all, (x, z)| all & lit[own(x, z)]);
     let anywhere_open = inner().fold(0, |all, (x, z)| all | open[own(x, z)]) & u128::MAX << REACH;
-    let planes = spread(&open, lit, width);
-    let highest = skyline.max(around.min.y + (u128::BITS - everywhere_sunlit.leading_ones()) as i32 - 1);
+    let day = spread(&open, lit, &glows, width);
+    let night = (!glows.is_empty()).then(|| spread(&open, vec![0; open.len()], &glows, width));
+    let highest = skyline.max(above(!everywhere_sunlit) - 1).max(end_of_lamplight.unwrap_or(i32::MIN));
     let lowest = (around.min.y + anywhere_open.trailing_zeros() as i32).min(highest).min(chunk.max.y);
     let area = chunk.blocks_touching([chunk.with_y(lowest, highest)])?;
 
@@ -131,10 +189,13 @@ pub fn of(Exposure { chunk, landscape, ruler, sheet }: Exposure, skyline: i32) -
         let first = area.index(Pos { x: area.min.x + x as i32, y: area.min.y, z: area.min.z + z as i32 });
         let mut nodes = levels[first..].iter_mut().step_by(size.x as usize);
         for y in (0..area.size().y).step_by(BLOCK as usize / 2) {
-            let eight = planes[own(x, z)]
-                .iter()
-                .rev()
-                .fold(0, |all, plane| all << 1 | as_bytes((plane >> (skipped + y)) as u8));
+            let eight_of = |planes: &Vec<[u128; 4]>| {
+                planes[own(x, z)]
+                    .iter()
+                    .rev()
+                    .fold(0, |all, plane| all << 1 | as_bytes((plane >> (skipped + y)) as u8))
+            };
+            let eight = eight_of(&day) | night.as_ref().map_or(0, eight_of) << 4;
             eight.to_le_bytes().into_iter().zip(&mut nodes).for_each(|(level, node)| *node = level);
         }
     }
@@ -149,7 +210,7 @@ fn as_bytes(bits: u8) -> u64 {
 }
 
 /// Each column's levels as four planes of bits, the lowest first. They are right from `REACH` inside the edge.
-fn spread(open: &[u128], mut lit: Vec<u128>, width: usize) -> Vec<[u128; 4]> {
+fn spread(open: &[u128], mut lit: Vec<u128>, glows: &[Glow], width: usize) -> Vec<[u128; 4]> {
     let mut planes: Vec<_> = lit.iter().map(|&sun| [sun; 4]).collect();
     let mut shaded: Vec<_> = (width..lit.len() - width).collect();
     for level in (1..SUNLIGHT).rev() {
@@ -159,7 +220,9 @@ fn spread(open: &[u128], mut lit: Vec<u128>, width: usize) -> Vec<[u128; 4]> {
             let reached = (beside | lit[cell] << 1 | lit[cell] >> 1) & open[cell] & !lit[cell];
             (reached != 0).then_some((cell, reached))
         };
-        for (cell, reached) in shaded.iter().filter_map(reach).collect::<Vec<_>>() {
+        let lamps =
+            glows.iter().filter(|glow| glow.2 == level).map(|&(cell, nodes, _)| (cell, nodes & !lit[cell]));
+        for (cell, reached) in shaded.iter().filter_map(reach).chain(lamps).collect::<Vec<_>>() {
             lit[cell] |= reached;
             for (bit, plane) in planes[cell].iter_mut().enumerate() {
                 *plane |= if level >> bit & 1 == 1 { reached } else { 0 };

@@ -44,6 +44,7 @@ impl Mask {
         *self == Mask::EMPTY
     }
 
+    #[inline]
     pub fn has(&self, index: usize) -> bool {
         self.0[index / 256][index % 16] >> (index / 16 % 16) & 1 == 1
     }

@@ -73,12 +73,12 @@ pub struct Column {
 
 impl Column {
     /// Y of the highest node that is not air, from sea level.
-    #[inline]
+    #[inline(always)]
     pub fn top(self) -> i32 {
         i32::from(self.ground) + i32::from(self.depth)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_present(self) -> bool {
         self.cover != Cover::Absent
     }
@@ -138,6 +138,7 @@ impl Window {
         Window { left: 0, top: 0, width, height }
     }
 
+    #[inline]
     pub fn of_cell((left, top): (i32, i32)) -> Window {
         Window { left, top, width: 1, height: 1 }
     }
@@ -147,11 +148,12 @@ impl Window {
     }
 
     /// The opposite of `index`.
-    #[inline]
+    #[inline(always)]
     pub fn cell(self, index: usize) -> (i32, i32) {
         (self.left + index as i32 % self.width, self.top + index as i32 / self.width)
     }
 
+    #[inline]
     pub fn grown(self, by: i32) -> Window {
         Window {
             left: self.left - by,
@@ -161,10 +163,12 @@ impl Window {
         }
     }
 
+    #[inline]
     pub fn area(self) -> usize {
         self.width as usize * self.height as usize
     }
 
+    #[inline]
     pub fn overlap(self, other: Window) -> Option<Window> {
         let (left, top) = (self.left.max(other.left), self.top.max(other.top));
         let width = (self.left + self.width).min(other.left + other.width) - left;
@@ -172,6 +176,7 @@ impl Window {
         (width > 0 && height > 0).then_some(Window { left, top, width, height })
     }
 
+    #[inline]
     pub fn joined(self, other: Window) -> Window {
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));
         let width = (self.left + self.width).max(other.left + other.width) - left;
@@ -179,6 +184,7 @@ impl Window {
     }
 
     /// The cells of a grid with this side that it touches.
+    #[inline]
     pub fn coarsened(self, side: i32) -> Window {
         let (left, top) = (self.left.div_euclid(side), self.top.div_euclid(side));
         let count = |first: i32, end: i32| (end - 1).div_euclid(side) - first + 1;
@@ -199,18 +205,19 @@ impl Window {
     }
 
     /// Each `(column, row)`, row by row.
+    #[inline]
     pub fn cells(self) -> impl Iterator<Item = (i32, i32)> {
         (self.top..self.top + self.height)
             .flat_map(move |row| (self.left..self.left + self.width).map(move |column| (column, row)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, column: i32, row: i32) -> bool {
         (self.left..self.left + self.width).contains(&column)
             && (self.top..self.top + self.height).contains(&row)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index(self, column: i32, row: i32) -> usize {
         ((row - self.top) * self.width + column - self.left) as usize
     }

@@ -79,6 +79,7 @@ impl Saved {
     }
 
     /// A node's place among `names` from 1, or 0 if it is not kept, and its param2.
+    #[inline]
     pub fn numbered_at(&self, index: usize) -> (usize, u8) {
         self.nodes
             .get(index)

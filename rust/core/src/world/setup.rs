@@ -1,7 +1,7 @@
 //! What the engine says about a world when it opens.
 
 use crate::base::geometry::Pos;
-use crate::build::daylight::Optics;
+use crate::build::daylight::{Lamp, Optics};
 use crate::build::plan::Foundation;
 use crate::source::apron::Growth;
 use crate::source::fetch::{OsmServices, Services};
@@ -33,6 +33,9 @@ pub struct Setup {
     pub(crate) liquids: Vec<String>,
     /// By role and by node.
     pub(crate) optics: HashMap<String, Optics>,
+    /// Likewise, for those that shine.
+    #[serde(default)]
+    pub(crate) lamps: HashMap<String, Lamp>,
     pub(crate) services: Services,
     #[serde(default)]
     pub(crate) osm_services: OsmServices,

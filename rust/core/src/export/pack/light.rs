@@ -37,7 +37,7 @@ pub fn of(map: &Map, region: Area, optics: &HashMap<String, Optics>, atlas: &mut
         if heights.skyline < chunk.min.y || heights.shades_across {
             continue;
         }
-        let exposure = Exposure::new(map, chunk, optics, atlas);
+        let exposure = Exposure::new(map, chunk, (optics, &HashMap::new()), atlas);
         if let Some(light) = exposure.and_then(|exposure| daylight::of(exposure, heights.skyline)) {
             bytes.extend(
                 [light.area.min.y, light.area.max.y].map(|y| height(y, map).to_le_bytes()).as_flattened(),

@@ -41,12 +41,12 @@ impl<'a> Plot<'a> {
         Plot { landscape, window, columns, usages: vec![Usage::Free; window.area()], clearing }
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, (column, row): Cell) -> Option<usize> {
         self.window.has(column, row).then(|| self.window.index(column, row))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, cell: Cell) -> Column {
         self.index(cell).map_or(Column::default(), |index| self.columns[index])
     }
@@ -55,7 +55,7 @@ impl<'a> Plot<'a> {
         self.landscape.look(self.at(cell))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn usage(&self, cell: Cell) -> Usage {
         self.index(cell).map_or(Usage::Free, |index| self.usages[index])
     }

@@ -7,7 +7,7 @@ use crate::base::files::Source;
 use crate::base::message::{Result, message};
 use crate::base::progress::Progress;
 use crate::model::earth::Bounds;
-use std::collections::HashSet;
+use hashbrown::HashSet;
 use std::ops::ControlFlow;
 
 /// Metres around the buildings, so that the outermost can be walked round.

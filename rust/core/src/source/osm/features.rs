@@ -4,8 +4,10 @@ use super::element::Member;
 use super::gather::Gathered;
 use super::rings;
 use super::tags::Tags;
+use crate::base::parallel;
 use crate::model::earth::LatLon;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 /// Column and row. A column's centre is at a half.
 pub type Point = [f32; 2];
@@ -102,9 +104,15 @@ pub fn contains(rings: &[Vec<Point>], [x, y]: Point) -> bool {
     sides.filter(is_crossed).count() % 2 == 1
 }
 
-pub fn assemble(gathered: Gathered, locate: &dyn Fn(LatLon) -> Option<Point>, size: (i32, i32)) -> Extract {
-    let points =
-        gathered.positions.iter().filter_map(|(&id, own)| Some((id, locate(own.degrees())?))).collect();
+pub fn assemble(
+    gathered: Gathered,
+    locate: &(dyn Fn(LatLon) -> Option<Point> + Sync),
+    size: (i32, i32),
+) -> Extract {
+    let positions = Vec::from_iter(&gathered.positions);
+    let located = parallel::filled(positions.len(), |number| locate(positions[number].1.degrees()));
+    let mut points = HashMap::with_capacity(positions.len());
+    points.extend(positions.into_iter().zip(located).filter_map(|((&id, _), point)| Some((id, point?))));
     let (assembler, mut extract) = (Assembler { gathered: &gathered, points }, Extract::default());
     let mut absorbed = HashSet::new();
     for (&id, (members, own_tags)) in &gathered.relations {
@@ -126,12 +134,13 @@ pub fn assemble(gathered: Gathered, locate: &dyn Fn(LatLon) -> Option<Point>, si
         extract.broken_areas += usize::from(feature.is_broken);
         extract.features.push(feature);
     }
-    for (&id, (nodes, tags)) in &gathered.ways {
-        if !tags.is_empty() && !absorbed.contains(&id) && touches(assembler.known(nodes), size) {
-            let feature = assembler.way(id, nodes, tags);
-            extract.broken_ways += usize::from(feature.is_broken);
-            extract.features.push(feature);
-        }
+    let ways = gathered.ways.iter().filter(|(id, (_, tags))| !tags.is_empty() && !absorbed.contains(*id));
+    let way = |&(&id, (nodes, tags)): &(&i64, &(Vec<i64>, Tags))| {
+        touches(assembler.known(nodes), size).then(|| assembler.way(id, nodes, tags))
+    };
+    for feature in parallel::map(&Vec::from_iter(ways), way).flatten() {
+        extract.broken_ways += usize::from(feature.is_broken);
+        extract.features.push(feature);
     }
     for (&id, tags) in &gathered.nodes {
         let point = assembler.points.get(&id).copied().filter(|&point| touches([point], size));

@@ -7,7 +7,8 @@ use crate::base::files::Source;
 use crate::base::message::{Message, Result, message};
 use crate::base::progress::Progress;
 use crate::model::earth::{Bounds, unwrapped};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 pub const MOST_NODES: usize = 4_000_000;

@@ -32,7 +32,7 @@ pub const CREDIT: &str = "Streets and buildings: © OpenStreetMap contributors. 
 pub fn read(
     source: &Source,
     area: Bounds,
-    (locate, size): (&dyn Fn(LatLon) -> Option<Point>, (i32, i32)),
+    (locate, size): (&(dyn Fn(LatLon) -> Option<Point> + Sync), (i32, i32)),
     progress: &Progress,
 ) -> Result<Extract> {
     Ok(features::assemble(gather::gather(source, area, progress)?, locate, size))

@@ -3,7 +3,7 @@
 use super::element::Pairs;
 use crate::base::message::plain;
 use crate::model::earth::FOOT;
-use std::collections::HashSet;
+use hashbrown::HashSet;
 use std::sync::LazyLock;
 
 static KEYS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -26,7 +26,9 @@ impl Tags {
     pub fn of(pairs: Pairs) -> Tags {
         let kept = |&(key, value): &(&str, &str)| {
             let key = *KEYS.get(key)?;
-            Some((key, plain(&String::from_iter(value.trim().chars().take(LONGEST_VALUE))).into()))
+            let value = value.trim();
+            let end = value.char_indices().nth(LONGEST_VALUE).map_or(value.len(), |beyond| beyond.0);
+            Some((key, plain(&value[..end]).into()))
         };
         Tags(pairs.iter().filter_map(kept).collect())
     }
@@ -36,17 +38,20 @@ impl Tags {
     }
 
     /// Empty if it is not there.
+    #[inline]
     pub fn get(&self, key: &str) -> &str {
         debug_assert!(KEYS.contains(key), "{key} is not kept");
         self.0.iter().find(|tag| tag.0 == key).map_or("", |tag| &tag.1)
     }
 
     /// Whether it is there, and is not `no`.
+    #[inline]
     pub fn has(&self, key: &str) -> bool {
         !matches!(self.get(key), "" | "no")
     }
 
     /// Whether its value is one of these words.
+    #[inline]
     pub fn is(&self, key: &str, values: &str) -> bool {
         let own = self.get(key);
         !own.is_empty() && values.split_ascii_whitespace().any(|value| value == own)

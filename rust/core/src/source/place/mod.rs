@@ -4,6 +4,7 @@ mod census;
 mod claims;
 mod classes;
 mod columns;
+mod dressing;
 mod footprint;
 mod glitches;
 mod ground;
@@ -34,6 +35,7 @@ use crate::source::raster::Bundle;
 use crate::source::town::{self, Kit, Scale, Survey};
 use crate::source::water::{self, Settings};
 use columns::Land;
+use dressing::Dressing;
 use layout::{degrees_of, rounded_up};
 use notes::listed;
 use overview::Overview;
@@ -113,6 +115,9 @@ fn read_with_sketch_of(
     let region = layout::with_surroundings(map, spare, frame.scale, coarsest(&sampler.cover));
     let mut overview =
         overview::take(&inputs, &sampler, (frame, region), most_cells, &context.scratch, progress)?;
+    if overview.spool.is_some() {
+        bundle.close_files();
+    }
     if overview.highest == f32::MIN {
         return Err(message!(
             "@1 has only no-data in that area. Choose another area, or another file.",
@@ -154,21 +159,20 @@ fn read_with_sketch_of(
         Some(legend) => legend,
         None => open_legend(legends.base.unwrap_or("paint"))?,
     };
+    let latitudes = centre.map(|centre| {
+        let along = centre.metres_in_a_degree().1;
+        (centre.lat + frame.corner.1 / along, -frame.scale / along)
+    });
+    let has_classes = !sampler.cover.is_empty();
     let land = Land {
+        dressing: Dressing::new(&sampler, frame.scale, (trim, vscale), latitudes),
         sampler,
         spool: overview.spool,
         sketch: overview.sketch,
         waters,
         step: overview.step,
         corner: (overview.map.left, overview.map.top),
-        scale: frame.scale,
-        vscale,
-        trim,
         maxdepth: request.maxdepth,
-        latitudes: centre.map(|centre| {
-            let along = centre.metres_in_a_degree().1;
-            (centre.lat + frame.corner.1 / along, -frame.scale / along)
-        }),
         _scratch: bundle.scratch(),
     };
     let (mut terrain, mut gazetteer): (Box<dyn TerrainSource>, _) = (Box::new(land), None);
@@ -181,7 +185,8 @@ fn read_with_sketch_of(
             elevation_cell: settings.elevation_cell,
             maxdepth: request.maxdepth,
         };
-        let (town, names, built) = survey.build(terrain, kit, (scale, request.seed), progress)?;
+        let (town, names, built) =
+            survey.build((terrain, has_classes), kit, (scale, request.seed), progress)?;
         notes.splice(..0, built);
         (terrain, gazetteer) = (Box::new(town), Some(names));
     }

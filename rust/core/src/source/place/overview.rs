@@ -160,35 +160,47 @@ fn summarise_band(
     width: usize,
     per_cell: usize,
 ) {
-    let [mut known, mut counts, mut lowest, mut highest] =
-        [0.0, 0.0, f32::INFINITY, f32::NEG_INFINITY].map(|start| vec![start; width]);
+    let [mut counts, mut lowest, mut highest] =
+        [0.0, f32::INFINITY, f32::NEG_INFINITY].map(|start| vec![start; width]);
+    let (mut known, mut sums) = (vec![0.0; cells.len() * per_cell], vec![0.0; cells.len()]);
     let (mut signs, mut above) = (vec![0; width], &[][..]);
     for (metres, classes) in samples.0.chunks_exact(width).zip(samples.1.chunks_exact(width)) {
-        for x in 0..width {
-            let (value, is_known) = (metres[x], metres[x].is_finite());
-            known[x] = if is_known { value } else { 0.0 };
-            counts[x] += if is_known { 1.0 } else { 0.0 };
-            lowest[x] = if is_known & (value < lowest[x]) { value } else { lowest[x] };
-            highest[x] = if is_known & (value > highest[x]) { value } else { highest[x] };
-            let flaw = if value == OUTSIDE { Sign::Outside } else { Sign::Void };
-            signs[x] |= if is_known { 0 } else { flaw as u16 };
+        let mut is_whole = true;
+        for ((&value, known), count) in metres.iter().zip(&mut known).zip(&mut counts) {
+            *known = if value.is_finite() { value } else { 0.0 };
+            *count += if value.is_finite() { 1.0 } else { 0.0 };
+            is_whole &= value.is_finite();
+        }
+        for ((&value, low), high) in metres.iter().zip(&mut lowest).zip(&mut highest) {
+            let value = if value.is_finite() { value } else { f32::NAN };
+            (*low, *high) =
+                (if value < *low { value } else { *low }, if value > *high { value } else { *high });
+        }
+        if !is_whole {
+            for (&value, signs) in metres.iter().zip(&mut signs).filter(|own| !own.0.is_finite()) {
+                *signs |= if value == OUTSIDE { Sign::Outside } else { Sign::Void } as u16;
+            }
         }
         if classes != std::mem::replace(&mut above, classes) {
-            signs
-                .iter_mut()
-                .zip(classes)
-                .for_each(|(signs, &class)| *signs |= signs_of_class[usize::from(class)]);
+            for (signs, &class) in signs.iter_mut().zip(classes) {
+                *signs |= signs_of_class[usize::from(class)];
+            }
         }
-        for (cell, known) in cells.iter_mut().zip(known.chunks(per_cell)) {
-            cell.sum = known.iter().fold(cell.sum, |sum, metres| sum + metres);
+        for place in 0..per_cell {
+            for (sum, known) in sums.iter_mut().zip(known.chunks_exact(per_cell)) {
+                *sum += known[place];
+            }
         }
     }
-    for (cell, first) in cells.iter_mut().zip((0..width).step_by(per_cell)) {
-        for x in first..width.min(first + per_cell) {
-            (cell.count, cell.signs) = (cell.count + counts[x], cell.signs | signs[x]);
-            if counts[x] > 0.0 {
-                (cell.lowest, cell.highest) = (cell.lowest.min(lowest[x]), cell.highest.max(highest[x]));
-            }
+    for ((cell, sum), first) in cells.iter_mut().zip(sums).zip((0..width).step_by(per_cell)) {
+        let own = first..width.min(first + per_cell);
+        (cell.sum, cell.count) = (sum, counts[own.clone()].iter().sum());
+        cell.signs = signs[own.clone()].iter().fold(0, |all, signs| all | signs);
+        if cell.count > 0.0 {
+            cell.lowest =
+                lowest[own.clone()].iter().fold(f32::INFINITY, |low, &own| if own < low { own } else { low });
+            cell.highest =
+                highest[own].iter().fold(f32::MIN, |high, &own| if own > high { own } else { high });
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::model::terrain::Window;
 pub const RUN: usize = 32;
 
 /// A sum with this has no bits left for a fraction, and has the whole number in its lowest ones.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Where some spots lie among the cells of a window. For a spot that is NaN, or missing, so are `right` and `down`.
 pub struct Run {

@@ -102,6 +102,11 @@ impl<'a> Bundle<'a> {
         self.scratch.folder.clone()
     }
 
+    /// Frees the memory of what has been read. A grid opens its file again when it needs it.
+    pub fn close_files(&self) {
+        self.open_files.close_all();
+    }
+
     /// At least one grid.
     pub fn open(&mut self, source: &Source) -> Result<Vec<Grid>> {
         let mut found = Found::default();

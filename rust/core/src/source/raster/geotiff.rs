@@ -1,6 +1,7 @@
 //! GeoTIFF, and plain TIFF with a world file.
 
 use super::bundle::Member;
+use super::float_tiles::FloatTiles;
 use super::{Cells, Grid, damaged, foreign, geokeys, in_colour, incomplete, sidecar};
 use crate::base::message::{Result, message};
 use crate::model::earth::Crs;
@@ -25,7 +26,18 @@ const CACHED_BYTES: usize = 48 << 20;
 const LARGEST_BLOCK: usize = 512 << 20;
 
 /// The files that were read last. A folder may have more tiles than there are file handles, or memory for.
-pub struct OpenFiles(Mutex<LruCache<PathBuf, Arc<TiffFile>>>);
+pub struct OpenFiles(Mutex<LruCache<PathBuf, Arc<OpenFile>>>);
+
+struct OpenFile {
+    file: TiffFile,
+    float_tiles: Option<FloatTiles>,
+}
+
+impl OpenFiles {
+    pub fn close_all(&self) {
+        self.0.lock().expect("no holder panics").clear();
+    }
+}
 
 impl Default for OpenFiles {
     fn default() -> OpenFiles {
@@ -59,15 +71,20 @@ fn cause(error: TiffError) -> io::Error {
 
 impl Cells for TiffCells {
     fn read(&self, window: Window) -> io::Result<Vec<f32>> {
-        let open = || TiffFile::open_with_options(&self.path, self.options).map(Arc::new);
-        let file = self
+        let open = || {
+            let file = TiffFile::open_with_options(&self.path, self.options)?;
+            Ok(Arc::new(OpenFile { float_tiles: FloatTiles::of(&file, CACHED_BYTES), file }))
+        };
+        let opened = self
             .open_files
             .0
             .lock()
             .expect("no holder panics")
             .try_get_or_insert_ref(&self.path, open)
             .cloned();
-        read_window(&*file.map_err(cause)?, 0, self.sample, &self.gaps, window)
+        let OpenFile { file, float_tiles } = &*opened.map_err(cause)?;
+        let quick = float_tiles.as_ref().and_then(|tiles| tiles.read(file, window));
+        quick.map_or_else(|| read_window(file, 0, self.sample, &self.gaps, window), Ok)
     }
 }
 

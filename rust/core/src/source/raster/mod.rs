@@ -4,6 +4,7 @@ mod archive;
 mod ascii;
 mod bundle;
 mod damage;
+mod float_tiles;
 mod foreign;
 mod format;
 mod found;

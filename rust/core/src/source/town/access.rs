@@ -6,11 +6,12 @@ use super::kit::Kit;
 use super::rooms::{self, Room};
 use super::site::{Flag, NONE, Site, opposite};
 use super::surfaces::{Surface, Surfaces};
-use super::ways::Level;
+use super::walks;
 use crate::model::terrain::Cover;
 use crate::source::osm::Feature;
+use hashbrown::{HashMap, HashSet};
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::collections::BinaryHeap;
 
 /// Plots that are searched for a way to a door. Land that is as wide as this is open country, and needs no road.
 const OPEN_COUNTRY: usize = 4000;
@@ -39,48 +40,9 @@ pub struct Access<'a> {
 }
 
 impl Access<'_> {
-    /// Y of the node that one stands on, if one can.
     #[inline]
     fn footing(&self, id: usize) -> Option<i32> {
-        let plot = &self.site[id];
-        match plot.is_wet() {
-            _ if plot.has(Flag::Solid) => None,
-            true => self
-                .surfaces
-                .of(self.site, id)
-                .find(|own| own.level == Level::Bridge && !own.is_rim)
-                .map(|own| own.y.into()),
-            false => Some(plot.ground()),
-        }
-    }
-
-    /// Marks all that can be walked to from plots that have been reached.
-    fn flood(&mut self, mut queue: VecDeque<u32>) {
-        while let Some(id) = queue.pop_front() {
-            let (plot, Some(own)) = (self.site[id as usize], self.footing(id as usize)) else { continue };
-            for (side, next) in self.site.around(id as usize).into_iter().enumerate() {
-                let Some(next) = next.filter(|&next| !self.site[next].has(Flag::Reached)) else { continue };
-                let (other, Some(y)) = (&self.site[next], self.footing(next)) else { continue };
-                let steps = i32::from(other.has(Flag::Stepped)) - i32::from(plot.has(Flag::Stepped));
-                if (y - own).abs() <= 1
-                    && (y - own + steps).abs()
-                        <= 1 + i32::from(plot.has(Flag::Paved) && other.has(Flag::Paved))
-                {
-                    let other = &mut self.site[next];
-                    (other.steps, other.side) = (plot.steps.saturating_add(1), opposite(side) as u8);
-                    other.set(Flag::Reached, true);
-                    queue.push_back(next as u32);
-                }
-            }
-        }
-    }
-
-    fn start_from(&mut self, ids: VecDeque<u32>) {
-        for &id in &ids {
-            self.site[id as usize].steps = 0;
-            self.site[id as usize].set(Flag::Reached, true);
-        }
-        self.flood(ids);
+        walks::footing(self.site, self.surfaces, id)
     }
 
     fn doorways<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = Doorway> + 'a {
@@ -153,10 +115,12 @@ impl Access<'_> {
             plot.set(Flag::Solid, false);
             plot.set(Flag::Stepped, false);
         }
-        match self.site[way[0]].has(Flag::Reached) {
-            true => self.flood([way[0] as u32].into()),
-            false => self.start_from([way[0] as u32].into()),
+        let start = &mut self.site[way[0]];
+        if !start.has(Flag::Reached) {
+            start.steps = 0;
+            start.set(Flag::Reached, true);
         }
+        walks::go_on_from(self.site, self.surfaces, way[0]);
     }
 
     /// Near the road, low on a slope, in the middle of a straight wall, and best of all where it is mapped.
@@ -196,8 +160,7 @@ impl Access<'_> {
 
     /// A room that gets no door is filled in.
     pub fn open_doors(mut self, features: &[Feature]) -> Vec<Room> {
-        let roads = self.surfaces.all.iter().filter(|own| own.is_through && own.level == Level::Ground);
-        self.start_from(roads.map(|own| own.plot).collect());
+        walks::start_from_roads(self.site, self.surfaces);
         let mut rooms = rooms::find(self.buildings, self.site);
         // A passage to one room may cut up another.
         for _ in 0..3 {

@@ -9,7 +9,7 @@ use super::site::{Flag, NONE, Site};
 use crate::base::dice::{self, Dice};
 use crate::model::terrain::Window;
 use crate::source::osm::{Feature, Point, Tags};
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 /// A floor, and room to stand. It is also the metres in a real storey.
 pub const STOREY: i32 = 3;

@@ -1,6 +1,6 @@
 //! Which side of the mapped coastline is the sea.
 
-use super::geometry::{self, Buckets, Cell, Segment};
+use super::geometry::{self, Buckets, Segment};
 use crate::model::terrain::Window;
 use crate::source::osm::{Feature, Point};
 use crate::source::water::{Lattice, Sketch};
@@ -12,7 +12,7 @@ const TRUSTED: f64 = 150.0;
 const HIGHEST_SEA: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub enum Side {
     Unknown,
     Land,
     Sea,
@@ -91,7 +91,7 @@ impl Coast {
     }
 
     /// A coastline has the sea on its right. At a corner, the segment that faces the point decides.
-    fn is_seaward(&self, point: Point) -> bool {
+    pub fn is_seaward(&self, point: Point) -> bool {
         let mut best = (f32::MAX, 0f32);
         for number in self.buckets.near(Window::of_cell(geometry::cell_at(point))) {
             let segment = self.segments[number];
@@ -105,15 +105,13 @@ impl Coast {
     }
 
     /// Whether all of a cell of the sketch is sea.
+    #[inline]
     pub fn is_open_sea(&self, cell: usize) -> bool {
         self.sides[cell] == Side::Sea
     }
 
     #[inline]
-    pub fn is_sea(&self, cell: Cell) -> bool {
-        match self.sides[self.lattice.index(cell.0 / self.step, cell.1 / self.step)] {
-            Side::Both => self.is_seaward(geometry::centre(cell)),
-            side => side == Side::Sea,
-        }
+    pub fn side(&self, cell: usize) -> Side {
+        self.sides[cell]
     }
 }

@@ -4,6 +4,7 @@ use super::geometry;
 use super::site::{Flag, Site};
 use super::surfaces::{APART, Surfaces};
 use super::ways::{Kind, Level};
+use crate::base::parallel;
 use crate::model::terrain::Cover;
 use crate::source::osm::Feature;
 
@@ -55,9 +56,9 @@ fn even_out(surfaces: &mut Surfaces, site: &Site) {
 
 /// Decides what each surface really is, since a bridge may start on the ground and a road may cross a stream.
 fn settle(surfaces: &mut Surfaces, site: &mut Site) {
-    let mut order: Vec<_> = (0..surfaces.all.len()).collect();
-    order.sort_by_key(|&number| surfaces.all[number].level != Level::Ground);
-    for number in order {
+    let (on_ground, others): (Vec<_>, Vec<_>) =
+        (0..surfaces.all.len()).partition(|&number| surfaces.all[number].level == Level::Ground);
+    for number in on_ground.into_iter().chain(others) {
         let surface = &mut surfaces.all[number];
         let (id, y) = (surface.plot as usize, i32::from(surface.y));
         let (above, is_paved) = (y - site[id].ground(), site[id].has(Flag::Paved));
@@ -115,7 +116,7 @@ fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
                 if is_free && surfaces.of(site, next).all(|own| own.level == Level::Tunnel) {
                     let (own, slack) = (plot.ground(), distance - 1);
                     let eased = own.clamp(i32::from(y) - slack, i32::from(y) + slack);
-                    site[next].steps = distance as u16;
+                    site[next].steps = distance as u8;
                     site[next].grade(eased);
                     further.extend((eased != own).then_some((next as u32, y)));
                 }
@@ -133,8 +134,9 @@ pub fn build(surfaces: &mut Surfaces, site: &mut Site) {
     even_out(surfaces, site);
     settle(surfaces, site);
     slope_verges(surfaces, site);
-    for surface in surfaces.all.iter().filter(|surface| surface.level == Level::Ground) {
-        let is_stepped = surfaces.rise(site, surface).is_some();
+    let all = &surfaces.all;
+    let rises = parallel::filled(all.len(), |number| surfaces.rise(site, &all[number]).is_some());
+    for (surface, is_stepped) in all.iter().zip(rises).filter(|own| own.0.level == Level::Ground) {
         site[surface.plot as usize].set(Flag::Stepped, is_stepped);
     }
 }

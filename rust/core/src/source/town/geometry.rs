@@ -10,19 +10,23 @@ pub type Segment = [Point; 2];
 /// A line this wide on each side covers columns that touch by their sides, and not only by their corners.
 pub const THINNEST: f32 = 0.71;
 
+#[inline]
 pub fn centre((column, row): Cell) -> Point {
     [column as f32 + 0.5, row as f32 + 0.5]
 }
 
+#[inline]
 pub fn cell_at([x, y]: Point) -> Cell {
     (x.floor() as i32, y.floor() as i32)
 }
 
+#[inline]
 pub fn apart(one: Point, other: Point) -> f32 {
     let (across, down) = (one[0] - other[0], one[1] - other[1]);
     (across * across + down * down).sqrt()
 }
 
+#[inline]
 pub fn along([from, to]: Segment, share: f32) -> Point {
     [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share]
 }
@@ -37,6 +41,7 @@ pub fn nearest(segment @ [from, to]: Segment, point: Point) -> (f32, f32) {
 }
 
 /// How far a point is to the right of a segment's line, with north at the top.
+#[inline]
 pub fn rightwards([from, to]: Segment, point: Point) -> f32 {
     ((to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]))
         / apart(from, to).max(1e-6)
@@ -134,10 +139,15 @@ pub fn fill(rings: &[Vec<Point>], window: Window, mut visit: impl FnMut(Cell)) {
 
 /// Visits the columns within `radius` of a short segment, each with what `nearest` says of it.
 pub fn stroke(segment: Segment, radius: f32, window: Window, mut visit: impl FnMut(Cell, f32, f32)) {
-    for cell in bounds(segment, radius - 0.5).overlap(window).into_iter().flat_map(Window::cells) {
-        let (offset, share) = nearest(segment, centre(cell));
-        if offset <= radius {
-            visit(cell, offset, share);
+    let Some(Window { left, top, width, height }) = bounds(segment, radius - 0.5).overlap(window) else {
+        return;
+    };
+    for row in top..top + height {
+        for cell in (left..left + width).map(|column| (column, row)) {
+            let (offset, share) = nearest(segment, centre(cell));
+            if offset <= radius {
+                visit(cell, offset, share);
+            }
         }
     }
 }

@@ -5,15 +5,16 @@ use super::land_use::LandUse;
 use super::waters::Waters;
 use crate::base::message::Result;
 use crate::model::terrain::{Column, Cover, TerrainSource, Water, Window};
-use crate::source::water::{Wet, banks};
+use crate::source::water::{STRAIGHT, Wet, banks, chamfer};
+use std::ops::Range;
 
 /// Columns from the water in which the land may be eased towards it.
 const WIDEST_SHORE: f64 = 16.0;
-const STRAIGHT: u32 = 5;
-const DIAGONAL: u32 = 7;
 
 pub struct Ground {
     pub land: Box<dyn TerrainSource>,
+    /// Whether the land has a cover of its own.
+    pub has_classes: bool,
     pub waters: Waters,
     pub land_use: LandUse,
     pub scale: Scale,
@@ -25,30 +26,26 @@ impl Ground {
         (0.6 * self.scale.elevation_cell / self.scale.across).clamp(2.0, WIDEST_SHORE) as i32
     }
 
-    fn wet(&self, dry: Column, wet: Wet, offshore: i32) -> Column {
+    fn wet(&self, wet: Wet, offshore: i32) -> Column {
         let (top, deepest, cover) = match wet.kind {
             Water::Sea => (0, 16, Cover::Sand),
             Water::Lake => (self.scale.y_of(wet.level), 6, Cover::Sand),
             _ => (self.scale.y_of(wet.level), 3, Cover::Gravel),
         };
         let depth = (1 + offshore / 3).clamp(1, self.scale.maxdepth.unwrap_or(deepest).max(1));
-        Column { ground: (top - depth) as i16, depth: depth as u16, cover, water: wet.kind, ..dry }
+        Column {
+            ground: (top - depth) as i16,
+            depth: depth as u16,
+            cover,
+            water: wet.kind,
+            ..Column::default()
+        }
     }
 
     /// Takes the land down to water that lies in a slot, and up to water that stands on a dyke.
     fn ease_shores(&self, columns: &mut [Column], mut nearest: Vec<u32>, width: usize) {
-        let (reach, length) = (self.shore() as f32, nearest.len());
-        let improve = |nearest: &mut [u32], index: usize, [side, next, left, right]: [usize; 4]| {
-            let straight = nearest[side].min(nearest[next]) + (STRAIGHT << 16);
-            nearest[index] =
-                nearest[index].min(straight).min(nearest[left].min(nearest[right]) + (DIAGONAL << 16));
-        };
-        let inner = || (1..length / width - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1);
-        inner()
-            .for_each(|at| improve(&mut nearest, at, [at - 1, at - width, at - width - 1, at - width + 1]));
-        inner()
-            .rev()
-            .for_each(|at| improve(&mut nearest, at, [at + 1, at + width, at + width - 1, at + width + 1]));
+        let reach = self.shore() as f32;
+        chamfer(&mut nearest, width, 1 << 16);
         for (column, nearest) in columns.iter_mut().zip(nearest) {
             let inland = (nearest >> 16) as f32 / STRAIGHT as f32 - 1.0;
             if column.depth == 0 && column.is_present() && inland < reach {
@@ -60,28 +57,50 @@ impl Ground {
         }
     }
 
-    pub fn columns(&self, window: Window) -> Result<Vec<Column>> {
-        let (around, mut wet) = (window.grown(self.shore() + banks::REACH + 2), Vec::new());
-        self.waters.cover(around, |cell, own, offshore| {
-            wet.extend((own.kind != Water::None).then_some((cell, own, offshore)))
+    /// Each stretch of water in a window, as its place among the window's columns and what those become.
+    fn waters_in(&self, window: Window) -> Vec<(Range<usize>, Column)> {
+        let mut stretches = Vec::new();
+        self.waters.cover(window, |(column, row), length, own, offshore| {
+            let start = window.index(column, row);
+            if own.kind != Water::None {
+                stretches.push((start..start + length as usize, self.wet(own, offshore)));
+            }
         });
-        if wet.is_empty() {
+        stretches
+    }
+
+    pub fn columns(&self, window: Window) -> Result<Vec<Column>> {
+        let flood = |columns: &mut [Column], wet: Column| {
+            columns.iter_mut().for_each(|column| *column = Column { class: column.class, ..wet })
+        };
+        if self.waters.is_open_sea(window.grown(1)) {
+            let mut columns = if self.has_classes {
+                self.land.columns(window)?
+            } else {
+                vec![Column::default(); window.area()]
+            };
+            self.waters_in(window).into_iter().for_each(|(places, wet)| flood(&mut columns[places], wet));
+            return Ok(columns);
+        }
+        let around = window.grown(self.shore() + banks::REACH + 2);
+        let stretches = self.waters_in(around);
+        if stretches.is_empty() {
             let mut columns = self.land.columns(window)?;
             self.land_use.paint(&mut columns, window);
             return Ok(columns);
         }
         // The distance to the nearest mapped water, and then its level.
-        let (mut columns, mut nearest) = (self.land.columns(around)?, vec![u32::MAX / 2; around.area()]);
-        for ((column, row), own, offshore) in wet {
-            let index = around.index(column, row);
-            columns[index] = self.wet(columns[index], own, offshore);
-            nearest[index] = (columns[index].top() - i32::from(i16::MIN)) as u32;
+        let (mut all, mut nearest) = (self.land.columns(around)?, vec![u32::MAX / 2; around.area()]);
+        for (places, wet) in stretches {
+            flood(&mut all[places.clone()], wet);
+            nearest[places].fill((wet.top() - i32::from(i16::MIN)) as u32);
         }
-        self.ease_shores(&mut columns, nearest, around.width as usize);
-        banks::build(&mut columns, around);
-        let rows = (window.top..window.top + window.height).map(|row| around.index(window.left, row));
-        let mut columns: Vec<_> =
-            rows.flat_map(|start| &columns[start..][..window.width as usize]).copied().collect();
+        self.ease_shores(&mut all, nearest, around.width as usize);
+        banks::build(&mut all, around);
+        let mut columns = Vec::with_capacity(window.area());
+        for row in window.top..window.top + window.height {
+            columns.extend_from_slice(&all[around.index(window.left, row)..][..window.width as usize]);
+        }
         self.land_use.paint(&mut columns, window);
         Ok(columns)
     }

@@ -21,6 +21,7 @@ mod rooms;
 mod site;
 mod surfaces;
 mod survey;
+mod walks;
 mod waters;
 mod ways;
 
@@ -35,7 +36,7 @@ use furniture::Furniture;
 use ground::Ground;
 use roadworks::Roadworks;
 use rooms::Room;
-use site::{BLOCK, Flag, Site};
+use site::{BLOCK, Flag, NONE, Site};
 use surfaces::Surfaces;
 
 /// How the real place becomes nodes.
@@ -82,15 +83,22 @@ impl TerrainSource for Town {
             .coarsened(BLOCK)
             .cells()
             .filter_map(block)
-            .partition(|own| self.site.is_kept((own.left, own.top)));
+            .partition(|own| self.site.kept((own.left, own.top)).is_some());
         if let Some(open) = open.into_iter().reduce(Window::joined) {
             for (row, line) in (open.top..).zip(self.ground.columns(open)?.chunks(open.width as usize)) {
                 columns[window.index(open.left, row)..][..line.len()].copy_from_slice(line);
             }
         }
-        for (column, row) in kept.into_iter().flat_map(Window::cells) {
-            columns[window.index(column, row)] =
-                self.site.id((column, row)).map(|id| self.site[id].column).unwrap_or_default();
+        for part in kept {
+            for row in part.top..part.top + part.height {
+                let first = self.site.kept((part.left, row)).expect("its block is kept");
+                for (id, own) in
+                    (first..).zip(&mut columns[window.index(part.left, row)..][..part.width as usize])
+                {
+                    *own =
+                        Some(self.site[id].column).filter(|column| column.is_present()).unwrap_or_default();
+                }
+            }
         }
         Ok(columns)
     }
@@ -100,8 +108,16 @@ impl TerrainSource for Town {
         let (roadworks, facades) =
             (Roadworks { site, surfaces, kit }, Facades { site, buildings, rooms, kit });
         let mut structures = Vec::new();
-        for (index, cell) in (0..).zip(window.cells()) {
-            let Some(id) = site.id(cell) else { continue };
+        let is_built_on =
+            |&id: &usize| site[id].surface != NONE || site[id].part != NONE || site[id].has(Flag::Furnished);
+        let rows =
+            if window.coarsened(BLOCK).cells().any(|(x, y)| site.kept((x * BLOCK, y * BLOCK)).is_some()) {
+                window.height
+            } else {
+                0
+            };
+        for (index, cell) in (0..).zip(Window { height: rows, ..window }.cells()) {
+            let Some(id) = site.id(cell).filter(is_built_on) else { continue };
             let mut add = |stack| structures.push((index, stack));
             roadworks.stacks(id, &mut add);
             facades.stacks(id, &mut add);

@@ -11,7 +11,8 @@ use std::ops::{Index, IndexMut};
 
 /// Columns along the side of a block, which is kept whole or not at all.
 pub const BLOCK: i32 = 32;
-const IN_BLOCK: usize = (BLOCK * BLOCK) as usize;
+const SIDE: usize = BLOCK as usize;
+const IN_BLOCK: usize = SIDE * SIDE;
 /// Columns around what is built that its earthworks may change.
 const MARGIN: i32 = 8;
 const MOST_COLUMNS: usize = 48_000_000;
@@ -22,6 +23,7 @@ pub const NONE: u32 = u32::MAX;
 /// North, east, south and west, as the engine counts them.
 pub const SIDES: [Cell; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
+#[inline]
 pub fn opposite(side: usize) -> usize {
     (side + 2) % 4
 }
@@ -56,8 +58,9 @@ pub struct Plot {
     /// The lowest that its ground may be cut to, for the water beside it or the tunnel under it.
     pub least: i16,
     flags: u16,
-    /// Steps from the nearest road, and the side that the first one goes to. A door or ladder has its own side here.
-    pub steps: u16,
+    /// Steps from the nearest road, up to 255, and the side that the first one goes to.
+    /// A door or ladder has its own side here.
+    pub steps: u8,
     pub side: u8,
     pub part: u32,
     pub room: u32,
@@ -70,24 +73,28 @@ impl Plot {
         Plot { column, least: i16::MIN, flags: 0, steps: 0, side: 0, part: NONE, room: NONE, surface: NONE }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, flag: Flag) -> bool {
         self.flags & flag as u16 != 0
     }
 
+    #[inline(always)]
     pub fn set(&mut self, flag: Flag, is_on: bool) {
         self.flags = self.flags & !(flag as u16) | if is_on { flag as u16 } else { 0 };
     }
 
+    #[inline(always)]
     pub fn ground(&self) -> i32 {
         self.column.ground.into()
     }
 
+    #[inline(always)]
     pub fn is_wet(&self) -> bool {
         self.column.depth > 0
     }
 
     /// As near to `y` as it may go.
+    #[inline]
     pub fn grade(&mut self, y: i32) {
         self.column.ground = (y.clamp(-32000, 32000) as i16).max(self.least);
     }
@@ -100,58 +107,75 @@ pub struct Site {
     /// By block of the grid: its number among the kept ones.
     slots: Vec<u32>,
     corners: Vec<Cell>,
-    plots: Vec<Plot>,
+    /// By kept block and side: the number of the block beside it.
+    links: Vec<[u32; 4]>,
+    blocks: Vec<Block>,
 }
+
+/// Row by row.
+type Block = Box<[Plot; IN_BLOCK]>;
 
 impl Index<usize> for Site {
     type Output = Plot;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: usize) -> &Plot {
-        &self.plots[id]
+        &self.blocks[id / IN_BLOCK][id % IN_BLOCK]
     }
 }
 
 impl IndexMut<usize> for Site {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, id: usize) -> &mut Plot {
-        &mut self.plots[id]
+        &mut self.blocks[id / IN_BLOCK][id % IN_BLOCK]
     }
 }
 
-/// The plots of some blocks of one tile.
-fn plots_of(ground: &Ground, corners: &[Cell]) -> Result<Vec<Plot>> {
-    let blocks = || corners.iter().map(|&(left, top)| Window { left, top, width: BLOCK, height: BLOCK });
-    let window =
-        blocks().reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
-    let columns = ground.columns(window)?;
-    let mut least = vec![i16::MIN; window.area()];
+/// By column: the lowest that it may be cut to, for the water beside it.
+fn least_grounds(columns: &[Column], window: Window) -> Vec<i16> {
+    let (mut least, width) = (vec![i16::MIN; columns.len()], window.width as usize);
+    if columns.iter().all(|column| column.depth == 0) {
+        return least;
+    }
     let is_wet =
         |(column, row): Cell| window.has(column, row) && columns[window.index(column, row)].depth > 0;
-    for index in (0..columns.len()).filter(|&index| columns[index].depth > 0) {
-        let (column, row) = window.cell(index);
-        let top = columns[index].top() as i16;
-        least[index] = least[index].max(top);
-        if SIDES.iter().any(|side| !is_wet((column + side.0, row + side.1))) || columns[index].depth == 1 {
+    let wet_sides =
+        |(column, row): Cell| SIDES.iter().filter(|side| is_wet((column + side.0, row + side.1))).count();
+    for (row, line) in (window.top..).zip(columns.chunks(width)) {
+        for (column, own) in (window.left..).zip(line).filter(|own| own.1.depth > 0) {
             // Water that spills over a lip runs on for a few columns at the lip's height.
-            for (column, row) in Window::of_cell((column, row))
-                .grown(banks::REACH - 1)
-                .overlap(window)
-                .into_iter()
-                .flat_map(Window::cells)
-            {
-                least[window.index(column, row)] = least[window.index(column, row)].max(top);
+            let reach = if own.depth == 1 || wet_sides((column, row)) < 4 { banks::REACH - 1 } else { 0 };
+            let near =
+                Window::of_cell((column, row)).grown(reach).overlap(window).expect("it has the column");
+            for row in near.top..near.top + near.height {
+                for least in &mut least[window.index(near.left, row)..][..near.width as usize] {
+                    *least = (*least).max(own.top() as i16);
+                }
             }
         }
     }
-    let plot = |(column, row): Cell| {
-        let index = window.index(column, row);
-        let is_bank =
-            least[index] > i16::MIN && SIDES.iter().any(|side| is_wet((column + side.0, row + side.1)));
-        let least = if is_bank { least[index].min(columns[index].top() as i16) } else { i16::MIN };
-        Plot { least, ..Plot::new(columns[index]) }
+    for (index, least) in least.iter_mut().enumerate().filter(|own| *own.1 > i16::MIN) {
+        let is_bank = wet_sides(window.cell(index)) > 0;
+        *least = if is_bank { (*least).min(columns[index].top() as i16) } else { i16::MIN };
+    }
+    least
+}
+
+/// Some blocks of one tile.
+fn blocks_at(ground: &Ground, corners: &[Cell]) -> Result<Vec<Block>> {
+    let squares = corners.iter().map(|&(left, top)| Window { left, top, width: BLOCK, height: BLOCK });
+    let window = squares.reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
+    let columns = ground.columns(window)?;
+    let least = least_grounds(&columns, window);
+    let block = |&(left, top): &Cell| {
+        let mut plots = Vec::with_capacity(IN_BLOCK);
+        for start in (top..top + BLOCK).map(|row| window.index(left, row)) {
+            let line = columns[start..][..SIDE].iter().zip(&least[start..]);
+            plots.extend(line.map(|(&column, &least)| Plot { least, ..Plot::new(column) }));
+        }
+        plots.try_into().ok().expect("it has all its rows")
     };
-    Ok(blocks().flat_map(Window::cells).map(plot).collect())
+    Ok(corners.iter().map(block).collect())
 }
 
 impl Site {
@@ -185,52 +209,84 @@ impl Site {
         for (slot, corner) in (0..).zip(&corners) {
             slots[grid.index(corner.0 / BLOCK, corner.1 / BLOCK)] = slot;
         }
-        let mut plots = Vec::with_capacity(corners.len() * IN_BLOCK);
+        let mut blocks = Vec::with_capacity(corners.len());
         for batch in tiles.chunks(64) {
-            progress.report(plots.len() as f64 / plots.capacity() as f64)?;
-            for own in parallel::map(batch, |corners| plots_of(ground, corners)) {
-                plots.extend(own?);
+            progress.report(blocks.len() as f64 / corners.len() as f64)?;
+            for own in parallel::map(batch, |corners| blocks_at(ground, corners)) {
+                blocks.extend(own?);
             }
         }
-        Ok(Site { map, grid, slots, corners, plots })
+        let slot_at =
+            |column: i32, row: i32| if grid.has(column, row) { slots[grid.index(column, row)] } else { NONE };
+        let links_of =
+            |corner: &Cell| SIDES.map(|side| slot_at(corner.0 / BLOCK + side.0, corner.1 / BLOCK + side.1));
+        Ok(Site { map, grid, links: corners.iter().map(links_of).collect(), slots, corners, blocks })
     }
 
-    pub fn is_kept(&self, (column, row): Cell) -> bool {
-        self.map.has(column, row) && self.slots[self.grid.index(column / BLOCK, row / BLOCK)] != NONE
+    /// Every id is less than this.
+    pub fn plot_count(&self) -> usize {
+        self.blocks.len() * IN_BLOCK
+    }
+
+    /// On every core. `change` gets each plot with its id.
+    pub fn change_each(&mut self, change: impl Fn(usize, &mut Plot) + Sync) {
+        parallel::rows(&mut self.blocks, 1, |number, block| {
+            (number * IN_BLOCK..).zip(block[0].iter_mut()).for_each(|(id, plot)| change(id, plot))
+        });
+    }
+
+    /// As `id`, also for a plot that is no part of the map. The ids of a block's row follow each other.
+    #[inline(always)]
+    pub fn kept(&self, (column, row): Cell) -> Option<usize> {
+        let (x, y) = (column as usize, row as usize);
+        if x >= self.map.width as usize || y >= self.map.height as usize {
+            return None;
+        }
+        let slot = self.slots[y / SIDE * self.grid.width as usize + x / SIDE];
+        (slot != NONE).then(|| slot as usize * IN_BLOCK + y % SIDE * SIDE + x % SIDE)
     }
 
     /// `None` where it is not kept, or is no part of the map.
-    #[inline]
-    pub fn id(&self, (column, row): Cell) -> Option<usize> {
-        if !self.map.has(column, row) {
-            return None;
-        }
-        let slot =
-            Some(self.slots[self.grid.index(column / BLOCK, row / BLOCK)]).filter(|&slot| slot != NONE)?;
-        let id = slot as usize * IN_BLOCK + (row % BLOCK * BLOCK + column % BLOCK) as usize;
-        self.plots[id].column.is_present().then_some(id)
+    #[inline(always)]
+    pub fn id(&self, cell: Cell) -> Option<usize> {
+        self.present(self.kept(cell)?)
+    }
+
+    #[inline(always)]
+    fn present(&self, id: usize) -> Option<usize> {
+        self.blocks.get(id / IN_BLOCK)?[id % IN_BLOCK].column.is_present().then_some(id)
     }
 
     #[inline]
     pub fn cell(&self, id: usize) -> Cell {
-        let ((left, top), within) = (self.corners[id / IN_BLOCK], (id % IN_BLOCK) as i32);
-        (left + within % BLOCK, top + within / BLOCK)
+        let ((left, top), within) = (self.corners[id / IN_BLOCK], id % IN_BLOCK);
+        (left + (within % SIDE) as i32, top + (within / SIDE) as i32)
+    }
+
+    /// By side. Where no plot is kept, the number is too large for an id.
+    #[inline(always)]
+    pub fn neighbours(&self, id: usize) -> [usize; 4] {
+        let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
+        let across = |side: usize, x: usize, y: usize| {
+            self.links[id / IN_BLOCK][side] as usize * IN_BLOCK + y * SIDE + x
+        };
+        [
+            if y > 0 { id - SIDE } else { across(0, x, SIDE - 1) },
+            if x < SIDE - 1 { id + 1 } else { across(1, 0, y) },
+            if y < SIDE - 1 { id + SIDE } else { across(2, x, 0) },
+            if x > 0 { id - 1 } else { across(3, SIDE - 1, y) },
+        ]
     }
 
     #[inline]
     pub fn beside(&self, id: usize, side: usize) -> Option<usize> {
-        let (within, (right, down)) = ((id % IN_BLOCK) as i32, SIDES[side]);
-        if (0..BLOCK).contains(&(within % BLOCK + right)) && (0..BLOCK).contains(&(within / BLOCK + down)) {
-            let next = id.wrapping_add_signed((down * BLOCK + right) as isize);
-            return self.plots[next].column.is_present().then_some(next);
-        }
-        let (column, row) = self.cell(id);
-        self.id((column + right, row + down))
+        self.present(self.neighbours(id)[side])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, id: usize) -> [Option<usize>; 4] {
-        [0, 1, 2, 3].map(|side| self.beside(id, side))
+        let [north, east, south, west] = self.neighbours(id);
+        [self.present(north), self.present(east), self.present(south), self.present(west)]
     }
 
     /// The plots within `radius` of a column, the nearest first.

@@ -95,6 +95,7 @@ impl Surfaces {
             .filter(|&number| !self.all[number].is_dropped)
     }
 
+    #[inline]
     pub fn of<'a>(&'a self, site: &Site, id: usize) -> impl Iterator<Item = &'a Surface> + use<'a> {
         self.at(site, id).map(|number| &self.all[number])
     }
@@ -183,12 +184,18 @@ impl Surfaces {
     }
 
     /// By side: the surface that one would walk on to.
-    #[inline]
     pub fn neighbours(&self, site: &Site, surface: &Surface) -> [Option<usize>; 4] {
-        site.around(surface.plot as usize).map(|next| {
-            let rise = |&number: &usize| self.all[number].y.abs_diff(surface.y);
-            self.at(site, next?).min_by_key(rise).filter(|number| i32::from(rise(number)) < APART)
-        })
+        let mut nearest = [None; 4];
+        for (nearest, next) in nearest.iter_mut().zip(site.around(surface.plot as usize)) {
+            let (Some(next), mut least) = (next, APART as u16) else { continue };
+            for number in self.at(site, next) {
+                let rise = self.all[number].y.abs_diff(surface.y);
+                if rise < least {
+                    (*nearest, least) = (Some(number), rise);
+                }
+            }
+        }
+        nearest
     }
 
     /// The side on which a way goes on one node higher.

@@ -106,30 +106,29 @@ impl Survey {
 
     pub fn build(
         self,
-        land: Box<dyn TerrainSource>,
+        (land, has_classes): (Box<dyn TerrainSource>, bool),
         kit: Kit,
         (scale, seed): (Scale, u64),
         progress: &Progress,
     ) -> Result<(Town, Gazetteer, Vec<Message>)> {
         let (Survey { extract, name, map, waters }, column) = (self, scale.across as f32);
         let features = &extract.features[..];
-        let ground = Ground {
-            land,
-            waters: waters.expect("the water has been solved"),
-            land_use: LandUse::new(features, map, &kit),
-            scale,
-        };
-        let network = Network::new(features, map, column, &kit);
+        let (network, (land_use, boxes)) = rayon::join(
+            || Network::new(features, map, column, &kit),
+            || {
+                (
+                    LandUse::new(features, map, &kit),
+                    Vec::from_iter(features.iter().flat_map(|own| boxes_of(own, map))),
+                )
+            },
+        );
+        let ground =
+            Ground { land, has_classes, waters: waters.expect("the water has been solved"), land_use, scale };
         let roads = network
             .edges
             .iter()
             .map(|edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius));
-        let mut site = Site::load(
-            &ground,
-            map,
-            roads.chain(features.iter().flat_map(|own| boxes_of(own, map))),
-            progress,
-        )?;
+        let mut site = Site::load(&ground, map, roads.chain(boxes), progress)?;
 
         earthworks::level_pitches(features, &mut site);
         let mut buildings = Buildings::lay(features, &mut site, &kit, scale, seed);

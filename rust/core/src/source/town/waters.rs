@@ -1,6 +1,6 @@
 //! Mapped water: where it is, and how high it stands.
 
-use super::coast::Coast;
+use super::coast::{Coast, Side};
 use super::geometry::{self, Buckets, Cell, Segment, THINNEST};
 use crate::model::terrain::{Water, Window};
 use crate::source::osm::{Feature, Point, Tags};
@@ -162,8 +162,18 @@ impl Waters {
         self.coast.is_some()
     }
 
-    /// Visits each wet column with its water, and the columns from there to the shore.
-    pub fn cover(&self, window: Window, mut visit: impl FnMut(Cell, Wet, i32)) {
+    /// Whether all of a window that is on the map is sea.
+    pub fn is_open_sea(&self, window: Window) -> bool {
+        let (Some(coast), Some(window)) = (&self.coast, window.overlap(self.map)) else { return false };
+        window
+            .coarsened(self.step)
+            .cells()
+            .all(|(column, row)| coast.is_open_sea(self.lattice.index(column, row)))
+    }
+
+    /// Visits wet columns, some of a row at a time: the first, their number, their water, and the columns from there to
+    /// the shore.
+    pub fn cover(&self, window: Window, mut visit: impl FnMut(Cell, i32, Wet, i32)) {
         let Some(window) = window.overlap(self.map) else { return };
         let wet_at =
             |(column, row): Cell| self.levels[self.lattice.index(column / self.step, row / self.step)];
@@ -175,11 +185,34 @@ impl Waters {
             .map(|number| &self.bodies[number])
             .filter(|body| body.is_seen)
         {
-            body.cover(window, |cell| visit(cell, wet_at(cell), offshore(wet_at(cell))));
+            body.cover(window, |cell| visit(cell, 1, wet_at(cell), offshore(wet_at(cell))));
         }
-        if let Some(coast) = &self.coast {
-            for cell in window.cells().filter(|&cell| coast.is_sea(cell)) {
-                visit(cell, Wet { kind: Water::Sea, ..wet_at(cell) }, offshore(wet_at(cell)));
+        let Some(coast) = &self.coast else { return };
+        let (cells, step) = (window.coarsened(self.step), self.step);
+        for y in cells.top..cells.top + cells.height {
+            let first = self.lattice.index(cells.left, y);
+            let mut left = cells.left;
+            let is_alike = |&one: &usize, &other: &usize| {
+                coast.side(one) == coast.side(other)
+                    && self.levels[one].offshore == self.levels[other].offshore
+            };
+            for run in Vec::from_iter(first..first + cells.width as usize).chunk_by(is_alike) {
+                let part =
+                    Window { left: left * step, top: y * step, width: run.len() as i32 * step, height: step };
+                let part = part.overlap(window).expect("its cells are the window's");
+                let sea = Wet { kind: Water::Sea, ..self.levels[run[0]] };
+                let mut visit = |cell: Cell, length: i32| visit(cell, length, sea, offshore(sea));
+                match coast.side(run[0]) {
+                    Side::Sea => {
+                        (part.top..part.top + part.height).for_each(|row| visit((part.left, row), part.width))
+                    }
+                    Side::Both => part
+                        .cells()
+                        .filter(|&cell| coast.is_seaward(geometry::centre(cell)))
+                        .for_each(|cell| visit(cell, 1)),
+                    Side::Land | Side::Unknown => {}
+                }
+                left += run.len() as i32;
             }
         }
     }

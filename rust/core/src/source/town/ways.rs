@@ -5,7 +5,7 @@ use super::kit::Kit;
 use super::land_use::is_square;
 use crate::model::terrain::Window;
 use crate::source::osm::{Feature, Point, Tags};
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 /// Columns between two vertices, at most.
 const SPACING: f32 = 4.0;
@@ -182,11 +182,13 @@ impl Network {
         }
     }
 
+    #[inline]
     pub fn segment(&self, edge: &Edge) -> Segment {
-        edge.ends.map(|end| self.points[end])
+        [self.points[edge.ends[0]], self.points[edge.ends[1]]]
     }
 
     /// Each edge at a vertex, with its other end.
+    #[inline]
     pub fn links(&self, vertex: usize) -> impl Iterator<Item = (&Edge, usize)> {
         let numbers = &self.links[self.starts[vertex] as usize..self.starts[vertex + 1] as usize];
         numbers.iter().map(move |&number| {

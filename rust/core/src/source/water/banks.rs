@@ -13,10 +13,18 @@ pub const REACH: i32 = SPILL + 2;
 
 const NOTHING: i32 = i32::MIN;
 
+/// With the column itself for a side that is beyond the window.
+#[inline(always)]
 fn sides(window: Window, index: usize) -> impl Iterator<Item = usize> {
-    let width = window.width as usize;
-    let around = [index.checked_sub(1), Some(index + 1), index.checked_sub(width), Some(index + width)];
-    around.into_iter().flatten().filter(move |&next| next < window.area())
+    let (width, area) = (window.width as usize, (window.width * window.height) as usize);
+    let within = |next: usize| if next < area { next } else { index };
+    [
+        within(index.wrapping_sub(1)),
+        within(index + 1),
+        within(index.wrapping_sub(width)),
+        within(index + width),
+    ]
+    .into_iter()
 }
 
 fn dam(column: &mut Column, top: i32) {
@@ -29,14 +37,12 @@ pub fn build(columns: &mut [Column], window: Window) {
     let mut dams = Vec::new();
     for &index in &wet {
         let here = columns[index];
-        let mut lower = sides(window, index)
-            .map(|next| columns[next])
-            .filter(|next| next.depth > 0 && next.top() < here.top())
-            .peekable();
-        if lower.peek().is_some() {
+        let is_lower = |next: usize| (columns[next].depth > 0) & (columns[next].top() < here.top());
+        if sides(window, index).any(is_lower) {
             // Only a river may fall into the sea, and the sea falls nowhere.
             let is_held = here.water == Water::Sea
-                || here.water == Water::Lake && lower.any(|next| next.water == Water::Sea);
+                || here.water == Water::Lake
+                    && sides(window, index).any(|next| is_lower(next) && columns[next].water == Water::Sea);
             if is_held { &mut dams } else { &mut lips }.push(index);
         }
     }

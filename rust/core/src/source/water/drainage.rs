@@ -7,7 +7,7 @@ use super::{Lattice, Solver};
 use crate::base::parallel;
 use crate::model::terrain::Water;
 use std::f32::consts::FRAC_1_SQRT_2;
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 /// Metres by which water in the cover attracts the flow.
 const PULL_OF_WATER: f32 = 3.0;
@@ -51,9 +51,16 @@ impl Drainage {
         outlets.sort_by(|one, other| other.1.total_cmp(&one.1));
         let widen = |(low, high): (f32, f32), site: &Site| (low.min(site.height), high.max(site.height));
         let (bottom, top) = sites.iter().step_by(7).fold((f32::MAX, f32::MIN), widen);
-        let (mut frontier, mut order) = (Frontier::between(bottom, top), Vec::new());
+        let (mut frontier, mut order) = (Frontier::between(bottom, top), Vec::with_capacity(sites.len()));
         loop {
             let lowest = frontier.lowest().unwrap_or(u32::MAX);
+            // Fetched from memory all at once, they cost a fraction of what they would one by one.
+            if let Some(coming) = frontier.coming() {
+                let touch = |cell: usize| sites[cell - 1].receiver ^ sites[cell + 1].receiver;
+                let rows =
+                    |cell: usize| touch(cell - lattice.width) ^ touch(cell) ^ touch(cell + lattice.width);
+                black_box(coming.fold(0, |all, cell| all ^ rows(cell)));
+            }
             let cell = match outlets.pop_if(|outlet| sortable(outlet.1) <= lowest) {
                 Some((outlet, _)) if sites[outlet].receiver != UNREACHED => continue,
                 Some((outlet, _)) => {
@@ -143,6 +150,10 @@ impl Solver<'_> {
         let height = |cell: usize| {
             is_inland(cell).then(|| ground(cell) - if from_water[cell] == 0 { PULL_OF_WATER } else { 0.0 })
         };
-        Drainage::new(lattice, lattice.inner().filter_map(outlet).collect(), height)
+        let in_row = |row: &usize| {
+            Vec::from_iter((row * lattice.width + 1..(row + 1) * lattice.width - 1).filter_map(outlet))
+        };
+        let outlets = parallel::map(&Vec::from_iter(1..lattice.height - 1), in_row).flatten().collect();
+        Drainage::new(lattice, outlets, height)
     }
 }

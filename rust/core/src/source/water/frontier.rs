@@ -12,6 +12,8 @@ pub struct Frontier {
     bands: Vec<BinaryHeap<Reverse<u64>>>,
     /// No band before this one has any.
     first: usize,
+    /// No band from this one on has been given by `coming`.
+    unseen: usize,
     cells: Vec<u32>,
     bottom: f32,
     bands_a_metre: f32,
@@ -31,6 +33,7 @@ impl Frontier {
         Frontier {
             bands: vec![BinaryHeap::new(); BANDS],
             first: BANDS,
+            unseen: 0,
             cells: Vec::new(),
             bottom,
             bands_a_metre,
@@ -52,6 +55,14 @@ impl Frontier {
             self.first += 1;
         }
         self.bands[self.first].peek().map(|entry| (entry.0 >> 32) as u32)
+    }
+
+    /// The cells that are about to have their turn, when a new band is reached.
+    #[inline]
+    pub fn coming(&mut self) -> Option<impl Iterator<Item = usize>> {
+        let band = self.bands.get(self.first).filter(|_| self.first >= self.unseen)?;
+        self.unseen = self.first + 1;
+        Some(band.iter().map(|entry| self.cells[entry.0 as u32 as usize] as usize))
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! A grid with a border of one cell, so that every inner cell has eight neighbours.
 
+use multiversion::multiversion;
+
 /// Distances are whole numbers, in which a diagonal step is 7.
 pub const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
@@ -16,16 +18,19 @@ impl Lattice {
         Lattice { width: width as usize + 2, height: height as usize + 2 }
     }
 
+    #[inline]
     pub fn cells(self) -> usize {
         self.width * self.height
     }
 
     /// From the first inner cell. What lies beyond the inner cells is a cell of the border.
+    #[inline]
     pub fn index(self, column: i32, row: i32) -> usize {
         (row + 1).clamp(0, self.height as i32 - 1) as usize * self.width
             + (column + 1).clamp(0, self.width as i32 - 1) as usize
     }
 
+    #[inline]
     pub fn position(self, cell: usize) -> (i32, i32) {
         ((cell % self.width) as i32 - 1, (cell / self.width) as i32 - 1)
     }
@@ -35,16 +40,19 @@ impl Lattice {
         ((one.0 - other.0) as f32).hypot((one.1 - other.1) as f32)
     }
 
+    #[inline]
     pub fn inner(self) -> impl DoubleEndedIterator<Item = usize> {
         (1..self.height - 1).flat_map(move |row| row * self.width + 1..(row + 1) * self.width - 1)
     }
 
     /// The four sides, and then the four corners.
+    #[inline]
     pub fn around(self, cell: usize) -> [usize; 8] {
         let (above, below) = (cell - self.width, cell + self.width);
         [cell - 1, cell + 1, above, below, above - 1, above + 1, below - 1, below + 1]
     }
 
+    #[inline]
     pub fn sides(self, cell: usize) -> [usize; 4] {
         [cell - 1, cell + 1, cell - self.width, cell + self.width]
     }
@@ -88,17 +96,7 @@ impl Lattice {
     pub fn distances(self, is_target: impl Fn(usize) -> bool) -> Vec<u32> {
         let mut distances: Vec<_> =
             (0..self.cells()).map(|cell| if is_target(cell) { 0 } else { u32::MAX / 2 }).collect();
-        let mut improve = |cell: usize, [side, next, left, right]: [usize; 4]| {
-            let (straight, diagonal) =
-                (distances[side].min(distances[next]), distances[left].min(distances[right]));
-            distances[cell] = distances[cell].min(straight + STRAIGHT).min(diagonal + DIAGONAL);
-        };
-        let width = self.width;
-        self.inner()
-            .for_each(|cell| improve(cell, [cell - 1, cell - width, cell - width - 1, cell - width + 1]));
-        self.inner()
-            .rev()
-            .for_each(|cell| improve(cell, [cell + 1, cell + width, cell + width - 1, cell + width + 1]));
+        chamfer(&mut distances, self.width, 1);
         distances
     }
 
@@ -122,6 +120,35 @@ impl Lattice {
             done += step;
         }
         lowest
+    }
+}
+
+/// Lowers each inner cell's distance to that of the shortest way through the others. A step counts `unit` times.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn chamfer(distances: &mut [u32], width: usize, unit: u32) {
+    let (straight, diagonal, rows) = (STRAIGHT * unit, DIAGONAL * unit, distances.len() / width);
+    let step_from = |row: &mut [u32], other: &[u32]| {
+        for (own, ((left, next), right)) in
+            row[1..].iter_mut().zip(other.iter().zip(&other[1..]).zip(&other[2..]))
+        {
+            *own = (*own).min(next.wrapping_add(straight)).min((*left).min(*right).wrapping_add(diagonal));
+        }
+    };
+    let step_along = |last: u32, own: &mut u32| {
+        *own = (*own).min(last.wrapping_add(straight));
+        *own
+    };
+    for number in 1..rows - 1 {
+        let (above, row) = distances[(number - 1) * width..][..2 * width].split_at_mut(width);
+        step_from(row, above);
+        let first = row[0];
+        row[1..width - 1].iter_mut().fold(first, step_along);
+    }
+    for number in (1..rows - 1).rev() {
+        let (row, below) = distances[number * width..][..2 * width].split_at_mut(width);
+        step_from(row, below);
+        let last = row[width - 1];
+        row[1..width - 1].iter_mut().rfold(last, step_along);
     }
 }
 

@@ -24,13 +24,13 @@ mod valleys;
 mod voids;
 mod zeros;
 
-pub use lattice::Lattice;
+pub use lattice::{Lattice, STRAIGHT, chamfer};
 pub use mapped::level_mapped;
 pub use sketch::{Sign, Sketch};
 pub use zeros::RIM_BY_SEA;
 
 use crate::model::terrain::Water;
-use lattice::{Ruler, STRAIGHT};
+use lattice::Ruler;
 
 /// The finest unit, in metres: that of NLCD.
 const FINEST_UNIT: f64 = 30.0;
@@ -125,10 +125,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether the cover has water here that is of no kind yet.
+    #[inline]
     fn is_undecided(&self, cell: usize) -> bool {
         self.cells[cell].kind == Water::None && self.sketch.is_water(cell)
     }
 
+    #[inline]
     fn is_at_edge(&self, cell: usize) -> bool {
         self.lattice.around(cell).iter().any(|&next| !self.sketch.is_present(next))
     }

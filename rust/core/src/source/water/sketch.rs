@@ -51,19 +51,23 @@ impl Sketch {
         }
     }
 
+    #[inline]
     pub fn has(&self, cell: usize, sign: Sign) -> bool {
         self.signs[cell] & sign as u16 != 0
     }
 
+    #[inline]
     pub fn mark(&mut self, cell: usize, sign: Sign) {
         self.signs[cell] |= sign as u16;
     }
 
+    #[inline]
     pub fn unmark(&mut self, cell: usize, sign: Sign) {
         self.signs[cell] &= !(sign as u16);
     }
 
     /// Whether some of its columns lack an elevation.
+    #[inline]
     pub fn is_missing(&self, cell: usize) -> bool {
         self.has(cell, Sign::Void) || self.has(cell, Sign::Outside)
     }
@@ -73,10 +77,12 @@ impl Sketch {
         self.signs[cell] = self.signs[cell] & !(Sign::Void as u16 | Sign::Outside as u16) | sign as u16;
     }
 
+    #[inline]
     pub fn is_present(&self, cell: usize) -> bool {
         !self.lowest[cell].is_nan()
     }
 
+    #[inline]
     pub fn is_water(&self, cell: usize) -> bool {
         self.has(cell, Sign::Water) && self.is_present(cell)
     }

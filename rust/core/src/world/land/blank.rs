@@ -101,7 +101,7 @@ impl Land {
         let maps = self.timeline.maps();
         let mut near = maps.iter().filter(|map| map.reach(true).overlap(chunk.grown(LIGHT_REACH)).is_some());
         let map = near.next().filter(|_| near.next().is_none())?;
-        Exposure::new(map, chunk, &self.setup.optics, &mut self.atlas)
+        Exposure::new(map, chunk, (&self.setup.optics, &self.setup.lamps), &mut self.atlas)
     }
 }
 
@@ -125,9 +125,11 @@ impl Blank {
             }
             Some(_) => Light::Cast,
             None if has_lit_water || self.has_light_in_ground && skyline >= chunk.min.y => Light::Spread,
+            None if self.exposure.as_ref().is_some_and(Exposure::has_lamps) => Light::Spread,
             None => Light::Keep,
         };
-        let exposure = self.exposure.filter(|_| matches!(light, Light::Cast | Light::Spread));
+        let exposure = self.exposure.filter(|_| light != Light::Keep);
+        let has_lamps = light == Light::Spread && exposure.as_ref().is_some_and(Exposure::has_lamps);
         let daylight =
             exposure.map(|exposure| ahead::start(move || Mutex::new(daylight::of(exposure, skyline))));
         let mut underlays = Vec::new();
@@ -140,7 +142,7 @@ impl Blank {
             }
             builder.add_to_air(block, fill);
         }
-        let daylight = daylight.filter(|_| builder.area().is_some());
+        let daylight = daylight.filter(|_| builder.area().is_some() || has_lamps);
         let daylight = daylight.and_then(|daylight| daylight.lock().expect("no holder panics").take());
         (NewChunk { change: Some(builder.finish()), light, shaded, daylight, survey: None }, underlays)
     }

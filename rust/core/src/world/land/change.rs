@@ -123,16 +123,18 @@ impl Change {
         let mut places = vec![None; saved.names().count() + 1];
         for row in (0..NODES).step_by(BLOCK as usize) {
             let mut start = area.index(block.node(row)) as u32 + 1;
-            let line: [_; BLOCK as usize] =
-                std::array::from_fn(|x| nodes.has(row + x).then(|| saved.numbered_at(row + x)));
+            let mut line = [None; BLOCK as usize];
+            for x in (0..line.len()).filter(|x| nodes.has(row + x)) {
+                line[x] = Some(saved.numbered_at(row + x));
+            }
             for run in line.chunk_by(|one, other| one == other) {
                 if let Some((number, param2)) = run[0] {
                     let name =
                         || std::iter::once("air").chain(saved.names()).nth(number).expect("it is numbered");
                     let [low, high] =
                         places[number].get_or_insert_with(|| self.place_of(name())).to_le_bytes();
-                    self.patch.extend(start.to_le_bytes());
-                    self.patch.extend([run.len() as u8, low, high, param2]);
+                    self.patch.extend_from_slice(&start.to_le_bytes());
+                    self.patch.extend_from_slice(&[run.len() as u8, low, high, param2]);
                 }
                 start += run.len() as u32;
             }

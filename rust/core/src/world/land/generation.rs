@@ -85,6 +85,8 @@ impl Land {
         if new_chunk.daylight.is_some() && !self.has_neighbour_in_need_of_light(chunk)? {
             new_chunk.light = Light::Keep;
         }
+        // The engine takes light out of the neighbours too, which only it can put back.
+        new_chunk.daylight.take_if(|_| new_chunk.light == Light::Update);
         if new_chunk.daylight.is_some() || new_chunk.light == Light::Keep {
             self.fully_lit.put(chunk.min, ());
         }
