@@ -2,6 +2,7 @@
 
 local import = ... ---@type imagemap.Import
 local brushes = import("shared/placing/brushes") ---@type imagemap.brushes
+local dense = import("shared/placing/dense") ---@type imagemap.dense
 local extras = import("shared/placing/extras") ---@type imagemap.extras
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local ores = import("shared/placing/ores") ---@type imagemap.ores
@@ -165,7 +166,7 @@ local function write_lit(daylight, change)
 		for _, block in ipairs(change.batch) do
 			table.insert(block.origin.y < daylight.area.min.y and dark or lit, block)
 		end
-		stamp(manip, change, true, lit)
+		stamp(manip, change, true, dense.place(manip, daylight.area, change.materials, lit))
 		if #dark > 0 then
 			local top = vector.new(change.area.max.x, daylight.area.min.y - 1, change.area.max.z)
 			local under = core.get_voxel_manip(change.area.min, top)

@@ -4,7 +4,7 @@ use crate::base::message::Result;
 use crate::base::parallel;
 use crate::base::progress::Progress;
 use crate::model::terrain::{Column, Cover, TerrainSource, Tile, Window};
-use crate::scenery::landscape::{Landscape, Scenery};
+use crate::scenery::landscape::{Landscape, Outlook, Scenery};
 use multiversion::multiversion;
 
 /// Tiles whose scenery is worked out side by side.
@@ -43,10 +43,13 @@ pub fn summit(
     progress: &Progress,
 ) -> Result<i32> {
     let (mut summit, tallest, margin) = (whole.highest, landscape.tallest(), landscape.margin());
+    let outlook = Outlook::new(landscape);
     tiles.sort_by_key(|tile| -tile.1.highest);
     for some in tiles.chunks(AT_ONCE) {
         progress.check()?;
         let highest = |&(window, _): &TileRelief| {
+            let near = terrain.columns(window.grown(outlook.span))?;
+            let Some(window) = outlook.hopeful_part(window, &near, summit) else { return Ok(None) };
             let columns = terrain.columns(window.grown(margin))?;
             let arrival = (whole.landing.column, whole.landing.row);
             Ok(Scenery::highest(landscape, window, &columns, arrival, summit))

@@ -52,7 +52,9 @@ const LUA: &[(&str, &str)] = &files!(
     ],
     "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua"],
     "mod/shared/finding": ["chart.lua", "credit.lua", "gazetteer.lua", "signs.lua"],
-    "mod/shared/placing": ["brushes.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua"],
+    "mod/shared/placing": [
+        "brushes.lua", "dense.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua"
+    ],
     "mod/shared/chunks": [
         "borders.lua", "builders.lua", "guard.lua", "guard_script.lua", "hollows.lua", "land.lua",
         "ledger.lua", "natural.lua", "new_chunks.lua", "other_mods.lua", "regrowth.lua", "strays.lua",

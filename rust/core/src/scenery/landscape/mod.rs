@@ -2,6 +2,7 @@
 
 mod fields;
 mod figure;
+mod outlook;
 mod plot;
 mod scatter;
 mod scenery;
@@ -10,6 +11,7 @@ mod strata;
 mod tests;
 mod town;
 
+pub use outlook::Outlook;
 pub use scenery::Scenery;
 pub use strata::{Soil, TERRAIN};
 
@@ -98,6 +100,7 @@ impl Landscape {
     }
 
     /// Beaches, cliffs and beds have none, whatever their class.
+    #[inline]
     pub fn look(&self, column: Column) -> Option<&Look> {
         match column.cover {
             Cover::OfClass => self.looks.get(usize::from(column.class)),

@@ -51,6 +51,13 @@ impl<'a> Plot<'a> {
         self.index(cell).map_or(Column::default(), |index| self.columns[index])
     }
 
+    pub fn has_streets(&self) -> bool {
+        self.columns
+            .iter()
+            .any(|&column| self.landscape.look(column).is_some_and(|look| look.street.is_some()))
+    }
+
+    #[inline(always)]
     pub fn look(&self, cell: Cell) -> Option<&'a Look> {
         self.landscape.look(self.at(cell))
     }

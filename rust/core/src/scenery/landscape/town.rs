@@ -41,7 +41,7 @@ struct StreetGrid {
 }
 
 /// Every lot has room for the largest building, and a step in front of it.
-fn lot_side(landscape: &Landscape) -> i32 {
+pub fn lot_side(landscape: &Landscape) -> i32 {
     landscape.shapes_among(|look| &look.buildings).map(|shape| shape.side() + 1).fold(LEAST_LOT, i32::max)
 }
 
@@ -154,6 +154,9 @@ impl StreetGrid {
 
 /// Paves the plot's streets, and returns its buildings.
 pub fn lay_out<'a>(plot: &mut Plot<'a>) -> Vec<Figure<'a>> {
+    if !plot.has_streets() {
+        return Vec::new();
+    }
     let mut dice = plot.landscape.dice(Purpose::Town, (0, 0));
     let lot = lot_side(plot.landscape);
     let grid = StreetGrid { lot, origin: [(); 2].map(|()| dice.within(0..=LOTS * lot)) };

@@ -75,12 +75,23 @@ pub fn fill(classes: &mut [u8], spots: &[Spot], ballots: &Ballots, warp: &Warp) 
     let (mut waiting, mut count) = ([0; 2 * RUN], 0usize);
     for first in (0..spots.len()).step_by(RUN) {
         let run = Run::of(&spots[first..], ballots.window, 0);
-        for (lane, class) in classes[first..spots.len().min(first + RUN)].iter_mut().enumerate() {
-            let is_wanted = (*class == NO_CLASS) & !run.right[lane].is_nan();
-            let agreed = ballots.agreed[run.cells[lane] as usize];
+        let own = &mut classes[first..spots.len().min(first + RUN)];
+        let (mut agreed, mut is_open) = ([NO_CLASS; RUN], [0u8; RUN]);
+        for (agreed, &cell) in agreed.iter_mut().zip(&run.cells) {
+            *agreed = ballots.agreed[cell as usize];
+        }
+        for ((class, is_open), (agreed, right)) in
+            own.iter_mut().zip(&mut is_open).zip(agreed.iter().zip(&run.right))
+        {
+            let is_wanted = (*class == NO_CLASS) & !right.is_nan();
             *class |= agreed & u8::from(is_wanted).wrapping_neg();
-            waiting[count % (2 * RUN)] = first.wrapping_add(lane);
-            count = count.wrapping_add(usize::from(is_wanted & (agreed == NO_CLASS)));
+            *is_open = u8::from(is_wanted & (*agreed == NO_CLASS));
+        }
+        if is_open != [0; RUN] {
+            for (lane, is_open) in is_open.into_iter().enumerate() {
+                waiting[count % (2 * RUN)] = first.wrapping_add(lane);
+                count = count.wrapping_add(is_open.into());
+            }
         }
         while count >= RUN || count > 0 && first + RUN >= spots.len() {
             let rest = count.saturating_sub(RUN);

@@ -132,8 +132,12 @@ fn read_with_sketch_of(
         column: frame.scale,
         mends: inputs.mends,
     };
-    let waters = match &mut survey {
-        Some(survey) => survey.solve_water(&mut overview.sketch, overview.step, &settings),
+    let legend = match &inputs.legend {
+        Some(legend) => legend.clone(),
+        None => open_legend(legends.base.unwrap_or("paint"))?,
+    };
+    let waters = match survey.as_mut().zip(kit.as_ref()) {
+        Some((survey, kit)) => survey.solve_water(&mut overview.sketch, overview.step, &settings, kit),
         None => water::solve(&mut overview.sketch, &settings),
     };
     if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
@@ -155,10 +159,6 @@ fn read_with_sketch_of(
         (trim, vscale),
         inputs.legend.as_deref().map(|legend| (cover_name.as_str(), legend)),
     );
-    let legend = match inputs.legend {
-        Some(legend) => legend,
-        None => open_legend(legends.base.unwrap_or("paint"))?,
-    };
     let latitudes = centre.map(|centre| {
         let along = centre.metres_in_a_degree().1;
         (centre.lat + frame.corner.1 / along, -frame.scale / along)

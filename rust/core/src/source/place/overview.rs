@@ -151,6 +151,13 @@ fn summarise(
     summaries
 }
 
+#[inline(always)]
+fn add_up(sums: &mut [f32], values: &[f32], per_sum: usize) {
+    for (sum, own) in sums.iter_mut().zip(values.chunks_exact(per_sum)) {
+        *sum = own.iter().fold(*sum, |sum, value| sum + value);
+    }
+}
+
 /// For one row of cells. All but the sums, whose order matters, are first taken down each column of samples.
 #[multiversion(targets("x86_64+avx2"))]
 fn summarise_band(
@@ -186,11 +193,16 @@ fn summarise_band(
                 *signs |= signs_of_class[usize::from(class)];
             }
         }
-        for place in 0..per_cell {
-            for (sum, known) in sums.iter_mut().zip(known.chunks_exact(per_cell)) {
-                *sum += known[place];
-            }
+        // With a number that the compiler knows, it takes several cells at a time.
+        macro_rules! add_up_for {
+            ($($number:literal)*) => {
+                match per_cell {
+                    $($number => add_up(&mut sums, &known, $number),)*
+                    _ => add_up(&mut sums, &known, per_cell),
+                }
+            };
         }
+        add_up_for!(1 2 3 4 5 6 7 8);
     }
     for ((cell, sum), first) in cells.iter_mut().zip(sums).zip((0..width).step_by(per_cell)) {
         let own = first..width.min(first + per_cell);

@@ -48,7 +48,7 @@ impl Spool {
         let Some(square) = window.overlap(self.map) else { return Ok(()) };
         let (width, mut bytes) = (square.width as usize, Vec::with_capacity(square.area() * SAMPLE_BYTES));
         for start in (square.top..square.top + square.height).map(|row| window.index(square.left, row)) {
-            bytes.extend(samples.metres[start..][..width].iter().flat_map(|value| value.to_ne_bytes()));
+            bytes.extend_from_slice(bytemuck::cast_slice(&samples.metres[start..][..width]));
             bytes.extend_from_slice(&samples.classes[start..][..width]);
         }
         self.at_row(square, square.top, |file| file.write_all(&bytes))
@@ -70,11 +70,8 @@ impl Spool {
             self.at_row(square, part.top, |file| file.read_exact(&mut bytes))?;
             for (row, bytes) in (part.top..).zip(bytes.chunks(stored * SAMPLE_BYTES)) {
                 let (start, (heights, codes)) = (window.index(part.left, row), bytes.split_at(4 * stored));
-                for (value, &bytes) in
-                    metres[start..][..wanted].iter_mut().zip(&heights.as_chunks().0[skipped..])
-                {
-                    *value = f32::from_ne_bytes(bytes);
-                }
+                bytemuck::cast_slice_mut(&mut metres[start..][..wanted])
+                    .copy_from_slice(&heights[4 * skipped..][..4 * wanted]);
                 classes[start..][..wanted].copy_from_slice(&codes[skipped..][..wanted]);
             }
         }

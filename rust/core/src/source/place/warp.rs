@@ -7,6 +7,8 @@ use crate::model::earth::Bounds;
 use crate::model::earth::{Bearings, Frame, Plane};
 use crate::model::terrain::Window;
 use crate::source::raster::Patch;
+use multiversion::multiversion;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Columns between the points that are projected exactly.
@@ -160,15 +162,16 @@ impl Warp {
         let (mut spots, mut fence) = (Vec::with_capacity(window.area()), Fence::new(self));
         for row in window.top..window.top + window.height {
             let (y, down) = (row.div_euclid(MESH), row.rem_euclid(MESH));
-            for x in meshes.left..meshes.left + meshes.width {
+            let (upper, lower) = exact[knots.index(knots.left, y)..].split_at(knots.width as usize);
+            for (place, x) in (meshes.left..meshes.left + meshes.width).enumerate() {
                 let (start, left) = (spots.len(), x * MESH);
                 let steps = (window.left - left).max(0)..(window.left + window.width - left).min(MESH);
                 if evens[meshes.index(x, y)] {
-                    let (west, east) = (side(x, y, down), side(x + 1, y, down));
-                    match steps.len() == MESH as usize {
-                        true => spots.extend((0..MESH).map(|steps| mix(west, east, steps))),
-                        false => spots.extend(steps.map(|steps| mix(west, east, steps))),
-                    }
+                    let (west, east) = (
+                        mix(upper[place], lower[place], down),
+                        mix(upper[place + 1], lower[place + 1], down),
+                    );
+                    append_line(&mut spots, west, east, steps);
                     fence.confine_line(&mut spots[start..]);
                 } else {
                     spots.extend(steps.map(|steps| centre(left + steps, row)));
@@ -221,6 +224,14 @@ impl Warp {
 fn mix(from: Spot, to: Spot, steps: i32) -> Spot {
     let along = |axis: usize| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH);
     [along(0), along(1)]
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn append_line(spots: &mut Vec<Spot>, from: Spot, to: Spot, steps: Range<i32>) {
+    match steps.len() == MESH as usize {
+        true => spots.extend((0..MESH).map(|steps| mix(from, to, steps))),
+        false => spots.extend(steps.map(|steps| mix(from, to, steps))),
+    }
 }
 
 /// Whether rows of knots bend so little that no mesh between them can come near the tolerance. The middle of a mesh

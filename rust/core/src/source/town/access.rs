@@ -7,6 +7,7 @@ use super::rooms::{self, Room};
 use super::site::{Flag, NONE, Site, opposite};
 use super::surfaces::{Surface, Surfaces};
 use super::walks;
+use crate::base::parallel;
 use crate::model::terrain::Cover;
 use crate::source::osm::Feature;
 use hashbrown::{HashMap, HashSet};
@@ -161,24 +162,28 @@ impl Access<'_> {
     /// A room that gets no door is filled in.
     pub fn open_doors(mut self, features: &[Feature]) -> Vec<Room> {
         walks::start_from_roads(self.site, self.surfaces);
-        let mut rooms = rooms::find(self.buildings, self.site);
+        let mut rooms = Vec::new();
+        rooms::find(&mut rooms, &Vec::from_iter(0..self.buildings.all.len()), self.buildings, self.site);
         // A passage to one room may cut up another.
         for _ in 0..3 {
-            let mut has_cut = false;
+            let mut cut = Vec::new();
             for (number, room) in rooms.iter().enumerate() {
                 let is_wanted = room.plots.len() >= SMALLEST_ROOM
                     || number == 0
                     || rooms[number - 1].building != room.building;
                 if is_wanted && !self.doorways(room).any(|own| self.threshold(own).is_some()) {
                     let way = self.way_to(room).unwrap_or_default();
-                    has_cut |= way.iter().any(|&id| self.site[id].has(Flag::Solid));
+                    let walls = way.iter().filter(|&&id| self.site[id].has(Flag::Solid));
+                    cut.extend(walls.filter_map(|&id| self.buildings.owner(self.site, id)));
                     self.make_way(&way);
                 }
             }
-            if !has_cut {
+            if cut.is_empty() {
                 break;
             }
-            rooms = rooms::find(self.buildings, self.site);
+            cut.sort_unstable();
+            cut.dedup();
+            rooms::find(&mut rooms, &cut, self.buildings, self.site);
         }
         rooms::survey_ground(self.buildings, self.site);
         let entrances = features
@@ -187,8 +192,13 @@ impl Access<'_> {
             .filter_map(|own| own.point);
         let entrances: HashSet<_> =
             entrances.flat_map(|point| self.site.near(geometry::cell_at(point), 1)).collect();
-        for room in &mut rooms {
-            let Some((doorway, y)) = self.best_doorway(room, &entrances) else {
+        // Only the doors of a building's own earlier rooms bear on the choice.
+        let is_first = |number: usize| number == 0 || rooms[number - 1].building != rooms[number].building;
+        let first_choices = parallel::filled(rooms.len(), |number| {
+            is_first(number).then(|| self.best_doorway(&rooms[number], &entrances))
+        });
+        for (room, choice) in rooms.iter_mut().zip(first_choices) {
+            let Some((doorway, y)) = choice.unwrap_or_else(|| self.best_doorway(room, &entrances)) else {
                 room.plots.iter().for_each(|&id| self.site[id as usize].room = NONE);
                 continue;
             };

@@ -7,6 +7,7 @@ use super::purpose::{Neighbourhood, Purpose};
 use super::roof::{Form, Roof};
 use super::site::{Flag, NONE, Site};
 use crate::base::dice::{self, Dice};
+use crate::base::parallel;
 use crate::model::terrain::Window;
 use crate::source::osm::{Feature, Point, Tags};
 use hashbrown::HashMap;
@@ -116,6 +117,36 @@ impl Survey {
     }
 }
 
+fn plots_in(site: &Site, rings: &[Vec<Point>]) -> Vec<u32> {
+    let mut plots = Vec::new();
+    geometry::fill(rings, site.map, |cell| plots.extend(site.id(cell).map(|id| id as u32)));
+    plots
+}
+
+/// What can be known of the buildings before any is laid.
+pub struct Footprints {
+    /// Each one's feature and plots, in the order in which they are laid.
+    all: Vec<(usize, Vec<u32>)>,
+    amenities: HashMap<usize, Purpose>,
+    survey: Survey,
+}
+
+impl Footprints {
+    pub fn find(features: &[Feature], site: &Site, column: f32) -> Footprints {
+        let mut order: Vec<_> = features.iter().enumerate().filter(|own| is_building(own.1)).collect();
+        // Outlines before their parts, and the low before the high that stands on it.
+        order.sort_by_cached_key(|(_, own)| match own.tags.has("building") {
+            true => (false, -geometry::area(&own.rings) as i64),
+            false => (true, (storeys_of(&own.tags).unwrap_or(0.0) * 10.0) as i64),
+        });
+        Footprints {
+            all: parallel::map(&order, |&(number, own)| (number, plots_in(site, &own.rings))).collect(),
+            amenities: amenities(features, site),
+            survey: Survey::of(order.iter().map(|own| own.1).filter(|own| own.tags.has("building")), column),
+        }
+    }
+}
+
 struct Builder<'a> {
     site: &'a mut Site,
     kit: &'a Kit,
@@ -124,12 +155,6 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn plots_in(&self, rings: &[Vec<Point>]) -> Vec<u32> {
-        let mut plots = Vec::new();
-        geometry::fill(rings, self.site.map, |cell| plots.extend(self.site.id(cell).map(|id| id as u32)));
-        plots
-    }
-
     /// The building that has nearly all of these plots.
     fn owner(&self, plots: &[u32]) -> Option<usize> {
         let owner_at =
@@ -217,7 +242,7 @@ impl Builder<'_> {
             ]
         };
         let rings = [[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner).to_vec()];
-        let mut plots = self.plots_in(&rings);
+        let mut plots = plots_in(self.site, &rings);
         plots.retain(|&id| self.owner(&[id]) == Some(building));
         self.add_part(building, (&Tags::default(), &rings), &plots, (style, Form::Spire, 2.0 * metres + 2.0));
     }
@@ -236,19 +261,18 @@ fn amenities(features: &[Feature], site: &Site) -> HashMap<usize, Purpose> {
 }
 
 impl Buildings {
-    pub fn lay(features: &[Feature], site: &mut Site, kit: &Kit, scale: Scale, seed: u64) -> Buildings {
-        let mut order: Vec<_> = features.iter().enumerate().filter(|own| is_building(own.1)).collect();
-        // Outlines before their parts, and the low before the high that stands on it.
-        order.sort_by_cached_key(|(_, own)| match own.tags.has("building") {
-            true => (false, -geometry::area(&own.rings) as i64),
-            false => (true, (storeys_of(&own.tags).unwrap_or(0.0) * 10.0) as i64),
-        });
-        let (column, amenities) = (scale.across as f32, amenities(features, site));
-        let survey = Survey::of(order.iter().map(|own| own.1).filter(|own| own.tags.has("building")), column);
+    pub fn lay(
+        features: &[Feature],
+        footprints: Footprints,
+        site: &mut Site,
+        kit: &Kit,
+        (scale, seed): (Scale, u64),
+    ) -> Buildings {
+        let (Footprints { all, amenities, survey }, column) = (footprints, scale.across as f32);
         let (mut builder, mut usuals) =
             (Builder { site, kit, scale, built: Buildings::default() }, Vec::new());
-        for (number, feature @ Feature { tags, rings, .. }) in order {
-            let plots = builder.plots_in(rings);
+        for (number, plots) in all {
+            let feature @ Feature { tags, rings, .. } = &features[number];
             if let Some(owner) = builder.owner(&plots) {
                 let (usual, has_parts) = &mut usuals[owner];
                 if !tags.has("building") || storeys_of(tags).is_some() {

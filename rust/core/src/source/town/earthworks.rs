@@ -1,7 +1,7 @@
 //! Fits the land to its ways: cuttings, embankments, verges and level pitches.
 
 use super::geometry;
-use super::site::{Flag, Site};
+use super::site::{Flag, Plot, Site};
 use super::surfaces::{APART, Surfaces};
 use super::ways::{Kind, Level};
 use crate::base::parallel;
@@ -42,12 +42,21 @@ pub fn tunnel_top(site: &Site, id: usize, y: i32) -> i32 {
 
 /// Leaves no step of more than one node between surfaces that touch.
 fn even_out(surfaces: &mut Surfaces, site: &Site) {
+    // Surfaces only rise, so one that has no lower one beside it needs no look until it rises itself.
+    let mut may_be_steep = parallel::filled(surfaces.all.len(), |number| {
+        let own = &surfaces.all[number];
+        let is_lower = |next: usize| surfaces.of(site, next).any(|other| other.y < own.y - 1);
+        site.around(own.plot as usize).into_iter().any(|next| next.is_some_and(is_lower))
+    });
     let mut open: Vec<_> = (0..surfaces.all.len() as u32).collect();
     while let Some(number) = open.pop() {
+        if !may_be_steep[number as usize] {
+            continue;
+        }
         let own = surfaces.all[number as usize];
         for next in surfaces.neighbours(site, &own).into_iter().flatten() {
             if surfaces.all[next].y < own.y - 1 {
-                surfaces.all[next].y = own.y - 1;
+                (surfaces.all[next].y, may_be_steep[next]) = (own.y - 1, true);
                 open.push(next as u32);
             }
         }
@@ -104,16 +113,24 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
 }
 
 fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
-    let on_ground = surfaces.all.iter().filter(|surface| surface.level == Level::Ground);
-    let mut front: Vec<_> = on_ground.map(|surface| (surface.plot, surface.y)).collect();
+    let is_free =
+        |plot: &Plot| plot.steps == 0 && !plot.has(Flag::Paved) && !plot.has(Flag::Solid) && !plot.is_wet();
+    let at_edge = parallel::filled(surfaces.all.len(), |number| {
+        let own = &surfaces.all[number];
+        own.level == Level::Ground
+            && site
+                .around(own.plot as usize)
+                .into_iter()
+                .any(|next| next.is_some_and(|next| is_free(&site[next])))
+    });
+    let edges = surfaces.all.iter().zip(at_edge).filter(|own| own.1);
+    let mut front: Vec<_> = edges.map(|(surface, _)| (surface.plot, surface.y)).collect();
     for distance in 1..=VERGE {
         let mut further = Vec::new();
         for (id, y) in front {
             for next in site.around(id as usize).into_iter().flatten() {
                 let plot = &site[next];
-                let is_free =
-                    plot.steps == 0 && !plot.has(Flag::Paved) && !plot.has(Flag::Solid) && !plot.is_wet();
-                if is_free && surfaces.of(site, next).all(|own| own.level == Level::Tunnel) {
+                if is_free(plot) && surfaces.of(site, next).all(|own| own.level == Level::Tunnel) {
                     let (own, slack) = (plot.ground(), distance - 1);
                     let eased = own.clamp(i32::from(y) - slack, i32::from(y) + slack);
                     site[next].steps = distance as u8;

@@ -3,7 +3,9 @@
 use super::buildings::{Building, Buildings, STOREY};
 use super::site::{Flag, NONE, Site};
 use super::surfaces::Surfaces;
+use crate::base::parallel;
 use crate::model::terrain::{Column, Cover, Water};
+use std::cmp::Reverse;
 
 /// Plots that one can walk between, inside one building's walls.
 pub struct Room {
@@ -13,58 +15,63 @@ pub struct Room {
     pub floor: Option<i32>,
 }
 
-/// The largest of each building first. Plots get their rooms' numbers.
-pub fn find(buildings: &Buildings, site: &mut Site) -> Vec<Room> {
+/// The plots of a building that have its own all round.
+fn inner_plots(buildings: &Buildings, number: usize, site: &Site) -> Vec<u32> {
+    let is_own = |id: usize| site[id].has(Flag::Solid) && buildings.owner(site, id) == Some(number);
+    let is_inner = |id: usize| is_own(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_own));
+    buildings.all[number].plots.iter().copied().filter(|&id| is_inner(id as usize)).collect()
+}
+
+/// Finds the rooms of some buildings anew. They are in the order of their buildings, and the largest of each first.
+/// Plots get their rooms' numbers.
+pub fn find(rooms: &mut Vec<Room>, changed: &[usize], buildings: &Buildings, site: &mut Site) {
     const UNSORTED: u32 = NONE - 1;
-    let mut rooms = Vec::new();
-    for (number, building) in buildings.all.iter().enumerate() {
-        let ids = || building.plots.iter().map(|&id| id as usize);
-        for id in ids() {
-            let is_own = |id: usize| site[id].has(Flag::Solid) && buildings.owner(site, id) == Some(number);
-            let is_inner = is_own(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_own));
-            site[id].room = if is_inner { UNSORTED } else { NONE };
-        }
-        let first = rooms.len();
-        for start in ids() {
-            let (mut open, mut plots) =
-                (Vec::from_iter((site[start].room == UNSORTED).then_some(start)), Vec::new());
+    for room in rooms.extract_if(.., |room| changed.binary_search(&room.building).is_ok()) {
+        room.plots.iter().for_each(|&id| site[id as usize].room = NONE);
+    }
+    let insides: Vec<_> = parallel::map(changed, |&number| inner_plots(buildings, number, site)).collect();
+    let mut open = Vec::new();
+    for (&building, inside) in changed.iter().zip(insides) {
+        inside.iter().for_each(|&id| site[id as usize].room = UNSORTED);
+        for start in inside {
+            let mut plots = Vec::new();
+            open.push(start as usize);
             while let Some(id) = open.pop() {
                 if site[id].room == UNSORTED {
                     site[id].room = 0;
                     plots.push(id as u32);
-                    open.extend(site.around(id).into_iter().flatten());
+                    open.extend(site.neighbours(id));
                 }
             }
-            rooms.extend((!plots.is_empty()).then_some(Room { building: number, plots, floor: None }));
-        }
-        rooms[first..].sort_by_key(|room: &Room| std::cmp::Reverse(room.plots.len()));
-        for (number, room) in rooms.iter().enumerate().skip(first) {
-            room.plots.iter().for_each(|&id| site[id as usize].room = number as u32);
+            rooms.extend((!plots.is_empty()).then_some(Room { building, plots, floor: None }));
         }
     }
-    rooms
+    rooms.sort_by_key(|room| (room.building, Reverse(room.plots.len())));
+    for (number, room) in (0..).zip(rooms) {
+        room.plots.iter().for_each(|&id| site[id as usize].room = number);
+    }
 }
 
 /// Notes the lowest and the highest ground around each building.
 pub fn survey_ground(buildings: &mut Buildings, site: &Site) {
-    for building in &mut buildings.all {
-        let ids = || building.plots.iter().map(|&id| id as usize);
-        let outside = ids()
-            .filter(|&id| site[id].room == NONE)
-            .flat_map(|id| site.around(id))
-            .flatten()
-            .filter(|&id| !site[id].has(Flag::Solid));
-        let mut tops: Vec<_> = outside.map(|id| site[id].column.top()).collect();
-        if tops.is_empty() {
-            tops.extend(ids().map(|id| site[id].column.top()));
+    let extremes = parallel::filled(buildings.all.len(), |number| {
+        let ids = || buildings.all[number].plots.iter().map(|&id| id as usize);
+        let widen = |(low, high): (i32, i32), id: usize| {
+            (low.min(site[id].column.top()), high.max(site[id].column.top()))
+        };
+        let outside = ids().filter(|&id| site[id].room == NONE).flat_map(|id| site.around(id)).flatten();
+        match outside.filter(|&id| !site[id].has(Flag::Solid)).fold((i32::MAX, i32::MIN), widen) {
+            none @ (i32::MAX, _) => ids().fold(none, widen),
+            found => found,
         }
-        (building.lowest, building.highest) =
-            tops.iter().fold((i32::MAX, i32::MIN), |(low, high), &top| (low.min(top), high.max(top)));
-        building.base = building.lowest;
+    });
+    for (building, (lowest, highest)) in buildings.all.iter_mut().zip(extremes) {
+        (building.base, building.lowest, building.highest) = (lowest, lowest, highest);
     }
 }
 
 /// Y of the floor at a plot of a building, which in a wall is that of the room behind it.
+#[inline]
 pub fn floor_at(id: usize, building: &Building, rooms: &[Room], site: &Site) -> i32 {
     let floor = |id: usize| rooms.get(site[id].room as usize)?.floor;
     floor(id).or_else(|| site.around(id).into_iter().flatten().find_map(floor)).unwrap_or(building.base)

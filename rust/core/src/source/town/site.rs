@@ -11,8 +11,8 @@ use std::ops::{Index, IndexMut};
 
 /// Columns along the side of a block, which is kept whole or not at all.
 pub const BLOCK: i32 = 32;
-const SIDE: usize = BLOCK as usize;
-const IN_BLOCK: usize = SIDE * SIDE;
+pub const SIDE: usize = BLOCK as usize;
+pub const IN_BLOCK: usize = SIDE * SIDE;
 /// Columns around what is built that its earthworks may change.
 const MARGIN: i32 = 8;
 const MOST_COLUMNS: usize = 48_000_000;
@@ -252,8 +252,9 @@ impl Site {
         self.present(self.kept(cell)?)
     }
 
+    /// The id, if it is one of a plot that is part of the map.
     #[inline(always)]
-    fn present(&self, id: usize) -> Option<usize> {
+    pub fn present(&self, id: usize) -> Option<usize> {
         self.blocks.get(id / IN_BLOCK)?[id % IN_BLOCK].column.is_present().then_some(id)
     }
 

@@ -1,7 +1,7 @@
 //! From an extract to a planned town, step by step.
 
 use super::access::Access;
-use super::buildings::{self, Buildings};
+use super::buildings::{self, Buildings, Footprints};
 use super::furniture::{self, Furniture};
 use super::ground::Ground;
 use super::land_use::LandUse;
@@ -9,7 +9,7 @@ use super::names::Names;
 use super::site::Site;
 use super::surfaces::{self, Surfaces};
 use super::waters::Waters;
-use super::ways::Network;
+use super::ways::{Edge, Network};
 use super::{Kit, Scale, Town, earthworks, geometry, profile, rooms};
 use crate::base::files::Source;
 use crate::base::message::{Message, Result, message};
@@ -35,7 +35,18 @@ pub struct Survey {
     extract: Extract,
     name: String,
     map: Window,
-    waters: Option<Waters>,
+    outlines: Option<Outlines>,
+}
+
+/// What is known before the land is.
+struct Outlines {
+    waters: Waters,
+    network: Network,
+    /// By vertex of the network.
+    is_through: Vec<bool>,
+    land_use: LandUse,
+    /// Of all that will be built.
+    boxes: Vec<Window>,
 }
 
 impl Survey {
@@ -73,18 +84,38 @@ impl Survey {
                 area.as_typed()
             ));
         }
-        Ok(Survey { extract, name: source.name.clone(), map, waters: None })
+        Ok(Survey { extract, name: source.name.clone(), map, outlines: None })
     }
 
-    /// As `water::solve`. The mapped water is kept for `build`.
-    pub fn solve_water(&mut self, sketch: &mut Sketch, step: i32, settings: &Settings) -> Vec<Wet> {
-        let (waters, others) = Waters::solve(&self.extract.features, self.map, (sketch, step), settings);
-        self.waters = Some(waters);
+    /// As `water::solve`. The mapped water is kept for `build`, with what another core has worked out meanwhile.
+    pub fn solve_water(
+        &mut self,
+        sketch: &mut Sketch,
+        step: i32,
+        settings: &Settings,
+        kit: &Kit,
+    ) -> Vec<Wet> {
+        let (features, map, column) = (&self.extract.features[..], self.map, settings.column as f32);
+        let on_land = || {
+            let network = Network::new(features, map, column, kit);
+            let road = |edge: &Edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius);
+            let boxes =
+                network.edges.iter().map(road).chain(features.iter().flat_map(|own| boxes_of(own, map)));
+            (
+                boxes.collect(),
+                network.through_vertices(THROUGH / column),
+                LandUse::new(features, map, kit),
+                network,
+            )
+        };
+        let ((waters, others), (boxes, is_through, land_use, network)) =
+            rayon::join(|| Waters::solve(features, map, (sketch, step), settings), on_land);
+        self.outlines = Some(Outlines { waters, network, is_through, land_use, boxes });
         others
     }
 
     pub fn has_sea(&self) -> bool {
-        self.waters.as_ref().is_some_and(Waters::has_sea)
+        self.outlines.as_ref().is_some_and(|own| own.waters.has_sea())
     }
 
     fn notes(name: &str, extract: &Extract, buildings: usize, metres: f32) -> Vec<Message> {
@@ -111,30 +142,18 @@ impl Survey {
         (scale, seed): (Scale, u64),
         progress: &Progress,
     ) -> Result<(Town, Gazetteer, Vec<Message>)> {
-        let (Survey { extract, name, map, waters }, column) = (self, scale.across as f32);
-        let features = &extract.features[..];
-        let (network, (land_use, boxes)) = rayon::join(
-            || Network::new(features, map, column, &kit),
-            || {
-                (
-                    LandUse::new(features, map, &kit),
-                    Vec::from_iter(features.iter().flat_map(|own| boxes_of(own, map))),
-                )
-            },
-        );
-        let ground =
-            Ground { land, has_classes, waters: waters.expect("the water has been solved"), land_use, scale };
-        let roads = network
-            .edges
-            .iter()
-            .map(|edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius));
-        let mut site = Site::load(&ground, map, roads.chain(boxes), progress)?;
+        let (Survey { extract, name, map, outlines }, column) = (self, scale.across as f32);
+        let Outlines { waters, network, is_through, land_use, boxes } =
+            outlines.expect("the water has been solved");
+        let (features, ground) =
+            (&extract.features[..], Ground { land, has_classes, waters, land_use, scale });
+        let mut site = Site::load(&ground, map, boxes.into_iter(), progress)?;
 
         earthworks::level_pitches(features, &mut site);
-        let mut buildings = Buildings::lay(features, &mut site, &kit, scale, seed);
-        let heights = profile::heights(&network, &site);
-        let mut surfaces =
-            Surfaces::lay(&network, &heights, &network.through_vertices(THROUGH / column), &mut site, &kit);
+        let (heights, footprints) =
+            rayon::join(|| profile::heights(&network, &site), || Footprints::find(features, &site, column));
+        let mut buildings = Buildings::lay(features, footprints, &mut site, &kit, (scale, seed));
+        let mut surfaces = Surfaces::lay(&network, &heights, &is_through, &mut site, &kit);
         surfaces.deck_water(features, &mut site, &kit);
         earthworks::build(&mut surfaces, &mut site);
         progress.report(1.0)?;
@@ -166,6 +185,8 @@ impl Survey {
             buildings.all.len(),
             network.edges.iter().map(|edge| edge.length * column).sum(),
         );
+        // Freeing its many small parts takes a while, and nothing has to wait for that.
+        rayon::spawn(move || drop(extract));
         Ok((Town { ground, site, surfaces, buildings, rooms, furniture, kit }, gazetteer, notes))
     }
 }
