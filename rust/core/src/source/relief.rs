@@ -6,6 +6,7 @@ use crate::base::progress::Progress;
 use crate::model::terrain::{Column, Cover, TerrainSource, Tile, Window};
 use crate::scenery::landscape::{Landscape, Outlook, Scenery};
 use multiversion::multiversion;
+use std::hint::select_unpredictable;
 
 /// Tiles whose scenery is worked out side by side.
 const AT_ONCE: usize = 16;
@@ -62,13 +63,13 @@ pub fn summit(
 }
 
 /// The columns that are part of the map, and the wet ones among them. Widens the heights to take them in.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn count(columns: &[Column], lowest: &mut i32, highest: &mut i32) -> (u64, u64) {
     let (mut low, mut high, mut present, mut wet) = (*lowest, *highest, 0u32, 0u32);
-    for column in columns {
+    for &column in columns {
         let is_present = column.is_present();
-        low = low.min(if is_present { column.ground.into() } else { i32::MAX });
-        high = high.max(if is_present { column.top() } else { i32::MIN });
+        low = low.min(select_unpredictable(is_present, column.ground.into(), i32::MAX));
+        high = high.max(select_unpredictable(is_present, column.top(), i32::MIN));
         present = present.wrapping_add(is_present.into());
         wet = wet.wrapping_add((is_present & (column.depth > 0)).into());
     }

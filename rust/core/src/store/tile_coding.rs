@@ -32,7 +32,7 @@ fn records<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
     (0..count).map(move |index| std::array::from_fn(|plane| planes[plane * count + index]))
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn append_columns(bytes: &mut Vec<u8>, columns: &[Column]) {
     let (start, count) = (bytes.len(), columns.len());
     bytes.resize(start + 7 * count, 0);

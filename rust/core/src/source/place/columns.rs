@@ -70,8 +70,9 @@ impl Land {
                 // It stays empty where all are.
                 is_plain.clear();
                 if !cells_across.clone().all(is_plain_at) {
-                    is_plain
-                        .extend(across.iter().map(|&(x, next_x, _)| is_plain_at(x) & is_plain_at(next_x)));
+                    let cells = Vec::from_iter(cells_across.clone().map(is_plain_at));
+                    let at = |x: usize| cells[x - cells_across.start];
+                    is_plain.extend(across.iter().map(|&(x, next_x, _)| at(x) & at(next_x)));
                 }
             }
             let (metres, classes) = (&mut samples.metres[start..][..across.len()], &samples.classes[start..]);

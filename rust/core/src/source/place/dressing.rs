@@ -114,7 +114,7 @@ impl Dressing {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill_grounds(dressing: &Dressing, grounds: &mut [i16], metres: &[f32]) {
     for (ground, &metres) in grounds.iter_mut().zip(metres) {
         *ground = dressing.nodes(metres);
@@ -122,7 +122,7 @@ fn fill_grounds(dressing: &Dressing, grounds: &mut [i16], metres: &[f32]) {
 }
 
 /// Of a row from `start`. Returns whether none is unsure.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill_lies(
     dressing: &Dressing,
     lies: &mut [u8],

@@ -5,6 +5,7 @@
 use crate::base::message::Result;
 use crate::model::terrain::Window;
 use crate::source::water::RIM_BY_SEA;
+use multiversion::multiversion;
 
 /// Cells across the widest spike, and in the largest.
 const WIDEST_SPIKE: i32 = 10;
@@ -109,6 +110,15 @@ impl Field {
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn has_break(mender: &Mender, ones: &[f32], others: &[f32]) -> bool {
+    let mut has_any = false;
+    for (&one, &other) in ones.iter().zip(others) {
+        has_any |= mender.is_break(one, other);
+    }
+    has_any
+}
+
 impl Mender {
     /// Both are in metres.
     pub fn new(cell: f64, column: f64) -> Mender {
@@ -130,9 +140,7 @@ impl Mender {
         read: impl Fn(Window) -> Result<Vec<f32>>,
     ) -> Result<Vec<f32>> {
         let (mut values, width) = (read(window)?, window.width as usize);
-        let has_break = |ones: &[f32], others: &[f32]| {
-            ones.iter().zip(others).fold(false, |any, (&one, &other)| any | self.is_break(one, other))
-        };
+        let has_break = |ones: &[f32], others: &[f32]| has_break(self, ones, others);
         if !has_break(&values, &values[width..]) && !values.chunks(width).any(|row| has_break(row, &row[1..]))
         {
             return Ok(values);

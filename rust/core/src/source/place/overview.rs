@@ -31,7 +31,9 @@ pub struct Overview {
 
 impl Overview {
     pub fn cells_of_map(&self) -> impl Iterator<Item = usize> {
-        self.map.cells().map(|(column, row)| self.sketch.lattice.index(column, row))
+        let Window { left, top, width, height } = self.map;
+        let firsts = (top..top + height).map(move |row| self.sketch.lattice.index(left, row));
+        firsts.flat_map(move |first| first..first + width as usize)
     }
 
     pub fn map_has(&self, sign: Sign) -> bool {
@@ -159,7 +161,7 @@ fn add_up(sums: &mut [f32], values: &[f32], per_sum: usize) {
 }
 
 /// For one row of cells. All but the sums, whose order matters, are first taken down each column of samples.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn summarise_band(
     cells: &mut [Cell],
     samples: (&[f32], &[u8]),

@@ -26,7 +26,8 @@ impl Run {
     #[inline(always)]
     pub fn of(spots: &[Spot], window: Window, back: i32) -> Run {
         let mut run = Run { cells: [0; RUN], right: [f32::NAN; RUN], down: [f32::NAN; RUN] };
-        let [left, top, width] = [window.left + back, window.top, window.width].map(f64::from);
+        let (left, top, width) =
+            (f64::from(window.left + back), f64::from(window.top), f64::from(window.width));
         for (lane, &[x, y]) in spots[..spots.len().min(RUN)].iter().enumerate() {
             let (column, row) = (floor(x), floor(y));
             let index = (row - top) * width + (column - left);

@@ -15,7 +15,8 @@ const MOST_OF_DISK: f64 = 0.25;
 
 /// Squares of one size, row by row. Each row of a square is its elevations and then its classes.
 pub struct Spool {
-    file: Mutex<File>,
+    /// It is there until the spool is dropped.
+    file: Mutex<Option<File>>,
     map: Window,
     side: i32,
 }
@@ -26,7 +27,7 @@ impl Spool {
         let has_room =
             (map.area() * SAMPLE_BYTES) as f64 <= fs4::available_space(folder).ok()? as f64 * MOST_OF_DISK;
         let file = tempfile::tempfile_in(folder).ok().filter(|_| has_room)?;
-        Some(Spool { file: Mutex::new(file), map, side })
+        Some(Spool { file: Mutex::new(Some(file)), map, side })
     }
 
     fn at_row(
@@ -38,9 +39,10 @@ impl Spool {
         let [left, top, width, height, row] =
             [square.left, square.top, square.width, square.height, row].map(|number| number as u64);
         let samples = top * self.map.width as u64 + left * height + (row - top) * width;
-        let mut file = self.file.lock().expect("no holder panics");
+        let mut held = self.file.lock().expect("no holder panics");
+        let file = held.as_mut().expect("the spool has not been dropped");
         file.seek(SeekFrom::Start(samples * SAMPLE_BYTES as u64))?;
-        work(&mut file)
+        work(file)
     }
 
     /// The window is one of the squares, and may go on beyond the map.
@@ -76,6 +78,15 @@ impl Spool {
             }
         }
         Ok(Samples { metres, classes })
+    }
+}
+
+/// The system takes a while to free a large file. Windows could not remove its folder in that time.
+#[cfg(unix)]
+impl Drop for Spool {
+    fn drop(&mut self) {
+        let file = std::mem::take(&mut self.file);
+        rayon::spawn(move || drop(file));
     }
 }
 

@@ -7,8 +7,6 @@ use crate::model::earth::Bounds;
 use crate::model::earth::{Bearings, Frame, Plane};
 use crate::model::terrain::Window;
 use crate::source::raster::Patch;
-use multiversion::multiversion;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// Columns between the points that are projected exactly.
@@ -171,7 +169,11 @@ impl Warp {
                         mix(upper[place], lower[place], down),
                         mix(upper[place + 1], lower[place + 1], down),
                     );
-                    append_line(&mut spots, west, east, steps);
+                    let all = line(west, east);
+                    match steps.len() == all.len() {
+                        true => spots.extend_from_slice(&all),
+                        false => spots.extend_from_slice(&all[steps.start as usize..steps.end as usize]),
+                    }
                     fence.confine_line(&mut spots[start..]);
                 } else {
                     spots.extend(steps.map(|steps| centre(left + steps, row)));
@@ -222,16 +224,17 @@ impl Warp {
 
 #[inline(always)]
 fn mix(from: Spot, to: Spot, steps: i32) -> Spot {
-    let along = |axis: usize| from[axis] + (to[axis] - from[axis]) * f64::from(steps) / f64::from(MESH);
-    [along(0), along(1)]
+    let share = f64::from(steps) / f64::from(MESH);
+    [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share]
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn append_line(spots: &mut Vec<Spot>, from: Spot, to: Spot, steps: Range<i32>) {
-    match steps.len() == MESH as usize {
-        true => spots.extend((0..MESH).map(|steps| mix(from, to, steps))),
-        false => spots.extend(steps.map(|steps| mix(from, to, steps))),
+#[inline(always)]
+fn line(from: Spot, to: Spot) -> [Spot; MESH as usize] {
+    let mut spots = [from; MESH as usize];
+    for (steps, spot) in spots.iter_mut().enumerate() {
+        *spot = mix(from, to, steps as i32);
     }
+    spots
 }
 
 /// Whether rows of knots bend so little that no mesh between them can come near the tolerance. The middle of a mesh

@@ -2,7 +2,7 @@
 //! so it crosses hollows along their floor and needs none of them filled.
 
 use super::bodies::Bodies;
-use super::frontier::{Frontier, sortable};
+use super::frontier::Frontier;
 use super::{Lattice, Solver};
 use crate::base::parallel;
 use crate::model::terrain::Water;
@@ -51,28 +51,30 @@ impl Drainage {
         outlets.sort_by(|one, other| other.1.total_cmp(&one.1));
         let widen = |(low, high): (f32, f32), site: &Site| (low.min(site.height), high.max(site.height));
         let (bottom, top) = sites.iter().step_by(7).fold((f32::MAX, f32::MIN), widen);
-        let (mut frontier, mut order) = (Frontier::between(bottom, top), Vec::with_capacity(sites.len()));
+        let (mut frontier, mut order) =
+            (Frontier::between(bottom, top, sites.len()), Vec::with_capacity(sites.len()));
         loop {
-            let lowest = frontier.lowest().unwrap_or(u32::MAX);
             // Fetched from memory all at once, they cost a fraction of what they would one by one.
-            if let Some(coming) = frontier.coming() {
-                let touch = |cell: usize| sites[cell - 1].receiver ^ sites[cell + 1].receiver;
-                let rows =
-                    |cell: usize| touch(cell - lattice.width) ^ touch(cell) ^ touch(cell + lattice.width);
-                black_box(coming.fold(0, |all, cell| all ^ rows(cell)));
-            }
-            let cell = match outlets.pop_if(|outlet| sortable(outlet.1) <= lowest) {
-                Some((outlet, _)) if sites[outlet].receiver != UNREACHED => continue,
-                Some((outlet, _)) => {
-                    sites[outlet] =
-                        Site { height: sites[outlet].height.max(f32::MIN / 2.0), receiver: outlet as u32 };
-                    outlet
+            let fetch = |cell: usize| {
+                for middle in [cell - lattice.width, cell, cell + lattice.width] {
+                    black_box(sites[middle - 1].receiver ^ sites[middle + 1].receiver);
                 }
-                None => match frontier.pop() {
-                    Some(cell) => cell,
-                    None => break,
-                },
             };
+            let cell =
+                match frontier.pop_under(outlets.last().map_or(f32::INFINITY, |outlet| outlet.1), fetch) {
+                    Some(cell) => cell,
+                    None => match outlets.pop() {
+                        Some((outlet, _)) if sites[outlet].receiver != UNREACHED => continue,
+                        Some((outlet, _)) => {
+                            sites[outlet] = Site {
+                                height: sites[outlet].height.max(f32::MIN / 2.0),
+                                receiver: outlet as u32,
+                            };
+                            outlet
+                        }
+                        None => break,
+                    },
+                };
             order.push(cell as u32);
             // It was found from its lowest neighbour, which is often not the steepest way down.
             let (own, mut steepest) = (sites[cell], 0.0);
@@ -91,6 +93,7 @@ impl Drainage {
             sites[cell].receiver =
                 SETTLED | if own.receiver == cell as u32 { own.receiver } else { receiver };
         }
+        drop(frontier);
         Drainage { receivers: sites.iter().map(|site| site.receiver & !SETTLED).collect(), order }
     }
 

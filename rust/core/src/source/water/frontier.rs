@@ -7,13 +7,15 @@ use std::collections::BinaryHeap;
 /// One heap for a whole map's frontier would not fit the processor's cache.
 const BANDS: usize = 4096;
 
+/// Each entry is a height, and then a place in `cells`.
 pub struct Frontier {
-    /// A heap for each band of heights. An entry is a height, and then a place in `cells`.
-    bands: Vec<BinaryHeap<Reverse<u64>>>,
-    /// No band before this one has any.
-    first: usize,
-    /// No band from this one on has been given by `coming`.
-    unseen: usize,
+    /// For each band of heights, in no order. Those before `opened` have been moved to `sorted`.
+    bands: Vec<Vec<u64>>,
+    opened: usize,
+    /// The rest of the latest band, with the lowest last.
+    sorted: Vec<u64>,
+    /// What came after its band was opened.
+    late: BinaryHeap<Reverse<u64>>,
     cells: Vec<u32>,
     bottom: f32,
     bands_a_metre: f32,
@@ -21,54 +23,55 @@ pub struct Frontier {
 
 /// Sorts as the number does.
 #[inline]
-pub fn sortable(height: f32) -> u32 {
+fn sortable(height: f32) -> u64 {
     let bits = height.to_bits();
-    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
+    u64::from(if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }) << 32
 }
 
 impl Frontier {
     /// The heights need only be rough.
-    pub fn between(bottom: f32, top: f32) -> Frontier {
-        let bands_a_metre = BANDS as f32 / (top - bottom).max(1.0);
+    pub fn between(bottom: f32, top: f32, most_cells: usize) -> Frontier {
         Frontier {
-            bands: vec![BinaryHeap::new(); BANDS],
-            first: BANDS,
-            unseen: 0,
-            cells: Vec::new(),
+            bands: vec![Vec::new(); BANDS],
+            opened: 0,
+            sorted: Vec::new(),
+            late: BinaryHeap::new(),
+            cells: Vec::with_capacity(most_cells),
             bottom,
-            bands_a_metre,
+            bands_a_metre: BANDS as f32 / (top - bottom).max(1.0),
         }
     }
 
     #[inline]
+    fn band_of(&self, height: f32) -> usize {
+        (((height - self.bottom) * self.bands_a_metre) as usize).min(BANDS - 1)
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, cell: usize, height: f32) {
-        let band = (((height - self.bottom) * self.bands_a_metre) as usize).min(BANDS - 1);
-        self.bands[band].push(Reverse(u64::from(sortable(height)) << 32 | self.cells.len() as u64));
+        let (band, entry) = (self.band_of(height), sortable(height) | self.cells.len() as u64);
         self.cells.push(cell as u32);
-        self.first = self.first.min(band);
+        if band < self.opened { self.late.push(Reverse(entry)) } else { self.bands[band].push(entry) }
     }
 
-    /// The next cell's height, as `sortable` gives it.
-    #[inline]
-    pub fn lowest(&mut self) -> Option<u32> {
-        while self.bands.get(self.first)?.is_empty() {
-            self.first += 1;
+    /// The next cell, if it is lower than `limit`. `announce` is told of cells shortly before their turn.
+    #[inline(always)]
+    pub fn pop_under(&mut self, limit: f32, mut announce: impl FnMut(usize)) -> Option<usize> {
+        let cell = |entry: u64| self.cells[entry as u32 as usize] as usize;
+        while self.sorted.is_empty() && self.late.is_empty() && self.opened <= self.band_of(limit) {
+            self.sorted = std::mem::take(&mut self.bands[self.opened]);
+            self.sorted.sort_unstable_by_key(|&entry| Reverse(entry));
+            self.sorted.iter().for_each(|&entry| announce(cell(entry)));
+            self.opened += 1;
         }
-        self.bands[self.first].peek().map(|entry| (entry.0 >> 32) as u32)
-    }
-
-    /// The cells that are about to have their turn, when a new band is reached.
-    #[inline]
-    pub fn coming(&mut self) -> Option<impl Iterator<Item = usize>> {
-        let band = self.bands.get(self.first).filter(|_| self.first >= self.unseen)?;
-        self.unseen = self.first + 1;
-        Some(band.iter().map(|entry| self.cells[entry.0 as u32 as usize] as usize))
-    }
-
-    #[inline]
-    pub fn pop(&mut self) -> Option<usize> {
-        self.lowest()?;
-        self.bands[self.first].pop().map(|entry| self.cells[entry.0 as u32 as usize] as usize)
+        let (early, late) = (self.sorted.last().copied(), self.late.peek().map(|entry| entry.0));
+        let next = early.unwrap_or(u64::MAX).min(late.unwrap_or(u64::MAX));
+        if next >= sortable(limit) {
+            return None;
+        }
+        let entry =
+            if early == Some(next) { self.sorted.pop() } else { self.late.pop().map(|entry| entry.0) };
+        entry.map(cell)
     }
 }
 
@@ -80,15 +83,16 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(64))]
         #[test]
-        fn the_lowest_and_earliest_goes_first(steps in prop::collection::vec(prop::option::of(-40..40i8), 0..200)) {
-            let (mut frontier, mut waiting) = (Frontier::between(-20.0, 9.0), Vec::new());
-            for (cell, step) in steps.into_iter().enumerate() {
-                if let Some(height) = step {
+        fn the_lowest_and_earliest_goes_first(steps in prop::collection::vec((any::<bool>(), -40..40i8), 0..200)) {
+            let (mut frontier, mut waiting) = (Frontier::between(-20.0, 9.0, 0), Vec::new());
+            for (cell, (is_push, height)) in steps.into_iter().enumerate() {
+                if is_push {
                     frontier.push(cell, height.into());
                     waiting.push((height, cell));
                 } else {
                     waiting.sort_by_key(|&entry| Reverse(entry));
-                    prop_assert_eq!(frontier.pop(), waiting.pop().map(|entry| entry.1));
+                    let expected = waiting.pop_if(|entry| entry.0 < height).map(|entry| entry.1);
+                    prop_assert_eq!(frontier.pop_under(height.into(), |_| ()), expected);
                 }
             }
         }

@@ -46,7 +46,7 @@ impl Lattice {
     }
 
     /// The four sides, and then the four corners.
-    #[inline]
+    #[inline(always)]
     pub fn around(self, cell: usize) -> [usize; 8] {
         let (above, below) = (cell - self.width, cell + self.width);
         [cell - 1, cell + 1, above, below, above - 1, above + 1, below - 1, below + 1]
