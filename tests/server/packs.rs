@@ -14,7 +14,7 @@ on_both_engines!(
     a_painting_is_as_the_mod_builds_it,
     a_countryside_is_as_the_mod_builds_it,
     block_island_is_as_the_mod_builds_it,
-    stored_daylight_is_the_engines,
+    its_daylight_is_the_engines,
     packs_and_the_mod_share_a_world,
     land_from_before_a_pack_stays,
     a_damaged_pack_says_so,
@@ -97,21 +97,24 @@ fn a_countryside_is_as_the_mod_builds_it(engine: &Engine) {
     }
 }
 
-/// In a game whose doors take light in another way, the engine lights every chunk. The sun never falls on a door.
-fn stored_daylight_is_the_engines(engine: &Engine) {
+/// In a game whose doors take light in another way, the pack works the light out, or without LuaJIT the engine does.
+/// The sun never falls on a door.
+fn its_daylight_is_the_engines(engine: &Engine) {
     const COUNT_USES: &str = "local methods = getmetatable(core.get_voxel_manip())
         local original = methods.set_light_data
         uses = 0
         methods.set_light_data = function(...) uses = uses + 1 return original(...) end";
     let source = with_countryside(World::new(engine, "singlenode"), 300);
-    let [stored, computed] = [(); 2].map(|()| untrusted(World::new(engine, "singlenode")));
-    computed.write("worldmods/other/mod.conf", "name = other\ndepends = doors");
-    computed.write(
-        "worldmods/other/init.lua",
-        "core.override_item('doors:door_wood_a', {sunlight_propagates = false})",
-    );
+    let worlds = [(); 3].map(|()| untrusted(World::new(engine, "singlenode")));
+    for (world, more) in worlds[1..].iter().zip(["", "jit = nil"]) {
+        world.write("worldmods/other/mod.conf", "name = other\ndepends = doors");
+        world.write(
+            "worldmods/other/init.lua",
+            format!("core.override_item('doors:door_wood_a', {{sunlight_propagates = false}}) {more}"),
+        );
+    }
     let area = Area { min: [-130, -32, -130], max: [145, 60, 145] };
-    let [(stored, uses), (computed, other_uses)] = [stored, computed].map(|mut world| {
+    let [(stored, uses), (computed, other_uses), (engines, engines_uses)] = worlds.map(|mut world| {
         world.set("num_emerge_threads", 1);
         pack(&source, "hill.png cover=patchwork.png height=12", &world, "hill");
         let mut server = world.start();
@@ -121,9 +124,11 @@ fn stored_daylight_is_the_engines(engine: &Engine) {
         let nodes = server.read(area);
         (nodes, server.lua::<u32>("return uses"))
     });
-    assert_eq!((uses, other_uses), (9, 0));
-    assert_same_nodes(&stored, &computed);
-    assert_same_light(&stored, &computed, area);
+    assert_eq!((uses, other_uses, engines_uses), (9, 9, 0));
+    for own in [stored, computed] {
+        assert_same_nodes(&own, &engines);
+        assert_same_light(&own, &engines, area);
+    }
 }
 
 fn block_island_is_as_the_mod_builds_it(engine: &Engine) {

@@ -12,6 +12,7 @@ use std::collections::HashSet;
 on_both_engines!(
     everything_is_built_and_can_be_walked_to,
     a_pack_is_as_the_mod_builds_it,
+    tunnels_and_towers_are_lit_as_by_the_engine,
     undo_gives_back_the_land
 );
 
@@ -144,6 +145,41 @@ fn a_pack_is_as_the_mod_builds_it(engine: &Engine) {
     let texts = signs(&mut server);
     assert!(texts.len() > 4 && texts == signs(&mut from_pack));
     assert_clean_log(&from_pack.stop());
+}
+
+/// At this scale the tunnel's lamps shine from one chunk into the next, and the tower stands in three.
+fn tunnels_and_towers_are_lit_as_by_the_engine(engine: &Engine) {
+    let area = Area { min: [-330, -32, -110], max: [-115, 200, 45] };
+    for first in [[-230, 0, 0], [-180, 100, -70]] {
+        let mut world = town(engine);
+        world.set("num_emerge_threads", 1);
+        let mut server = world.start();
+        server.load(&format!("{LOAD} scale=0.3"));
+        server.run(
+            "local methods = getmetatable(core.get_voxel_manip())
+            local set = methods.set_light_data
+            with_lamplight, above_ground = 0, 0
+            function methods.set_light_data(manip, levels)
+                local low = manip:get_emerged_area()
+                with_lamplight = with_lamplight + (table.indexof(levels, 14 * 17) > 0 and 1 or 0)
+                above_ground = above_ground + (low.y > 100 and 1 or 0)
+                return set(manip, levels)
+            end",
+        );
+        server.emerge(Area { min: first, max: first });
+        server.emerge(area.grown(16));
+        let own = server.read(area);
+        let uses: [u32; 2] = server.lua("return {with_lamplight, above_ground}");
+        assert!(uses.iter().all(|&count| count > 0), "{uses:?}");
+        server.run(&format!("assert(core.fix_light({area}))"));
+        let engines = server.read(area);
+        let fault = |pos| {
+            let (own, engines) = (own.at(pos), engines.at(pos));
+            (own.name == "air" && (own.daylight, own.night_light) != (engines.daylight, engines.night_light))
+                .then(|| format!("{pos:?} is {own:?}, not {engines:?}"))
+        };
+        assert_none("wrongly lit nodes", area.positions().filter_map(fault));
+    }
 }
 
 fn undo_gives_back_the_land(engine: &Engine) {

@@ -58,6 +58,60 @@ fn xml(elements: &[String]) -> String {
     format!("<?xml version='1.0'?>\n<osm version='0.6'>{}</osm>", elements.join("\n"))
 }
 
+/// The last node is a plain one, and the others are dense.
+fn binary(is_packed: bool) -> Vec<u8> {
+    use pbf::messages::*;
+    use prost::Message;
+    let steps = |numbers: Vec<i64>| {
+        Vec::from_iter(numbers.iter().zip([0].iter().chain(&numbers)).map(|(own, last)| own - last))
+    };
+    let (dense, (id, lon, lat)) =
+        (|part: fn(&(i64, i32, i32)) -> i64| steps(NODES[..6].iter().map(part).collect()), NODES[6]);
+    let group = PrimitiveGroup {
+        nodes: vec![Node { id, lat: lat.into(), lon: lon.into(), ..Node::default() }],
+        dense: DenseNodes {
+            id_steps: dense(|node| node.0),
+            lon_steps: dense(|node| node.1.into()),
+            lat_steps: dense(|node| node.2.into()),
+            tags: Vec::new(),
+        },
+        ways: WAYS.map(|(id, nodes)| Way { id, node_steps: steps(nodes.into()), ..Way::default() }).into(),
+        relations: vec![Relation {
+            id: 21,
+            keys: vec![1, 3, 5, 99],
+            values: vec![2, 4, 6, 2],
+            roles: vec![0, 0, 0, 7],
+            member_steps: steps(vec![11, 13, 12, 13]),
+            member_kinds: vec![WAY_MEMBER, 0, WAY_MEMBER, WAY_MEMBER],
+        }],
+    };
+    let words = ["", "type", "multipolygon", "natural", "water", "name", "A & B", "inner"];
+    let block = PrimitiveBlock {
+        strings: StringTable { all: words.map(Vec::from).into() },
+        groups: vec![group],
+        granularity: Some(100_000),
+        lat_offset: 50_000_000_000,
+        lon_offset: 10_000_000_000,
+    };
+    let framed = |(kind, bytes): (&str, Vec<u8>)| {
+        let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+        zlib.write_all(&bytes).unwrap();
+        let blob =
+            Blob { zlib: zlib.finish().ok().filter(|_| is_packed), raw: Some(bytes).filter(|_| !is_packed) };
+        let header = BlobHeader { kind: kind.into(), length: blob.encoded_len() as u32 }.encode_to_vec();
+        [(header.len() as u32).to_be_bytes().into(), header, blob.encode_to_vec()].concat()
+    };
+    [("OSMHeader", Vec::new()), ("Other", vec![1]), ("OSMData", block.encode_to_vec())].map(framed).concat()
+}
+
+#[test]
+fn a_binary_file_that_is_cut_short_is_refused() {
+    let whole = binary(true);
+    for kept in [&whole[..whole.len() - 1], &whole[..20], &[&whole[..], &[0, 0]].concat()] {
+        assert!(extract(kept).is_err_and(|refusal| refusal.contains("damaged or incomplete")));
+    }
+}
+
 #[test]
 fn every_way_of_writing_it_gives_the_same_shapes() {
     let rings =
@@ -89,6 +143,8 @@ fn every_way_of_writing_it_gives_the_same_shapes() {
         ("gzip", gzip.finish().unwrap()),
         ("bzip2", bzip.finish().unwrap()),
         ("zip", zip.finish().unwrap().into_inner()),
+        ("pbf", binary(true)),
+        ("unpacked pbf", binary(false)),
         ("out geom", with_geometry.to_string().into()),
     ] {
         assert_eq!(shapes(bytes), expected, "{name}");
