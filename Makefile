@@ -13,7 +13,7 @@ BROWSER := chromium=chromium chromium-driver=chromedriver npm=npm
 # The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
 ALL_BUT_CLI := --workspace --exclude imagemap-cli
 # The core's own tests are done long before a fully optimised build of them would be.
-QUICK_CORE := $(foreach setting,opt-level=1 codegen-units=16,--config profile.release.package.imagemap-core.$(setting))
+QUICK_CORE := $(foreach setting,opt-level=2 codegen-units=16,--config profile.release.package.imagemap-core.$(setting))
 # A server test spends about half of its time waiting for the engine's next step.
 export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
 MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti

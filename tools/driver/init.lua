@@ -150,7 +150,10 @@ function helpers.emerge(min, max)
 end
 
 -- Reused, because a table of this size takes longer to make than to fill.
-local ids, param2s = {}, {}
+local ids, lights, param2s = {}, {}, {}
+-- An older engine frees a VoxelManip only as garbage, and collecting that takes longer than reading a small area.
+local MOST_NODES_AS_GARBAGE = 4e6
+local nodes_as_garbage = 0
 
 ---Every node of an area as `count name light param2` runs, with X fastest, then Y, then Z.
 ---@param min imagemap.Pos
@@ -170,8 +173,7 @@ function helpers.dump(min, max)
 		local last = math.min(first + 15, max.z)
 		local manip = core.get_voxel_manip(vector.new(min.x, min.y, first), vector.new(max.x, max.y, last))
 		local low, high = manip:get_emerged_area()
-		local lights = manip:get_light_data()
-		ids, param2s = manip:get_data(ids), manip:get_param2_data(param2s)
+		ids, lights, param2s = manip:get_data(ids), manip:get_light_data(lights), manip:get_param2_data(param2s)
 		local area = VoxelArea:new({ MinEdge = low, MaxEdge = high })
 		for z = first, last do
 			for y = min.y, max.y do
@@ -185,7 +187,11 @@ function helpers.dump(min, max)
 				end
 			end
 		end
-		collectgarbage()
+		nodes_as_garbage = nodes_as_garbage + area:getVolume()
+		if nodes_as_garbage > MOST_NODES_AS_GARBAGE then
+			nodes_as_garbage = 0
+			collectgarbage()
+		end
 	end
 	end_run()
 	return table.concat(lines, "\n")

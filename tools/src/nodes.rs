@@ -19,17 +19,26 @@ impl Area {
         Area { min: [self.min[0], min, self.min[2]], max: [self.max[0], max, self.max[2]] }
     }
 
+    #[inline(always)]
     pub fn contains(self, pos: Pos) -> bool {
-        (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&pos[axis]))
+        let has = |axis: usize| self.min[axis] <= pos[axis] && pos[axis] <= self.max[axis];
+        has(0) && has(1) && has(2)
     }
 
+    #[inline(always)]
     pub fn size(self) -> Pos {
-        [0, 1, 2].map(|axis| self.max[axis] - self.min[axis] + 1)
+        [self.max[0] - self.min[0] + 1, self.max[1] - self.min[1] + 1, self.max[2] - self.min[2] + 1]
     }
 
+    /// With X fastest, then Y, then Z.
+    #[inline]
     pub fn positions(self) -> impl Iterator<Item = Pos> {
-        let along = move |axis: usize| self.min[axis]..=self.max[axis];
-        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+        let Area { min, max } = self;
+        std::iter::successors(self.contains(min).then_some(min), move |&[x, y, z]| match () {
+            _ if x < max[0] => Some([x + 1, y, z]),
+            _ if y < max[1] => Some([min[0], y + 1, z]),
+            _ => (z < max[2]).then_some([min[0], min[1], z + 1]),
+        })
     }
 }
 
@@ -76,10 +85,11 @@ impl Nodes {
         Nodes { area, names, nodes }
     }
 
+    #[inline]
     pub fn at(&self, pos: Pos) -> Node<'_> {
         assert!(self.area.contains(pos), "{pos:?} was not read");
-        let ([x, y, z], [width, height, _]) =
-            ([0, 1, 2].map(|axis| pos[axis] - self.area.min[axis]), self.area.size());
+        let (min, [width, height, _]) = (self.area.min, self.area.size());
+        let (x, y, z) = (pos[0] - min[0], pos[1] - min[1], pos[2] - min[2]);
         let (place, light, param2) = self.nodes[((z * height + y) * width + x) as usize];
         Node { name: &self.names[usize::from(place)], daylight: light % 16, night_light: light / 16, param2 }
     }

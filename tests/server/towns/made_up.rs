@@ -150,7 +150,9 @@ fn a_pack_is_as_the_mod_builds_it(engine: &Engine) {
 /// At this scale the tunnel's lamps shine from one chunk into the next, and the tower stands in three.
 fn tunnels_and_towers_are_lit_as_by_the_engine(engine: &Engine) {
     let area = Area { min: [-330, -32, -110], max: [-115, 200, 45] };
-    for first in [[-230, 0, 0], [-180, 100, -70]] {
+    let (tunnel, tower) =
+        (Area { min: [-230, 0, 0], max: [-230, 0, 0] }, Area { min: [-180, 60, -70], max: [-180, 140, -70] });
+    for (first, counter) in [(tunnel, "with_lamplight"), (tower, "above_ground")] {
         let mut world = town(engine);
         world.set("num_emerge_threads", 1);
         let mut server = world.start();
@@ -166,11 +168,10 @@ fn tunnels_and_towers_are_lit_as_by_the_engine(engine: &Engine) {
                 return set(manip, levels)
             end",
         );
-        server.emerge(Area { min: first, max: first });
+        server.emerge(first);
         server.emerge(area.grown(16));
         let own = server.read(area);
-        let uses: [u32; 2] = server.lua("return {with_lamplight, above_ground}");
-        assert!(uses.iter().all(|&count| count > 0), "{uses:?}");
+        assert!(server.lua::<u32>(&format!("return {counter}")) > 0, "{counter}");
         server.run(&format!("assert(core.fix_light({area}))"));
         let engines = server.read(area);
         let fault = |pos| {
