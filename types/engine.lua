@@ -8,7 +8,7 @@
 ---@field set_data fun(self, data: integer[])
 ---@field get_param2_data fun(self, buffer: integer[]?): integer[]
 ---@field set_param2_data fun(self, data: integer[])
----@field get_light_data fun(self): integer[]
+---@field get_light_data fun(self, buffer: integer[]?): integer[]
 ---@field set_light_data fun(self, data: integer[])
 ---@field get_emerged_area fun(self): imagemap.Pos, imagemap.Pos
 ---@field get_node_at fun(self, pos: imagemap.Pos): core.Node
@@ -138,6 +138,7 @@
 ---@field register_on_newplayer fun(callback: fun(player: core.Player): any)
 ---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
 ---@field register_on_player_receive_fields fun(callback: function)
+---@field register_on_prejoinplayer fun(callback: fun(name: string): string?)
 ---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
 ---@field register_on_shutdown fun(callback: fun())
 ---@field register_privilege fun(name: string, definition: table)

@@ -15,10 +15,12 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.runner
 local runner = {}
 
-local MICROSECONDS_A_STEP = 20000
+local MICROSECONDS_A_STEP = 17000
 -- With nobody online, a job takes whole steps. They grow with the work that it has done, so that a short job can still
--- be followed and cancelled, up to a length that does not hold up someone who is joining.
-local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 300000, 1 / 8
+-- be followed and cancelled, because the engine idles between any two steps.
+local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 1000000, 1 / 8
+-- Joining takes many steps, in which a player does not yet count as online.
+local MICROSECONDS_TO_JOIN = 30e6
 -- A piece of work cannot be cut short, and slow ones come together, as where hills shade a valley. So a step keeps
 -- back the time of the slowest recent piece, which counts for a little less at each step.
 local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
@@ -147,9 +149,15 @@ library.on_restart(function()
 	end
 end)
 
+local joining_until = 0
+
+core.register_on_prejoinplayer(function()
+	joining_until = core.get_us_time() + MICROSECONDS_TO_JOIN
+end)
+
 ---@return number microseconds
 local function share_of_step()
-	if core.get_connected_players()[1] then
+	if core.get_connected_players()[1] or core.get_us_time() < joining_until then
 		return MICROSECONDS_A_STEP
 	end
 	return math.min(math.max(running.worked * SHARE_OF_WORK_DONE, LEAST_ALONE), MOST_ALONE)
