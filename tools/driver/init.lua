@@ -187,7 +187,7 @@ function helpers.dump(min, max)
 				end
 			end
 		end
-		nodes_as_garbage = nodes_as_garbage + area:getVolume()
+		nodes_as_garbage = nodes_as_garbage + area:index(high.x, high.y, high.z)
 		if nodes_as_garbage > MOST_NODES_AS_GARBAGE then
 			nodes_as_garbage = 0
 			collectgarbage()

@@ -14,6 +14,7 @@ local nodes = { by_role = {}, flowing = {} }
 
 -- Banks are built to hold a spill of this many nodes.
 local HELD_RANGE = 2
+local BRIGHTEST_LAMP = 14
 
 ---What to log when a role or a node is first placed.
 ---@type table<string, string>
@@ -102,7 +103,8 @@ function nodes.optics()
 		elseif (definition.light_source or 0) == 0 then
 			optics[name] = passing
 		else
-			lamps[name] = { optics = passing, level = math.floor(math.min(math.max(definition.light_source, 0), core.LIGHT_MAX)) }
+			local level = math.floor(math.min(math.max(definition.light_source, 0), BRIGHTEST_LAMP))
+			lamps[name] = { optics = passing, level = level }
 		end
 	end
 	for role, name in pairs(nodes.by_role) do

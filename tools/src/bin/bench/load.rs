@@ -6,18 +6,20 @@ use imagemap_tools::{Area, Engine, Server, project};
 /// All that the sample owns at `size=1000`, with its rim.
 const REACH: Area = Area { min: [-501, -64, -501], max: [500, 258, 500] };
 
-/// The milliseconds of the whole job, and of its longest step.
-fn timed(server: &mut Server, command: &str, answer: &str) -> [f64; 2] {
+/// The milliseconds of the whole job, of its longest step, and of the longest but for one step in a hundred.
+fn timed(server: &mut Server, command: &str, answer: &str) -> [f64; 3] {
     server.lua(&format!(
-        "longest_step = 0
+        "longest_step, steps = 0, {{0}}
         local before = core.get_us_time()
         assert(chat('/imagemap {command}'):find('{answer}'))
-        return {{(core.get_us_time() - before) / 1e3, longest_step}}"
+        local took = (core.get_us_time() - before) / 1e3
+        table.sort(steps)
+        return {{took, longest_step, steps[math.ceil(#steps * 0.99)]}}"
     ))
 }
 
 pub fn run(engine: &Engine) {
-    let [generation, load, undo, shared_load, load_step, shared_undo, undo_step] = medians_of(1, || {
+    let [generation, load, undo, shared @ ..] = medians_of(1, || {
         let world = world(engine, "v7");
         world.uninstall();
         let mut server = world.start();
@@ -25,21 +27,22 @@ pub fn run(engine: &Engine) {
         server.stop();
         world.install(&project("dist/imagemap"));
         let mut server = world.start();
-        let [load, _] = timed(&mut server, "load map.png size=1000", "Loaded");
-        let [undo, _] = timed(&mut server, "undo", "Undid");
+        let [load, ..] = timed(&mut server, "load map.png size=1000", "Loaded");
+        let [undo, ..] = timed(&mut server, "undo", "Undid");
         server.stop();
         let mut server = world.start();
         server.run(TIME_STEPS);
-        let [shared_load, load_step] = timed(&mut server, "load map.png", "Loaded");
-        let [shared_undo, undo_step] = timed(&mut server, "undo", "Undid");
-        [generation, load, undo, shared_load, load_step, shared_undo, undo_step]
+        let [a, b, c] = timed(&mut server, "load map.png", "Loaded");
+        let [d, e, f] = timed(&mut server, "undo", "Undid");
+        [generation, load, undo, a, b, c, d, e, f]
     });
     print_ratio("load 1,000² over v7 land, with nobody online", "v7 generating it", [load, generation], "ms");
     print_ratio("undo that load", "v7 generating it", [undo, generation], "ms");
-    for (work, time, step) in [
-        ("load 384² over v7 land, with a player online", shared_load, load_step),
-        ("undo that load", shared_undo, undo_step),
-    ] {
-        print_figure(work, format!("{:.1} s, longest step {step:.0} ms", time / 1e3));
+    let works = ["load 384² over v7 land, with a player online", "undo that load"];
+    for (work, [time, longest, usual]) in works.into_iter().zip(shared.as_chunks().0) {
+        print_figure(
+            work,
+            format!("{:.1} s, longest step {longest:.0} ms, 99% within {usual:.0} ms", time / 1e3),
+        );
     }
 }

@@ -14,9 +14,9 @@ use std::process::Command;
 use std::time::Instant;
 
 /// From then on, the mod's callbacks see a player online, far away, and `longest_step` is the most milliseconds that
-/// they have taken together in one step. A real client would take a core for its drawing.
+/// they have taken together in one step. `steps` lists those of every step. A real client would take a core for its drawing.
 const TIME_STEPS: &str = "
-    longest_step = 0
+    longest_step, steps = 0, {}
     local this_step, real_players = 0, core.get_connected_players
     local player = {
         get_player_name = function() return 'visitor' end,
@@ -37,7 +37,7 @@ const TIME_STEPS: &str = "
             core.registered_globalsteps[place], core.callback_origins[timed] = timed, origin
         end
     end
-    local function end_step() this_step = 0 end
+    local function end_step() steps[#steps + 1], this_step = this_step, 0 end
     table.insert(core.registered_globalsteps, end_step)
     core.callback_origins[end_step] = {mod = 'driver'}";
 

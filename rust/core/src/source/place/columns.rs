@@ -1,4 +1,4 @@
-//! The second pass over the files: each column from its own samples and the solved sketch.
+//! The second pass over the files: puts the solved sketch's water among the columns.
 
 use super::dressing::Dressing;
 use super::ground;

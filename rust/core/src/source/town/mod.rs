@@ -110,13 +110,9 @@ impl TerrainSource for Town {
         let mut structures = Vec::new();
         let is_built_on =
             |&id: &usize| site[id].surface != NONE || site[id].part != NONE || site[id].has(Flag::Furnished);
-        let rows =
-            if window.coarsened(BLOCK).cells().any(|(x, y)| site.kept((x * BLOCK, y * BLOCK)).is_some()) {
-                window.height
-            } else {
-                0
-            };
-        for (index, cell) in (0..).zip(Window { height: rows, ..window }.cells()) {
+        let is_kept =
+            window.coarsened(BLOCK).cells().any(|(x, y)| site.kept((x * BLOCK, y * BLOCK)).is_some());
+        for (index, cell) in (0..).zip(window.cells()).take_while(|_| is_kept) {
             let Some(id) = site.id(cell).filter(is_built_on) else { continue };
             let mut add = |stack| structures.push((index, stack));
             roadworks.stacks(id, &mut add);

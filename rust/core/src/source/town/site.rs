@@ -269,7 +269,7 @@ impl Site {
     pub fn neighbours(&self, id: usize) -> [usize; 4] {
         let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
         let across = |side: usize, x: usize, y: usize| {
-            self.links[id / IN_BLOCK][side] as usize * IN_BLOCK + y * SIDE + x
+            (self.links[id / IN_BLOCK][side] as usize).wrapping_mul(IN_BLOCK) + y * SIDE + x
         };
         [
             if y > 0 { id - SIDE } else { across(0, x, SIDE - 1) },

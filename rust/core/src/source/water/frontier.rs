@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// One heap for a whole map's frontier would not fit the processor's cache.
+/// One heap for a whole map's frontier would not fit the processor's cache, so each band of heights is sorted in its turn.
 const BANDS: usize = 4096;
 
 /// Each entry is a height, and then a place in `cells`.
