@@ -2,9 +2,13 @@
 
 use crate::{TIME_STEPS, medians_of, print_figure, print_ratio, world};
 use imagemap_tools::{Area, Engine, Server, project};
+use std::time::Duration;
 
 /// All that the sample owns at `size=1000`, with its rim.
 const REACH: Area = Area { min: [-501, -64, -501], max: [500, 258, 500] };
+
+/// While a virtual machine hands a large server's memory back to its host, every write to its disk may stall.
+const SETTLING: Duration = Duration::from_secs(30);
 
 /// The milliseconds of the whole job, of its longest step, and of the longest but for one step in a hundred.
 fn timed(server: &mut Server, command: &str, answer: &str) -> [f64; 3] {
@@ -30,6 +34,7 @@ pub fn run(engine: &Engine) {
         let [load, ..] = timed(&mut server, "load map.png size=1000", "Loaded");
         let [undo, ..] = timed(&mut server, "undo", "Undid");
         server.stop();
+        std::thread::sleep(SETTLING);
         let mut server = world.start();
         server.run(TIME_STEPS);
         let [a, b, c] = timed(&mut server, "load map.png", "Loaded");
