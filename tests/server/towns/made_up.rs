@@ -224,6 +224,29 @@ fn a_legend_restyles_it_and_a_coarse_scale_keeps_what_it_can() {
 }
 
 #[test]
+fn buildings_end_where_the_elevation_does() {
+    let world = town(&system_engine());
+    let header =
+        "ncols 41\nnrows 41\nxllcorner 8.99795\nyllcorner 44.99795\ncellsize 0.0001\nnodata_value -9999\n";
+    let row = "-9999 ".repeat(16) + &"20 ".repeat(25) + "\n";
+    world.write("imagemap/land.asc", header.to_owned() + &row.repeat(41));
+    let mut server = world.start();
+    assert_says(&server.load(LOAD), &["7 buildings"]);
+    let nodes = built(&mut server);
+    let north_of_road =
+        |west: i32, east: i32| Area { min: [west, AREA.min[1], 28], max: [east, AREA.max[1], 72] };
+    assert_eq!(nodes.count(north_of_road(-100, -45), |name| name != "air"), 0);
+    let reached = walker::reached_from(&nodes, [super::arrival(&mut server)]);
+    let doors =
+        north_of_road(-44, -18).positions().filter(|&pos| nodes.at(pos).name.starts_with("doors:door"));
+    assert_eq!(
+        Vec::from_iter(doors.map(|door| reached.contains(&door))),
+        [true],
+        "what is left of the block"
+    );
+}
+
+#[test]
 fn what_cannot_be_a_town_is_refused_with_its_cause() {
     let world = town(&system_engine());
     let whole = std::fs::read_to_string(world.path("imagemap/town.osm")).unwrap();

@@ -71,8 +71,8 @@ fn read_with_sketch_of(
     };
     let (frame, size) =
         layout::lay_out(&elevation, (request, crop), context.room_around(request.centre), &source.name)?;
-    progress.begin(0.0..0.1);
-    let mut survey = osm.as_ref().map(|osm| Survey::read(osm, frame, size, progress)).transpose()?;
+    // Refused now, since the streets are read only beside the elevation.
+    osm.as_ref().map(|osm| town::centre_of(osm, frame, size)).transpose()?;
     let mut kit = None;
     let mut open_legend = |base: &str| -> Result<Arc<Legend>> {
         let mut legend = if osm.is_some() { legends.for_town(base)? } else { legends.over(base)? };
@@ -110,11 +110,17 @@ fn read_with_sketch_of(
         return Err(refusal);
     }
 
-    progress.begin(if osm.is_some() { 0.1..0.2 } else { 0.0..0.4 });
+    progress.begin(if osm.is_some() { 0.0..0.2 } else { 0.0..0.4 });
     let coarsest = |warps: &[Warp]| warps.iter().flat_map(|warp| warp.cell).fold(0.0, f64::max);
     let region = layout::with_surroundings(map, spare, frame.scale, coarsest(&sampler.cover));
-    let mut overview =
-        overview::take(&inputs, &sampler, (frame, region), most_cells, &context.scratch, progress)?;
+    let mut survey = None;
+    let overview = rayon::in_place_scope(|scope| {
+        if let Some(osm) = osm {
+            scope.spawn(|_| survey = Some(Survey::read(osm, frame, size, progress)));
+        }
+        overview::take(&inputs, &sampler, (frame, region), most_cells, &context.scratch, progress)
+    });
+    let (mut survey, mut overview) = (survey.transpose()?, overview?);
     if overview.spool.is_some() {
         bundle.close_files();
     }
@@ -136,8 +142,11 @@ fn read_with_sketch_of(
         Some(legend) => legend.clone(),
         None => open_legend(legends.base.unwrap_or("paint"))?,
     };
+    let vscale = request.vscale.unwrap_or(if osm.is_some() { frame.scale } else { DEFAULT_VSCALE });
     let waters = match survey.as_mut().zip(kit.as_ref()) {
-        Some((survey, kit)) => survey.solve_water(&mut overview.sketch, overview.step, &settings, kit),
+        Some((survey, kit)) => {
+            survey.solve_water(&mut overview.sketch, overview.step, &settings, (kit, vscale, request.seed))?
+        }
         None => water::solve(&mut overview.sketch, &settings),
     };
     if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
@@ -147,7 +156,6 @@ fn read_with_sketch_of(
     notes.extend(notes::on_repairs(&overview));
     let has_sea = survey.as_ref().is_some_and(Survey::has_sea)
         || overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
-    let vscale = request.vscale.unwrap_or(if osm.is_some() { frame.scale } else { DEFAULT_VSCALE });
     let (trim, least_vscale) = fit_heights(&overview, (has_sea, vscale), request, context)?;
     if request.vscale.is_none() && frame.scale >= least_vscale {
         notes.extend(notes::on_proportions(frame.scale, vscale));

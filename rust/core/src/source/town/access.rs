@@ -107,7 +107,8 @@ impl Access<'_> {
             let plot = &mut self.site[id];
             if plot.is_wet() {
                 y = (y - 1).max(plot.column.top() + 1);
-                self.surfaces.add(self.site, id, Surface::boards(y, self.kit.class("boardwalk")));
+                plot.set(Flag::Surfaced, true);
+                self.surfaces.add(id, Surface::boards(y, self.kit.class("boardwalk")));
                 continue;
             }
             plot.grade(plot.ground().clamp(y - 1, y + 1));
@@ -161,9 +162,10 @@ impl Access<'_> {
 
     /// A room that gets no door is filled in.
     pub fn open_doors(mut self, features: &[Feature]) -> Vec<Room> {
-        walks::start_from_roads(self.site, self.surfaces);
-        let mut rooms = Vec::new();
-        rooms::find(&mut rooms, &Vec::from_iter(0..self.buildings.all.len()), self.buildings, self.site);
+        let (mut rooms, every) = (Vec::new(), Vec::from_iter(0..self.buildings.all.len()));
+        walks::start_from_roads(self.site, self.surfaces, |site| {
+            rooms::find(&mut rooms, &every, self.buildings, site)
+        });
         // A passage to one room may cut up another.
         for _ in 0..3 {
             let mut cut = Vec::new();

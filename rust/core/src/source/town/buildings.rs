@@ -1,13 +1,11 @@
 //! Buildings and their parts on their footprints, each with its style, height and roof.
 
-use super::Scale;
 use super::geometry::{self, Cell};
 use super::kit::{Kit, Offer, Style};
 use super::purpose::{Neighbourhood, Purpose};
 use super::roof::{Form, Roof};
 use super::site::{Flag, NONE, Site};
 use crate::base::dice::{self, Dice};
-use crate::base::parallel;
 use crate::model::terrain::Window;
 use crate::source::osm::{Feature, Point, Tags};
 use hashbrown::HashMap;
@@ -123,34 +121,11 @@ fn plots_in(site: &Site, rings: &[Vec<Point>]) -> Vec<u32> {
     plots
 }
 
-/// What can be known of the buildings before any is laid.
-pub struct Footprints {
-    /// Each one's feature and plots, in the order in which they are laid.
-    all: Vec<(usize, Vec<u32>)>,
-    amenities: HashMap<usize, Purpose>,
-    survey: Survey,
-}
-
-impl Footprints {
-    pub fn find(features: &[Feature], site: &Site, column: f32) -> Footprints {
-        let mut order: Vec<_> = features.iter().enumerate().filter(|own| is_building(own.1)).collect();
-        // Outlines before their parts, and the low before the high that stands on it.
-        order.sort_by_cached_key(|(_, own)| match own.tags.has("building") {
-            true => (false, -geometry::area(&own.rings) as i64),
-            false => (true, (storeys_of(&own.tags).unwrap_or(0.0) * 10.0) as i64),
-        });
-        Footprints {
-            all: parallel::map(&order, |&(number, own)| (number, plots_in(site, &own.rings))).collect(),
-            amenities: amenities(features, site),
-            survey: Survey::of(order.iter().map(|own| own.1).filter(|own| own.tags.has("building")), column),
-        }
-    }
-}
-
 struct Builder<'a> {
     site: &'a mut Site,
     kit: &'a Kit,
-    scale: Scale,
+    /// Metres in the height of a node.
+    node: f32,
     built: Buildings,
 }
 
@@ -172,7 +147,7 @@ impl Builder<'_> {
         plots: &[u32],
         usual: (Style, Form, f32),
     ) {
-        let (kit, node, (mut style, form, metres)) = (self.kit, self.scale.up as f32, usual);
+        let (kit, node, (mut style, form, metres)) = (self.kit, self.node, usual);
         style.walls =
             asked_for(&kit.walls, tags, ["building:material", "building:colour"]).unwrap_or(style.walls);
         style.roofing =
@@ -261,18 +236,26 @@ fn amenities(features: &[Feature], site: &Site) -> HashMap<usize, Purpose> {
 }
 
 impl Buildings {
+    /// Needs to know which plots the site has, and nothing else of its ground. `column` and `node` are in metres.
     pub fn lay(
         features: &[Feature],
-        footprints: Footprints,
         site: &mut Site,
         kit: &Kit,
-        (scale, seed): (Scale, u64),
+        (column, node): (f32, f32),
+        seed: u64,
     ) -> Buildings {
-        let (Footprints { all, amenities, survey }, column) = (footprints, scale.across as f32);
+        let mut order: Vec<_> = features.iter().enumerate().filter(|own| is_building(own.1)).collect();
+        // Outlines before their parts, and the low before the high that stands on it.
+        order.sort_by_cached_key(|(_, own)| match own.tags.has("building") {
+            true => (false, -geometry::area(&own.rings) as i64),
+            false => (true, (storeys_of(&own.tags).unwrap_or(0.0) * 10.0) as i64),
+        });
+        let survey = Survey::of(order.iter().map(|own| own.1).filter(|own| own.tags.has("building")), column);
+        let amenities = amenities(features, site);
         let (mut builder, mut usuals) =
-            (Builder { site, kit, scale, built: Buildings::default() }, Vec::new());
-        for (number, plots) in all {
-            let feature @ Feature { tags, rings, .. } = &features[number];
+            (Builder { site, kit, node, built: Buildings::default() }, Vec::new());
+        for (number, feature @ Feature { tags, rings, .. }) in order {
+            let plots = plots_in(builder.site, rings);
             if let Some(owner) = builder.owner(&plots) {
                 let (usual, has_parts) = &mut usuals[owner];
                 if !tags.has("building") || storeys_of(tags).is_some() {
@@ -308,7 +291,7 @@ impl Buildings {
                 .or(tags.metres("building:min_level").map(|levels| levels * STOREY as f32));
             let clear = raised
                 .or((purpose == Purpose::Canopy).then_some(0.0))
-                .map_or(0, |metres| ((metres.min(TALLEST) / scale.up as f32) as i32).clamp(3, 500));
+                .map_or(0, |metres| ((metres.min(TALLEST) / node) as i32).clamp(3, 500));
             let building = Building {
                 feature: number,
                 purpose,
@@ -333,6 +316,14 @@ impl Buildings {
             }
         }
         builder.built
+    }
+
+    pub fn take_up(self, site: &mut Site) {
+        for id in self.all.into_iter().flat_map(|building| building.plots) {
+            let plot = &mut site[id as usize];
+            plot.part = NONE;
+            plot.set(Flag::Solid, false);
+        }
     }
 
     #[inline]

@@ -45,8 +45,8 @@ fn even_out(surfaces: &mut Surfaces, site: &Site) {
     // Surfaces only rise, so one that has no lower one beside it needs no look until it rises itself.
     let mut may_be_steep = parallel::filled(surfaces.all.len(), |number| {
         let own = &surfaces.all[number];
-        let is_lower = |next: usize| surfaces.of(site, next).any(|other| other.y < own.y - 1);
-        site.around(own.plot as usize).into_iter().any(|next| next.is_some_and(is_lower))
+        let is_lower = |next: usize| surfaces.of(next).any(|other| other.y < own.y - 1);
+        site.neighbours(own.plot as usize).into_iter().any(is_lower)
     });
     let mut open: Vec<_> = (0..surfaces.all.len() as u32).collect();
     while let Some(number) = open.pop() {
@@ -85,6 +85,7 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
             _ => Level::Ground,
         };
         let plot = &mut site[id];
+        plot.set(Flag::Surfaced, true);
         match surface.level {
             Level::Ground => {
                 plot.grade(y);
@@ -113,33 +114,33 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
 }
 
 fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
-    let is_free =
-        |plot: &Plot| plot.steps == 0 && !plot.has(Flag::Paved) && !plot.has(Flag::Solid) && !plot.is_wet();
-    let at_edge = parallel::filled(surfaces.all.len(), |number| {
-        let own = &surfaces.all[number];
-        own.level == Level::Ground
-            && site
-                .around(own.plot as usize)
-                .into_iter()
-                .any(|next| next.is_some_and(|next| is_free(&site[next])))
-    });
-    let edges = surfaces.all.iter().zip(at_edge).filter(|own| own.1);
-    let mut front: Vec<_> = edges.map(|(surface, _)| (surface.plot, surface.y)).collect();
+    let is_free = |plot: &Plot, id: usize| {
+        (plot.steps == 0) & !plot.has(Flag::Paved) & !plot.has(Flag::Solid) & !plot.is_wet()
+            && (!plot.has(Flag::Surfaced) || surfaces.of(id).all(|own| own.level == Level::Tunnel))
+    };
+    let on_ground = surfaces.all.iter().filter(|own| own.level == Level::Ground);
+    // Each plot with the Y of its way. The first to come to a plot slopes it, so the shares keep their order.
+    let mut front: Vec<_> = on_ground.map(|surface| (surface.plot, surface.y)).collect();
     for distance in 1..=VERGE {
-        let mut further = Vec::new();
-        for (id, y) in front {
-            for next in site.around(id as usize).into_iter().flatten() {
-                let plot = &site[next];
-                if is_free(plot) && surfaces.of(site, next).all(|own| own.level == Level::Tunnel) {
+        let shares = site.change_in_shares(|share, links| {
+            let mut further = Vec::new();
+            for (place, &(id, y)) in (0u32..).zip(&front) {
+                for (side, next) in (0u8..).zip(links.neighbours(id as usize)) {
+                    let Some(plot) = share.plot(next).filter(|plot| is_free(plot, next)) else { continue };
                     let (own, slack) = (plot.ground(), distance - 1);
                     let eased = own.clamp(i32::from(y) - slack, i32::from(y) + slack);
-                    site[next].steps = distance as u8;
-                    site[next].grade(eased);
-                    further.extend((eased != own).then_some((next as u32, y)));
+                    plot.steps = distance as u8;
+                    plot.grade(eased);
+                    if eased != own {
+                        further.push((place, side, next as u32, y));
+                    }
                 }
             }
-        }
-        front = further;
+            further
+        });
+        let mut further = shares.concat();
+        further.sort_by_key(|&(place, side, ..)| (place, side));
+        front = further.into_iter().map(|(.., id, y)| (id, y)).collect();
     }
 }
 

@@ -96,7 +96,7 @@ impl Facades<'_> {
         if !plot.has(Flag::Solid) {
             let is_corner = around.iter().filter(|next| !next.is_some_and(is_own)).count() >= 2
                 && part.roof.along_wall(geometry::centre(site.cell(id))).1 < 1.0;
-            let is_free = plot.surface == NONE && !plot.has(Flag::Approach) && !plot.is_wet();
+            let is_free = !plot.has(Flag::Surfaced) && !plot.has(Flag::Approach) && !plot.is_wet();
             if building.clear > 0 && is_corner && is_free {
                 fill(plot.ground() + 1, part.eaves - 1, kit.fence);
             }

@@ -76,7 +76,7 @@ impl Furniture {
 
     fn plant(&mut self, cell: Cell, has_needles: bool, site: &mut Site, kit: &Kit, seed: u64) {
         let Some(foot) =
-            site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && site[id].surface == NONE)
+            site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && !site[id].has(Flag::Surfaced))
         else {
             return;
         };
@@ -90,7 +90,7 @@ impl Furniture {
                 continue;
             };
             let plot = &site[id];
-            if plot.part != NONE || plot.surface != NONE && !plot.has(Flag::Paved) {
+            if plot.part != NONE || plot.has(Flag::Surfaced) && !plot.has(Flag::Paved) {
                 continue;
             }
             let lowest = plot.column.top()
@@ -142,7 +142,8 @@ impl Furniture {
                         && !plot.has(Flag::Taken)
                 })
             };
-            let side = (0..4).find(faces).filter(|_| is_free(site, post) && site[post].surface == NONE)?;
+            let side =
+                (0..4).find(faces).filter(|_| is_free(site, post) && !site[post].has(Flag::Surfaced))?;
             Some((post, side, site.beside(post, side)?))
         };
         let (post, side, front) = site.near(geometry::cell_at(point), reach).into_iter().find_map(spot)?;

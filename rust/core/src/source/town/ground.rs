@@ -20,6 +20,13 @@ pub struct Ground {
     pub scale: Scale,
 }
 
+/// Of a stretch of a row, among a window's columns.
+#[inline]
+fn places(stretch: Window, window: Window) -> Range<usize> {
+    let start = window.index(stretch.left, stretch.top);
+    start..start + stretch.width as usize
+}
+
 impl Ground {
     /// A coarse elevation knows nothing of the shore, and a fine one is left as it is.
     fn shore(&self) -> i32 {
@@ -43,10 +50,9 @@ impl Ground {
     }
 
     /// Takes the land down to water that lies in a slot, and up to water that stands on a dyke.
-    fn ease_shores(&self, columns: &mut [Column], mut nearest: Vec<u32>, width: usize) {
+    fn ease_shores(&self, columns: &mut [Column], nearest: &[u32]) {
         let reach = self.shore() as f32;
-        chamfer(&mut nearest, width, 1 << 16);
-        for (column, nearest) in columns.iter_mut().zip(nearest) {
+        for (column, &nearest) in columns.iter_mut().zip(nearest) {
             let inland = (nearest >> 16) as f32 / STRAIGHT as f32 - 1.0;
             if column.depth == 0 && column.is_present() && inland < reach {
                 let (level, own) =
@@ -57,13 +63,12 @@ impl Ground {
         }
     }
 
-    /// Each stretch of water in a window, as its place among the window's columns and what those become.
-    fn waters_in(&self, window: Window) -> Vec<(Range<usize>, Column)> {
+    /// Each stretch of a row that is water in a window, and what its columns become.
+    fn waters_in(&self, window: Window) -> Vec<(Window, Column)> {
         let mut stretches = Vec::new();
-        self.waters.cover(window, |(column, row), length, own, offshore| {
-            let start = window.index(column, row);
+        self.waters.cover(window, |(left, top), width, own, offshore| {
             if own.kind != Water::None {
-                stretches.push((start..start + length as usize, self.wet(own, offshore)));
+                stretches.push((Window { left, top, width, height: 1 }, self.wet(own, offshore)));
             }
         });
         stretches
@@ -79,10 +84,13 @@ impl Ground {
             } else {
                 vec![Column::default(); window.area()]
             };
-            self.waters_in(window).into_iter().for_each(|(places, wet)| flood(&mut columns[places], wet));
+            self.waters_in(window)
+                .into_iter()
+                .for_each(|(stretch, wet)| flood(&mut columns[places(stretch, window)], wet));
             return Ok(columns);
         }
-        let around = window.grown(self.shore() + banks::REACH + 2);
+        let banked = window.grown(banks::REACH + 2);
+        let around = banked.grown(self.shore());
         let stretches = self.waters_in(around);
         if stretches.is_empty() {
             let mut columns = self.land.columns(window)?;
@@ -90,16 +98,21 @@ impl Ground {
             return Ok(columns);
         }
         // The distance to the nearest mapped water, and then its level.
-        let (mut all, mut nearest) = (self.land.columns(around)?, vec![u32::MAX / 2; around.area()]);
-        for (places, wet) in stretches {
-            flood(&mut all[places.clone()], wet);
-            nearest[places].fill((wet.top() - i32::from(i16::MIN)) as u32);
+        let (mut all, mut nearest) = (self.land.columns(banked)?, vec![u32::MAX / 2; around.area()]);
+        for (stretch, wet) in stretches {
+            nearest[places(stretch, around)].fill((wet.top() - i32::from(i16::MIN)) as u32);
+            if let Some(part) = stretch.overlap(banked) {
+                flood(&mut all[places(part, banked)], wet);
+            }
         }
-        self.ease_shores(&mut all, nearest, around.width as usize);
-        banks::build(&mut all, around);
+        chamfer(&mut nearest, around.width as usize, 1 << 16);
+        for (row, line) in (banked.top..).zip(all.chunks_mut(banked.width as usize)) {
+            self.ease_shores(line, &nearest[around.index(banked.left, row)..]);
+        }
+        banks::build(&mut all, banked);
         let mut columns = Vec::with_capacity(window.area());
         for row in window.top..window.top + window.height {
-            columns.extend_from_slice(&all[around.index(window.left, row)..][..window.width as usize]);
+            columns.extend_from_slice(&all[banked.index(window.left, row)..][..window.width as usize]);
         }
         self.land_use.paint(&mut columns, window);
         Ok(columns)

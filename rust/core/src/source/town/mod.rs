@@ -26,7 +26,7 @@ mod waters;
 mod ways;
 
 pub use kit::Kit;
-pub use survey::{Survey, crop_of};
+pub use survey::{Survey, centre_of, crop_of};
 
 use crate::base::message::Result;
 use crate::model::terrain::{Column, TerrainSource, Tile, Window};
@@ -108,19 +108,17 @@ impl TerrainSource for Town {
         let (roadworks, facades) =
             (Roadworks { site, surfaces, kit }, Facades { site, buildings, rooms, kit });
         let mut structures = Vec::new();
-        let is_built_on =
-            |&id: &usize| site[id].surface != NONE || site[id].part != NONE || site[id].has(Flag::Furnished);
-        let is_kept =
-            window.coarsened(BLOCK).cells().any(|(x, y)| site.kept((x * BLOCK, y * BLOCK)).is_some());
-        for (index, cell) in (0..).zip(window.cells()).take_while(|_| is_kept) {
-            let Some(id) = site.id(cell).filter(is_built_on) else { continue };
-            let mut add = |stack| structures.push((index, stack));
+        site.visit(window, |index, id, plot| {
+            if !(plot.has(Flag::Surfaced) || plot.part != NONE || plot.has(Flag::Furnished)) {
+                return;
+            }
+            let mut add = |stack| structures.push((index as u32, stack));
             roadworks.stacks(id, &mut add);
             facades.stacks(id, &mut add);
-            if site[id].has(Flag::Furnished) {
+            if plot.has(Flag::Furnished) {
                 self.furniture.at(id).for_each(add);
             }
-        }
+        });
         Ok(Tile { columns: self.columns(window)?, structures })
     }
 }

@@ -85,10 +85,7 @@ impl Names<'_> {
                 && !plot.has(Flag::Taken)
                 && !plot.is_wet()
                 && plot.part == NONE
-                && self
-                    .surfaces
-                    .of(self.site, id)
-                    .all(|own| own.level != Level::Bridge && own.kind != Kind::Railway)
+                && self.surfaces.of(id).all(|own| own.level != Level::Bridge && own.kind != Kind::Railway)
         };
         let (column, row) = geometry::cell_at(point);
         let cell = (column.clamp(0, self.site.map.width - 1), row.clamp(0, self.site.map.height - 1));
@@ -105,11 +102,14 @@ impl Names<'_> {
 
     pub fn add_streets(&mut self, network: &Network, heights: &[f32]) {
         let (features, mut streets) = (self.features, BTreeMap::<&str, Vec<&Edge>>::new());
-        for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind != Kind::Railway) {
-            let name = features[network.ways[edge.way].feature].tags.get("name");
-            streets.entry(name).or_default().extend((!name.is_empty()).then_some(edge));
+        for edges in network.edges.chunk_by(|one, next| one.way == next.way) {
+            let way = &network.ways[edges[0].way];
+            let name = features[way.feature].tags.get("name");
+            if way.kind != Kind::Railway && !name.is_empty() {
+                streets.entry(name).or_default().extend(edges);
+            }
         }
-        for (name, edges) in streets.into_iter().filter(|own| !own.1.is_empty()) {
+        for (name, edges) in streets {
             let level = |edge: &Edge| network.ways[edge.way].level;
             let on_ground: Vec<_> =
                 edges.iter().copied().filter(|edge| level(edge) == Level::Ground).collect();
@@ -130,7 +130,7 @@ impl Names<'_> {
                     let off = |y: i16| (f32::from(y) - heights[middle.ends[0]]).abs() as i32;
                     let own = self
                         .surfaces
-                        .of(self.site, id)
+                        .of(id)
                         .min_by_key(|own| off(own.y))
                         .filter(|own| own.level != Level::Ground)?;
                     Some(self.spot(
@@ -191,7 +191,7 @@ impl Names<'_> {
         order.retain(|(_, own)| {
             own.tags.has("name") || own.tags.has("addr:housenumber") && own.tags.has("addr:street")
         });
-        order.sort_by_key(|own| std::cmp::Reverse(rank_of(&own.1.tags)));
+        order.sort_by_cached_key(|own| std::cmp::Reverse(rank_of(&own.1.tags)));
         for (number, feature @ Feature { tags, .. }) in order {
             let (building, rank) = (
                 self.building_of(feature, own.get(&number).copied()),

@@ -3,6 +3,7 @@
 use super::geometry::{self, Buckets};
 use super::site::Site;
 use super::ways::{Edge, Kind, Level, Network};
+use crate::base::parallel;
 use std::collections::VecDeque;
 
 /// Nodes from one surface to the next above it: four of air, and its own.
@@ -137,17 +138,19 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
         site.id((column.clamp(0, site.map.width - 1), row.clamp(0, site.map.height - 1)))
             .map(|id| site[id].column.top() as f32)
     };
-    let tops: Vec<_> = network.points.iter().map(top).collect();
-    let usual = tops.iter().flatten().next().copied().unwrap_or(0.0);
-    let is_grounded = |vertex: usize| {
-        tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground)
+    let over_land = || {
+        let tops: Vec<_> = network.points.iter().map(top).collect();
+        let usual = tops.iter().flatten().next().copied().unwrap_or(0.0);
+        let is_grounded = |vertex: usize| {
+            tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground)
+        };
+        let mut profile = Profile { network, heights: tops.iter().map(|top| top.unwrap_or(usual)).collect() };
+        profile.smooth(&Vec::from_iter((0..tops.len()).map(is_grounded)));
+        profile.limit_grades();
+        profile
     };
-    let mut profile = Profile { network, heights: tops.iter().map(|top| top.unwrap_or(usual)).collect() };
-    profile.smooth(&Vec::from_iter((0..tops.len()).map(is_grounded)));
-    profile.limit_grades();
-
-    let (mut floors, mut ceilings) = (Vec::new(), Vec::new());
-    for edge in &network.edges {
+    let range_of = |number: usize| {
+        let edge = &network.edges[number];
         let (level, mut least, mut most) = (way(edge).level, f32::MIN, f32::MAX);
         let radius = if level == Level::Tunnel { way(edge).radius + 1.0 } else { 1.0 };
         geometry::stroke(network.segment(edge), radius, site.map, |cell, _, _| {
@@ -160,7 +163,15 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
             });
             most = most.min(plot.ground() as f32 - CLEARANCE);
         });
-        match level {
+        (least, most)
+    };
+    let (mut profile, (crossings, ranges)) = rayon::join(over_land, || {
+        (crossings(network, site), parallel::filled(network.edges.len(), range_of))
+    });
+
+    let (mut floors, mut ceilings) = (Vec::new(), Vec::new());
+    for (edge, (least, most)) in network.edges.iter().zip(ranges) {
+        match way(edge).level {
             Level::Tunnel => ceilings.extend(edge.ends.map(|end| (end, most))),
             _ if least > f32::from(i16::MIN) => floors.extend(edge.ends.map(|end| (end, least))),
             _ => {}
@@ -168,7 +179,6 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
     }
     profile.shift(-1.0, ceilings);
     profile.shift(1.0, floors.iter().copied());
-    let crossings = crossings(network, site);
     // Each round settles one more storey of a stack of ways.
     for sign in [-1.0, 1.0].repeat(3) {
         let limits = crossings

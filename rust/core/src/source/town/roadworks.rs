@@ -37,7 +37,7 @@ impl Roadworks<'_> {
 
     pub fn stacks(&self, id: usize, add: &mut impl FnMut(Stack)) {
         let (kit, plot) = (self.kit, &self.site[id]);
-        for surface in self.surfaces.of(self.site, id) {
+        for surface in self.surfaces.of(id) {
             let y = if surface.level == Level::Ground { plot.ground() } else { surface.y.into() };
             let paving = match surface.mark {
                 Mark::Dash => Some(kit.marking),
@@ -63,7 +63,7 @@ impl Roadworks<'_> {
             on_top.into_iter().for_each(|own| add(Stack::new(y + 1, y + 1, own)));
         }
         // After all the surfaces, so that one's air does not take another's floor.
-        for surface in self.surfaces.of(self.site, id) {
+        for surface in self.surfaces.of(id) {
             let y = i32::from(surface.y);
             match surface.level {
                 Level::Tunnel => {
@@ -78,10 +78,8 @@ impl Roadworks<'_> {
                     }
                 }
                 Level::Bridge => {
-                    let spans_a_way = self
-                        .surfaces
-                        .of(self.site, id)
-                        .any(|other| other.level != Level::Tunnel && other.y < surface.y);
+                    let spans_a_way =
+                        self.surfaces.of(id).any(|other| other.level != Level::Tunnel && other.y < surface.y);
                     if surface.is_station
                         && !spans_a_way
                         && plot.column.depth != 1

@@ -5,7 +5,7 @@ use super::ground::Ground;
 use crate::base::message::{Result, message};
 use crate::base::parallel;
 use crate::base::progress::Progress;
-use crate::model::terrain::{Column, TILE, Window};
+use crate::model::terrain::{Column, Cover, TILE, Water, Window};
 use crate::source::water::banks;
 use std::ops::{Index, IndexMut};
 
@@ -16,6 +16,10 @@ pub const IN_BLOCK: usize = SIDE * SIDE;
 /// Columns around what is built that its earthworks may change.
 const MARGIN: i32 = 8;
 const MOST_COLUMNS: usize = 48_000_000;
+const TILES_AT_ONCE: usize = 256;
+/// Each share goes through all the work to find its own, so more would gain little.
+const MOST_SHARES: usize = 4;
+const BLOCKS_IN_A_RUN: usize = 64;
 
 /// No part, room, surface or block.
 pub const NONE: u32 = u32::MAX;
@@ -50,6 +54,8 @@ pub enum Flag {
     Taken = 512,
     /// Some furniture is in its column.
     Furnished = 1024,
+    /// A way runs on it, over it or under it.
+    Surfaced = 2048,
 }
 
 #[derive(Clone, Copy)]
@@ -64,14 +70,25 @@ pub struct Plot {
     pub side: u8,
     pub part: u32,
     pub room: u32,
-    /// The first of those that ways have here.
-    pub surface: u32,
 }
 
 impl Plot {
-    fn new(column: Column) -> Plot {
-        Plot { column, least: i16::MIN, flags: 0, steps: 0, side: 0, part: NONE, room: NONE, surface: NONE }
-    }
+    const BLANK: Plot = Plot {
+        column: Column {
+            ground: 0,
+            depth: 0,
+            cover: Cover::Grass,
+            water: Water::None,
+            class: 0,
+            is_apron: false,
+        },
+        least: i16::MIN,
+        flags: 0,
+        steps: 0,
+        side: 0,
+        part: NONE,
+        room: NONE,
+    };
 
     #[inline(always)]
     pub fn has(&self, flag: Flag) -> bool {
@@ -107,13 +124,45 @@ pub struct Site {
     /// By block of the grid: its number among the kept ones.
     slots: Vec<u32>,
     corners: Vec<Cell>,
-    /// By kept block and side: the number of the block beside it.
-    links: Vec<[u32; 4]>,
+    pub links: Links,
     blocks: Vec<Block>,
+}
+
+/// By kept block and side: the number of the block beside it.
+#[derive(Clone)]
+pub struct Links(Vec<[u32; 4]>);
+
+impl Links {
+    /// By side. Where no plot is kept, the number is too large for an id.
+    #[inline(always)]
+    pub fn neighbours(&self, id: usize) -> [usize; 4] {
+        let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
+        let across = |side: usize, x: usize, y: usize| {
+            (self.0[id / IN_BLOCK][side] as usize).wrapping_mul(IN_BLOCK) + y * SIDE + x
+        };
+        [
+            if y > 0 { id - SIDE } else { across(0, x, SIDE - 1) },
+            if x < SIDE - 1 { id + 1 } else { across(1, 0, y) },
+            if y < SIDE - 1 { id + SIDE } else { across(2, x, 0) },
+            if x > 0 { id - 1 } else { across(3, SIDE - 1, y) },
+        ]
+    }
 }
 
 /// Row by row.
 type Block = Box<[Plot; IN_BLOCK]>;
+
+/// Some of a site's blocks, from all over it.
+pub struct Share<'a>(Vec<Option<&'a mut Block>>);
+
+impl Share<'_> {
+    /// `None` if the plot is in another share, or is no part of the map.
+    #[inline(always)]
+    pub fn plot(&mut self, id: usize) -> Option<&mut Plot> {
+        Some(&mut self.0.get_mut(id / IN_BLOCK)?.as_mut()?[id % IN_BLOCK])
+            .filter(|plot| plot.column.is_present())
+    }
+}
 
 impl Index<usize> for Site {
     type Output = Plot;
@@ -161,31 +210,29 @@ fn least_grounds(columns: &[Column], window: Window) -> Vec<i16> {
     least
 }
 
-/// Some blocks of one tile.
-fn blocks_at(ground: &Ground, corners: &[Cell]) -> Result<Vec<Block>> {
+/// For some blocks of one tile. Returns whether the map has all of their columns.
+fn load_blocks(blocks: &mut [Block], corners: &[Cell], ground: &Ground, map: Window) -> Result<bool> {
     let squares = corners.iter().map(|&(left, top)| Window { left, top, width: BLOCK, height: BLOCK });
     let window = squares.reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
     let columns = ground.columns(window)?;
-    let least = least_grounds(&columns, window);
-    let block = |&(left, top): &Cell| {
-        let mut plots = Vec::with_capacity(IN_BLOCK);
-        for start in (top..top + BLOCK).map(|row| window.index(left, row)) {
-            let line = columns[start..][..SIDE].iter().zip(&least[start..]);
-            plots.extend(line.map(|(&column, &least)| Plot { least, ..Plot::new(column) }));
+    let (least, mut is_whole) = (least_grounds(&columns, window), true);
+    for (block, &(left, top)) in blocks.iter_mut().zip(corners) {
+        for (row, plots) in (top..).zip(block.chunks_exact_mut(SIDE)) {
+            let start = window.index(left, row);
+            let line = &columns[start..][..SIDE];
+            for (plot, (&column, &least)) in plots.iter_mut().zip(line.iter().zip(&least[start..])) {
+                (plot.column, plot.least) = (column, least);
+            }
+            let mut on_map = line.iter().take((map.width - left) as usize);
+            is_whole &= row >= map.height || on_map.all(|column| column.is_present());
         }
-        plots.try_into().ok().expect("it has all its rows")
-    };
-    Ok(corners.iter().map(block).collect())
+    }
+    Ok(is_whole)
 }
 
 impl Site {
-    /// `built` are the boxes of all that will be built.
-    pub fn load(
-        ground: &Ground,
-        map: Window,
-        built: impl Iterator<Item = Window>,
-        progress: &Progress,
-    ) -> Result<Site> {
+    /// Flat and whole, until it gets its ground. `built` are the boxes of all that will be built.
+    pub fn blank(map: Window, built: impl Iterator<Item = Window>) -> Result<Site> {
         let grid = map.coarsened(BLOCK);
         let mut slots = vec![NONE; grid.area()];
         for (column, row) in
@@ -195,10 +242,8 @@ impl Site {
         }
         let kept =
             |tile: Window| tile.cells().filter(|&(column, row)| slots[grid.index(column, row)] != NONE);
-        let corners_of = |tile| Vec::from_iter(kept(tile).map(|(column, row)| (column * BLOCK, row * BLOCK)));
-        let tiles: Vec<_> =
-            grid.parts(TILE / BLOCK).map(corners_of).filter(|corners| !corners.is_empty()).collect();
-        let corners = tiles.concat();
+        let corners_of = |tile| kept(tile).map(|(column, row)| (column * BLOCK, row * BLOCK));
+        let corners: Vec<_> = grid.parts(TILE / BLOCK).flat_map(corners_of).collect();
         if corners.len() * IN_BLOCK > MOST_COLUMNS {
             return Err(message!(
                 "Streets and buildings would cover @1 million columns, and the limit is @2 million. Use a larger scale=, or crop the map with around=LAT,LON km=N.",
@@ -209,18 +254,32 @@ impl Site {
         for (slot, corner) in (0..).zip(&corners) {
             slots[grid.index(corner.0 / BLOCK, corner.1 / BLOCK)] = slot;
         }
-        let mut blocks = Vec::with_capacity(corners.len());
-        for batch in tiles.chunks(64) {
-            progress.report(blocks.len() as f64 / corners.len() as f64)?;
-            for own in parallel::map(batch, |corners| blocks_at(ground, corners)) {
-                blocks.extend(own?);
-            }
-        }
+        let blocks = vec![Box::new([Plot::BLANK; IN_BLOCK]); corners.len()];
         let slot_at =
             |column: i32, row: i32| if grid.has(column, row) { slots[grid.index(column, row)] } else { NONE };
         let links_of =
             |corner: &Cell| SIDES.map(|side| slot_at(corner.0 / BLOCK + side.0, corner.1 / BLOCK + side.1));
-        Ok(Site { map, grid, links: corners.iter().map(links_of).collect(), slots, corners, blocks })
+        Ok(Site { map, grid, links: Links(corners.iter().map(links_of).collect()), slots, corners, blocks })
+    }
+
+    /// Returns whether the map has all of its plots.
+    pub fn load_ground(&mut self, ground: &Ground, progress: &Progress) -> Result<bool> {
+        let tile_of = |corner: &Cell| (corner.0 / TILE, corner.1 / TILE);
+        let (map, mut blocks) = (self.map, &mut self.blocks[..]);
+        let mut tiles = Vec::new();
+        for corners in self.corners.chunk_by(|one, other| tile_of(one) == tile_of(other)) {
+            let own = blocks.split_off_mut(..corners.len()).expect("each corner has a block");
+            tiles.push((own, corners, Ok(true)));
+        }
+        let batches = tiles.len().div_ceil(TILES_AT_ONCE);
+        for (number, batch) in tiles.chunks_mut(TILES_AT_ONCE).enumerate() {
+            progress.report(number as f64 / batches as f64)?;
+            parallel::rows(batch, 1, |_, tile| {
+                let (blocks, corners, outcome) = &mut tile[0];
+                *outcome = load_blocks(blocks, corners, ground, map);
+            });
+        }
+        tiles.into_iter().try_fold(true, |is_whole, (.., outcome)| Ok(is_whole & outcome?))
     }
 
     /// Every id is less than this.
@@ -228,11 +287,48 @@ impl Site {
         self.blocks.len() * IN_BLOCK
     }
 
+    #[inline]
+    pub fn block(&self, number: usize) -> &[Plot; IN_BLOCK] {
+        &self.blocks[number]
+    }
+
+    /// Row by row: each plot in a window, with its index there and its id.
+    #[inline]
+    pub fn visit(&self, window: Window, mut visit: impl FnMut(usize, usize, &Plot)) {
+        let Some(Window { left, top, width, height }) = window.overlap(self.map) else { return };
+        for row in top..top + height {
+            for block in left / BLOCK..=(left + width - 1) / BLOCK {
+                let (start, end) = ((block * BLOCK).max(left), ((block + 1) * BLOCK).min(left + width));
+                let Some(first) = self.kept((start, row)) else { continue };
+                for (index, id) in (window.index(start, row)..).zip(first..first + (end - start) as usize) {
+                    if self[id].column.is_present() {
+                        visit(index, id, &self[id]);
+                    }
+                }
+            }
+        }
+    }
+
     /// On every core. `change` gets each plot with its id.
     pub fn change_each(&mut self, change: impl Fn(usize, &mut Plot) + Sync) {
         parallel::rows(&mut self.blocks, 1, |number, block| {
             (number * IN_BLOCK..).zip(block[0].iter_mut()).for_each(|(id, plot)| change(id, plot))
         });
+    }
+
+    /// On every core at once, each with its own share of the plots.
+    pub fn change_in_shares<T: Send + Default>(
+        &mut self,
+        change: impl Fn(&mut Share, &Links) -> T + Sync,
+    ) -> Vec<T> {
+        let (count, blocks) = (rayon::current_num_threads().min(MOST_SHARES), self.blocks.len());
+        let empty = || Share(Vec::from_iter((0..blocks).map(|_| None)));
+        let mut shares: Vec<_> = (0..count).map(|_| (empty(), T::default())).collect();
+        for (number, block) in self.blocks.iter_mut().enumerate() {
+            shares[number / BLOCKS_IN_A_RUN % count].0.0[number] = Some(block);
+        }
+        parallel::rows(&mut shares, 1, |_, own| own[0].1 = change(&mut own[0].0, &self.links));
+        shares.into_iter().map(|own| own.1).collect()
     }
 
     /// As `id`, also for a plot that is no part of the map. The ids of a block's row follow each other.
@@ -264,19 +360,9 @@ impl Site {
         (left + (within % SIDE) as i32, top + (within / SIDE) as i32)
     }
 
-    /// By side. Where no plot is kept, the number is too large for an id.
     #[inline(always)]
     pub fn neighbours(&self, id: usize) -> [usize; 4] {
-        let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
-        let across = |side: usize, x: usize, y: usize| {
-            (self.links[id / IN_BLOCK][side] as usize).wrapping_mul(IN_BLOCK) + y * SIDE + x
-        };
-        [
-            if y > 0 { id - SIDE } else { across(0, x, SIDE - 1) },
-            if x < SIDE - 1 { id + 1 } else { across(1, 0, y) },
-            if y < SIDE - 1 { id + SIDE } else { across(2, x, 0) },
-            if x > 0 { id - 1 } else { across(3, SIDE - 1, y) },
-        ]
+        self.links.neighbours(id)
     }
 
     #[inline]

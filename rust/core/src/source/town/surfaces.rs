@@ -5,6 +5,7 @@ use super::kit::Kit;
 use super::site::{Flag, NONE, Site};
 use super::waters;
 use super::ways::{Edge, Kind, Level, Network, Way};
+use crate::base::parallel;
 use crate::source::osm::Feature;
 
 /// Surfaces that are closer than this leave no room to walk between them, so they become one.
@@ -12,6 +13,8 @@ pub const APART: i32 = 4;
 /// Columns from one lamp or pier to the next.
 const LAMPS: f32 = 8.0;
 const PIERS: f32 = 20.0;
+const EDGES_AT_ONCE: usize = 512;
+const BATCHES_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -81,53 +84,55 @@ pub fn has_deck(feature: &Feature) -> bool {
     feature.tags.is("man_made", "pier") || waters::is_covered_river(feature)
 }
 
-#[derive(Default)]
 pub struct Surfaces {
     pub all: Vec<Surface>,
+    /// By plot: the number of its first.
+    firsts: Vec<u32>,
+}
+
+fn y_on(edge: &Edge, share: f32, heights: &[f32]) -> i16 {
+    (heights[edge.ends[0]] * (1.0 - share) + heights[edge.ends[1]] * share).round() as i16
 }
 
 impl Surfaces {
-    /// The numbers of a plot's surfaces.
+    pub fn blank(site: &Site) -> Surfaces {
+        Surfaces { all: Vec::new(), firsts: vec![NONE; site.plot_count()] }
+    }
+
+    /// The numbers of a plot's surfaces. A number that is too large for an id has none.
     #[inline]
-    pub fn at<'a>(&'a self, site: &Site, id: usize) -> impl Iterator<Item = usize> + use<'a> {
+    pub fn at(&self, id: usize) -> impl Iterator<Item = usize> {
         let known = |number: u32| (number != NONE).then_some(number as usize);
-        std::iter::successors(known(site[id].surface), move |&number| known(self.all[number].next))
-            .filter(|&number| !self.all[number].is_dropped)
+        std::iter::successors(self.firsts.get(id).copied().and_then(known), move |&number| {
+            known(self.all[number].next)
+        })
+        .filter(|&number| !self.all[number].is_dropped)
     }
 
     #[inline]
-    pub fn of<'a>(&'a self, site: &Site, id: usize) -> impl Iterator<Item = &'a Surface> + use<'a> {
-        self.at(site, id).map(|number| &self.all[number])
+    pub fn of(&self, id: usize) -> impl Iterator<Item = &Surface> {
+        self.at(id).map(|number| &self.all[number])
     }
 
-    pub fn add(&mut self, site: &mut Site, id: usize, surface: Surface) {
+    pub fn add(&mut self, id: usize, surface: Surface) {
         let is_same = |&number: &usize| {
             let known = &self.all[number];
             (i32::from(known.y) - i32::from(surface.y)).abs() < APART
                 || (known.level, surface.level) == (Level::Ground, Level::Ground)
         };
-        let same = self.at(site, id).find(is_same);
+        let same = self.at(id).find(is_same);
         match same {
             Some(number) => self.all[number].merge(surface),
             None => {
-                self.all.push(Surface { plot: id as u32, next: site[id].surface, ..surface });
-                site[id].surface = self.all.len() as u32 - 1;
+                self.all.push(Surface { plot: id as u32, next: self.firsts[id], ..surface });
+                self.firsts[id] = self.all.len() as u32 - 1;
             }
         }
     }
 
-    pub fn lay(
-        network: &Network,
-        heights: &[f32],
-        is_through: &[bool],
-        site: &mut Site,
-        kit: &Kit,
-    ) -> Surfaces {
-        let (mut surfaces, pavement) = (Surfaces::default(), kit.class("pavement"));
-        let y_on = |edge: &Edge, share: f32| {
-            (heights[edge.ends[0]] * (1.0 - share) + heights[edge.ends[1]] * share).round() as i16
-        };
-        for edge in &network.edges {
+    pub fn lay(&mut self, network: &Network, heights: &[f32], is_through: &[bool], site: &Site, kit: &Kit) {
+        let pavement = kit.class("pavement");
+        let pave = |edge: &Edge, found: &mut Vec<Surface>| {
             let (way, segment): (&Way, _) = (&network.ways[edge.way], network.segment(edge));
             let reach = way.radius + if way.level == Level::Bridge { 1.0 } else { 0.0 };
             let spacing = if way.level == Level::Tunnel { LAMPS } else { PIERS };
@@ -145,6 +150,7 @@ impl Surfaces {
                     way.has_markings && offset < 0.5 && (edge.start + share * edge.length) % 7.0 < 3.0;
                 let is_kerb = offset > way.carriageway;
                 let surface = Surface {
+                    plot: id as u32,
                     offset,
                     level: way.level,
                     kind: if is_kerb { Kind::Path } else { way.kind },
@@ -153,31 +159,41 @@ impl Surfaces {
                     is_station: station == Some(cell),
                     is_through: is_through[edge.ends[0]],
                     ..Surface::boards(
-                        y_on(edge, share).into(),
+                        y_on(edge, share, heights).into(),
                         if is_kerb && way.kind == Kind::Road { pavement } else { way.class },
                     )
                 };
-                surfaces.add(site, id, surface);
+                found.push(surface);
             });
+        };
+        let pave_all = |edges: &&[Edge]| {
+            let mut found = Vec::new();
+            edges.iter().for_each(|edge| pave(edge, &mut found));
+            found
+        };
+        // They merge in the order of their edges, while the next are found.
+        let (batches, mut found) = (Vec::from_iter(network.edges.chunks(EDGES_AT_ONCE)), Vec::new());
+        for next in batches.chunks(BATCHES_AT_ONCE).chain([&[][..]]) {
+            let merge =
+                || found.into_iter().flatten().for_each(|own: Surface| self.add(own.plot as usize, own));
+            found = rayon::join(merge, || parallel::map(next, pave_all).collect::<Vec<_>>()).1;
         }
         for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
             for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {
-                let nearest = surfaces
-                    .at(site, id)
-                    .min_by_key(|&number| surfaces.all[number].y.abs_diff(y_on(edge, 0.5)));
-                nearest.into_iter().for_each(|number| surfaces.all[number].mark = Mark::Rail);
+                let y = y_on(edge, 0.5, heights);
+                let nearest = self.at(id).min_by_key(|&number| self.all[number].y.abs_diff(y));
+                nearest.into_iter().for_each(|number| self.all[number].mark = Mark::Rail);
             }
         }
-        surfaces
     }
 
     /// For piers that are mapped as areas, and for covered rivers.
-    pub fn deck_water(&mut self, features: &[Feature], site: &mut Site, kit: &Kit) {
+    pub fn deck_water(&mut self, features: &[Feature], site: &Site, kit: &Kit) {
         for feature in features.iter().filter(|feature| has_deck(feature)) {
             let class = kit.class(if feature.tags.has("man_made") { "boardwalk" } else { "pavement" });
             geometry::fill(&feature.rings, site.map, |cell| {
                 if let Some(id) = site.id(cell).filter(|&id| site[id].is_wet()) {
-                    self.add(site, id, Surface::boards(site[id].column.top() + 1, class));
+                    self.add(id, Surface::boards(site[id].column.top() + 1, class));
                 }
             });
         }
@@ -186,9 +202,9 @@ impl Surfaces {
     /// By side: the surface that one would walk on to.
     pub fn neighbours(&self, site: &Site, surface: &Surface) -> [Option<usize>; 4] {
         let mut nearest = [None; 4];
-        for (nearest, next) in nearest.iter_mut().zip(site.around(surface.plot as usize)) {
-            let (Some(next), mut least) = (next, APART as u16) else { continue };
-            for number in self.at(site, next) {
+        for (nearest, next) in nearest.iter_mut().zip(site.neighbours(surface.plot as usize)) {
+            let mut least = APART as u16;
+            for number in self.at(next) {
                 let rise = self.all[number].y.abs_diff(surface.y);
                 if rise < least {
                     (*nearest, least) = (Some(number), rise);

@@ -1,7 +1,7 @@
 //! From an extract to a planned town, step by step.
 
 use super::access::Access;
-use super::buildings::{self, Buildings, Footprints};
+use super::buildings::{self, Buildings};
 use super::furniture::{self, Furniture};
 use super::ground::Ground;
 use super::land_use::LandUse;
@@ -45,27 +45,35 @@ struct Outlines {
     /// By vertex of the network.
     is_through: Vec<bool>,
     land_use: LandUse,
-    /// Of all that will be built.
-    boxes: Vec<Window>,
+    /// It has no ground yet, so the buildings lie on it as if the map had no gaps.
+    site: Site,
+    buildings: Buildings,
+    surfaces: Surfaces,
+}
+
+/// The middle of a map that can have a town.
+pub fn centre_of(source: &Source, frame: Frame, size: (i32, i32)) -> Result<LatLon> {
+    let Plane::Local(centre) = frame.plane else {
+        return Err(message!(
+            "Streets from @1 need elevation with a place on the Earth, and a small area. Add crs=EPSG:N, or crop with around=LAT,LON km=N.",
+            source.name
+        ));
+    };
+    if Window::of_size(size).area() as f64 > MOST_COLUMNS {
+        return Err(message!(
+            "The map would be @1 × @2 nodes, and with osm= the limit is @3 million. Crop it to a town with around=LAT,LON km=N, or use a larger scale=.",
+            size.0,
+            size.1,
+            MOST_COLUMNS / 1e6
+        ));
+    }
+    Ok(centre)
 }
 
 impl Survey {
     pub fn read(source: &Source, frame: Frame, size: (i32, i32), progress: &Progress) -> Result<Survey> {
-        let Plane::Local(centre) = frame.plane else {
-            return Err(message!(
-                "Streets from @1 need elevation with a place on the Earth, and a small area. Add crs=EPSG:N, or crop with around=LAT,LON km=N.",
-                source.name
-            ));
-        };
+        let centre = centre_of(source, frame, size)?;
         let (map, bearings) = (Window::of_size(size), Bearings::new(frame.plane));
-        if map.area() as f64 > MOST_COLUMNS {
-            return Err(message!(
-                "The map would be @1 × @2 nodes, and with osm= the limit is @3 million. Crop it to a town with around=LAT,LON km=N, or use a larger scale=.",
-                size.0,
-                size.1,
-                MOST_COLUMNS / 1e6
-            ));
-        }
         let corners = Window { left: 0, top: 0, width: 3, height: 3 }.cells().filter_map(|(across, down)| {
             let corner = bearings.to_degrees(
                 frame.metres((f64::from(across * size.0) / 2.0, f64::from(down * size.1) / 2.0)),
@@ -93,25 +101,24 @@ impl Survey {
         sketch: &mut Sketch,
         step: i32,
         settings: &Settings,
-        kit: &Kit,
-    ) -> Vec<Wet> {
+        (kit, vscale, seed): (&Kit, f64, u64),
+    ) -> Result<Vec<Wet>> {
         let (features, map, column) = (&self.extract.features[..], self.map, settings.column as f32);
-        let on_land = || {
+        let on_land = || -> Result<_> {
             let network = Network::new(features, map, column, kit);
             let road = |edge: &Edge| geometry::bounds(network.segment(edge), network.ways[edge.way].radius);
             let boxes =
                 network.edges.iter().map(road).chain(features.iter().flat_map(|own| boxes_of(own, map)));
-            (
-                boxes.collect(),
-                network.through_vertices(THROUGH / column),
-                LandUse::new(features, map, kit),
-                network,
-            )
+            let mut site = Site::blank(map, boxes)?;
+            let buildings = Buildings::lay(features, &mut site, kit, (column, vscale as f32), seed);
+            Ok((Surfaces::blank(&site), site, buildings, network.through_vertices(THROUGH / column), network))
         };
-        let ((waters, others), (boxes, is_through, land_use, network)) =
-            rayon::join(|| Waters::solve(features, map, (sketch, step), settings), on_land);
-        self.outlines = Some(Outlines { waters, network, is_through, land_use, boxes });
-        others
+        let in_water =
+            || (Waters::solve(features, map, (sketch, step), settings), LandUse::new(features, map, kit));
+        let (((waters, others), land_use), on_land) = rayon::join(in_water, on_land);
+        let (surfaces, site, buildings, is_through, network) = on_land?;
+        self.outlines = Some(Outlines { waters, network, is_through, land_use, site, buildings, surfaces });
+        Ok(others)
     }
 
     pub fn has_sea(&self) -> bool {
@@ -119,12 +126,16 @@ impl Survey {
     }
 
     fn notes(name: &str, extract: &Extract, buildings: usize, metres: f32) -> Vec<Message> {
-        let built = message!(
-            "From @1: @2 buildings, and @3 km of roads, paths and railways.",
-            name,
-            buildings,
-            format!("{:.1}", metres / 1e3)
-        );
+        let km = format!("{:.1}", metres / 1e3);
+        let built = match buildings {
+            1 => message!("From @1: 1 building, and @2 km of roads, paths and railways.", name, km),
+            _ => message!(
+                "From @1: @2 buildings, and @3 km of roads, paths and railways.",
+                name,
+                buildings,
+                km
+            ),
+        };
         let broken = (extract.broken_ways + extract.broken_areas > 0).then(|| {
             message!(
                 "Parts of @1 lines and @2 areas are missing from the file. What it has of them is built.",
@@ -142,19 +153,20 @@ impl Survey {
         (scale, seed): (Scale, u64),
         progress: &Progress,
     ) -> Result<(Town, Gazetteer, Vec<Message>)> {
-        let (Survey { extract, name, map, outlines }, column) = (self, scale.across as f32);
-        let Outlines { waters, network, is_through, land_use, boxes } =
+        let (Survey { extract, name, outlines, .. }, column) = (self, scale.across as f32);
+        let Outlines { waters, network, is_through, land_use, mut site, mut buildings, mut surfaces } =
             outlines.expect("the water has been solved");
         let (features, ground) =
             (&extract.features[..], Ground { land, has_classes, waters, land_use, scale });
-        let mut site = Site::load(&ground, map, boxes.into_iter(), progress)?;
+        if !site.load_ground(&ground, progress)? {
+            buildings.take_up(&mut site);
+            buildings = Buildings::lay(features, &mut site, &kit, (column, scale.up as f32), seed);
+        }
 
         earthworks::level_pitches(features, &mut site);
-        let (heights, footprints) =
-            rayon::join(|| profile::heights(&network, &site), || Footprints::find(features, &site, column));
-        let mut buildings = Buildings::lay(features, footprints, &mut site, &kit, (scale, seed));
-        let mut surfaces = Surfaces::lay(&network, &heights, &is_through, &mut site, &kit);
-        surfaces.deck_water(features, &mut site, &kit);
+        let heights = profile::heights(&network, &site);
+        surfaces.lay(&network, &heights, &is_through, &site, &kit);
+        surfaces.deck_water(features, &site, &kit);
         earthworks::build(&mut surfaces, &mut site);
         progress.report(1.0)?;
         let rooms = Access { site: &mut site, surfaces: &mut surfaces, buildings: &mut buildings, kit: &kit }

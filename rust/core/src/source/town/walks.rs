@@ -1,10 +1,12 @@
 //! Finds where one can walk to from the roads, and the shortest way back from there.
 
-use super::site::{Flag, IN_BLOCK, Plot, SIDE, Site, opposite};
+use super::site::{Flag, IN_BLOCK, Links, Plot, SIDE, Site, opposite};
 use super::surfaces::Surfaces;
 use super::ways::Level;
 use crate::base::parallel;
+use multiversion::multiversion;
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
 /// Y of the node that one stands on, if one can.
 #[inline(always)]
@@ -12,44 +14,47 @@ pub fn footing(site: &Site, surfaces: &Surfaces, id: usize) -> Option<i32> {
     let plot = &site[id];
     match plot.is_wet() {
         _ if plot.has(Flag::Solid) => None,
-        true => deck(site, surfaces, id),
+        true => deck(surfaces, id),
         false => Some(plot.ground()),
     }
 }
 
 #[inline(never)]
-fn deck(site: &Site, surfaces: &Surfaces, id: usize) -> Option<i32> {
-    surfaces.of(site, id).find(|own| own.level == Level::Bridge && !own.is_rim).map(|own| own.y.into())
+fn deck(surfaces: &Surfaces, id: usize) -> Option<i32> {
+    surfaces.of(id).find(|own| own.level == Level::Bridge && !own.is_rim).map(|own| own.y.into())
 }
 
-/// What a step to or from a plot depends on.
+/// What a step to or from a plot depends on: its Y, a bit for a stair and a bit for paving. As one number, many can be
+/// compared at once.
 #[derive(Clone, Copy)]
-struct Tread {
-    y: i32,
-    stair: i32,
-    paving: i32,
-}
+struct Tread(i32);
 
 impl Tread {
     /// Too far from any other for a step.
-    const NONE: Tread = Tread { y: 1 << 20, stair: 0, paving: 0 };
+    const NONE: Tread = Tread(1 << 22);
 
     #[inline(always)]
     fn at(site: &Site, surfaces: &Surfaces, id: Option<usize>) -> Tread {
-        let tread = |id: usize| {
-            let (stair, paving) = (site[id].has(Flag::Stepped).into(), site[id].has(Flag::Paved).into());
-            Some(Tread { y: footing(site, surfaces, id)?, stair, paving })
-        };
-        id.and_then(tread).unwrap_or(Tread::NONE)
+        id.map_or(Tread::NONE, |id| Tread::of(&site[id], surfaces, id))
+    }
+
+    #[inline(always)]
+    fn of(plot: &Plot, surfaces: &Surfaces, id: usize) -> Tread {
+        let is_open = plot.column.is_present() & !plot.has(Flag::Solid);
+        let y = if is_open & plot.is_wet() { deck(surfaces, id) } else { Some(plot.ground()) };
+        let Some(y) = y else { return Tread::NONE };
+        let tread = y << 2 | i32::from(plot.has(Flag::Stepped)) << 1 | i32::from(plot.has(Flag::Paved));
+        select_unpredictable(is_open, Tread(tread), Tread::NONE)
     }
 
     #[inline(always)]
     fn leads_to(self, other: Tread) -> bool {
-        let rise = other.y.wrapping_sub(self.y);
-        let with_stairs = rise.wrapping_add(other.stair).wrapping_sub(self.stair);
-        (self.y != Tread::NONE.y)
+        let rise = (other.0 >> 2).wrapping_sub(self.0 >> 2);
+        let with_stairs = rise.wrapping_add(other.0 >> 1 & 1).wrapping_sub(self.0 >> 1 & 1);
+        let is_paved = self.0 & other.0 & 1 != 0;
+        (self.0 != Tread::NONE.0)
             & (rise.unsigned_abs() <= 1)
-            & (with_stairs.unsigned_abs() <= 1 << (self.paving & other.paving & 1))
+            & (is_paved | (with_stairs.unsigned_abs() <= 1))
     }
 }
 
@@ -77,42 +82,60 @@ pub fn go_on_from(site: &mut Site, surfaces: &Surfaces, start: usize) {
 const REACHED: u8 = 16;
 const SIDE_SHIFT: u8 = 5;
 
+/// Of a block with the plots around it.
+const WIDTH: usize = SIDE + 2;
+
 /// `first` is the id of a block's first plot.
 fn find_exits(exits: &mut [u8], site: &Site, surfaces: &Surfaces, first: usize) {
-    const WIDTH: usize = SIDE + 2;
     let mut treads = [Tread::NONE; WIDTH * WIDTH];
     let tread = |id: usize| Tread::at(site, surfaces, site.present(id));
+    let plots = site.block(first / IN_BLOCK);
     for place in 0..SIDE {
         let (row, start) = (first + place * SIDE, (place + 1) * WIDTH);
-        (row..).zip(&mut treads[start + 1..][..SIDE]).for_each(|(id, own)| *own = tread(id));
+        for (x, own) in treads[start + 1..][..SIDE].iter_mut().enumerate() {
+            *own = Tread::of(&plots[place * SIDE + x], surfaces, row + x);
+        }
         treads[place + 1] = tread(site.neighbours(first + place)[0]);
         treads[start + WIDTH - 1] = tread(site.neighbours(row + SIDE - 1)[1]);
         treads[(WIDTH - 1) * WIDTH + place + 1] = tread(site.neighbours(first + IN_BLOCK - SIDE + place)[2]);
         treads[start] = tread(site.neighbours(row)[3]);
     }
-    for (row, exits) in exits.chunks_exact_mut(SIDE).enumerate() {
+    compare_treads(exits, &treads);
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn compare_treads(exits: &mut [u8], treads: &[Tread; WIDTH * WIDTH]) {
+    for (row, exits) in exits.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
         let around = &treads[row * WIDTH..][..3 * WIDTH];
         for (x, exits) in exits.iter_mut().enumerate() {
-            let to = |place: usize| u8::from(around[WIDTH + x + 1].leads_to(around[place]));
-            *exits = to(x + 1) | to(WIDTH + x + 2) << 1 | to(2 * WIDTH + x + 1) << 2 | to(WIDTH + x) << 3;
+            let own = around[WIDTH + x + 1];
+            *exits = u8::from(own.leads_to(around[x + 1]))
+                | u8::from(own.leads_to(around[WIDTH + x + 2])) << 1
+                | u8::from(own.leads_to(around[2 * WIDTH + x + 1])) << 2
+                | u8::from(own.leads_to(around[WIDTH + x])) << 3;
         }
     }
 }
 
-/// As `go_on_from`, for all the roads at once, when no plot has been reached yet.
-pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces) {
+/// As `go_on_from`, for all the roads at once, when no plot has been reached yet. The walk keeps only one core
+/// busy, so another does `meanwhile`, which must not change where one can walk.
+pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces, meanwhile: impl FnOnce(&mut Site) + Send) {
     let (mut traces, mut distances) = (vec![0; site.plot_count()], vec![0; site.plot_count()]);
     parallel::rows(&mut traces, IN_BLOCK, |block, exits| find_exits(exits, site, surfaces, block * IN_BLOCK));
     let roads = surfaces.all.iter().filter(|own| own.is_through && own.level == Level::Ground);
     let (mut front, mut further, mut steps) = (Vec::from_iter(roads.map(|own| own.plot)), Vec::new(), 0u8);
     front.iter().for_each(|&id| traces[id as usize] |= REACHED);
-    while !front.is_empty() {
-        further.clear();
-        let note_distances = || front.iter().for_each(|&id| distances[id as usize] = steps);
-        rayon::join(|| step_out(&front, &mut further, &mut traces, site), note_distances);
-        std::mem::swap(&mut front, &mut further);
-        steps = steps.saturating_add(1);
-    }
+    let links = site.links.clone();
+    let walk = || {
+        while !front.is_empty() {
+            further.clear();
+            let note_distances = || front.iter().for_each(|&id| distances[id as usize] = steps);
+            rayon::join(|| step_out(&front, &mut further, &mut traces, &links), note_distances);
+            std::mem::swap(&mut front, &mut further);
+            steps = steps.saturating_add(1);
+        }
+    };
+    rayon::join(walk, || meanwhile(site));
     site.change_each(|id, plot: &mut Plot| {
         if traces[id] & REACHED != 0 {
             (plot.steps, plot.side) = (distances[id], traces[id] >> SIDE_SHIFT);
@@ -121,13 +144,13 @@ pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces) {
     });
 }
 
-fn step_out(front: &[u32], further: &mut Vec<u32>, traces: &mut [u8], site: &Site) {
+fn step_out(front: &[u32], further: &mut Vec<u32>, traces: &mut [u8], links: &Links) {
     let mut found = [0; 4 * SIDE];
     for some in front.chunks(SIDE) {
         // Without a branch, which could not be foreseen: each neighbour is written, and only a new one is kept.
         let mut count = 0usize;
         for &id in some {
-            let (exits, [north, east, south, west]) = (traces[id as usize], site.neighbours(id as usize));
+            let (exits, [north, east, south, west]) = (traces[id as usize], links.neighbours(id as usize));
             let mut step = |side: usize, next: usize| {
                 let Some(trace) = traces.get_mut(next) else { return };
                 let is_new = exits >> side & u8::from(*trace & REACHED == 0);
