@@ -53,8 +53,8 @@ fn timed(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64() * 1e3
 }
 
-fn tries(usual: usize) -> usize {
-    std::env::var("TRIES").ok().and_then(|tries| tries.parse().ok()).unwrap_or(usual).max(1)
+fn tries() -> usize {
+    std::env::var("TRIES").ok().and_then(|tries| tries.parse().ok()).unwrap_or(3).max(1)
 }
 
 fn real_input(name: &str) -> PathBuf {
@@ -74,17 +74,13 @@ fn world(engine: &Engine, mapgen: &str) -> World {
 }
 
 /// The median of each figure. A try measures a row and its baseline back to back, so both meet the same noise.
-fn medians_of<const N: usize>(usual_tries: usize, mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
-    let tries: Vec<_> = (0..tries(usual_tries)).map(|_| measure()).collect();
+fn medians<const N: usize>(mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let tries: Vec<_> = (0..tries()).map(|_| measure()).collect();
     std::array::from_fn(|figure| {
         let mut values: Vec<_> = tries.iter().map(|figures| figures[figure]).collect();
         values.sort_by(f64::total_cmp);
         values[values.len() / 2]
     })
-}
-
-fn medians<const N: usize>(measure: impl FnMut() -> [f64; N]) -> [f64; N] {
-    medians_of(3, measure)
 }
 
 fn print_ratio(work: &str, baseline: &str, [ours, theirs]: [f64; 2], unit: &str) {
