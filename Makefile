@@ -30,7 +30,7 @@ package: mod
 
 mod:
 	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
-	$(CARGO) build --release --locked -p imagemap
+	$(CARGO) build --release --locked -p imagemap $(BESIDE)
 	rm -rf dist/imagemap dist/imagemap.zip
 	mkdir -p dist
 	cp -R mod dist/imagemap
@@ -44,9 +44,11 @@ cli:
 install: mod
 	@tools/install dist/imagemap "$(MODS)"
 
+# One core is idle while the compiler checks the core, so the demo is built in the same call.
+demo: BESIDE = -p imagemap-tools --lib --bin demo
 demo: mod
 	@tools/need $(ENGINE) $(MAPPER)
-	$(RUN) demo -- $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
+	$(TARGET)/release/demo $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
 test: package cli
 	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip gdal-bin=gdalwarp $(PROTECTOR) $(BROWSER)
