@@ -19,6 +19,8 @@ export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
 MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti
 WINDOWS_TESTS := $(addsuffix ::system_engine,commands formats helper places rules undo watch) any_path_works \
 	command_line::info install::trust install::a_folder
+# The compiler is quicker with them, and some kernels give them only on request.
+HUGE_PAGES := MALLOC_CONF=thp:always,metadata_thp:always
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
 .PHONY: package mod cli install demo test test-program test-windows bench bench-large lint sample locale release clean
@@ -30,7 +32,7 @@ package: mod
 
 mod:
 	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
-	$(CARGO) build --release --locked -p imagemap $(BESIDE)
+	$(HUGE_PAGES) $(CARGO) build --release --locked -p imagemap $(BESIDE)
 	rm -rf dist/imagemap dist/imagemap.zip
 	mkdir -p dist
 	cp -R mod dist/imagemap
@@ -39,7 +41,7 @@ mod:
 
 cli:
 	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
-	$(CARGO) build --release --locked -p imagemap-cli
+	$(HUGE_PAGES) $(CARGO) build --release --locked -p imagemap-cli
 
 install: mod
 	@tools/install dist/imagemap "$(MODS)"
