@@ -6,30 +6,29 @@ LIBRARY := $(TARGET)/release/libimagemap.so
 export LUANTI_ROOT ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/imagemap/luanti
 
 ENGINE := minetest-server=minetestserver,luantiserver
+GDAL := gdal-bin=gdalwarp
 MAPPER := minetestmapper=minetestmapper
 CLIENT := minetest=minetest xvfb=Xvfb libgl1-mesa-dri=/usr/share/doc/libgl1-mesa-dri
 PROTECTOR := minetest-mod-protector=/usr/share/games/minetest/mods/protector
-BROWSER := chromium=chromium chromium-driver=chromedriver npm=npm
+BROWSER := chromium=chromium chromium-driver=chromedriver npm=npm firefox-esr=firefox-esr
 # The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
 ALL_BUT_CLI := --workspace --exclude imagemap-cli
 # Every crate with unit tests. The rest need a Lua from somewhere, or are programs.
 UNITS := $(addprefix -p imagemap-,base grid model scenery store formats hydrology drawing input picture town place \
 	fetch maps export world)
-# A server test spends about half of its time waiting for the engine's next step.
-export RUST_TEST_THREADS ?= $(shell expr 2 \* $$(nproc))
-MAIN_TESTS := $(addsuffix ::system_engine,commands form formats legends rules undo watch) places::current_luanti
-WINDOWS_TESTS := $(addsuffix ::system_engine,commands formats helper places rules undo watch) any_path_works \
-	command_line::info install::trust install::a_folder
+# Regular expressions, for the names of tests.
+MAIN_TESTS := (commands|form|formats|legends|rules|undo|watch)::system_engine|places::current_luanti
+WINDOWS_TESTS := (commands|formats|helper|places|rules|undo|watch)::system_engine|any_path_works|command_line::info|install::(trust|a_folder)
+QUICK_TESTS := the_template_is_current|(commands|history)::system_engine|system_engine::undo_after_a_restart_gives_back_every_node
 # The compiler is quicker with them, and some kernels give them only on request.
 HUGE_PAGES := MALLOC_CONF=thp:always,metadata_thp:always
-QUICK_TESTS := the_template_is_current commands::system_engine history::system_engine \
-	undo::system_engine::undo_after_a_restart_gives_back_every_node
 PARTS ?= chunks overheads load import towns repaint build drawings
 TIMED = $(filter-out drawings,$(PARTS))
 TRAINER := $(CARGO) run --release --locked --quiet -p imagemap-trainer --
+SUITE := $(CARGO) test --release --locked -p imagemap-tests --test
 RUN := $(CARGO) run --release --locked --quiet -p imagemap-tools --bin
 
-.PHONY: package mod cli install demo check test test-program test-windows bench bench-large lint model net sample locale release clean
+.PHONY: package mod cli install demo check test test-units test-server test-cli test-browser test-program test-windows bench bench-large lint model net sample locale release clean
 .NOTPARALLEL:
 
 package: mod
@@ -59,31 +58,44 @@ demo: mod
 	@tools/need $(ENGINE) $(MAPPER)
 	$(TARGET)/release/demo $(if $(PICTURE),"$(PICTURE)" $(OPTIONS))
 
-check: mod
+check: mod test-units
 	@tools/need $(ENGINE) lua-check=luacheck
 	luacheck --quiet .
-	$(CARGO) test --release --locked $(UNITS) --lib
-	$(CARGO) test --release --locked -p imagemap-tests --test structure
-	$(CARGO) test --release --locked -p imagemap-tests --test server -- $(QUICK_TESTS)
+	$(SUITE) server -- '$(QUICK_TESTS)'
 
-test: package cli
-	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) unzip=unzip lua5.1=lua5.1 gdal-bin=gdalwarp $(PROTECTOR) $(BROWSER)
+test:
+	$(MAKE) --keep-going test-units test-server test-cli test-browser
+
+test-units:
+	@tools/need gcc=cc libc6-dev=/usr/include/stdio.h
+	$(CARGO) test --release --locked $(UNITS) --lib --no-fail-fast -- '$(TESTS)'
+	$(SUITE) structure -- '$(TESTS)'
+
+test-server: package cli
+	@tools/need $(ENGINE) $(MAPPER) $(CLIENT) $(GDAL) unzip=unzip lua5.1=lua5.1 $(PROTECTOR)
 	@tools/get-luanti "$(LUANTI_ROOT)" || echo "Current Luanti could not be unpacked."
 	$(CARGO) build --release --locked -p imagemap --features staged-panics
 	cp "$(LIBRARY)" dist/staged-panics.so
-	$(CARGO) test --release --locked $(UNITS) --lib --no-fail-fast $(TESTS); status=$$?; \
-	$(CARGO) test --release --locked -p imagemap-tests --no-fail-fast $(TESTS) && exit $$status
+	$(SUITE) server -- '$(TESTS)'
+
+test-cli: package cli
+	@tools/need $(ENGINE) $(GDAL) unzip=unzip
+	$(SUITE) cli -- '$(TESTS)'
+
+test-browser: mod cli
+	@tools/need $(ENGINE) $(GDAL) $(BROWSER)
+	$(SUITE) browser -- '$(TESTS)'
 
 # The main server tests again, with the mod that "imagemap install" writes.
 test-program: mod cli
 	@tools/need $(ENGINE)
-	IMAGEMAP_ROUTE=program $(CARGO) test --release --locked -p imagemap-tests --test server -- $(or $(TESTS),$(MAIN_TESTS))
+	IMAGEMAP_ROUTE=program $(SUITE) server -- '$(or $(TESTS),$(MAIN_TESTS))'
 
 test-windows: mod
-	tools/test-windows "$(LUANTI_EXE)" $(or $(TESTS),$(WINDOWS_TESTS))
+	tools/test-windows "$(LUANTI_EXE)" '$(or $(TESTS),$(WINDOWS_TESTS))'
 
 bench: $(if $(TIMED),mod cli)
-	@$(if $(TIMED),tools/need $(ENGINE) $(MAPPER) gdal-bin=gdalwarp && tools/get-luanti "$(LUANTI_ROOT)")
+	@$(if $(TIMED),tools/need $(ENGINE) $(MAPPER) $(GDAL) && tools/get-luanti "$(LUANTI_ROOT)")
 	$(if $(TIMED),$(RUN) bench -- $(TIMED))
 	$(if $(filter drawings,$(PARTS)),$(TRAINER) score $(READINGS))
 

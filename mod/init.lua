@@ -112,7 +112,10 @@ local function connect()
 end
 
 ---@type table<string, any>
-local modules = { guard_script_path = MOD_PATH .. "/shared/chunks/guard_script.lua" }
+local modules = {
+	guard_script_path = MOD_PATH .. "/shared/chunks/guard_script.lua",
+	roles_path = MOD_PATH .. "/shared/placing/roles.csv",
+}
 
 ---@alias imagemap.Import fun(name: string): any
 

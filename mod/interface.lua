@@ -83,7 +83,7 @@
 ---@class imagemap.Facts
 ---@field name string
 ---@field kind "drawing"|"paint"|"heightmap"|"photo"|"own"|"place"
----@field options string
+---@field resolved table<string, string|number|boolean> How the file was read, by option.
 ---@field width integer
 ---@field length integer
 ---@field apron integer Of those nodes, on each side.
@@ -254,7 +254,7 @@
 ---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
 ---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"|"claimed"
 ---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
----@alias imagemap.Question "subcommand"|"options_help"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"|"changing"|"unsettled_by"
+---@alias imagemap.Question "subcommand"|"options_help"|"usual_km"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"|"changing"|"unsettled_by"
 
 ---A call is a map with one entry, from its name to what it carries. The answer has `value`, or `error` and `kind`.
 ---@class imagemap.Calls

@@ -3,7 +3,11 @@
 local MOD_PATH = core.get_modpath(core.get_current_modname())
 
 ---@type table<string, any>
-local modules = { path = MOD_PATH, guard_script_path = MOD_PATH .. "/guard_script.lua" }
+local modules = {
+	path = MOD_PATH,
+	guard_script_path = MOD_PATH .. "/guard_script.lua",
+	roles_path = MOD_PATH .. "/roles.csv",
+}
 
 ---Runs a module once. Each one gets this function as `...`. A pack has no folders, so only the last name counts.
 ---@type imagemap.Import

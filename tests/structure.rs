@@ -18,12 +18,12 @@ fn sources(folder: &Path, extension: &str) -> Vec<(Vec<String>, String)> {
         paths.flat_map(|path| if path.is_dir() { walk(&path) } else { vec![path] }).collect()
     }
     let read = |path: PathBuf| {
-        let own = path.strip_prefix(folder).unwrap().with_extension("");
-        (own.iter().map(|part| part.to_string_lossy().into()).collect(), fs::read_to_string(path).unwrap())
+        let inner = path.strip_prefix(folder).unwrap().with_extension("");
+        (inner.iter().map(|part| part.to_string_lossy().into()).collect(), fs::read_to_string(path).unwrap())
     };
     walk(folder)
         .into_iter()
-        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
         .map(read)
         .collect()
 }
@@ -137,16 +137,6 @@ fn the_manuals_links_and_paths_lead_somewhere() {
 }
 
 #[test]
-fn the_reference_has_every_option() {
-    let [table, reference] = ["rust/model/src/request/options.rs", "docs/reference.md"]
-        .map(|path| fs::read_to_string(project(path)).unwrap());
-    let row = Regex::new(r#"(?m)^    (?:option|kept|file)\("(\w+)""#).unwrap();
-    let keys = Vec::from_iter(row.captures_iter(&table).map(|found| found[1].to_owned()));
-    assert!(keys.len() > 30);
-    assert_eq!(Vec::from_iter(keys.iter().filter(|key| !reference.contains(&format!("{key}=")))), [""; 0]);
-}
-
-#[test]
 fn the_lua_has_no_circle_and_what_packs_share_needs_nothing_else() {
     let import = Regex::new(r#"\bimport\("([\w/]+)"\)"#).unwrap();
     let imports = |code: &str| import.captures_iter(code).map(|found| found[1].into()).collect();
@@ -155,6 +145,6 @@ fn the_lua_has_no_circle_and_what_packs_share_needs_nothing_else() {
     // A pack has a session of its own.
     let shared = graph.iter().filter(|entry| entry.0.starts_with("shared/")).flat_map(|entry| entry.1);
     let outside = BTreeSet::from_iter(shared.map(String::as_str).filter(|name| !name.starts_with("shared/")));
-    assert_eq!(outside, ["guard_script_path", "session"].into());
+    assert_eq!(outside, ["guard_script_path", "roles_path", "session"].into());
     assert_eq!(in_circles(graph), [""; 0]);
 }

@@ -1,5 +1,8 @@
 -- What a player has chosen on the form, and the options that it stands for.
 
+local import = ... ---@type imagemap.Import
+local library = import("library/calls") ---@type imagemap.library
+
 local S = core.get_translator("imagemap")
 
 ---@class imagemap.form_choices
@@ -39,27 +42,27 @@ function choices.new()
 end
 
 ---The files that a download has put side by side belong together.
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param file imagemap.Offer
 ---@param offers imagemap.Offer[]
-local function list_covers(own, file, offers)
+local function list_covers(chosen, file, offers)
 	local folder = file.name:match("^.*/") or ""
 	for _, offer in ipairs(offers) do
 		if (offer.kind == "data" or offer.kind == "streets") and offer.name ~= file.name then
-			table.insert(own.entries, { label = offer.name, value = offer.name, is_streets = offer.kind == "streets" })
+			table.insert(chosen.entries, { label = offer.name, value = offer.name, is_streets = offer.kind == "streets" })
 			if file.name:lower() == folder:lower() .. "elevation.tif" and offer.name == folder .. "landcover.tif" then
-				own.entry = #own.entries
+				chosen.entry = #chosen.entries
 			end
 		end
 	end
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param offers imagemap.Offer[]
-local function list_rules(own, offers)
+local function list_rules(chosen, offers)
 	local function add(...)
 		for _, rules in ipairs({ ... }) do
-			table.insert(own.entries, { label = choices.RULES[rules] or rules, value = rules })
+			table.insert(chosen.entries, { label = choices.RULES[rules] or rules, value = rules })
 		end
 	end
 	add("drawing", "paint", "photo", "heightmap")
@@ -71,72 +74,70 @@ local function list_rules(own, offers)
 end
 
 ---Keeps the boxes, but for the crop, which belongs to a file.
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param file imagemap.Offer
 ---@param offers imagemap.Offer[]
 ---@param is_place boolean? If the file has turned out to be other than its name suggests.
-function choices.choose(own, file, offers, is_place)
-	own.file, own.is_place = file, is_place or is_place == nil and file.kind == "data"
-	own.entries, own.entry, own.defaults = { { label = S("Automatic") } }, 1, {}
-	own.typed.around, own.typed.crop_km, own.is_painting, own.usual = nil, nil, nil, {}
-	if own.is_place then
-		list_covers(own, file, offers)
+function choices.choose(chosen, file, offers, is_place)
+	chosen.file, chosen.is_place = file, is_place or is_place == nil and file.kind == "data"
+	chosen.entries, chosen.entry, chosen.defaults = { { label = S("Automatic") } }, 1, {}
+	chosen.typed.around, chosen.typed.crop_km, chosen.is_painting, chosen.usual = nil, nil, nil, {}
+	if chosen.is_place then
+		list_covers(chosen, file, offers)
 	else
-		list_rules(own, offers)
+		list_rules(chosen, offers)
 	end
 end
 
 ---Takes what a preview has found. Returns whether that preview no longer shows what is chosen.
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param offers imagemap.Offer[]
 ---@param facts imagemap.Facts
 ---@return boolean
-function choices.settle(own, offers, facts)
-	if own.file and own.is_place ~= (facts.kind == "place") then
-		choices.choose(own, own.file, offers, not own.is_place)
+function choices.settle(chosen, offers, facts)
+	if chosen.file and chosen.is_place ~= (facts.kind == "place") then
+		choices.choose(chosen, chosen.file, offers, not chosen.is_place)
 		return true
 	end
-	local read = { size = tostring(math.max(facts.width, facts.length) - 2 * facts.apron) }
-	for key, value in facts.options:gmatch("(%l+)=(%S+)") do
-		read[key] = read[key] or value
-	end
+	local read = facts.resolved
+	read.size = math.max(facts.width, facts.length) - 2 * facts.apron
 	for _, key in ipairs(FIELDS) do
-		own.defaults[key] = (own.typed[key] or "") == "" and read[key] or own.defaults[key]
+		chosen.defaults[key] = (chosen.typed[key] or "") == "" and read[key] and tostring(read[key]) or chosen.defaults[key]
 	end
-	own.usual = { decorate = read.decorate == "true", blend = read.blend == "auto" }
-	own.is_painting = facts.kind == "paint"
-	if own.entry == 1 and choices.RULES[read.rules] then
-		own.entries[1].label = S("Auto: @1", choices.RULES[read.rules])
+	chosen.usual = { decorate = read.decorate == true, blend = read.blend == "auto" }
+	chosen.is_painting = facts.kind == "paint"
+	if chosen.entry == 1 and choices.RULES[read.rules] then
+		chosen.entries[1].label = S("Auto: @1", choices.RULES[read.rules])
 	end
 	return false
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param box string
 ---@return boolean
-function choices.is_ticked(own, box)
-	return own.ticks[box] or own.ticks[box] == nil and own.usual[box] == true
+function choices.is_ticked(chosen, box)
+	return chosen.ticks[box] or chosen.ticks[box] == nil and chosen.usual[box] == true
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@return boolean
-function choices.may_have_shore(own)
-	local rules = own.entries[own.entry] and own.entries[own.entry].value
-	return rules == "paint" or rules == nil and own.is_painting == true
+function choices.may_have_shore(chosen)
+	local rules = chosen.entries[chosen.entry] and chosen.entries[chosen.entry].value
+	return rules == "paint" or rules == nil and chosen.is_painting == true
 end
 
 ---Takes what a client has sent, which may be anything.
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param fields table<string, string>
-function choices.update(own, fields)
+function choices.update(chosen, fields)
 	local entry = tonumber(fields.entry)
-	own.entry = own.entries[entry] and entry --[[@as integer]] or own.entry
+	chosen.entry = chosen.entries[entry] and entry --[[@as integer]] or chosen.entry
 	for _, key in ipairs(FIELDS) do
-		own.typed[key] = fields[key] and fields[key]:trim():gsub("%c", ""):sub(1, LONGEST_FIELD) or own.typed[key]
+		chosen.typed[key] = fields[key] and fields[key]:trim():gsub("%c", ""):sub(1, LONGEST_FIELD) or chosen.typed[key]
 	end
 	for _, key in ipairs({ "decorate", "here", "watch", "blend", "shore", "streets" }) do
 		if fields[key] then
-			own.ticks[key] = fields[key] == "true"
+			chosen.ticks[key] = fields[key] == "true"
 		end
 	end
 end
@@ -148,62 +149,62 @@ local function add(options, key, value)
 	options[#options + 1] = (value or "") ~= "" and { key, value } or nil
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param options [string, string][]
-local function add_scales(own, options)
-	add(options, "scale", own.typed.scale)
-	add(options, "vscale", own.typed.vscale)
+local function add_scales(chosen, options)
+	add(options, "scale", chosen.typed.scale)
+	add(options, "vscale", chosen.typed.vscale)
 end
 
 ---All that a file's preview depends on.
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@return [string, string][]
-function choices.options(own)
-	local options, entry = {}, own.entries[own.entry] or {}
-	if own.is_place then
+function choices.options(chosen)
+	local options, entry = {}, chosen.entries[chosen.entry] or {}
+	if chosen.is_place then
 		add(options, entry.is_streets and "osm" or "cover", entry.value)
-		add_scales(own, options)
-		add(options, "around", own.typed.around)
-		add(options, "km", own.typed.crop_km)
+		add_scales(chosen, options)
+		add(options, "around", chosen.typed.around)
+		add(options, "km", chosen.typed.crop_km)
 	else
 		add(options, "rules", entry.value)
-		add(options, "size", own.typed.size)
-		add(options, "height", own.typed.height)
-		add(options, "shore", own.ticks.shore and choices.may_have_shore(own) and SHORE or nil)
+		add(options, "size", chosen.typed.size)
+		add(options, "height", chosen.typed.height)
+		add(options, "shore", chosen.ticks.shore and choices.may_have_shore(chosen) and SHORE or nil)
 	end
-	add(options, "decorate", own.ticks.decorate ~= nil and tostring(own.ticks.decorate) or nil)
+	add(options, "decorate", chosen.ticks.decorate ~= nil and tostring(chosen.ticks.decorate) or nil)
 	return options
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@param options [string, string][]
 ---@return [string, string][]
-local function placed(own, options)
-	add(options, "at", own.ticks.here and "here" or nil)
-	add(options, "blend", own.ticks.blend ~= nil and (own.ticks.blend and "auto" or "0") or nil)
+local function placed(chosen, options)
+	add(options, "at", chosen.ticks.here and "here" or nil)
+	add(options, "blend", chosen.ticks.blend ~= nil and (chosen.ticks.blend and "auto" or "0") or nil)
 	return options
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@return [string, string][]
-function choices.to_load(own)
-	return placed(own, choices.options(own))
+function choices.to_load(chosen)
+	return placed(chosen, choices.options(chosen))
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@return string
-function choices.usual_km(own)
-	return own.ticks.streets and "1" or "3"
+function choices.usual_km(chosen)
+	return library.query("usual_km", chosen.ticks.streets == true)
 end
 
----@param own imagemap.Choices
+---@param chosen imagemap.Choices
 ---@return [string, string][]
-function choices.to_fetch(own)
+function choices.to_fetch(chosen)
 	local options = {}
-	add(options, "km", (own.typed.km or "") ~= "" and own.typed.km or choices.usual_km(own))
-	add(options, "osm", own.ticks.streets and "true" or nil)
-	add_scales(own, options)
-	return placed(own, options)
+	add(options, "km", chosen.typed.km)
+	add(options, "osm", chosen.ticks.streets and "true" or nil)
+	add_scales(chosen, options)
+	return placed(chosen, options)
 end
 
 return choices

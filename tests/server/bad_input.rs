@@ -1,8 +1,8 @@
 //! Files and options that are wrong, too large or lead elsewhere, on one server with little memory.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::support::{GREEN, noisy_painting, plain};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{GREEN, noisy_painting, plain};
+use imagemap_tests::oracle::{DEFAULTS, Expected};
 use imagemap_tools::{Engine, World};
 use std::fs;
 use std::io::{Cursor, Write};

@@ -1,12 +1,21 @@
 //! Aprons, measured against the same seed's land with no map in it.
 
-use crate::checks::*;
-use crate::support::{BLUE, GREEN, cli, flowing_world, hill, patchwork, plain, system_engine};
-use crate::walking::{Land, is_leaves, is_trunk};
 use image::{Rgba, RgbaImage};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, flowing_world, hill, patchwork, plain};
+use imagemap_tests::walking::{Land, is_leaves, is_trunk};
 use imagemap_tools::{Area, Engine, Nodes, World};
 
 on_both_engines!(an_apron_leads_to_hilly_v7);
+
+tests![
+    an_apron_leads_to_v7_mountains,
+    an_apron_leads_to_carpathian_that_exists,
+    a_check_reports_the_ring_and_protection_covers_it,
+    the_map_stays_as_it_is_and_slopes_to_the_sea,
+    a_watch_keeps_its_apron_and_a_pack_of_it_slopes_to_the_sea,
+];
 
 /// A plateau with a bay in one side.
 fn bay() -> RgbaImage {
@@ -112,17 +121,14 @@ fn an_apron_leads_to_hilly_v7(engine: &Engine) {
     assert_blends(engine, "v7", 2, "-120,200", false);
 }
 
-#[test]
 fn an_apron_leads_to_v7_mountains() {
     assert_blends(&system_engine(), "v7", 2, "260,-150", false);
 }
 
-#[test]
 fn an_apron_leads_to_carpathian_that_exists() {
     assert_blends(&system_engine(), "carpathian", 3, "300,0", true);
 }
 
-#[test]
 fn a_check_reports_the_ring_and_protection_covers_it() {
     let world = world_with(&system_engine(), "v7", 2);
     let mut server = world.start();
@@ -139,7 +145,6 @@ fn a_check_reports_the_ring_and_protection_covers_it() {
     assert_says(&server.load("bay.png at=3000,0 height=200"), &["blend=auto"]);
 }
 
-#[test]
 fn the_map_stays_as_it_is_and_slopes_to_the_sea() {
     let world = flowing_world(&system_engine());
     world.add_picture("hill.png", &hill(96));
@@ -174,7 +179,6 @@ fn the_map_stays_as_it_is_and_slopes_to_the_sea() {
     assert_says(&cli(&folder, &["info", "hill.png", "blend=auto"]).unwrap(), &[&size]);
 }
 
-#[test]
 fn a_watch_keeps_its_apron_and_a_pack_of_it_slopes_to_the_sea() {
     let world = world_with(&system_engine(), "v7", 2);
     world.add_picture("lawn.png", &plain(40, 40, GREEN));

@@ -1,11 +1,11 @@
 //! What people have built on a map outlasts the generation of land beside it, with the mod and with a pack.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options};
-use crate::packs::{pack, untrusted};
-use crate::scene::Picture;
-use crate::support::{BLUE, GREEN, plain, wooded};
 use image::{Rgba, RgbaImage};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, plain, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options};
+use imagemap_tests::packing::{pack, untrusted};
+use imagemap_tests::scene::Picture;
 use imagemap_tools::{Area, Engine, Server, World};
 
 on_both_engines!(

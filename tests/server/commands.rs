@@ -1,9 +1,9 @@
 //! The chat command and the Lua API.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::support::{BLUE, GREEN, noisy_painting, plain};
 use image::Rgba;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, noisy_painting, plain};
+use imagemap_tests::oracle::{DEFAULTS, Expected};
 use imagemap_tools::{Engine, Server, World, project};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! A pack reads coordinates as the core does, whose own test has the same cases.
 
-use crate::checks::*;
-use crate::support::cli;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::cli;
 use imagemap_tools::{Engine, World};
 use std::fs;
 

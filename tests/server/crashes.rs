@@ -1,9 +1,9 @@
 //! Servers that are killed, or run out of disk, in the middle of a job.
 
-use crate::checks::*;
 use crate::history::{AROUND_HOME, HOME, with_lawn};
-use crate::scene::{Picture, village};
-use crate::support::{BLUE, GREEN, plain, random_numbers};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, plain, random_numbers};
+use imagemap_tests::scene::{Picture, village};
 use imagemap_tools::{Area, Engine, Server, World};
 use std::thread::sleep;
 use std::time::Duration;

@@ -1,9 +1,9 @@
 //! Stores that are damaged, or newer.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::village;
-use crate::support::noisy_painting;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::noisy_painting;
+use imagemap_tests::oracle::{DEFAULTS, Expected};
+use imagemap_tests::scene::village;
 use imagemap_tools::{Area, Engine, World};
 use std::fs;
 

@@ -1,11 +1,13 @@
 //! Elevation as it is downloaded: packed, or as lines of X, Y and Z.
 
-use crate::checks::*;
-use crate::gdal;
-use crate::support::system_engine;
-use crate::surface::Surface;
+use imagemap_tests::checks::*;
+use imagemap_tests::gdal;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::surface::Surface;
 use imagemap_tools::{Server, World};
 use std::process::Command;
+
+tests![x_y_z_lines_are_built_in_their_place, a_download_from_opentopography_loads_as_it_came,];
 
 /// By metres from the south-west corner.
 fn slope(east: i32, north: i32) -> f64 {
@@ -37,7 +39,6 @@ fn columns(server: &mut Server) -> [i32; 2] {
     [width, length]
 }
 
-#[test]
 fn x_y_z_lines_are_built_in_their_place() {
     let world = World::new(&system_engine(), "singlenode");
     for name in ["grid.txt", "grid.xyz"] {
@@ -70,11 +71,7 @@ fn x_y_z_lines_are_built_in_their_place() {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn a_download_from_opentopography_loads_as_it_came() {
-    if !gdal::is_installed() {
-        return;
-    }
     let world = World::new(&system_engine(), "singlenode");
     world.write("imagemap/grid.xyz", lines(0..40, 40, 357_000));
     let place = "-a_srs EPSG:32632 -a_ullr 500000 5002400 502400 5000000";

@@ -1,14 +1,21 @@
 //! Drawings, walked on from the sea. The core's own tests check what each style is read as.
 
-use crate::checks::*;
-use crate::support::{cli, flowing_world, real_input, system_engine};
-use crate::walking::Land;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{cli, flowing_world, real_input};
+use imagemap_tests::walking::Land;
 use imagemap_tools::drawing::{self, Drawing, Thing};
 use imagemap_tools::photo::WIDTH;
 use imagemap_tools::{Engine, Nodes, Server, World};
 use std::collections::HashMap;
 
 on_both_engines!(the_sample_can_be_walked_from_the_sea);
+
+tests![
+    every_style_can_be_walked_with_any_seed,
+    the_drawings_that_went_wrong_give_what_they_show,
+    a_legend_gives_a_colour_another_meaning_and_a_pack_has_the_same_land,
+];
 
 /// After its water has had time to go wherever it can.
 fn settled(server: &mut Server) -> Nodes {
@@ -92,7 +99,6 @@ fn the_sample_can_be_walked_from_the_sea(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn every_style_can_be_walked_with_any_seed() {
     let world = flowing_world(&system_engine());
     let mut server = world.start();
@@ -108,9 +114,8 @@ fn every_style_can_be_walked_with_any_seed() {
     }
 }
 
-#[test]
 fn the_drawings_that_went_wrong_give_what_they_show() {
-    let Some(folder) = real_input("../faults") else { return };
+    let folder = real_input("../faults");
     let world = flowing_world(&system_engine());
     for name in ["treasure.png", "outline.jpg", "parchment.jpg"] {
         world.write(&format!("imagemap/{name}"), std::fs::read(folder.join(name)).unwrap());
@@ -145,7 +150,6 @@ fn the_drawings_that_went_wrong_give_what_they_show() {
     );
 }
 
-#[test]
 fn a_legend_gives_a_colour_another_meaning_and_a_pack_has_the_same_land() {
     let world = World::new(&system_engine(), "singlenode");
     world.write("imagemap/a.png", drawing::SAMPLE.bytes());

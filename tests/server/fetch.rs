@@ -1,15 +1,25 @@
 //! Fetching places, from services that work.
 
-use crate::checks::*;
-use crate::gdal;
-use crate::services::*;
-use crate::support::{cli, real_input, real_place, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::gdal;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{cli, real_input, real_place};
+use imagemap_tests::services::*;
 use imagemap_tools::{Engine, Nodes, World};
 use serde_json::Value;
 use std::fs;
 use tempfile::TempDir;
 
 on_both_engines!(gardiner_is_as_from_its_files);
+
+tests![
+    a_village_takes_a_small_part_of_a_full_size_tile,
+    a_square_may_cross_the_equator_and_180_degrees,
+    past_the_us_border_the_worldwide_sources_go_on,
+    a_missing_tile_is_sea_only_beside_a_low_shore,
+    a_real_worldcover_tile_is_read_by_parts,
+    fetching_again_never_overwrites_a_file_that_the_user_has_changed_or_added,
+];
 
 /// Inside the real file.
 const GARDINER: &str = "45.0325,-110.7057 km=3";
@@ -22,7 +32,7 @@ fn still_top(nodes: &Nodes, x: i32, z: i32) -> i32 {
 }
 
 fn gardiner_is_as_from_its_files(engine: &Engine) {
-    let Some(mut world) = real_place(engine, "gardiner").filter(|_| gdal::is_installed()) else { return };
+    let mut world = real_place(engine, "gardiner");
     let services = Services::start();
     services.add(FINE_GARDINER, &world.path("imagemap/elevation.tif"), "");
     // The real file is in degrees, and the service has only its own Albers grid.
@@ -69,9 +79,8 @@ fn gardiner_is_as_from_its_files(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn a_village_takes_a_small_part_of_a_full_size_tile() {
-    let Some(real) = real_input("gardiner").filter(|_| gdal::is_installed()) else { return };
+    let real = real_input("gardiner");
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     // Gardiner, in its place, over a stretched copy of itself.
     let (tile, elevation) = (services.path("tile.tif"), real.join("elevation.tif"));
@@ -111,7 +120,6 @@ fn facts(home: &TempDir) -> Value {
     serde_json::from_str(&cli(home.path(), &["info", "out", "--json"]).unwrap()).unwrap()
 }
 
-#[test]
 fn a_square_may_cross_the_equator_and_180_degrees() {
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     for (name, west, south) in [
@@ -163,7 +171,6 @@ fn a_square_may_cross_the_equator_and_180_degrees() {
     assert_eq!(services.requests("/3dep").len() + services.requests("/nlcd").len(), 0);
 }
 
-#[test]
 fn past_the_us_border_the_worldwide_sources_go_on() {
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     let inside = |value: f64| move |_, lat: f64| if lat < 48.995 { value } else { f64::NAN };
@@ -198,7 +205,6 @@ fn past_the_us_border_the_worldwide_sources_go_on() {
     );
 }
 
-#[test]
 fn a_missing_tile_is_sea_only_beside_a_low_shore() {
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     services.draw(&copernicus("N54_00_E008"), [8.0, 54.0, 1.0], (800, 1200), |lon, lat| {
@@ -218,10 +224,9 @@ fn a_missing_tile_is_sea_only_beside_a_low_shore() {
     assert!(!home.path().join("sea").exists());
 }
 
-#[test]
 fn a_real_worldcover_tile_is_read_by_parts() {
     let name = "ESA_WorldCover_10m_2021_v200_N00E006_Map.tif";
-    let Some(real) = real_input(&format!("landcover/{name}")) else { return };
+    let real = real_input(&format!("landcover/{name}"));
     let (services, mut world) = (Services::start(), World::new(&system_engine(), "singlenode"));
     fs::copy(&real, services.path(&worldcover("N00E006"))).unwrap();
     services.draw(&copernicus("N00_00_E006"), [6.0, 0.0, 1.0], (1200, 1200), |_, _| 20.0);
@@ -243,7 +248,6 @@ fn a_real_worldcover_tile_is_read_by_parts() {
     assert!(services.bytes_sent("/worldcover") < 260_000, "{}", services.bytes_sent("/worldcover"));
 }
 
-#[test]
 fn fetching_again_never_overwrites_a_file_that_the_user_has_changed_or_added() {
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (300, 300), |_, _| 500.0);

@@ -1,10 +1,12 @@
 //! Fetching years and tiles that a service lacks.
 
-use crate::checks::*;
-use crate::services::{Fault::*, *};
+use imagemap_tests::checks::*;
+use imagemap_tests::services::{Fault::*, *};
 use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
+
+tests![the_year_is_the_latest_that_the_service_has, glo_90_stands_in_for_each_tile_that_glo_30_lacks,];
 
 const NO_SUCH_TIME: Fault = Page(
     "<ServiceExceptionReport><ServiceException>Could not find a match for 'time'</ServiceException></ServiceExceptionReport>",
@@ -14,7 +16,6 @@ fn credits(home: &TempDir) -> String {
     fs::read_to_string(home.path().join("out/credits.txt")).unwrap()
 }
 
-#[test]
 fn the_year_is_the_latest_that_the_service_has() {
     let services = Services::start();
     services.draw(FINE_GARDINER, [-111.0, 45.0, 1.0], (300, 300), |_, _| 1500.0);
@@ -46,7 +47,6 @@ fn the_year_is_the_latest_that_the_service_has() {
     assert_eq!(services.requests("/nlcd").len(), 1);
 }
 
-#[test]
 fn glo_90_stands_in_for_each_tile_that_glo_30_lacks() {
     let (services, home) = (Services::start(), TempDir::new().unwrap());
     // The first cell of a tile is centred on its corner.

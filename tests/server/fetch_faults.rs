@@ -1,13 +1,24 @@
 //! Fetching from services that fail.
 
-use crate::checks::*;
-use crate::services::{Fault::*, *};
-use crate::socks::Socks;
-use crate::support::system_engine;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::services::{Fault::*, *};
+use imagemap_tests::socks::Socks;
 use imagemap_tools::World;
 use std::fs;
 use std::time::Duration;
 use tempfile::TempDir;
+
+tests![
+    a_passing_fault_gives_the_same_files,
+    a_lasting_fault_is_named_and_never_taken_for_sea,
+    cover_falls_back_and_says_so,
+    a_cancelled_fetch_resumes_and_a_restart_contacts_nobody,
+    a_changed_tile_is_not_mixed_with_the_old_one,
+    a_proxy_is_used,
+    a_socks_proxy_is_used,
+    the_check_reports_on_each_service,
+];
 
 const PLACE: &str = "45.5,-110.5 km=30 scale=20";
 const ALWAYS: std::ops::Range<usize> = 0..usize::MAX;
@@ -31,7 +42,6 @@ fn fetch(services: &Services) -> Result<(String, Vec<u8>), String> {
     Ok((said?, fs::read(home.path().join("out/elevation.tif")).unwrap()))
 }
 
-#[test]
 fn a_passing_fault_gives_the_same_files() {
     let services = services();
     let right = fetch(&services).unwrap().1;
@@ -49,7 +59,6 @@ fn a_passing_fault_gives_the_same_files() {
     assert_eq!(services.requests("/3dep").len(), 1);
 }
 
-#[test]
 fn a_lasting_fault_is_named_and_never_taken_for_sea() {
     let services = services();
     for (fault, first, advice) in [
@@ -70,7 +79,6 @@ fn a_lasting_fault_is_named_and_never_taken_for_sea() {
     assert_says(&fetch(&services).unwrap_err(), &["Copernicus DEM cannot be read", "502"]);
 }
 
-#[test]
 fn cover_falls_back_and_says_so() {
     let services = services();
     let exception = Page(
@@ -85,7 +93,6 @@ fn cover_falls_back_and_says_so() {
     assert_says(&fetch(&services).unwrap().0, &["WorldCover cannot be read", "has no land cover"]);
 }
 
-#[test]
 fn a_cancelled_fetch_resumes_and_a_restart_contacts_nobody() {
     let (services, mut world) = (services(), World::new(&system_engine(), "singlenode"));
     fetch(&services).unwrap();
@@ -118,7 +125,6 @@ fn a_cancelled_fetch_resumes_and_a_restart_contacts_nobody() {
     assert_eq!((services.requests("/3dep").len(), all > 6), (3, true));
 }
 
-#[test]
 fn a_changed_tile_is_not_mixed_with_the_old_one() {
     let (services, home) = (services(), TempDir::new().unwrap());
     services.fetch(home.path(), &format!("{PLACE} -o out")).unwrap();
@@ -135,14 +141,12 @@ fn fetch_by_proxy(origin: &Services, variables: &[(&str, &str)]) {
     assert!(output.status.success(), "{variables:?}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
-#[test]
 fn a_proxy_is_used() {
     let (proxy, origin) = (services(), Services::start());
     fetch_by_proxy(&origin, &[("http_proxy", &proxy.address)]);
     assert_eq!(origin.requests("").len(), 0);
 }
 
-#[test]
 fn a_socks_proxy_is_used() {
     let origin = services();
     for scheme in ["socks5", "socks5h"] {
@@ -157,7 +161,6 @@ fn a_socks_proxy_is_used() {
     }
 }
 
-#[test]
 fn the_check_reports_on_each_service() {
     let (services, home) = (services(), TempDir::new().unwrap());
     services.draw(&copernicus("N46_00_E006"), [6.0, 46.0, 1.0], (100, 100), |_, _| 500.0);

@@ -1,14 +1,17 @@
 //! Where a visitor stands on arrival, and what they face.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::packs::playable;
-use crate::support::{BLUE, GREEN, cli, plain, random_numbers, real_input, system_engine, wooded};
-use crate::walking::{Land, is_leaves, is_trunk};
 use image::{Rgba, RgbaImage};
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, plain, random_numbers, real_input, wooded};
+use imagemap_tests::packing::playable;
+use imagemap_tests::walking::{Land, is_leaves, is_trunk};
 use imagemap_tools::{Area, Engine, Pos, Server, World};
 
 on_both_engines!(the_caller_stands_in_the_open_and_faces_the_mountain, a_new_world_starts_with_a_view);
+
+tests![a_forest_with_no_open_ground_gets_a_glade, a_pupil_looks_down_a_street,];
 
 /// Columns that must be free straight ahead.
 const VIEW: i32 = 40;
@@ -74,7 +77,7 @@ fn the_caller_stands_in_the_open_and_faces_the_mountain(engine: &Engine) {
     let world = with_client(wooded(engine, "v7"));
     world.add_picture("pillars.png", &pillars());
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     server.run("chat('/imagemap watch pillars.png rules=paint height=40', 'child')");
     let feet = assert_faces_the_mountain(&mut server);
 
@@ -102,17 +105,16 @@ fn a_new_world_starts_with_a_view(engine: &Engine) {
     cli(home.path(), &["world", "pillars.png", "rules=paint", "height=40", "-o", "world"]).unwrap();
     let world = playable(engine, &home.path().join("world"));
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     assert_faces_the_mountain(&mut server);
 }
 
-#[test]
 fn a_forest_with_no_open_ground_gets_a_glade() {
     let world = with_client(World::new(&system_engine(), "singlenode"));
     world.add_picture("lawn.png", &plain(120, 120, GREEN));
     world.add_picture("forest.png", &plain(120, 120, Rgba([0, 128, 0, 255])));
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     server.run("chat('/imagemap load lawn.png cover=forest.png', 'child')");
     assert_has_a_view(&mut server, 8, 12);
     let bounds = server.bounds();
@@ -121,17 +123,13 @@ fn a_forest_with_no_open_ground_gets_a_glade() {
     assert!(trunks > 100 && nodes.count(bounds, |name| is_leaves(name) || is_trunk(name)) > 5000, "{trunks}");
 }
 
-#[test]
 fn a_pupil_looks_down_a_street() {
-    let Some((heights, town)) = real_input("osm/N49E011.hgt.zip").zip(real_input("osm/laufamholz.osm"))
-    else {
-        return;
-    };
+    let (heights, town) = (real_input("osm/N49E011.hgt.zip"), real_input("osm/laufamholz.osm"));
     let world = with_client(World::new(&system_engine(), "singlenode"));
     world.write("imagemap/N49E011.hgt.zip", std::fs::read(heights).unwrap());
     world.write("imagemap/town.osm", std::fs::read(town).unwrap());
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "pupil") else { return };
+    let _client = Client::join(&mut server, "pupil");
     server.run("chat('/imagemap load N49E011.hgt.zip osm=town.osm', 'pupil')");
     assert_has_a_view(&mut server, 2, VIEW);
 }

@@ -1,9 +1,19 @@
 //! Inputs with ordinary flaws, and the land that each has to give.
 
-use crate::checks::*;
-use crate::support::{real_input, real_place, system_engine};
-use crate::surface::{Surface, Top};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{real_input, real_place};
+use imagemap_tests::surface::{Surface, Top};
 use imagemap_tools::{Server, World, copy_folder};
+
+tests![
+    a_fetched_town_has_its_elevation_for_heights,
+    a_crop_of_gardiner_has_the_yellowstone_as_the_whole_has_it,
+    wide_rivers_fall_and_noise_makes_none,
+    cover_and_elevation_that_disagree_give_likely_land,
+    glitches_are_mended_and_the_reply_says_so,
+    other_kinds_of_file_load,
+];
 
 /// Loads maps side by side.
 struct Site<'a> {
@@ -16,10 +26,10 @@ struct Land {
     surface: Surface,
 }
 
-fn with_faults() -> Option<World> {
-    let (faults, world) = (real_input("../faults")?, World::new(&system_engine(), "singlenode"));
+fn with_faults() -> World {
+    let (faults, world) = (real_input("../faults"), World::new(&system_engine(), "singlenode"));
     copy_folder(&faults, &world.path("imagemap"));
-    Some(world)
+    world
 }
 
 impl<'a> Site<'a> {
@@ -82,18 +92,16 @@ impl Land {
     }
 }
 
-#[test]
 fn a_fetched_town_has_its_elevation_for_heights() {
-    let Some(world) = with_faults() else { return };
+    let world = with_faults();
     let mut site = Site::start(&world);
     let town = site.load("fetched_town trim=0");
     assert_eq!(town.lowest_and_highest(), (51, 54));
     assert_says(&town.reply, &["The heights are from elevation.tif."]);
 }
 
-#[test]
 fn a_crop_of_gardiner_has_the_yellowstone_as_the_whole_has_it() {
-    let Some(world) = real_place(&system_engine(), "gardiner") else { return };
+    let world = real_place(&system_engine(), "gardiner");
     let mut site = Site::start(&world);
     let mut load = |crop: &str| {
         let land = site.load(&format!("elevation.tif cover=landcover.tif trim=1570 {crop}"));
@@ -114,9 +122,8 @@ fn a_crop_of_gardiner_has_the_yellowstone_as_the_whole_has_it() {
     );
 }
 
-#[test]
 fn wide_rivers_fall_and_noise_makes_none() {
-    let Some(world) = with_faults() else { return };
+    let world = with_faults();
     let mut site = Site::start(&world);
     for (name, options, ends, falls) in
         [("wide_fall", "", [100, 330], 8..=8), ("wide_slope", "size=400 vscale=1", [20, 380], 20..=23)]
@@ -128,9 +135,8 @@ fn wide_rivers_fall_and_noise_makes_none() {
     assert_eq!(site.load_with_cover("flat_ditch", "").surface.bodies_of_water().len(), 2);
 }
 
-#[test]
 fn cover_and_elevation_that_disagree_give_likely_land() {
-    let Some(world) = with_faults() else { return };
+    let world = with_faults();
     let mut site = Site::start(&world);
     let (shadow, slope) = (site.load_with_cover("shadow", ""), site.load("shadow.tif"));
     assert!(shadow.places().all(|place| (shadow.height(place) - slope.height(place)).abs() <= 2));
@@ -141,9 +147,8 @@ fn cover_and_elevation_that_disagree_give_likely_land() {
     assert!(island.height((250, 200)) >= 0 && !island.is_water((250, 200)));
 }
 
-#[test]
 fn glitches_are_mended_and_the_reply_says_so() {
-    let Some(world) = with_faults() else { return };
+    let world = with_faults();
     let mut site = Site::start(&world);
     let tiles = site.load("seams size=500");
     let (width, length) = tiles.size();
@@ -160,9 +165,8 @@ fn glitches_are_mended_and_the_reply_says_so() {
     assert_says(&hill.reply, &["were mended"]);
 }
 
-#[test]
 fn other_kinds_of_file_load() {
-    let Some(world) = with_faults() else { return };
+    let world = with_faults();
     let mut site = Site::start(&world);
     let cone = site.load("terrarium.png rules=terrarium");
     assert_eq!((cone.water_share(), cone.lowest_and_highest()), (0.0, (1, 65)));

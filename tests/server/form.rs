@@ -1,8 +1,8 @@
 //! The form, for a real client's player. What a click would send is handed to the engine's own callbacks.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::support::{GREEN, plain};
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::inputs::{GREEN, plain};
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Engine, Server, World};
 
@@ -40,7 +40,7 @@ fn a_child_needs_only_the_form(engine: &Engine) {
     world.write("imagemap/island.jpg", Photo::default().jpeg());
     world.write("imagemap/mine.lua", "function get_height() return 5 end");
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     server.run(LISTEN);
     let first = open(&mut server);
     assert_says(
@@ -114,7 +114,7 @@ fn the_form_asks_before_it_replaces_a_chest(engine: &Engine) {
     world.set("default_privs", "interact, imagemap");
     world.add_picture("lawn.png", &plain(30, 20, GREEN));
     let mut server = world.start();
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     let (put_chest, chest) = (
         "emerge(vector.zero(), vector.zero()) core.set_node(vector.new(9, 15, 9), {name = 'default:chest'})",
         "return core.get_node(vector.new(9, 15, 9)).name == 'default:chest'",

@@ -1,17 +1,20 @@
 //! Worlds that earlier releases stored, compared with the nodes that those releases gave for them.
 
-use crate::checks::*;
-use crate::scene::VILLAGE;
-use crate::support::{system_engine, with_countryside};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::{requested_by, system_engine};
+use imagemap_tests::inputs::with_countryside;
+use imagemap_tests::scene::VILLAGE;
 use imagemap_tools::{Area, Engine, Nodes, World, project};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
 on_both_engines!(every_stored_format_opens_whole);
+
+tests![store_a_world,];
 
 const STORED_AREA: Area = Area { min: [30, -20, 20], max: [70, 70, 46] };
 
@@ -91,9 +94,8 @@ fn a_stored_step_outlasts_the_limit(engine: &Engine, archive: &Path) {
 }
 
 /// Run it once for each new format, and name the two files after that.
-#[test]
-#[ignore = "writes tests/worlds/new.zip and new.json.gz"]
 fn store_a_world() {
+    requested_by("IMAGEMAP_STORE_A_WORLD");
     let (world, archive) =
         (with_countryside(World::new(&system_engine(), "singlenode"), 48), project("tests/worlds/new.zip"));
     play(&world);

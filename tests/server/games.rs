@@ -1,8 +1,9 @@
 //! Nodes are chosen by role.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, WATER};
-use crate::support::{current_luanti, noisy_painting, with_countryside};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::current_luanti;
+use imagemap_tests::inputs::{noisy_painting, with_countryside};
+use imagemap_tests::oracle::{DEFAULTS, Expected, WATER};
 use imagemap_tools::{Engine, World, copy_folder};
 
 on_both_engines!(
@@ -11,6 +12,8 @@ on_both_engines!(
     a_game_without_stone_is_told_so,
     a_missing_role_falls_back_and_is_logged_once,
 );
+
+tests![this_and_other_games_have_every_role,];
 
 fn assert_built_of(world: &World, translate: impl Fn(&'static str) -> &'static str) {
     let painting = noisy_painting(50, 50, 17);
@@ -84,9 +87,8 @@ fn a_missing_role_falls_back_and_is_logged_once(engine: &Engine) {
 }
 
 /// minetest_game, and the games in the folders that `IMAGEMAP_GAMES` names.
-#[test]
 fn this_and_other_games_have_every_role() {
-    let Some(engine) = current_luanti() else { return };
+    let engine = current_luanti();
     let others = std::env::var_os("IMAGEMAP_GAMES");
     for game in [None].into_iter().chain(others.iter().flat_map(std::env::split_paths).map(Some)) {
         let mut world = World::new(&engine, "singlenode");

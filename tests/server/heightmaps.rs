@@ -1,15 +1,22 @@
 //! Heightmaps of every kind, TIFFs as GDAL writes them, and maps that come out as sea.
 
-use crate::checks::*;
-use crate::gdal;
-use crate::oracle::WATER;
-use crate::support::{BLUE, GREEN, cli, noisy_painting, plain, system_engine};
 use image::{GrayImage, ImageBuffer, Luma, Rgb, RgbImage};
+use imagemap_tests::checks::*;
+use imagemap_tests::gdal;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, noisy_painting, plain};
+use imagemap_tests::oracle::WATER;
 use imagemap_tools::{Engine, Server, World};
 use std::fs;
 use std::path::Path;
 
 on_both_engines!(each_kind_of_heightmap_builds_its_cone);
+
+tests![
+    a_tiff_is_the_same_map_as_its_png_however_it_is_stored,
+    data_that_is_loaded_as_a_heightmap_gets_advice_for_data,
+    a_map_of_little_but_sea_is_never_called_ready,
+];
 
 const SIDE: u32 = 80;
 
@@ -85,14 +92,12 @@ fn each_kind_of_heightmap_builds_its_cone(engine: &Engine) {
         nodes => 1.0 + nodes,
     });
 
-    if gdal::is_installed() {
-        let placed = "-a_srs EPSG:32631 -a_ullr 500000 5000800 500800 5000000";
-        let options = format!("-ot Float32 -scale 20000 23000 0.5 1 {placed}");
-        gdal::run("gdal_translate", &options, &path("hot.png"), &path("placed.tif"));
-        assert_says(&server.chat("/imagemap load placed.tif coast=0.6"), &["trim="]);
-        server.load("placed.tif name=a rules=heightmap");
-        assert_grounds(&mut server, dry);
-    }
+    let placed = "-a_srs EPSG:32631 -a_ullr 500000 5000800 500800 5000000";
+    let options = format!("-ot Float32 -scale 20000 23000 0.5 1 {placed}");
+    gdal::run("gdal_translate", &options, &path("hot.png"), &path("placed.tif"));
+    assert_says(&server.chat("/imagemap load placed.tif coast=0.6"), &["trim="]);
+    server.load("placed.tif name=a rules=heightmap");
+    assert_grounds(&mut server, dry);
     assert_clean_log(&server.stop());
 }
 
@@ -101,11 +106,7 @@ fn preview(folder: &Path, file: &str) -> Vec<u8> {
     fs::read(folder.join("preview.png")).unwrap()
 }
 
-#[test]
 fn a_tiff_is_the_same_map_as_its_png_however_it_is_stored() {
-    if !gdal::is_installed() {
-        return;
-    }
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     let assert_same = |source: &str, png: &str, ways: &[String]| {
@@ -154,7 +155,6 @@ fn a_tiff_is_the_same_map_as_its_png_however_it_is_stored() {
     assert_same("greys.png", "greys.png", &Vec::from_iter(ways));
 }
 
-#[test]
 fn data_that_is_loaded_as_a_heightmap_gets_advice_for_data() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start, advice) in [
@@ -168,7 +168,6 @@ fn data_that_is_loaded_as_a_heightmap_gets_advice_for_data() {
     }
 }
 
-#[test]
 fn a_map_of_little_but_sea_is_never_called_ready() {
     let world = World::new(&system_engine(), "singlenode");
     for (name, side) in [("speck.png", 10), ("isle.png", 25)] {

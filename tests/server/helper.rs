@@ -1,10 +1,11 @@
 //! The mod with the program as its helper: what happens when either of the two ends.
 
-use crate::checks::*;
 use crate::history::{AROUND_HOME, HOME, with_lawn};
-use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::{Picture, village};
-use crate::support::{GREEN, needed, noisy_painting, plain, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::{needed, system_engine};
+use imagemap_tests::inputs::{GREEN, noisy_painting, plain};
+use imagemap_tests::oracle::{DEFAULTS, Expected};
+use imagemap_tests::scene::{Picture, village};
 use imagemap_tools::{Area, Engine, Server, World, cli, program, project};
 use std::fs;
 use std::io::{Read, Write};
@@ -19,6 +20,15 @@ on_both_engines!(
     a_job_that_has_ended_is_not_run_again,
     no_other_mod_gets_hold_of_the_pipes
 );
+
+tests![
+    without_its_helper_the_server_goes_on_and_says_so,
+    the_helper_ends_with_the_server_and_not_before,
+    the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private,
+    the_route_follows_the_setting_and_any_path_works,
+    an_unusable_program_is_explained,
+    the_helper_is_reached_from_an_engine_without_luajit,
+];
 
 fn with_helper(engine: &Engine) -> World {
     let world = World::new(engine, "singlenode");
@@ -114,7 +124,6 @@ fn a_job_goes_on_after_the_helper_is_killed(engine: &Engine) {
     old.assert_shown(&mut server);
 }
 
-#[test]
 fn without_its_helper_the_server_goes_on_and_says_so() {
     let world = with_helper(&system_engine());
     world.add_picture("lawn.png", &plain(9, 9, GREEN));
@@ -133,7 +142,6 @@ fn without_its_helper_the_server_goes_on_and_says_so() {
     );
 }
 
-#[test]
 fn the_helper_ends_with_the_server_and_not_before() {
     let world = with_helper(&system_engine());
     let mut server = world.start();
@@ -149,7 +157,6 @@ fn the_helper_ends_with_the_server_and_not_before() {
     await_end(helper);
 }
 
-#[test]
 fn the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private() {
     let mut helper =
         cli().args(["serve", "--deadline", "1", ".", "."]).stdout(Stdio::piped()).spawn().unwrap();
@@ -168,7 +175,6 @@ fn the_helper_ends_itself_when_a_call_is_overdue_and_keeps_its_pipe_private() {
     assert!(!helper.wait().unwrap().success() && !folder.exists());
 }
 
-#[test]
 fn the_route_follows_the_setting_and_any_path_works() {
     let mut world = with_helper(&system_engine());
     // Windows has no such quotes in a name, and no library.
@@ -200,7 +206,6 @@ fn the_route_follows_the_setting_and_any_path_works() {
     }
 }
 
-#[test]
 fn an_unusable_program_is_explained() {
     for (file, text, advice) in
         [("imagemap", "#!/bin/sh\n", "cannot be started"), ("interface.lua", "", "another version")]
@@ -213,9 +218,8 @@ fn an_unusable_program_is_explained() {
     }
 }
 
-#[test]
 fn the_helper_is_reached_from_an_engine_without_luajit() {
-    let Some(lua) = needed(program("lua5.1"), "lua5.1") else { return };
+    let lua = needed(program("lua5.1"), "lua5.1");
     let world = tempfile::tempdir().unwrap();
     let output = Command::new(lua)
         .args([project("tests/server/without_luajit.lua"), project("mod/library/program.lua")])

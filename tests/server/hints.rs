@@ -1,15 +1,18 @@
 //! Putting a drawing right: from a file, and from the game.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::scene::Picture;
-use crate::support::{BLUE, GREEN, cli, plain, system_engine, wooded};
-use crate::walking::{Land, is_trunk};
 use image::{Rgba, RgbaImage};
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, plain, wooded};
+use imagemap_tests::scene::Picture;
+use imagemap_tests::walking::{Land, is_trunk};
 use imagemap_tools::{Area, Engine, Server, World};
 use serde_json::{Value, json};
 
 on_both_engines!(a_hint_repaints_what_is_underfoot_and_can_be_undone);
+
+tests![a_file_of_hints_is_watched_and_gives_the_program_the_same_reading,];
 
 /// Two islands with beaches. The western one is around -30,0, and the eastern one around 30,0.
 fn islands() -> RgbaImage {
@@ -50,7 +53,7 @@ fn a_hint_repaints_what_is_underfoot_and_can_be_undone(engine: &Engine) {
     server.emerge(bounds);
     server.load("lawn.png at=0,-25");
     assert_says(&server.chat("/imagemap hint forest"), &["needs a player"]);
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     assert_says(&hint(&mut server, 300, "forest"), &["not on a map"]);
     assert_says(&hint(&mut server, -30, "lava"), &["water or grass", "\"lava\""]);
 
@@ -89,7 +92,6 @@ fn a_hint_repaints_what_is_underfoot_and_can_be_undone(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn a_file_of_hints_is_watched_and_gives_the_program_the_same_reading() {
     let world = World::new(&system_engine(), "singlenode");
     world.add_picture("isles.png", &islands());

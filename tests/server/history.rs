@@ -1,9 +1,9 @@
 //! People's work stays in the history until someone says that it may go, and comes back as it was.
 
-use crate::checks::*;
-use crate::map_file::is_private;
-use crate::scene::Picture;
-use crate::support::{GREEN, plain, with_countryside};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{GREEN, plain, with_countryside};
+use imagemap_tests::map_file::is_private;
+use imagemap_tests::scene::Picture;
 use imagemap_tools::{Area, Engine, Server, World};
 
 on_both_engines!(

@@ -1,8 +1,9 @@
 //! Forests, farms and towns.
 
-use crate::checks::*;
-use crate::gdal::{self, Reference};
-use crate::support::{real_place, system_engine, with_countryside, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::gdal::Reference;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{real_place, with_countryside, wooded};
 use imagemap_tools::{Area, Engine, Nodes, Pos, Server, World};
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +13,8 @@ on_both_engines!(
     daylight_is_what_the_engine_works_out,
     a_plain_picture_is_decorated_only_on_request,
 );
+
+tests![block_island_looks_like_its_cover,];
 
 /// Treetops and roofs cross Y = 48, where one chunk ends and the next begins.
 const ACROSS_CHUNKS: &str = "hill.png cover=patchwork.png height=24 sealevel=24";
@@ -24,11 +27,8 @@ fn neighbours([x, y, z]: Pos) -> [Pos; 6] {
     [[x - 1, y, z], [x + 1, y, z], [x, y - 1, z], [x, y + 1, z], [x, y, z - 1], [x, y, z + 1]]
 }
 
-#[test]
 fn block_island_looks_like_its_cover() {
-    let Some(world) = real_place(&system_engine(), "block-island").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "block-island");
     let mut server = world.start();
     server.load("elevation.tif cover=landcover.tif");
     let bounds = server.bounds();

@@ -1,8 +1,8 @@
 //! Claims that are made while a job runs, and small ones that a mod can list.
 
-use crate::checks::*;
 use crate::history::with_lawn;
 use crate::protection::{claim_for, with_protector};
+use imagemap_tests::checks::*;
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(
@@ -27,7 +27,7 @@ const HALFWAY: &str = "
     end";
 
 fn a_claim_during_a_job_stops_it(engine: &Engine) {
-    let Some(world) = with_protector(with_lawn(World::new(engine, "singlenode"), 50)) else { return };
+    let world = with_protector(with_lawn(World::new(engine, "singlenode"), 50));
     let mut server = world.start();
     server.emerge(LAND);
     // The first is in land that is still to come. The second is on new land, and reaches into the next chunk.
@@ -57,7 +57,7 @@ fn a_claim_during_a_job_stops_it(engine: &Engine) {
 }
 
 fn a_claim_that_an_undo_brings_back_does_not_stop_it(engine: &Engine) {
-    let Some(world) = with_protector(with_lawn(World::new(engine, "singlenode"), 40)) else { return };
+    let world = with_protector(with_lawn(World::new(engine, "singlenode"), 40));
     let mut server = world.start();
     server.run(&claim_for("Ada", [0, 16, 0]));
     server.run("core.set_player_privs('admin', {imagemap = true, protection_bypass = true})");

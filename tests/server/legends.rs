@@ -1,8 +1,9 @@
 //! Users' and mods' own legends, as the manual describes them.
 
-use crate::checks::*;
-use crate::support::{GREEN, cli, plain, real_place, system_engine, with_countryside};
 use image::Rgba;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{GREEN, cli, plain, real_place, with_countryside};
 use imagemap_tools::{Area, Engine, Nodes, Server, World, project};
 use std::fs;
 
@@ -13,6 +14,8 @@ on_both_engines!(
     the_manual_registers_from_a_mod,
     shapes_are_bounded_together,
 );
+
+tests![the_manual_adds_a_tree_to_a_real_place,];
 
 /// What stands between a page's fences, without the language.
 fn examples(page: &str) -> Vec<String> {
@@ -57,9 +60,8 @@ fn the_manual_adds_a_tree(engine: &Engine) {
     assert_has_redwoods(&mut server, &steps[1]);
 }
 
-#[test]
 fn the_manual_adds_a_tree_to_a_real_place() {
-    let Some(world) = real_place(&system_engine(), "block-island") else { return };
+    let world = real_place(&system_engine(), "block-island");
     let steps = examples("add-a-tree.md");
     world.write("imagemap/mine.json", &steps[0]);
     assert_has_redwoods(&mut world.start(), &steps[2]);

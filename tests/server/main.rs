@@ -1,33 +1,11 @@
 //! Tests on real headless servers. `make test` builds what they need and runs them.
 
-/// Makes each function of an engine into two tests.
-macro_rules! on_both_engines {
-    ($($test:ident),* $(,)?) => {
-        mod system_engine {
-            $(#[test] fn $test() { super::$test(&crate::support::system_engine()) })*
-        }
-        mod current_luanti {
-            $(#[test] fn $test() { crate::support::current_luanti().iter().for_each(super::$test) })*
-        }
-    };
-}
-
-mod checks;
-mod client;
-mod gdal;
-mod map_file;
-mod oracle;
-mod scene;
-mod services;
-mod socks;
-mod support;
-mod surface;
-mod walking;
+#[macro_use]
+extern crate imagemap_tests;
 
 mod bad_input;
 mod blending;
 mod borders;
-mod command_line;
 mod commands;
 mod coordinates;
 mod crashes;
@@ -46,7 +24,6 @@ mod heightmaps;
 mod helper;
 mod hints;
 mod history;
-mod install;
 mod landscape;
 mod late_claims;
 mod legends;
@@ -55,7 +32,6 @@ mod neighbours;
 mod objects;
 mod ores;
 mod packs;
-mod page;
 mod photos;
 mod pictures;
 mod places;
@@ -78,3 +54,7 @@ mod towns;
 mod translation;
 mod undo;
 mod watch;
+
+fn main() -> std::process::ExitCode {
+    imagemap_tests::harness::run()
+}

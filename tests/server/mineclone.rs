@@ -1,12 +1,15 @@
 //! A small game with the habits of VoxeLibre and Mineclonia, and those games themselves where they are at hand.
 
-use crate::packs::{pack, untrusted};
-use crate::support::{GREEN, cli, current_luanti, plain};
 use image::{Rgba, imageops};
+use imagemap_tests::harness::{current_luanti, requested_by};
+use imagemap_tests::inputs::{GREEN, cli, plain};
+use imagemap_tests::packing::{pack, untrusted};
 use imagemap_tools::{Area, Engine, World, copy_folder};
 use std::fs;
 
 on_both_engines!(the_mod_a_pack_and_a_world_start_and_have_lava);
+
+tests![in_the_real_games,];
 
 /// It needs the seed to load, takes over register_on_generated, writes the generator's VoxelManip back after it has
 /// placed a node of its own, and has lava that the engine's alias does not lead to.
@@ -79,12 +82,8 @@ fn the_mod_a_pack_and_a_world_start_and_have_lava(engine: &Engine) {
     });
 }
 
-#[test]
-#[ignore = "needs the folders of VoxeLibre or Mineclonia in IMAGEMAP_GAMES"]
 fn in_the_real_games() {
-    let (Some(engine), games) = (current_luanti(), std::env::var_os("IMAGEMAP_GAMES").unwrap()) else {
-        return;
-    };
+    let (games, engine) = (requested_by("IMAGEMAP_GAMES"), current_luanti());
     for game in std::env::split_paths(&games) {
         play_each_way(&engine, |world| copy_folder(&game, &world.path("game")));
     }

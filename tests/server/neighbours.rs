@@ -1,8 +1,8 @@
 //! What a neighbouring chunk's generation may and may not do to a map.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options};
-use crate::support::{GREEN, noisy_painting, plain, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{GREEN, noisy_painting, plain, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options};
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(

@@ -1,7 +1,7 @@
 //! Animals, boats, carts and dropped items end up on the new surface.
 
-use crate::checks::*;
-use crate::support::{BLUE, GREEN, plain, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, plain, wooded};
 use imagemap_tools::{Area, Engine, Server};
 
 on_both_engines!(objects_follow_the_surface_with_or_without_anyone_near);

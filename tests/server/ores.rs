@@ -1,7 +1,7 @@
 //! The game's ores in a map's stone.
 
-use crate::checks::*;
-use crate::support::{GREEN, plain};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{GREEN, plain};
 use imagemap_tools::{Area, Engine, Nodes, World};
 
 on_both_engines!(only_scattered_ores_with_no_biome_go_in_owned_stone);

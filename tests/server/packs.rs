@@ -1,9 +1,10 @@
 //! Packs, in worlds with no library and no trusted mod.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::oracle::{DEFAULTS, Expected, Options, WATER};
-use crate::support::*;
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::inputs::*;
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options, WATER};
+use imagemap_tests::packing::{pack, untrusted};
 use imagemap_tools::{Area, Engine, Nodes, World, copy_folder, project};
 use std::fs;
 use std::path::Path;
@@ -21,26 +22,7 @@ on_both_engines!(
     names_are_only_data,
 );
 
-pub fn untrusted(mut world: World) -> World {
-    world.uninstall();
-    world.set("secure.trusted_mods", "");
-    world
-}
-
-/// From the files of one world into the mods of another.
-pub fn pack(from: &World, arguments: &str, to: &World, name: &str) {
-    let output = to.path("worldmods").join(name);
-    let words: Vec<_> =
-        ["pack"].into_iter().chain(arguments.split(' ')).chain(["-o", output.to_str().unwrap()]).collect();
-    cli(&from.path("imagemap"), &words).unwrap();
-}
-
-/// A world that the program has made, with the driver in it and no mod that is trusted.
-pub fn playable(engine: &Engine, folder: &Path) -> World {
-    let world = untrusted(World::new(engine, "v7"));
-    copy_folder(folder, &world.path(""));
-    world
-}
+tests![a_dropped_photo_is_a_world_to_play, nothing_but_a_pack_is_overwritten,];
 
 #[track_caller]
 fn assert_same_light(one: &Nodes, other: &Nodes, area: Area) {
@@ -132,7 +114,7 @@ fn its_daylight_is_the_engines(engine: &Engine) {
 }
 
 fn block_island_is_as_the_mod_builds_it(engine: &Engine) {
-    let Some(full) = real_place(engine, "block-island") else { return };
+    let full = real_place(engine, "block-island");
     let mut packed = untrusted(World::new(engine, "singlenode"));
     packed.set("default_privs", "interact, imagemap");
     pack(&full, "elevation.tif cover=landcover.tif", &packed, "island");
@@ -153,7 +135,7 @@ fn block_island_is_as_the_mod_builds_it(engine: &Engine) {
         assert_same_nodes(&server.read(area), &other.read(area));
     }
 
-    let Some(_client) = Client::join(&mut other, "child") else { return };
+    let _client = Client::join(&mut other, "child");
     let ground: [f64; 3] =
         server.lua("local pos = imagemap.from_latlon(41.1735, -71.5605) return {pos.x, pos.y, pos.z}");
     for typed in ["41.1735, -71.5605", "41°10'24.6\"N 71°33'37.8\"W", "41,1735; -71,5605"] {
@@ -258,18 +240,17 @@ fn names_are_only_data(engine: &Engine) {
 }
 
 /// Plays a world in the real client, and gives what the driver answers.
-fn play(world: &Path, script: &str) -> Option<String> {
+fn play(world: &Path, script: &str) -> String {
     copy_folder(&project("tools/driver"), &world.join("worldmods/driver"));
     fs::create_dir(world.join("driver")).unwrap();
     fs::write(world.join("driver/request.lua"), script).unwrap();
-    let (_client, started) = (Client::play(world)?, Instant::now());
+    let (_client, started) = (Client::play(world), Instant::now());
     while !world.join("driver/answer.json").exists() && started.elapsed() < Duration::from_secs(180) {
         std::thread::sleep(Duration::from_millis(100));
     }
-    Some(fs::read_to_string(world.join("driver/answer.json")).unwrap())
+    fs::read_to_string(world.join("driver/answer.json")).unwrap()
 }
 
-#[test]
 fn a_dropped_photo_is_a_world_to_play() {
     let home = TempDir::new().unwrap();
     let path = |name: &str| home.path().join(name);
@@ -291,11 +272,10 @@ fn a_dropped_photo_is_a_world_to_play() {
         emerge(far, far)
         local under = core.get_node(vector.offset(player:get_pos(), 0, -0.5, 0)).name
         return table.concat({under, player:get_hp(), core.get_node(far).name, chat('/imagemap where', 'singleplayer')}, ' ')";
-    let Some(answer) = play(&world, script) else { return };
+    let answer = play(&world, script);
     assert_says(&answer, &[&format!("default:dirt_with_grass 20 {WATER} You are on")]);
 }
 
-#[test]
 fn nothing_but_a_pack_is_overwritten() {
     let home = TempDir::new().unwrap();
     let (path, run) = (

@@ -1,12 +1,15 @@
 //! Photos of paintings. The core's own tests try many more lights, paints and tables.
 
-use crate::checks::*;
-use crate::oracle::WATER;
-use crate::support::{real_input, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::real_input;
+use imagemap_tests::oracle::WATER;
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Engine, World};
 
 on_both_engines!(a_photo_becomes_its_painting);
+
+tests![a_watercolour_bay_is_water,];
 
 fn a_photo_becomes_its_painting(engine: &Engine) {
     let (world, photo) = (World::new(engine, "singlenode"), Photo::default());
@@ -24,9 +27,8 @@ fn a_photo_becomes_its_painting(engine: &Engine) {
     assert!(width == 512 && right * 100 >= 97 * width * length, "{right} of {width} × {length}");
 }
 
-#[test]
 fn a_watercolour_bay_is_water() {
-    let Some(path) = real_input("pictures/stamen_watercolor_sf.png") else { return };
+    let path = real_input("pictures/stamen_watercolor_sf.png");
     let world = World::new(&system_engine(), "singlenode");
     world.write("imagemap/bay.png", std::fs::read(path).unwrap());
     let mut server = world.start();

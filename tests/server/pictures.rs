@@ -1,14 +1,17 @@
 //! Real pictures, as other programs wrote them.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, WATER};
-use crate::support::{real_input, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::real_input;
+use imagemap_tests::oracle::{DEFAULTS, Expected, WATER};
 use imagemap_tools::{Engine, World, copy_folder};
 
 on_both_engines!(block_island_as_a_painting, block_island_as_a_heightmap);
 
+tests![every_format_loads, all_eight_exif_orientations_come_out_upright,];
+
 fn block_island_as_a_painting(engine: &Engine) {
-    let Some(path) = real_input("pictures/block-island.png") else { return };
+    let path = real_input("pictures/block-island.png");
     let world = World::new(engine, "singlenode");
     world.write("imagemap/island.png", std::fs::read(&path).unwrap());
     let mut server = world.start();
@@ -18,7 +21,7 @@ fn block_island_as_a_painting(engine: &Engine) {
 }
 
 fn block_island_as_a_heightmap(engine: &Engine) {
-    let Some(path) = real_input("pictures/block-island-heightmap16.png") else { return };
+    let path = real_input("pictures/block-island-heightmap16.png");
     let world = World::new(engine, "singlenode");
     world.write("imagemap/island.png", std::fs::read(&path).unwrap());
     let mut server = world.start();
@@ -44,9 +47,8 @@ fn block_island_as_a_heightmap(engine: &Engine) {
     }
 }
 
-#[test]
 fn every_format_loads() {
-    let (Some(formats), Some(pictures)) = (real_input("formats"), real_input("pictures")) else { return };
+    let (formats, pictures) = (real_input("formats"), real_input("pictures"));
     let world = World::new(&system_engine(), "singlenode");
     copy_folder(&formats, &world.path("imagemap"));
     copy_folder(&pictures, &world.path("imagemap/pictures"));
@@ -64,9 +66,8 @@ fn every_format_loads() {
     assert!(loaded > 70, "only {loaded} pictures");
 }
 
-#[test]
 fn all_eight_exif_orientations_come_out_upright() {
-    let Some(folder) = real_input("formats/exif") else { return };
+    let folder = real_input("formats/exif");
     let world = World::new(&system_engine(), "singlenode");
     copy_folder(&folder, &world.path("imagemap"));
     let mut server = world.start();

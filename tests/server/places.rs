@@ -1,16 +1,24 @@
 //! Real places, judged by GDAL.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::gdal::{self, Reference};
-use crate::oracle::WATER;
-use crate::support::{flowing_world, real_input, real_place, system_engine};
-use crate::surface::{RIVER, Surface, let_water_flow};
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::gdal::Reference;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{flowing_world, real_input, real_place};
+use imagemap_tests::oracle::WATER;
+use imagemap_tests::surface::{RIVER, Surface, let_water_flow};
 use imagemap_tools::valley::ascii_grid;
 use imagemap_tools::{Engine, Server};
 use std::collections::HashSet;
 
 on_both_engines!(gardiner_has_one_river_that_runs_downhill, a_visitor_finds_the_way);
+
+tests![
+    block_island_has_one_sea_and_level_ponds,
+    block_island_loads_from_its_zips,
+    vscale_follows_scale_until_the_land_would_be_flat,
+    the_options_that_info_shows_give_the_same_map,
+];
 
 /// The share of the dry columns away from water that are within a node of the file's value.
 pub fn share_on_height(
@@ -50,11 +58,8 @@ fn assert_true_to_scale(server: &mut Server, scale: f64) {
     }
 }
 
-#[test]
 fn block_island_has_one_sea_and_level_ponds() {
-    let Some(world) = real_place(&system_engine(), "block-island").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "block-island");
     let mut server = world.start();
     assert_says(&server.load("elevation.tif cover=landcover.tif decorate=false"), &["read as NLCD"]);
     assert_true_to_scale(&mut server, 6.0);
@@ -85,11 +90,8 @@ fn block_island_has_one_sea_and_level_ponds() {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn block_island_loads_from_its_zips() {
-    let Some(world) = real_place(&system_engine(), "block-island").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "block-island");
     let mut server = world.start();
     server.load("NED_06017111.zip cover=13793074.zip scale=15 vscale=2 decorate=false");
     let bounds = server.bounds();
@@ -105,7 +107,7 @@ fn block_island_loads_from_its_zips() {
 }
 
 fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
-    let Some(world) = real_place(engine, "gardiner").filter(|_| gdal::is_installed()) else { return };
+    let world = real_place(engine, "gardiner");
     let mut server = world.start();
     server.load("elevation.tif cover=landcover.tif vscale=2 trim=1570 decorate=false");
     assert_true_to_scale(&mut server, 6.0);
@@ -136,7 +138,7 @@ fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
 }
 
 fn a_visitor_finds_the_way(engine: &Engine) {
-    let Some(mut world) = real_place(engine, "gardiner") else { return };
+    let mut world = real_place(engine, "gardiner");
     world.set("default_privs", "interact, imagemap");
     let mut server = world.start();
     server.run("assert(imagemap.to_latlon(vector.zero()) == nil and imagemap.from_latlon(45, -110) == nil)");
@@ -158,7 +160,7 @@ fn a_visitor_finds_the_way(engine: &Engine) {
         assert(not imagemap.from_latlon(46, -110.72) and not imagemap.from_latlon(45.04, -110.72, 'map'))
         assert(not imagemap.to_latlon(ground, 'nowhere') and not imagemap.to_latlon({}) and not imagemap.from_latlon(0 / 0, 'x'))",
     );
-    let Some(_client) = Client::join(&mut server, "pupil") else { return };
+    let _client = Client::join(&mut server, "pupil");
     let mut chat = |line: &str| {
         server.lua::<String>(&format!(
             "local reply = chat([[/imagemap {line}]], 'pupil') sleep(2) return reply"
@@ -187,7 +189,6 @@ fn shown_options(server: &mut Server) -> String {
     server.chat("/imagemap info").split_once(" with ").unwrap().1.lines().next().unwrap().into()
 }
 
-#[test]
 fn vscale_follows_scale_until_the_land_would_be_flat() {
     let world = flowing_world(&system_engine());
     world.write("imagemap/ramp.asc", ascii_grid((600.0, 600.0), 2.0, |x, _| 100.0 + x * 320.0 / 600.0));
@@ -207,12 +208,8 @@ fn vscale_follows_scale_until_the_land_would_be_flat() {
     }
 }
 
-#[test]
 fn the_options_that_info_shows_give_the_same_map() {
-    let Some((world, town)) = real_place(&system_engine(), "gardiner").zip(real_input("osm/laufamholz.osm"))
-    else {
-        return;
-    };
+    let (world, town) = (real_place(&system_engine(), "gardiner"), real_input("osm/laufamholz.osm"));
     world.write("imagemap/my town.osm", std::fs::read(&town).unwrap());
     world.write("imagemap/N49E011.hgt.zip", std::fs::read(town.with_file_name("N49E011.hgt.zip")).unwrap());
     // Its floor is its lowest ground, and no sea.

@@ -1,9 +1,9 @@
 //! A real client in the world.
 
-use crate::checks::*;
-use crate::client::Client;
-use crate::support::{BLUE, GREEN, plain, wooded};
 use image::{Rgba, imageops};
+use imagemap_tests::checks::*;
+use imagemap_tests::client::Client;
+use imagemap_tests::inputs::{BLUE, GREEN, plain, wooded};
 use imagemap_tools::{Engine, Server, World};
 
 on_both_engines!(
@@ -42,7 +42,7 @@ fn the_caller_sees_progress_and_ends_on_dry_ground(engine: &Engine) {
     world.add_picture("atoll.png", &atoll);
     let mut server = world.start();
     server.run("emerge(vector.new(-100, -40, -100), vector.new(100, 60, 100))");
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     let bar = "local function bar()
         for id = 0, 30 do
             local element = player:hud_get(id)
@@ -78,7 +78,7 @@ fn nobody_is_left_buried_or_falling(engine: &Engine) {
     let mut server = world.start();
     server.load("lawn.png height=200");
     // The engine picks a spawn point by its own land, which is now deep under the map's.
-    let Some(client) = Client::join(&mut server, "bystander") else { return };
+    let client = Client::join(&mut server, "bystander");
     let place = assert_stands_at(&mut server, 102);
     for (height, ground) in [(25, 14), (100, 52)] {
         server.load(&format!("lawn.png height={height}"));
@@ -101,7 +101,7 @@ fn singlenode_players_start_on_the_map(engine: &Engine) {
     world.add_picture("lawn.png", &plain(41, 41, GREEN));
     let mut server = world.start();
     server.load("lawn.png at=700,-300");
-    let Some(_client) = Client::join(&mut server, "newcomer") else { return };
+    let _client = Client::join(&mut server, "newcomer");
     assert_eq!(assert_stands_at(&mut server, 14), [700, -300]);
     for (before_death, place) in [
         ("player:set_pos(vector.new(0, 0, 0))", [700, -300]),
@@ -134,7 +134,7 @@ fn nobody_falls_while_there_is_no_map(engine: &Engine) {
     world.add_picture("lawn.png", &plain(41, 41, GREEN));
     let mut server = world.start();
     server.run(NOTE_DAMAGE);
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     assert_hovers(&mut server);
     server.run("chat('/imagemap load lawn.png', 'child')");
     assert_eq!(assert_stands_at(&mut server, 14), [0, 0]);
@@ -154,7 +154,7 @@ fn a_player_who_falls_through_the_void_is_caught(engine: &Engine) {
     let mut server = world.start();
     server.load("lawn.png at=-500,0 name=first");
     server.run(NOTE_DAMAGE);
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     // They have walked off the edge. Stone then comes under them, by their own load and by someone else's.
     for (x, caller) in [(0, "child"), (400, "admin")] {
         server.run(&format!(
@@ -188,7 +188,7 @@ fn nobody_is_left_in_lava_or_deep_water(engine: &Engine) {
     let mut server = world.start();
     server.load("lawn.png");
     server.run(NOTE_DAMAGE);
-    let Some(_client) = Client::join(&mut server, "child") else { return };
+    let _client = Client::join(&mut server, "child");
     for arguments in
         ["lava.png rules=lake.lua", "lava.png rules=crust.lua", "pond.png", "inferno.png rules=lake.lua"]
     {
@@ -231,7 +231,7 @@ fn a_client_sees_distant_land_come_and_go(engine: &Engine) {
     server.run(
         "core.register_on_chat_message(function(name, line) seen = name == 'child' and line or seen end)",
     );
-    let Some(_client) = Client::join_with(&mut server, "child", Some(LOOKOUT)) else { return };
+    let _client = Client::join_with(&mut server, "child", Some(LOOKOUT));
     let until_seen = |name| {
         format!("within(60, function() return seen == '{name}' end, function() return tostring(seen) end)")
     };

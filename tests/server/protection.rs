@@ -1,8 +1,9 @@
 //! Other people's land, privileges, and looking first.
 
-use crate::checks::*;
-use crate::support::{GREEN, needed, plain, wooded};
 use image::Rgba;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::needed;
+use imagemap_tests::inputs::{GREEN, plain, wooded};
 use imagemap_tools::{Area, Engine, Server, World, copy_folder};
 use std::path::Path;
 
@@ -24,11 +25,11 @@ fn grant(server: &mut Server, name: &str, privileges: &str) {
     server.run(&format!("core.set_player_privs('{name}', core.string_to_privs('{privileges}'))"));
 }
 
-pub fn with_protector(world: World) -> Option<World> {
+pub fn with_protector(world: World) -> World {
     let protector = Path::new("/usr/share/games/minetest/mods/protector");
-    let protector = needed(protector.is_dir().then_some(protector), "minetest-mod-protector")?;
+    let protector = needed(protector.is_dir().then_some(protector), "minetest-mod-protector");
     copy_folder(protector, &world.path("worldmods/protector"));
-    Some(world)
+    world
 }
 
 pub fn claim_for(owner: &str, [x, y, z]: [i32; 3]) -> String {
@@ -41,7 +42,7 @@ pub fn claim_for(owner: &str, [x, y, z]: [i32; 3]) -> String {
 }
 
 fn an_admin_passes_only_their_own_claims(engine: &Engine) {
-    let Some(world) = with_protector(World::new(engine, "singlenode")) else { return };
+    let world = with_protector(World::new(engine, "singlenode"));
     world.add_picture("lawn.png", &plain(11, 11, GREEN));
     let mut server = world.start();
     grant(&mut server, "Bo", "imagemap, protection_bypass");
@@ -93,7 +94,7 @@ fn a_check_counts_the_contents_that_would_go(engine: &Engine) {
 }
 
 fn a_protectors_claim_counts_after_a_restart(engine: &Engine) {
-    let Some(mut world) = with_protector(wooded(engine, "v7")) else { return };
+    let mut world = with_protector(wooded(engine, "v7"));
     world.add_picture("lawn.png", &plain(101, 101, GREEN));
     let claim = |x: i32, y: i32, z: i32| claim_for("Ada", [x, y, z]);
     let mut server = world.start();

@@ -1,12 +1,20 @@
 //! Every real raster, and one of them in each form that GDAL writes.
 
-use crate::checks::*;
-use crate::gdal::{self, Reference};
 use crate::places::share_on_height;
-use crate::support::{real_place, system_engine};
-use crate::surface::Surface;
+use imagemap_tests::checks::*;
+use imagemap_tests::gdal::{self, Reference};
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::real_place;
+use imagemap_tests::surface::Surface;
 use imagemap_tools::Server;
 use std::path::Path;
+
+tests![
+    every_elevation_file_gives_gdals_values,
+    every_form_and_system_gives_gdals_values,
+    every_cover_file_gives_gdals_classes,
+    sao_miguel_has_crater_lakes_in_a_sea_of_no_data,
+];
 
 /// `line` has all but the scale. `metres` takes GDAL's value to a height.
 #[track_caller]
@@ -29,11 +37,8 @@ fn assert_as_gdal(
     surface
 }
 
-#[test]
 fn every_elevation_file_gives_gdals_values() {
-    let Some(world) = real_place(&system_engine(), "elevation").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "elevation");
     let path = |name: &str| world.path("imagemap").join(name);
     let mut server = world.start();
     for (name, options, scale, for_gdal) in [
@@ -106,11 +111,8 @@ fn every_elevation_file_gives_gdals_values() {
     assert_says(&server.load("etopo1_1deg.tif scale=200000 vscale=300 at=0,9000"), &["200 × 100 nodes"]);
 }
 
-#[test]
 fn every_form_and_system_gives_gdals_values() {
-    let Some(world) = real_place(&system_engine(), "gardiner").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "gardiner");
     let path = |name: &str| world.path("imagemap").join(name);
     gdal::run("gdal_translate", "-srcwin 300 0 150 110", &path("elevation.tif"), &path("hill.tif"));
     gdal::run("gdalwarp", "-t_srs EPSG:26912 -tr 8 8", &path("hill.tif"), &path("utm.tif"));
@@ -197,11 +199,8 @@ fn every_form_and_system_gives_gdals_values() {
     }
 }
 
-#[test]
 fn every_cover_file_gives_gdals_classes() {
-    let Some(world) = real_place(&system_engine(), "landcover").filter(|_| gdal::is_installed()) else {
-        return;
-    };
+    let world = real_place(&system_engine(), "landcover");
     let mut server = world.start();
     // So that every forest can be told by its ground.
     server.run("assert(imagemap.register_class('Deciduous forest', {ground = 'forest_floor'}))");
@@ -241,9 +240,8 @@ fn every_cover_file_gives_gdals_classes() {
     assert_says(&server.chat("/imagemap load flat.asc cover=kcrp_nlcd92.tif"), &["lies elsewhere"]);
 }
 
-#[test]
 fn sao_miguel_has_crater_lakes_in_a_sea_of_no_data() {
-    let Some(world) = real_place(&system_engine(), "sao-miguel") else { return };
+    let world = real_place(&system_engine(), "sao-miguel");
     let mut server = world.start();
     assert_says(
         &server.load("elevation.tif cover=landcover.tif scale=100 vscale=20 maxdepth=2 decorate=false"),

@@ -1,10 +1,11 @@
 //! A job changes no more than it says, whatever has happened to the world, its settings or its disk.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options, STONE};
-use crate::packs::{pack, untrusted};
-use crate::scene::{AROUND_VILLAGE, Picture, VILLAGE, village};
-use crate::support::{GREEN, needed, noisy_painting, plain, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::needed;
+use imagemap_tests::inputs::{GREEN, noisy_painting, plain, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options, STONE};
+use imagemap_tests::packing::{pack, untrusted};
+use imagemap_tests::scene::{AROUND_VILLAGE, Picture, VILLAGE, village};
 use imagemap_tools::{Area, Engine, World, copy_folder, project};
 use std::fs;
 use std::path::PathBuf;
@@ -131,14 +132,14 @@ fn undo_is_right_after_the_mapgen_has_changed(engine: &Engine) {
 struct SmallDisk(PathBuf);
 
 impl SmallDisk {
-    fn under(world: &World) -> Option<SmallDisk> {
+    fn under(world: &World) -> SmallDisk {
         let (folder, copy) = (world.path(""), tempfile::tempdir().unwrap());
         copy_folder(&folder, copy.path());
         let mounted =
             Command::new("mount").args(["-t", "tmpfs", "-o", "size=200m", "none"]).arg(&folder).status();
-        needed(mounted.ok().filter(|status| status.success()), "the right to mount a small disk")?;
+        needed(mounted.ok().filter(|status| status.success()), "the right to mount a small disk");
         copy_folder(copy.path(), &folder);
-        Some(SmallDisk(folder))
+        SmallDisk(folder)
     }
 
     fn free_bytes(&self) -> u64 {
@@ -163,7 +164,7 @@ fn a_build_and_a_pack_leave_the_disks_reserve(engine: &Engine) {
     let mut world = wooded(engine, "v7");
     world.set("server_map_save_interval", 0.5);
     world.add_picture("noisy.png", &noisy_painting(2000, 2000, 3));
-    let Some(disk) = SmallDisk::under(&world) else { return };
+    let disk = SmallDisk::under(&world);
     let mut server = world.start();
     server.load("noisy.png");
     disk.leave(RESERVE + 9_000_000);

@@ -1,11 +1,14 @@
 //! Maps that people drew, loaded with no options. The model has seen these, so they guard the way from a reading to
 //! its nodes, and `make bench PARTS=drawings` says how well it reads others.
 
-use crate::support::{cli, flowing_world, real_input, system_engine};
-use crate::walking::{Land, is_leaves};
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{cli, flowing_world, real_input};
+use imagemap_tests::walking::{Land, is_leaves};
 use imagemap_tools::Area;
 use serde_json::Value;
 use std::collections::BTreeMap;
+
+tests![real_drawings_give_water_land_forests_and_mountains_where_they_show_them,];
 
 /// From fractions of the picture to fractions of the map, by Newton's method on the corners' bilinear patch.
 fn on_map(corners: &[[f64; 2]; 4], point: [f64; 2]) -> [f64; 2] {
@@ -19,9 +22,8 @@ fn on_map(corners: &[[f64; 2]; 4], point: [f64; 2]) -> [f64; 2] {
     (0..40).fold([0.5; 2], |own, _| [0, 1].map(|axis| own[axis] + point[axis] - at(own)[axis]))
 }
 
-#[test]
 fn real_drawings_give_water_land_forests_and_mountains_where_they_show_them() {
-    let Some(folder) = real_input("drawings") else { return };
+    let folder = real_input("drawings");
     let points: BTreeMap<String, Vec<(f64, f64, String)>> =
         serde_json::from_slice(&std::fs::read(folder.join("points.json")).unwrap()).unwrap();
     let (world, mut counts) = (flowing_world(&system_engine()), BTreeMap::<&str, (usize, usize)>::new());

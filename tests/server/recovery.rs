@@ -1,9 +1,9 @@
 //! Finding the land that a world generated without the mod.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::{AROUND_VILLAGE, Picture, VILLAGE};
-use crate::support::{noisy_painting, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{noisy_painting, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected};
+use imagemap_tests::scene::{AROUND_VILLAGE, Picture, VILLAGE};
 use imagemap_tools::{Area, Engine, World, project};
 
 on_both_engines!(land_from_before_the_mod_is_found, a_crash_does_not_make_a_load_search_for_land,);

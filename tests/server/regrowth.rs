@@ -1,11 +1,11 @@
 //! The engine generates a whole chunk again for one missing mapblock. What people made in the others stays.
 
 use crate::borders::{FIRST_CHUNK, lawn, with_map};
-use crate::checks::*;
-use crate::map_file::delete_mapblock;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::Picture;
-use crate::support::wooded;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::wooded;
+use imagemap_tests::map_file::delete_mapblock;
+use imagemap_tests::oracle::{DEFAULTS, Expected};
+use imagemap_tests::scene::Picture;
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(

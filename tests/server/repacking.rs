@@ -1,12 +1,15 @@
 //! What a pack tells of its maker, and what writing it again does to the user's changes.
 
-use crate::checks::*;
-use crate::support::{GREEN, cli, hill, plain, system_engine};
 use crate::towns::sample;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{GREEN, cli, hill, plain};
 use imagemap_tools::World;
 use std::fs;
 use std::io::{Read, Write};
 use std::path::Path;
+
+tests![no_pack_has_a_path_of_its_makers_computer, packing_again_keeps_what_the_user_has_added_or_changed,];
 
 /// In the name of every folder that the inputs are in.
 const PRIVATE: &str = "Miller";
@@ -36,7 +39,6 @@ fn assert_is_private(path: &Path) {
     }
 }
 
-#[test]
 fn no_pack_has_a_path_of_its_makers_computer() {
     let world = World::new(&system_engine(), "singlenode");
     let (home, own) = (world.path("imagemap"), format!("Ms {PRIVATE}'s files"));
@@ -82,7 +84,6 @@ fn no_pack_has_a_path_of_its_makers_computer() {
     }
 }
 
-#[test]
 fn packing_again_keeps_what_the_user_has_added_or_changed() {
     let home = tempfile::tempdir().unwrap();
     let path = |name: &str| home.path().join(name);

@@ -1,9 +1,9 @@
 //! Loading a name again, and maps that overlap.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
-use crate::scene::{AROUND_VILLAGE, Picture, VILLAGE};
-use crate::support::{BLUE, GREEN, noisy_painting, plain, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, noisy_painting, plain, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
+use imagemap_tests::scene::{AROUND_VILLAGE, Picture, VILLAGE};
 use imagemap_tools::{Area, Engine, Nodes, World};
 
 on_both_engines!(

@@ -1,8 +1,8 @@
 //! Generated valleys, with the engine's own liquid flow.
 
-use crate::checks::*;
-use crate::support::flowing_world;
-use crate::surface::{Surface, let_water_flow};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::flowing_world;
+use imagemap_tests::surface::{Surface, let_water_flow};
 use imagemap_tools::valley::Valley;
 use imagemap_tools::{Engine, Server, World};
 

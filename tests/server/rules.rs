@@ -1,10 +1,10 @@
 //! A user's own rules in Lua, and the lesson about them.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, WATER};
-use crate::scene::Picture;
-use crate::support::{BLUE, GREEN, cli, flowing_world, noisy_painting, plain, wooded};
 use image::{Rgba, RgbaImage, imageops};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, flowing_world, noisy_painting, plain, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, WATER};
+use imagemap_tests::scene::Picture;
 use imagemap_tools::{Area, Engine, Nodes, Server, World, project};
 use regex::Regex;
 use std::time::{Duration, Instant};

@@ -1,9 +1,9 @@
 //! The open sea around the maps.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
-use crate::support::{flowing_world, noisy_painting};
-use crate::surface::let_water_flow;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{flowing_world, noisy_painting};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options, STONE, WATER};
+use imagemap_tests::surface::let_water_flow;
 use imagemap_tools::{Area, Engine};
 
 on_both_engines!(the_sea_lies_around_maps_and_comes_back_where_they_go, a_changed_setting_spills_nothing);

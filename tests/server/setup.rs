@@ -1,13 +1,15 @@
 //! Installing the mod, and what happens when its library cannot be used.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::support::noisy_painting;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::noisy_painting;
+use imagemap_tests::oracle::{DEFAULTS, Expected};
 use imagemap_tools::{Area, Engine, World, project};
 use std::fs;
 use std::process::Command;
 
 on_both_engines!(the_zip_runs_the_sample, an_unusable_library_is_explained, a_panic_never_stops_the_server);
+
+tests![install_finds_each_mods_folder_and_keeps_the_users_pictures,];
 
 fn the_zip_runs_the_sample(engine: &Engine) {
     let world = World::new(engine, "v7");
@@ -109,7 +111,6 @@ fn a_panic_never_stops_the_server(engine: &Engine) {
     server.stop();
 }
 
-#[test]
 fn install_finds_each_mods_folder_and_keeps_the_users_pictures() {
     let home = tempfile::tempdir().unwrap();
     let install = |mods: &str| {

@@ -1,13 +1,20 @@
 //! What `blend=auto` goes round, and how it meets the map.
 
-use crate::checks::*;
 use crate::protection::with_protector;
-use crate::support::{BLUE, GREEN, flowing_world, plain, system_engine};
-use crate::walking::Land;
 use image::{Rgba, RgbaImage, imageops};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{BLUE, GREEN, flowing_world, plain};
+use imagemap_tests::walking::Land;
 use imagemap_tools::{Area, Engine, Server, World};
 
 on_both_engines!(an_apron_goes_round_the_map_beside_it, an_apron_goes_round_builds_and_claims);
+
+tests![
+    an_apron_goes_round_a_raft_and_a_protector,
+    natural_land_is_taken_for_no_build,
+    the_first_ring_has_no_more_cliff_than_the_maps_border,
+];
 
 fn v7(engine: &Engine, seed: u32) -> World {
     let mut world = flowing_world(engine);
@@ -26,7 +33,7 @@ fn is_in(area: Area, [x, z]: [i32; 2]) -> bool {
 
 /// The greatest step from any of the columns to one beside it.
 fn worst_step(land: &Land, is_wanted: impl Fn([i32; 2]) -> bool) -> i32 {
-    let steps = |(place, here): (_, crate::walking::Footing)| {
+    let steps = |(place, here): (_, imagemap_tests::walking::Footing)| {
         land.sides(place).map(|next| (next.1.top() - here.top()).abs()).max()
     };
     land.all().filter(|own| is_wanted(own.0)).filter_map(steps).max().unwrap()
@@ -125,11 +132,10 @@ fn an_apron_goes_round_builds_and_claims(engine: &Engine) {
     assert_eq!(server.read(hut).count(hut, |name| name == "default:cobble"), 0);
 }
 
-#[test]
 fn an_apron_goes_round_a_raft_and_a_protector() {
     let mut world = flowing_world(&system_engine());
     world.set("imagemap_surround", "sea");
-    let Some(world) = with_protector(world) else { return };
+    let world = with_protector(world);
     world.add_picture("lawn.png", &plain(48, 48, GREEN));
     let mut server = world.start();
     server.emerge(square([0, 0], 70).with_y(-40, 40));
@@ -148,7 +154,6 @@ fn an_apron_goes_round_a_raft_and_a_protector() {
     assert_nothing_flows(&mut server, nodes.area);
 }
 
-#[test]
 fn natural_land_is_taken_for_no_build() {
     let world = v7(&system_engine(), 2);
     world.add_picture("lawn.png", &plain(96, 96, GREEN));
@@ -174,7 +179,6 @@ fn hills(side: u32) -> RgbaImage {
     })
 }
 
-#[test]
 fn the_first_ring_has_no_more_cliff_than_the_maps_border() {
     for world in [v7(&system_engine(), 2), flowing_world(&system_engine())] {
         world.add_picture("hills.png", &hills(128));

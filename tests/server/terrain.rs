@@ -1,8 +1,8 @@
 //! Every node of a painting, in each kind of world.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options, STONE};
-use crate::support::{noisy_painting, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{noisy_painting, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options, STONE};
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(

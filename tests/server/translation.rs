@@ -1,11 +1,12 @@
 //! The template for translators, and what players get from it.
 
-use crate::checks::*;
+use imagemap_tests::checks::*;
 use imagemap_tools::{Engine, World, locale, project};
 
 on_both_engines!(replies_follow_a_translation);
 
-#[test]
+tests![the_template_is_current, slots_come_once_each_and_in_order,];
+
 fn the_template_is_current() {
     assert!(
         std::fs::read_to_string(project(locale::TEMPLATE)).unwrap() == locale::template(),
@@ -13,7 +14,6 @@ fn the_template_is_current() {
     );
 }
 
-#[test]
 fn slots_come_once_each_and_in_order() {
     let is_disordered = |sentence: &String| {
         let slots = sentence.split('@').skip(1);

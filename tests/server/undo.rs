@@ -1,9 +1,9 @@
 //! Undo, redo, remove and cancel.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected, Options};
-use crate::scene::{Picture, VILLAGE, village};
-use crate::support::{GREEN, plain, with_countryside, wooded};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{GREEN, plain, with_countryside, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected, Options};
+use imagemap_tests::scene::{Picture, VILLAGE, village};
 use imagemap_tools::{Area, Engine, World};
 
 on_both_engines!(

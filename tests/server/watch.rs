@@ -1,10 +1,10 @@
 //! Live repaint.
 
-use crate::checks::*;
-use crate::oracle::{DEFAULTS, Expected};
-use crate::scene::Picture;
-use crate::support::{BLUE, GREEN, hill, plain, with_countryside, wooded};
 use image::{Rgba, RgbaImage, imageops};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, hill, plain, with_countryside, wooded};
+use imagemap_tests::oracle::{DEFAULTS, Expected};
+use imagemap_tests::scene::Picture;
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Area, Engine, Server, World};
 
@@ -249,7 +249,7 @@ fn repaints_give_what_a_load_would(engine: &Engine) {
     server.emerge(area);
     let lake = with_patch(hill(150), Rgba([0, 0, 0, 255]), 20, 20);
     save(&watched, &mut server, "hill.png", &png(&lake));
-    let cover = with_patch(crate::support::patchwork(150), Rgba([0, 64, 32, 255]), 120, 120);
+    let cover = with_patch(imagemap_tests::inputs::patchwork(150), Rgba([0, 64, 32, 255]), 120, 120);
     save(&watched, &mut server, "patchwork.png", &png(&cover));
     loaded.add_picture("hill.png", &lake);
     loaded.add_picture("patchwork.png", &cover);

@@ -48,8 +48,16 @@ pub fn program(name: &str) -> Option<PathBuf> {
 }
 
 /// The same cases on every run. `PROPTEST_CASES` asks for another number of them.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |typed| typed.parse().expect("it is a number"));
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+///
+/// As a macro, it keeps proptest out of the demo's build.
+#[macro_export]
+macro_rules! seeded {
+    ($cases:expr) => {
+        proptest::test_runner::Config {
+            cases: std::env::var("PROPTEST_CASES").map_or($cases, |typed| typed.parse().unwrap()),
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        }
+    };
 }

@@ -26,7 +26,7 @@ local kinds = {}
 ---@param role string
 ---@return string?
 local function own_node(role)
-	for name in palette.CANDIDATES[role]:gmatch("%S+") do
+	for _, name in ipairs(palette[role].nodes) do
 		local definition = core.registered_nodes[name]
 		-- A game keeps the engine from placing something by making its alias air.
 		if definition and (definition.name ~= "air" or role == "air") then
@@ -38,7 +38,7 @@ end
 ---@param role string
 ---@return string
 local function nearest_node(role)
-	return own_node(role) or nearest_node(palette.stand_in(role))
+	return own_node(role) or nearest_node(palette[role].stand_in)
 end
 
 ---River water where it can be trusted to spill only a little, and otherwise a sill of stone.
@@ -55,7 +55,7 @@ function nodes.choose()
 		failure.raise(S("This game does not say which of its nodes are stone and water. It needs the aliases "
 			.. "mapgen_stone and mapgen_water_source: add them with core.register_alias, or use another game."))
 	end
-	for role in pairs(palette.CANDIDATES) do
+	for role in pairs(palette) do
 		nodes.by_role[role] = nearest_node(role)
 		if not own_node(role) then
 			shortfalls[role] = ("This game has no node for %s, so %s is used."):format(role, nodes.by_role[role])

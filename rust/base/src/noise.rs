@@ -1,20 +1,21 @@
-//! Smooth chance, for land that has to be invented.
+//! Gradient noise, for land that has to be invented.
 
 use super::rng::{Purpose, Rng};
 
-/// From 0 to 1 as the share goes from 0 to 1, and level at both ends.
+/// From 0 to 1 as the fraction goes from 0 to 1, and level at both ends.
 #[inline]
 pub fn smoothstep(fraction: f32) -> f32 {
     let fraction = fraction.clamp(0.0, 1.0);
     fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
+/// It rounds otherwise than the grid's, and a seed has to give the same land in every release.
 #[inline]
 pub fn lerp(from: f32, to: f32, fraction: f32) -> f32 {
     from + (to - from) * fraction
 }
 
-/// Gradient noise, which depends only on a seed and a position.
+/// It depends only on a seed and a position.
 #[derive(Clone, Copy)]
 pub struct Noise {
     key: u64,

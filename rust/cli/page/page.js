@@ -32,7 +32,7 @@ function showFields({ fields, name, game, games, place, land }, isCurrent) {
   $("rules").options[0].text = rules && !fields.rules ? `Automatic: ${rules.text}` : "Automatic";
   for (const input of isCurrent ? all("[data-key]") : []) {
     const [typed, usual] = [{ ...fields, name, game }[input.dataset.key], read[input.dataset.key]];
-    if (input.type === "checkbox") input.checked = (typed ?? usual) === (input.dataset.on ?? "true");
+    if (input.type === "checkbox") input.checked = String(typed ?? usual) === (input.dataset.on ?? "true");
     else if (input.type === "range") input.value = typed ?? usual ?? input.value;
     else if (input !== document.activeElement) input.value = typed ?? "";
     if (input.inputMode) input.placeholder = usual ?? "";

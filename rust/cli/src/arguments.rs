@@ -3,8 +3,7 @@
 use crate::Result;
 use clap::{Args, Parser, Subcommand};
 use imagemap_fetch::Services;
-use imagemap_model::request::Request;
-use imagemap_model::request::options::{self, Suits};
+use imagemap_model::request::{Request, Suits, options};
 use std::ffi::OsString;
 use std::path::PathBuf;
 

@@ -19,7 +19,7 @@ pub fn summary(facts: &Facts) -> String {
 pub fn details(facts: &Facts) -> String {
     let mut lines = vec![
         title(facts),
-        format!("Read with {}", facts.options),
+        format!("Read with {}", facts.resolved),
         format!("Y from {} to {}, with the sea at {}", facts.lowest, facts.highest, facts.sealevel),
         format!("{:.0}% water", facts.water_share * 100.0),
         format!("{} kB in a world's store", facts.stored_bytes.div_ceil(1000)),
@@ -42,6 +42,7 @@ pub fn findings(findings: &[Finding]) -> String {
 
 pub fn json(facts: &Facts) -> serde_json::Result<String> {
     let mut fields = serde_json::to_value(facts)?;
+    fields["options"] = facts.resolved.to_string().into();
     fields["notes"] = facts.notes.iter().map(ToString::to_string).collect();
     serde_json::to_string_pretty(&fields)
 }

@@ -145,16 +145,9 @@ pub fn trails(ink: &Ink, colours: &Plane<Rgb>, dry: &Mask) -> Mask {
         };
         length(step) < 2.6 * (length(way) + length(next)).min(2.0 * unit) && is_along(way) && is_along(next)
     };
-    let (mut trails, mut is_taken) = (dry.map(|_| false), vec![false; dashes.len()]);
-    for first in 0..dashes.len() {
-        let (mut trail, mut next) =
-            (Vec::from_iter((!std::mem::replace(&mut is_taken[first], true)).then_some(first)), 0);
-        while let Some(&member) = trail.get(next) {
-            trail.extend((0..dashes.len()).filter(|&other| {
-                follows(dashes[member].1, dashes[other].1) && !std::mem::replace(&mut is_taken[other], true)
-            }));
-            next += 1;
-        }
+    let (mut trails, dashes, count) = (dry.map(|_| false), &dashes, dashes.len());
+    let followers = |dash: usize| (0..count).filter(move |&other| follows(dashes[dash].1, dashes[other].1));
+    for trail in imagemap_grid::components(count, 0..count, followers, |_| true) {
         // Waves and dunes lie level, and come in numbers.
         let is_level = trail.iter().all(|&dash| dashes[dash].1.1[1].abs() < 0.35 * dashes[dash].1.1[0].abs())
             && dashes.len() > 3 * trail.len();

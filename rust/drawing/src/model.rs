@@ -1,6 +1,6 @@
 //! The boosted trees that judge regions. `rust/trainer` makes them.
 
-use imagemap_grid::parallel;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -37,7 +37,7 @@ impl Trees {
     }
 
     pub fn judge(&self, rows: &[Vec<f32>]) -> Vec<f32> {
-        parallel::filled(rows.len(), |row| self.odds(&rows[row]))
+        (0..rows.len()).into_par_iter().map(|row| self.odds(&rows[row])).collect::<Vec<_>>()
     }
 }
 

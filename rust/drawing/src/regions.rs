@@ -246,17 +246,14 @@ impl Regions {
 
     /// Numbers the groups that `open` borders join, from 0.
     pub fn rooms(&self, open: impl Fn(&Border) -> bool) -> Vec<usize> {
-        let (mut rooms, mut count) = (vec![usize::MAX; self.count()], 0);
-        for first in 0..self.count() {
-            let mut waiting = Vec::from_iter((rooms[first] == usize::MAX).then_some(first));
-            count += waiting.len();
-            while let Some(region) = waiting.pop() {
-                rooms[region] = count - 1;
-                let joined = self.neighbours[region]
-                    .iter()
-                    .filter(|next| rooms[next.0] == usize::MAX && open(&self.borders[next.1]));
-                waiting.extend(joined.map(|next| next.0));
-            }
+        let joined = |region: usize| {
+            self.neighbours[region].iter().filter(|next| open(&self.borders[next.1])).map(|next| next.0)
+        };
+        let mut rooms = vec![0; self.count()];
+        for (room, regions) in
+            imagemap_grid::components(self.count(), 0..self.count(), joined, |_| true).iter().enumerate()
+        {
+            regions.iter().for_each(|&region| rooms[region] = room);
         }
         rooms
     }

@@ -10,7 +10,7 @@ use imagemap_maps::atlas::Atlas;
 use imagemap_maps::import::{Import, Imported};
 use imagemap_maps::plan::SEA_DEPTH;
 use imagemap_model::map::Map;
-use imagemap_model::request::Blend;
+use imagemap_model::request::{Blend, MapKind, Resolved};
 use std::path::Path;
 use tempfile::{NamedTempFile, TempDir};
 
@@ -20,7 +20,8 @@ const CLIFF: i32 = 5;
 pub struct TemporaryMap {
     pub map: Map,
     pub atlas: Atlas,
-    pub kind: &'static str,
+    pub kind: MapKind,
+    pub options: Resolved,
     pub corners: Option<[Point; 4]>,
     pub notes: Vec<Message>,
     pub is_nearly_all_sea: bool,
@@ -36,7 +37,8 @@ impl TemporaryMap {
         Ok(TemporaryMap {
             map,
             atlas,
-            kind: "place",
+            kind: MapKind::Place,
+            options: Resolved::default(),
             corners: None,
             notes: Vec::new(),
             is_nearly_all_sea: false,
@@ -47,11 +49,11 @@ impl TemporaryMap {
 
     /// Any apron slopes to the sea.
     pub fn of(import: &Import, progress: &Progress) -> Result<TemporaryMap> {
-        let Imported { map, file, notes, is_nearly_all_sea, previous, has_chosen_edge, .. } =
+        let Imported { map, file, options, notes, is_nearly_all_sea, previous, has_chosen_edge, .. } =
             import.run(progress)?.blended(&Surroundings::of_sea(SEA_DEPTH), None, progress)?;
         let kept = TemporaryMap::keep(map, file, &import.context.scratch)?;
         let (kind, corners) = previous.map_or((kept.kind, None), |read| (read.kind(), Some(read.corners())));
-        Ok(TemporaryMap { kind, corners, notes, is_nearly_all_sea, has_chosen_edge, ..kept })
+        Ok(TemporaryMap { kind, options, corners, notes, is_nearly_all_sea, has_chosen_edge, ..kept })
     }
 
     /// A world's map with an apron to the sea, if it has one that was fitted to that world. `terrain` is its folder.

@@ -21,7 +21,7 @@ mod tiles;
 pub use cache::prune;
 pub use check::{Finding, check};
 pub use folder::{CREDITS, check_folder, options_of};
-pub use request::FetchRequest;
+pub use request::{FetchRequest, usual_km};
 pub use search::{FoundPlace, search};
 pub use services::{Product, Services};
 

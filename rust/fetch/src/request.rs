@@ -11,9 +11,8 @@ use imagemap_model::margin::margin_of;
 use imagemap_model::request::values::{choice, flag, number};
 use imagemap_model::request::{Crop, Request};
 
-const DEFAULT_KM: &str = "3";
-const DEFAULT_TOWN_KM: &str = "1";
-const DEFAULT_SCALE: f64 = 6.0;
+/// Metres in a column. A finer map may cover as much ground as one at this scale.
+const LIMITING_SCALE: f64 = 6.0;
 /// In square kilometres. Overpass is a small public service, and a city's centre comes to 10 MB for each.
 const LARGEST_TOWN: f64 = 36.0;
 /// At the default scale that is 60 km square, and about 200 MB.
@@ -55,6 +54,11 @@ struct Search {
     name: String,
     pairs: Vec<(String, String)>,
     here: Option<Pos>,
+}
+
+/// The side of the square, where none is given.
+pub fn usual_km(has_streets: bool) -> &'static str {
+    if has_streets { "1" } else { "3" }
 }
 
 /// Coordinates with a mistake in them must not be sent anywhere.
@@ -126,10 +130,7 @@ impl FetchRequest {
             let LatLon { lat, lon } = point(if search.is_some() { "0,0" } else { place })?;
             let is_town = wants_town || options.iter().any(|pair| pair.0 == "osm");
             options.push(("around".into(), format!("{lat:.7}, {lon:.7}")));
-            options.extend(
-                (!has("km"))
-                    .then(|| ("km".into(), if is_town { DEFAULT_TOWN_KM } else { DEFAULT_KM }.into())),
-            );
+            options.extend((!has("km")).then(|| ("km".into(), usual_km(is_town).into())));
         }
         let cover = (!has("cover")).then(|| ("cover".to_owned(), COVER.to_owned()));
         let town = wants_town.then(|| ("osm".to_owned(), TOWN.to_owned()));
@@ -150,10 +151,7 @@ impl FetchRequest {
         let area = crop.bounds();
         options.extend((!has("name")).then(|| ("name".into(), default_name(area.middle()))));
         let [width, length] = area.metres();
-        let scale = request
-            .scale
-            .or(request.size.map(|size| width.max(length) / f64::from(size)))
-            .unwrap_or(request.default_scale());
+        let scale = request.scale_for(width.max(length));
         let order = FetchRequest {
             area,
             scale,
@@ -213,12 +211,12 @@ impl FetchRequest {
             ));
         }
         let least = (width * length / MOST_COLUMNS).sqrt();
-        if least > self.scale.max(DEFAULT_SCALE) * 1.001 {
+        if least > self.scale.max(LIMITING_SCALE) * 1.001 {
             return Err(message!(
                 "That area is @1 × @2 km, and the limit at this scale is @3 km a side. Choose a smaller one, or add scale=@4.",
                 across,
                 along,
-                (self.scale.max(DEFAULT_SCALE) * 10.0).floor(),
+                (self.scale.max(LIMITING_SCALE) * 10.0).floor(),
                 least.ceil()
             ));
         }

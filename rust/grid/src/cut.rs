@@ -22,17 +22,15 @@ pub fn minimum_cut(gains: &[f32], links: impl IntoIterator<Item = ([usize; 2], f
         graph.add_edge(nodes[other], nodes[one], whole(weight));
     }
     let flows = dinics(&graph, source, sink).1;
-    let (mut chosen, mut open) = (vec![false; nodes.len()], vec![source]);
-    while let Some(node) = open.pop() {
-        if !std::mem::replace(&mut chosen[node.index()], true) {
-            let onward = graph.edges_directed(node, Outgoing);
-            open.extend(
-                onward.filter(|edge| flows[edge.id().index()] < *edge.weight()).map(|edge| edge.target()),
-            );
-            let back = graph.edges_directed(node, Incoming);
-            open.extend(back.filter(|edge| flows[edge.id().index()] > 0).map(|edge| edge.source()));
-        }
-    }
+    // The chosen side is all that the source still reaches, by edges that could carry more or carry some back.
+    let residual = |node| {
+        let onward =
+            graph.edges_directed(node, Outgoing).filter(|edge| flows[edge.id().index()] < *edge.weight());
+        let back = graph.edges_directed(node, Incoming).filter(|edge| flows[edge.id().index()] > 0);
+        onward.map(|edge| edge.target()).chain(back.map(|edge| edge.source()))
+    };
+    let mut chosen = Vec::from_iter(nodes.iter().map(|&node| node == source));
+    crate::flood(vec![source], residual, |_, next| !std::mem::replace(&mut chosen[next.index()], true));
     chosen.truncate(gains.len());
     chosen
 }
@@ -43,7 +41,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(200))]
+        #![proptest_config(imagemap_tools::seeded!(200))]
         #[test]
         fn no_other_choice_earns_more(
             gains in prop::collection::vec(-9..9i32, 7),

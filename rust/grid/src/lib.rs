@@ -2,18 +2,20 @@
 
 #![deny(unsafe_code)]
 
+mod chamfer;
 mod cut;
+mod dijkstra;
+mod flood;
+mod inpaint;
+mod lattice;
 mod morphology;
-pub mod parallel;
 mod plane;
 
+pub use chamfer::{STRAIGHT, chamfer};
 pub use cut::minimum_cut;
+pub use dijkstra::{Dijkstra, Reached};
+pub use flood::{components, flood};
+pub use inpaint::inpaint;
+pub use lattice::Lattice;
 pub use morphology::{Mask, Patch};
 pub use plane::{Plane, Point, Rgb, brightness, fitted, lerp, median, quantile};
-
-/// The same cases on every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}

@@ -1,6 +1,8 @@
 //! Distances and connected patches in a plane.
 
-use crate::{Plane, parallel};
+use crate::plane::CELLS_A_TASK;
+use crate::{Plane, components};
+use rayon::prelude::*;
 
 /// In place of the nearest cell, where there is none.
 const NONE: u32 = u32::MAX;
@@ -48,7 +50,7 @@ impl Patch {
 impl<T: Copy + Send + Sync> Plane<T> {
     /// Another of the same size, by the index of each cell.
     pub fn like<U: Copy + Send + Sync>(&self, cell: impl Fn(usize) -> U + Sync + Send) -> Plane<U> {
-        let cells = parallel::filled(self.cells.len(), cell);
+        let cells = (0..self.cells.len()).into_par_iter().with_min_len(CELLS_A_TASK).map(cell).collect();
         Plane { width: self.width, height: self.height, cells }
     }
 
@@ -151,7 +153,7 @@ impl Mask {
                 *nearest = if other.abs_diff(y) < nearest.abs_diff(y) { other } else { *nearest };
             }
         }
-        parallel::rows(&mut rows.cells, width, |y, row| nearest_along(row, y as i64));
+        rows.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| nearest_along(row, y as i64));
         rows
     }
 
@@ -197,39 +199,30 @@ impl Mask {
         kept
     }
 
-    /// The share of the cells that are set.
+    /// Of the cells that are set.
     pub fn fraction(&self) -> f32 {
         self.cells.iter().filter(|&&is_set| is_set).count() as f32 / self.cells.len().max(1) as f32
     }
 
     /// Cells that share only a corner are connected too.
     pub fn components(&self) -> Vec<Patch> {
-        self.connected(8)
+        self.patches(|cell| self.around(cell))
     }
 
     /// As water or paint would fill them, which a line that goes by corners holds back.
     pub fn components_by_sides(&self) -> Vec<Patch> {
-        self.connected(4)
+        self.patches(|cell| self.sides(cell))
     }
 
-    fn connected(&self, neighbours: usize) -> Vec<Patch> {
-        let steps = &[(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)][..neighbours];
-        let (mut left, mut patches) = (self.cells.clone(), Vec::new());
-        for first in 0..left.len() {
-            if !std::mem::take(&mut left[first]) {
-                continue;
-            }
-            let (mut patch, mut next) = (Patch { cells: vec![first], corners: [[i32::MAX; 2], [0; 2]] }, 0);
-            while let Some(&cell) = patch.cells.get(next) {
-                let ((x, y), [low, high]) = (self.place(cell), patch.corners);
-                patch.corners = [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]];
-                let near = steps.iter().filter_map(|(right, down)| self.index(x + right, y + down));
-                patch.cells.extend(near.filter(|&other| std::mem::take(&mut left[other])));
-                next += 1;
-            }
-            patches.push(patch);
-        }
-        patches
+    fn patches<I: Iterator<Item = usize>>(&self, neighbours: impl Fn(usize) -> I) -> Vec<Patch> {
+        let widened = |[low, high]: [[i32; 2]; 2], &cell: &usize| {
+            let (x, y) = self.place(cell);
+            [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
+        };
+        let patch =
+            |cells: Vec<_>| Patch { corners: cells.iter().fold([[i32::MAX; 2], [0; 2]], widened), cells };
+        let count = self.cells.len();
+        components(count, 0..count, neighbours, |cell| self.cells[cell]).into_iter().map(patch).collect()
     }
 }
 
@@ -239,13 +232,13 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(200))]
+        #![proptest_config(imagemap_tools::seeded!(200))]
         #[test]
         fn a_distance_is_to_the_nearest_cell(set in prop::collection::vec((0..17i32, 0..11i32), 0..12)) {
             let distances = Plane::from_fn((17, 11), |x, y| set.contains(&(x, y))).distances();
             for (cell, &distance) in distances.cells.iter().enumerate() {
                 let (x, y) = distances.place(cell);
-                let all = set.iter().map(|own| (((own.0 - x).pow(2) + (own.1 - y).pow(2)) as f32).sqrt());
+                let all = set.iter().map(|other| (((other.0 - x).pow(2) + (other.1 - y).pow(2)) as f32).sqrt());
                 prop_assert_eq!(distance, all.fold(FAR, f32::min));
             }
         }

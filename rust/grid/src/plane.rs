@@ -1,6 +1,10 @@
 //! A rectangle of cells, and the filters that it goes through.
 
-use crate::parallel;
+use crate::flood;
+use rayon::prelude::*;
+
+/// Fewer cells are not worth handing to another thread.
+pub(crate) const CELLS_A_TASK: usize = 2048;
 
 /// Red, green and blue, from 0 to 1.
 pub type Rgb = [f32; 3];
@@ -29,9 +33,9 @@ pub fn fitted((width, height): (i32, i32), longer_side: Option<i32>) -> (i32, i3
     (scaled(width), scaled(height))
 }
 
-/// The value that this share of them is under.
+/// The value that this fraction of them is under. NaN does not count.
 pub fn quantile(values: impl IntoIterator<Item = f32>, fraction: f32) -> Option<f32> {
-    let mut values: Vec<_> = values.into_iter().collect();
+    let mut values: Vec<_> = values.into_iter().filter(|value| !value.is_nan()).collect();
     let place = (values.len().checked_sub(1)? as f32 * fraction) as usize;
     Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
 }
@@ -39,8 +43,8 @@ pub fn quantile(values: impl IntoIterator<Item = f32>, fraction: f32) -> Option<
 /// Of each channel by itself.
 pub fn median<const N: usize>(values: impl Iterator<Item = [f32; N]> + Clone) -> Option<[f32; N]> {
     let mut middle = [0.0; N];
-    for (channel, own) in middle.iter_mut().enumerate() {
-        *own = quantile(values.clone().map(|value| value[channel]), 0.5)?;
+    for (channel, slot) in middle.iter_mut().enumerate() {
+        *slot = quantile(values.clone().map(|value| value[channel]), 0.5)?;
     }
     Some(middle)
 }
@@ -49,9 +53,10 @@ impl<T: Copy + Send + Sync> Plane<T> {
     pub fn from_fn((width, height): (i32, i32), cell: impl Fn(i32, i32) -> T + Sync) -> Plane<T> {
         let count = (width * height) as usize;
         let mut cells = if count == 0 { Vec::new() } else { vec![cell(0, 0); count] };
-        parallel::rows(&mut cells, width as usize, |y, row| {
-            (0..).zip(row).for_each(|(x, slot)| *slot = cell(x, y as i32))
-        });
+        cells
+            .par_chunks_mut(width.max(1) as usize)
+            .enumerate()
+            .for_each(|(y, row)| (0..).zip(row).for_each(|(x, slot)| *slot = cell(x, y as i32)));
         Plane { width, height, cells }
     }
 
@@ -69,7 +74,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         Plane {
             width: self.width,
             height: self.height,
-            cells: parallel::filled(self.cells.len(), |index| each(self.cells[index])),
+            cells: self.cells.par_iter().with_min_len(CELLS_A_TASK).map(|&cell| each(cell)).collect(),
         }
     }
 
@@ -88,12 +93,12 @@ impl<T: Copy + Send + Sync> Plane<T> {
         let add = |row: &mut [T], more: &[T]| {
             row.iter_mut().zip(more).for_each(|(cell, &more)| *cell = join(*cell, more))
         };
-        parallel::rows(&mut across.cells, width, |y, row| {
+        across.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let padded: Vec<_> = (-radius..self.width + radius).map(|x| self.at(x, y as i32)).collect();
             row.copy_from_slice(&padded[..width]);
             padded.windows(width).skip(1).for_each(|shifted| add(row, shifted));
         });
-        parallel::rows(&mut square.cells, width, |y, row| {
+        square.cells.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
             let near = |step: i32| {
                 &across.cells[(y as i32 + step).clamp(0, self.height - 1) as usize * width..][..width]
             };
@@ -117,21 +122,16 @@ impl<T: Copy + Send + Sync> Plane<T> {
     pub fn flood(
         &self,
         reached: &mut [bool],
-        mut seeds: Vec<usize>,
+        seeds: Vec<usize>,
         passes: impl Fn(T, T) -> bool,
     ) -> Vec<usize> {
         seeds.iter().for_each(|&seed| reached[seed] = true);
-        let mut next = 0;
-        while let Some(&cell) = seeds.get(next) {
-            for side in self.sides(cell) {
-                if !reached[side] && passes(self.cells[cell], self.cells[side]) {
-                    reached[side] = true;
-                    seeds.push(side);
-                }
-            }
-            next += 1;
-        }
-        seeds
+        let enter = |cell: usize, side: usize| {
+            let is_new = !reached[side] && passes(self.cells[cell], self.cells[side]);
+            reached[side] |= is_new;
+            is_new
+        };
+        flood(seeds, |cell| self.sides(cell), enter)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Cuts inland water into wide lakes and the pieces that are left, and measures each.
 
-use super::lattice::STRAIGHT;
 use super::pools::{Claim, Pool};
-use super::{Sign, Solver, Wet, quantile};
+use super::{Sign, Solver, Wet};
+use imagemap_grid::{STRAIGHT, quantile};
 use imagemap_model::terrain::Water;
 
 /// Units from the shore at which water is open.
@@ -63,7 +63,7 @@ impl Solver<'_> {
         let mut bodies = Bodies { all: Vec::new(), owner: vec![NO_BODY; lattice.cells()] };
         let (offshore, open) = (lattice.distances(|cell| !self.is_undecided(cell)), self.units(OPEN_WATER));
         let (mut claims, mut is_stepped) = (vec![Claim::NONE; lattice.cells()], vec![false; lattice.cells()]);
-        for core in lattice.groups(|cell| offshore[cell] >= open) {
+        for core in lattice.components(|cell| offshore[cell] >= open) {
             let (sketch, cells, reach) = (self.sketch, &self.cells, self.units(OPEN_WATER + 1.0));
             let may_join = |_, next: usize| {
                 cells[next].kind == Water::None && sketch.is_water(next) && offshore[next] < open
@@ -92,7 +92,7 @@ impl Solver<'_> {
         }
         // The corner of a cell that the map's edge has cut off is no pond.
         let least = (cover_cell / self.sketch.cell_metres).powi(2) / 4.0;
-        for piece in lattice.groups(|cell| self.is_undecided(cell)) {
+        for piece in lattice.components(|cell| self.is_undecided(cell)) {
             if (piece.len() as f64) < least && piece.iter().any(|&cell| self.is_at_edge(cell)) {
                 continue;
             }
@@ -143,7 +143,7 @@ impl Solver<'_> {
         let first = walk(cells[0]).last().expect("the start is reached").cell;
         let way = walk(first);
         let (last, fifth) = (way[way.len() - 1], way.len().div_ceil(5));
-        let typical = |end: &[super::lattice::Reached]| {
+        let typical = |end: &[imagemap_grid::Reached]| {
             quantile(end.iter().map(|reached| self.floor[reached.cell]), 0.5).unwrap_or(0.0)
         };
         let (near, far) = (typical(&way[..fifth]), typical(&way[way.len() - fifth..]));

@@ -58,7 +58,7 @@ impl Solver<'_> {
             around.into_iter().all(|next| is_still(next) || !self.sketch.is_present(next))
         };
         let (mut ways, mut contacts) = (Vec::new(), Vec::new());
-        for mouth in lattice.groups(is_mouth) {
+        for mouth in lattice.components(is_mouth) {
             contacts.extend(
                 mouth
                     .iter()

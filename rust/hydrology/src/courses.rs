@@ -5,7 +5,8 @@
 
 use super::bodies::{Bodies, Body, NO_BODY, REAL_FALL};
 use super::drainage::Drainage;
-use super::{Solver, Wet, quantile};
+use super::{Solver, Wet};
+use imagemap_grid::quantile;
 use imagemap_model::terrain::Water;
 
 /// All in units.

@@ -1,11 +1,12 @@
 //! Which way water runs. The search climbs from the outlets, always from the lowest cell that it has found,
 //! so it crosses hollows along their floor and needs none of them filled.
 
+use super::Solver;
 use super::bodies::Bodies;
 use super::frontier::Frontier;
-use super::{Lattice, Solver};
-use imagemap_grid::parallel;
+use imagemap_grid::Lattice;
 use imagemap_model::terrain::Water;
+use rayon::prelude::*;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::hint::{black_box, select_unpredictable};
 
@@ -44,7 +45,7 @@ impl Drainage {
         height: impl Fn(usize) -> Option<f32> + Sync,
     ) -> Drainage {
         let site = |cell| Site { height: height(cell).unwrap_or(f32::NAN), receiver: UNREACHED };
-        Drainage::search(lattice, outlets, parallel::filled(lattice.cells(), site))
+        Drainage::search(lattice, outlets, (0..lattice.cells()).into_par_iter().map(site).collect::<Vec<_>>())
     }
 
     fn search(lattice: Lattice, mut outlets: Vec<(usize, f32)>, mut sites: Vec<Site>) -> Drainage {
@@ -155,10 +156,10 @@ impl Solver<'_> {
         let height = |cell: usize| {
             is_inland(cell).then(|| ground(cell) - if from_water[cell] == 0 { PULL_OF_WATER } else { 0.0 })
         };
-        let in_row = |row: &usize| {
+        let in_row = |row: usize| {
             Vec::from_iter((row * lattice.width + 1..(row + 1) * lattice.width - 1).filter_map(outlet))
         };
-        let outlets = parallel::map(&Vec::from_iter(1..lattice.height - 1), in_row).flatten().collect();
+        let outlets = (1..lattice.height - 1).into_par_iter().flat_map_iter(in_row).collect();
         Drainage::new(lattice, outlets, height)
     }
 }

@@ -81,7 +81,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(64))]
+        #![proptest_config(imagemap_tools::seeded!(64))]
         #[test]
         fn the_lowest_and_earliest_goes_first(steps in prop::collection::vec((any::<bool>(), -40..40i8), 0..200)) {
             let (mut frontier, mut waiting) = (Frontier::between(-20.0, 9.0, 0), Vec::new());

@@ -1,7 +1,8 @@
 //! How high each lake stands.
 
 use super::bodies::{Bodies, Body, NO_BODY};
-use super::{Solver, Wet, quantile};
+use super::{Solver, Wet};
+use imagemap_grid::quantile;
 use imagemap_model::terrain::Water;
 
 /// Metres by which two touching parts of one lake may seem to differ.

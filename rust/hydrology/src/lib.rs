@@ -11,9 +11,7 @@ mod channels;
 mod courses;
 mod drainage;
 mod frontier;
-mod inpaint;
 mod lakes;
-mod lattice;
 mod mapped;
 mod pools;
 mod reclaimed;
@@ -26,13 +24,12 @@ mod valleys;
 mod voids;
 mod zeros;
 
-pub use lattice::{Lattice, STRAIGHT, chamfer};
 pub use mapped::level_mapped;
 pub use sketch::{Sign, Sketch};
 pub use zeros::RIM_BY_SEA;
 
+use imagemap_grid::{Dijkstra, Lattice, STRAIGHT};
 use imagemap_model::terrain::Water;
-use lattice::Dijkstra;
 
 /// The finest unit, in metres: that of NLCD.
 const FINEST_UNIT: f64 = 30.0;
@@ -178,11 +175,4 @@ pub fn solve(sketch: &mut Sketch, settings: &Settings) -> Vec<Wet> {
         cell.offshore = (distance / STRAIGHT).min(255) as u8;
     }
     cells
-}
-
-/// The value that `fraction` of them are below.
-fn quantile(values: impl IntoIterator<Item = f32>, fraction: f32) -> Option<f32> {
-    let mut values: Vec<_> = values.into_iter().filter(|value| !value.is_nan()).collect();
-    let place = (values.len().checked_sub(1)? as f32 * fraction) as usize;
-    Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
 }

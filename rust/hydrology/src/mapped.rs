@@ -1,7 +1,7 @@
 //! Levels for water whose outline is known, as from a street map.
 
-use super::lattice::STRAIGHT;
-use super::{Scales, Settings, Sketch, Solver, Wet, quantile};
+use super::{Scales, Settings, Sketch, Solver, Wet};
+use imagemap_grid::{STRAIGHT, quantile};
 use imagemap_model::terrain::Water;
 
 /// In metres. A basin that opens to the sea and lies no higher than this is part of it.
@@ -17,7 +17,7 @@ pub fn level_mapped(sketch: &Sketch, settings: &Settings, mut cells: Vec<Wet>) -
             _ => {}
         }
     }
-    for lake in lattice.groups(|cell| cells[cell].kind == Water::Lake) {
+    for lake in lattice.components(|cell| cells[cell].kind == Water::Lake) {
         // The elevation over a small lake is partly that of its banks and their trees.
         let level = quantile(lake.iter().map(|&cell| sketch.mean[cell]), 0.25).unwrap_or(sea);
         let is_open =

@@ -2,9 +2,10 @@
 //!
 //! Surveys step too, where two of them meet in a lake. A real step is short beside the banks that lead to it.
 
-use super::{Solver, quantile};
+use super::Solver;
+use imagemap_grid::{flood, quantile};
 use imagemap_model::terrain::Water;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 /// Metres between two pools. From the second figure on, no survey is that far out.
 const STEP: f32 = 3.0;
@@ -95,14 +96,15 @@ impl Solver<'_> {
     ) -> u32 {
         let (mut count, mut small) = (0, Vec::new());
         for &first in cells.iter().filter(|&&cell| is_level(cell) && is_wide(cell)) {
-            let (mut open, mut part) = (vec![first], Vec::new());
-            while let Some(cell) = open.pop() {
-                if !claims[cell].is_made() && is_level(cell) {
+            let mut claim = |cell: usize| {
+                let is_new = !claims[cell].is_made() && is_level(cell);
+                if is_new {
                     claims[cell] = Claim { part: count, level: self.sketch.mean[cell], is_slope: false };
-                    part.push(cell);
-                    open.extend(self.lattice.sides(cell));
                 }
-            }
+                is_new
+            };
+            let seed = Vec::from_iter(claim(first).then_some(first));
+            let mut part = flood(seed, |cell| self.lattice.sides(cell), |_, next| claim(next));
             match part.len() as f32 >= SMALLEST_POOL * self.unit * self.unit {
                 true => count += 1,
                 false => small.append(&mut part),
@@ -119,15 +121,15 @@ impl Solver<'_> {
         is_slope: bool,
         fits: impl Fn(usize, f32) -> bool,
     ) {
-        let mut open: VecDeque<_> = cells.iter().copied().filter(|&cell| claims[cell].is_made()).collect();
-        while let Some(cell) = open.pop_front() {
-            for next in self.lattice.around(cell) {
-                if !claims[next].is_made() && fits(next, claims[cell].level) {
-                    claims[next] = Claim { is_slope, ..claims[cell] };
-                    open.push_back(next);
-                }
+        let claimed = cells.iter().copied().filter(|&cell| claims[cell].is_made()).collect();
+        let enter = |cell: usize, next: usize| {
+            let is_new = !claims[next].is_made() && fits(next, claims[cell].level);
+            if is_new {
+                claims[next] = Claim { is_slope, ..claims[cell] };
             }
-        }
+            is_new
+        };
+        flood(claimed, |cell| self.lattice.around(cell), enter);
     }
 
     /// Joins the parts that have no real step between them.

@@ -1,7 +1,7 @@
 //! Land that is newer than the survey, which has the sea's bed there. Unlike a polder, it has no dike.
 
-use super::lattice::STRAIGHT;
-use super::{Scales, Sign, Sketch, Wet, quantile};
+use super::{Scales, Sign, Sketch, Wet};
+use imagemap_grid::{STRAIGHT, quantile};
 use imagemap_model::terrain::Water;
 
 /// The share of its outline that must lie open to the sea. A sluice in a dike is far less.
@@ -22,7 +22,7 @@ pub fn raise(sketch: &mut Sketch, cells: &[Wet], scales: Scales) {
     let from_land = lattice.distances(|cell| sketch.has(cell, Sign::Land));
     // For each cell that lies under open sea's level with no dike between: how deep that sea is.
     let mut depths = vec![f32::NAN; lattice.cells()];
-    for basin in lattice.groups(is_under) {
+    for basin in lattice.components(is_under) {
         let is_open = |&cell: &usize| is_sea(cell) && from_land[cell] as f32 > scales.slack * STRAIGHT as f32;
         let sea = basin.iter().filter(|&&cell| is_sea(cell)).map(|&cell| sketch.mean[cell]);
         if let Some(deep) = quantile(sea, 0.1).filter(|_| basin.iter().any(is_open)) {
@@ -30,7 +30,7 @@ pub fn raise(sketch: &mut Sketch, cells: &[Wet], scales: Scales) {
         }
     }
     let is_member = |cell: usize| !depths[cell].is_nan() && (!is_sea(cell) || sketch.has(cell, Sign::Land));
-    let mut lands = lattice.groups(is_member);
+    let mut lands = lattice.components(is_member);
     lands.retain(|land| {
         let outline = land.iter().flat_map(|&cell| lattice.sides(cell)).filter(|&next| !is_member(next));
         let open = outline.clone().filter(|&next| !depths[next].is_nan()).count();

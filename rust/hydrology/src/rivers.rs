@@ -4,8 +4,8 @@
 //! levels are the closest fit to the valley floor that never climbs downstream.
 
 use super::drainage::{DEEPEST_HOLLOW, Drainage};
-use super::lattice::{Reached, STRAIGHT};
 use super::{Sign, Solver};
+use imagemap_grid::{Reached, STRAIGHT};
 use imagemap_model::terrain::Water;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;

@@ -1,8 +1,8 @@
 //! The sea: low water that reaches the map's edge, and whatever the cover has put on the cliffs beside it.
 
 use super::bodies::OPEN_WATER;
-use super::lattice::STRAIGHT;
-use super::{Sign, Solver, Wet, quantile};
+use super::{Sign, Solver, Wet};
+use imagemap_grid::{STRAIGHT, quantile};
 use imagemap_model::terrain::Water;
 
 /// In metres. Surveys catch the sea at any tide.
@@ -28,7 +28,7 @@ impl Solver<'_> {
             false => sketch.has(cell, Sign::Uncovered) && sketch.lowest[cell] <= ZERO,
         };
         let (mut seas, enclosed): (Vec<_>, Vec<_>) =
-            lattice.groups(is_low).into_iter().partition(|group| self.is_sea(group));
+            lattice.components(is_low).into_iter().partition(|group| self.is_sea(group));
         // A file that has its sea at exactly zero does not have it anywhere else.
         if seas
             .iter()
@@ -74,7 +74,7 @@ impl Solver<'_> {
             lattice.distances(|cell| sketch.is_present(cell) && !sketch.is_water(cell) && !is_sea(cell));
         let is_open = |cell: usize| self.is_undecided(cell) && from_land[cell] >= self.units(OPEN_WATER);
         let mut patches = Vec::new();
-        for patch in lattice.groups(is_open) {
+        for patch in lattice.components(is_open) {
             let outline = patch.iter().flat_map(|&cell| lattice.sides(cell));
             let outline = outline.filter(|&next| sketch.is_present(next) && !is_open(next));
             let coast: Vec<_> = outline.clone().filter(|&next| is_sea(next)).collect();

@@ -25,7 +25,7 @@ pub fn close(sketch: &mut Sketch, scales: Scales) {
             }
         }
     }
-    for group in lattice.groups(|cell| widths[cell] > 0) {
+    for group in lattice.components(|cell| widths[cell] > 0) {
         let width = group.iter().map(|&cell| usize::from(widths[cell])).sum::<usize>().div_ceil(group.len());
         // A survey may leave out a creek, which is not a fault. The land beside it is then dry.
         let is_water = |cell: usize| sketch.has(cell, Sign::Water);

@@ -1,6 +1,7 @@
 //! Satellites take the shadow on a steep face for water. No water stands there, so it is taken out.
 
-use super::{Scales, Sign, Sketch, quantile};
+use super::{Scales, Sign, Sketch};
+use imagemap_grid::quantile;
 
 /// Fall over length, at about 17°.
 const STEEP: f32 = 0.3;
@@ -23,7 +24,7 @@ fn falls(sketch: &Sketch, heights: &[f32], cell: usize, reach: i32) -> bool {
 /// The cells of water that lie on a slope, which is not that of a bed.
 fn find_steep(sketch: &Sketch, reach: i32) -> Vec<bool> {
     let (lattice, mut is_steep) = (sketch.lattice, vec![false; sketch.lattice.cells()]);
-    for piece in lattice.groups(|cell| sketch.is_water(cell)) {
+    for piece in lattice.components(|cell| sketch.is_water(cell)) {
         let shore = piece.iter().flat_map(|&cell| lattice.sides(cell)).filter(|&next| !sketch.is_water(next));
         let Some(rim) = quantile(shore.map(|next| sketch.mean[next]), 0.25) else { continue };
         let has_bed = piece.iter().filter(|&&cell| sketch.mean[cell] < rim - DEEP).count() * 2 > piece.len();
@@ -45,12 +46,12 @@ pub fn lift(sketch: &mut Sketch, scales: Scales) {
     }
     // Water that only lies a little off its valley has level ground near it.
     let floor = lattice.lowest_within(&sketch.lowest, (1.5 * unit).max(scales.elevation_cell) as usize);
-    let levels = lattice.groups(|cell| sketch.is_water(cell) && !is_steep[cell]);
+    let levels = lattice.components(|cell| sketch.is_water(cell) && !is_steep[cell]);
     let mut owner = vec![NONE; lattice.cells()];
     (0..).zip(&levels).for_each(|(number, level)| level.iter().for_each(|&cell| owner[cell] = number));
 
     let mut shadows = Vec::new();
-    for slope in lattice.groups(|cell| is_steep[cell]) {
+    for slope in lattice.components(|cell| is_steep[cell]) {
         if slope.iter().filter(|&&cell| falls(sketch, &floor, cell, reach)).count() * 4 < slope.len() {
             continue;
         }

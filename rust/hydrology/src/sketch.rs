@@ -1,6 +1,6 @@
 //! The whole map at a resolution that fits in memory. On all but large maps, a cell is one column.
 
-use super::Lattice;
+use imagemap_grid::Lattice;
 
 /// What some of a cell's columns are.
 #[derive(Clone, Copy)]

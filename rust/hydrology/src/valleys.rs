@@ -1,7 +1,8 @@
 //! Water finds a way over any ground. This tells a valley from a way between the bumps of a survey's noise.
 
+use super::Solver;
 use super::bodies::REAL_FALL;
-use super::{Solver, quantile};
+use imagemap_grid::quantile;
 
 /// How many times a valley's fall or depth is greater than the bumps on its floor.
 const OVER_NOISE: f32 = 3.0;

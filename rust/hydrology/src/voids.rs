@@ -1,8 +1,8 @@
 //! No-data: it is the sea, other water, a margin to leave out, or a hole to fill.
 
-use super::lattice::{Dijkstra, STRAIGHT};
 use super::sea::SUNKEN;
-use super::{Scales, Settings, Sign, Sketch, inpaint, quantile, seams, zeros};
+use super::{Scales, Settings, Sign, Sketch, seams, zeros};
+use imagemap_grid::{Dijkstra, STRAIGHT, inpaint, quantile};
 
 /// A void is a margin if it runs along this share of the map's shorter side.
 const MARGIN_SHARE: usize = 10;
@@ -29,7 +29,7 @@ pub fn settle(sketch: &mut Sketch, settings: &Settings, scales: Scales) {
     let waters = unsurveyed_waters(sketch, scales);
     waters.iter().flatten().for_each(|&cell| sketch.supply(cell, Sign::Unsurveyed));
     for (sign, least_contact) in [(Sign::Outside, 1), (Sign::Void, least_margin)] {
-        for group in lattice.groups(|cell| sketch.has(cell, sign)) {
+        for group in lattice.components(|cell| sketch.has(cell, sign)) {
             let is_by_margin =
                 |&&cell: &&usize| lattice.around(cell).iter().any(|&next| sketch.has(next, Sign::Margin));
             if group.iter().filter(is_by_margin).count() >= least_contact {
@@ -44,7 +44,7 @@ pub fn settle(sketch: &mut Sketch, settings: &Settings, scales: Scales) {
     let is_hole: Vec<_> = (0..lattice.cells())
         .map(|cell| !sketch.is_present(cell) && !sketch.has(cell, Sign::Margin))
         .collect();
-    inpaint::fill(&mut sketch.mean, &is_hole, lattice.width);
+    inpaint(&mut sketch.mean, &is_hole, lattice.width);
     for cell in lattice.inner().filter(|&cell| is_hole[cell]) {
         sketch.lowest[cell] = sketch.mean[cell];
     }
@@ -53,7 +53,7 @@ pub fn settle(sketch: &mut Sketch, settings: &Settings, scales: Scales) {
 /// Where the cover has water and the elevation has nothing, that is the sea if it is open and its shore is low.
 fn flood(sketch: &mut Sketch) {
     let lattice = sketch.lattice;
-    for group in lattice.groups(|cell| sketch.is_missing(cell) && sketch.has(cell, Sign::Water)) {
+    for group in lattice.components(|cell| sketch.is_missing(cell) && sketch.has(cell, Sign::Water)) {
         let near = || group.iter().flat_map(|&cell| lattice.around(cell));
         let is_open = near().any(|next| sketch.has(next, Sign::Margin) || sketch.has(next, Sign::Outside));
         // A wide sea may have cliffs nearly all round.
@@ -94,7 +94,7 @@ fn shore_of(sketch: &Sketch, group: &[usize]) -> Vec<usize> {
 fn unsurveyed_waters(sketch: &Sketch, scales: Scales) -> Vec<Vec<usize>> {
     let lattice = sketch.lattice;
     let is_member = |cell: usize| sketch.has(cell, Sign::Void) && sketch.has(cell, Sign::Water);
-    let mut groups = lattice.groups(is_member);
+    let mut groups = lattice.components(is_member);
     if groups.is_empty() {
         return groups;
     }

@@ -1,7 +1,7 @@
 //! Holes that a program has filled with 0, in ground that is nowhere near it.
 
-use super::lattice::{Dijkstra, STRAIGHT};
 use super::{Scales, Sign, Sketch};
+use imagemap_grid::{Dijkstra, STRAIGHT};
 
 /// Metres that the ground must have all round a hole: at least, and for each metre in a cell of the file.
 const RIM: (f32, f32) = (10.0, 0.3);
@@ -17,7 +17,7 @@ pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
     // Resampling bends the ground around a hole for this far.
     let slope = (2.0 * scales.elevation_cell).ceil() as u32 * STRAIGHT + 2;
     let file_cell = scales.elevation_cell.max(1.0) * sketch.cell_metres as f32;
-    for group in lattice.groups(|cell| sketch.lowest[cell] == 0.0) {
+    for group in lattice.components(|cell| sketch.lowest[cell] == 0.0) {
         let is_at_edge = |&&cell: &&usize| lattice.around(cell).iter().any(|&next| !sketch.is_present(next));
         let contact = group.iter().filter(is_at_edge).count();
         if contact >= least_margin || group.iter().any(|&cell| sketch.has(cell, Sign::Salt)) {

@@ -13,7 +13,7 @@ use imagemap_drawing::Kind;
 use imagemap_grid::Point;
 use imagemap_model::gazetteer::Gazetteer;
 use imagemap_model::map::Place;
-use imagemap_model::request::Request;
+use imagemap_model::request::{Request, Resolved};
 use imagemap_model::terrain::TerrainSource;
 use imagemap_scenery::legend::{Legend, LegendStack, Registry};
 use std::path::PathBuf;
@@ -41,8 +41,7 @@ impl Context {
 /// A source that is ready to import.
 pub struct Reading {
     pub terrain: Box<dyn TerrainSource>,
-    /// How it was read, in the words of the options.
-    pub options: String,
+    pub options: Resolved,
     /// What the user should know.
     pub notes: Vec<Message>,
     pub place: Option<Place>,

@@ -109,7 +109,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(64))]
+        #![proptest_config(imagemap_tools::seeded!(64))]
         #[test]
         fn boxes_cover_each_node_and_no_other(base: u16, noise: [[u16; 16]; 16], roughness: u16) {
             let nodes = Mask(noise.map(|row| row.map(|noise| base ^ noise & roughness)));

@@ -15,7 +15,7 @@ use imagemap_formats::osm;
 use imagemap_formats::raster;
 use imagemap_input::{Context, Input};
 use imagemap_model::map::Map;
-use imagemap_model::request::{Blend, Request, RulesName, options};
+use imagemap_model::request::{Blend, MapKind, Request, Resolved, RulesName, Value};
 use imagemap_picture as picture;
 use imagemap_picture::PreviousRead;
 use imagemap_picture::script::Script;
@@ -28,6 +28,7 @@ pub struct Imported {
     /// Its id is not chosen yet.
     pub map: Map,
     pub file: NamedTempFile,
+    pub options: Resolved,
     pub notes: Vec<Message>,
     /// One of the notes then says so.
     pub is_nearly_all_sea: bool,
@@ -80,7 +81,7 @@ impl Import {
         // A folder that a fetch has left brings its own options and cover, unless others are given.
         let path = files::find(&request.file, &context.folders)?.path;
         for (key, value) in fetch::options_of(&path, &request.file, &request.typed).unwrap_or_default() {
-            request.add(key, &value)?;
+            request.set(&key, &value, None)?;
         }
         let input = Input::find(&request, &context)?;
         let (source, script) = (&input.source, script_of(&request, &context)?);
@@ -93,7 +94,7 @@ impl Import {
         request.check_suits(&source.name, is_place)?;
         request.check_legend(!is_place && request.allows_a_drawing())?;
         let apron = if let Some(Blend::Columns(width)) = request.blend { width } else { 0 };
-        check_footprint(Map::footprint(size, request.centre).grown(apron).with_y(0, 0), context.edges)?;
+        check_footprint(Map::footprint(size, request.at).grown(apron).with_y(0, 0), context.edges)?;
         if let Some(cover) = input.cover.as_ref().filter(|_| !is_place && request.rules.is_none())
             && raster::is_raster(cover, &context.folders)?
         {
@@ -105,7 +106,7 @@ impl Import {
         }
         let sealevel = request.sealevel.unwrap_or(context.water_level);
         check_heights(sealevel, sealevel, context.edges)?;
-        let size = Map::footprint(size, request.centre).size();
+        let size = Map::footprint(size, request.at).size();
         Ok(Import { input, is_place, size, request, context, script, previous: None, earlier_arrival: None })
     }
 
@@ -117,7 +118,7 @@ impl Import {
         context: Context,
     ) -> Result<Background<Imported>> {
         let request = &fetch_request.request;
-        let ((width, length), room) = (fetch_request.size(), context.room_around(request.centre));
+        let ((width, length), room) = (fetch_request.size(), context.room_around(request.at));
         if width > room.0 || length > room.1 {
             return Err(message!(
                 "The map would be @1 × @2 nodes, which does not fit in this world. Use a larger scale=, or a smaller km=.",
@@ -125,12 +126,12 @@ impl Import {
                 length
             ));
         }
-        check_footprint(Map::footprint((width, length), request.centre), context.edges)?;
+        check_footprint(Map::footprint((width, length), request.at), context.edges)?;
         context.registry.open(request.legend.as_deref())?;
         if fetch_request.is_located() {
             fetch::check_folder(&context.folders[0].join(fetch_request.folder_name()))?;
         }
-        let centre = pos(request.centre.0, 0, request.centre.1);
+        let centre = pos(request.at.0, 0, request.at.1);
         Background::start(move |progress| {
             let order = fetch_request.located(&services, progress)?;
             let (name, scratch) = (order.folder_name(), context.scratch.clone());
@@ -181,19 +182,23 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
             picture::read(input, script.as_ref(), import.previous.as_ref(), request, progress)?;
         (reading, Some(previous))
     };
-    let kind = previous.as_ref().map_or("place", PreviousRead::kind);
-    let defaults = options::defaults(kind);
-    request.check_legend(defaults.decorate)?;
-    let soil = if matches!(kind, "place" | "drawing") { Soil::Thin } else { Soil::Painted };
-    let (is_decorated, blend) = (request.is_decorated(defaults.decorate), request.blend.or(defaults.blend));
+    let kind = previous.as_ref().map_or(MapKind::Place, PreviousRead::kind);
+    let request = &request.for_kind(kind);
+    request.check_legend(false)?;
+    let soil = if matches!(kind, MapKind::Place | MapKind::Drawing) { Soil::Thin } else { Soil::Painted };
+    let (mut options, blend) = (reading.options, request.blend);
+    options.add("decorate", Value::Flag(request.decorate));
+    // An apron or a town needs it even where nothing is decorated. It has too many digits for a number.
+    options.add("seed", Value::Word(request.seed.to_string()));
+    options.add_any("blend", blend);
     let (terrain, mut landscape) =
-        (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, is_decorated, request.seed));
+        (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, request.decorate, request.seed));
     let gazetteer = reading.gazetteer.as_ref();
     landscape.gazetteer = gazetteer.map(|names| serde_json::json!(names).to_string()).unwrap_or_default();
     let wishes =
         Wishes { streets: gazetteer.map_or(&[], |names| &names.streets), earlier: import.earlier_arrival };
     // The file may have been saved again since its header was read.
-    let footprint = Map::footprint(terrain.size(), request.centre);
+    let footprint = Map::footprint(terrain.size(), request.at);
     check_footprint(footprint, context.edges)?;
     let Stored { file, bytes: stored_bytes, relief, sight } =
         storing::store(terrain, landscape, Arrival::ToChoose(wishes), &context.scratch, progress)?
@@ -211,7 +216,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
         id: 0,
         name: request.name.clone().unwrap_or_else(|| plain(source.stem())),
         source: input.name_of(source),
-        options: with_general_options(&reading.options, request.seed, is_decorated, blend),
+        options: options.to_string(),
         bounds,
         sealevel,
         arrival: pos(
@@ -237,6 +242,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     Ok(Imported {
         map,
         file,
+        options,
         notes,
         is_nearly_all_sea,
         previous,
@@ -244,12 +250,6 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
         surroundings: None,
         has_chosen_edge: blend.is_some(),
     })
-}
-
-/// Adds those that every kind of map has. An apron or a town needs the seed even where nothing is decorated.
-fn with_general_options(specific: &str, seed: u64, is_decorated: bool, blend: Option<Blend>) -> String {
-    let blend = blend.map_or(String::new(), |blend| format!(" {}", blend.as_option()));
-    format!("{specific} decorate={is_decorated} seed={seed}{blend}")
 }
 
 /// Elsewhere a file's extension may be left out, so its owner may have meant the file.

@@ -2,10 +2,10 @@
 
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{Column, Cover, TerrainSource, Tile, Window};
 use imagemap_scenery::landscape::{Landscape, Outlook, Scenery};
 use multiversion::multiversion;
+use rayon::prelude::*;
 use std::hint::select_unpredictable;
 
 /// Tiles whose scenery is worked out side by side.
@@ -54,7 +54,7 @@ pub fn summit(
             Ok(Scenery::highest(landscape, window, &columns, arrival, summit))
         };
         let hopeful = &some[..some.partition_point(|tile| tile.1.highest + tallest > summit)];
-        let found = parallel::map(hopeful, highest).collect::<Result<Vec<_>>>()?;
+        let found = hopeful.par_iter().map(highest).collect::<Result<Vec<_>>>()?;
         summit = found.into_iter().flatten().fold(summit, i32::max);
     }
     Ok(summit)

@@ -5,10 +5,10 @@ use crate::sight::{self, Sight, Wishes};
 use imagemap_base::geometry::Area;
 use imagemap_base::message::{Result, message};
 use imagemap_base::progress::Progress;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{TerrainSource, Window, tiles_along};
 use imagemap_scenery::landscape::Landscape;
 use imagemap_store::terrain_file::{self, Writer};
+use rayon::prelude::*;
 use std::path::Path;
 use tempfile::NamedTempFile;
 
@@ -82,14 +82,14 @@ pub fn store(
     for first in (0..tiles).step_by(TILES_AT_ONCE) {
         progress.report(f64::from(first) / f64::from(tiles))?;
         let last = tiles.min(first + TILES_AT_ONCE as u32);
-        let make_tile = |&number: &u32| {
+        let make_tile = |number: u32| {
             let window = Window::of_tile(number, size.0);
             let tile = terrain.tile(window)?;
             let relief = Relief::of(&tile, window, size).map(|relief| (window, relief));
             Ok((terrain_file::encode(number, &tile), relief, !tile.structures.is_empty()))
         };
         for (bytes, relief, has_structures) in
-            parallel::map(&Vec::from_iter(first..last), make_tile).collect::<Result<Vec<_>>>()?
+            (first..last).into_par_iter().map(make_tile).collect::<Result<Vec<_>>>()?
         {
             bytes.and_then(|bytes| writer.append(&bytes)).map_err(unwritable)?;
             reliefs.extend(relief);

@@ -1,7 +1,6 @@
 //! A stored map: where it lies, and what space it owns. It never changes.
 
 use crate::earth::Frame;
-use crate::request::Blend;
 use crate::terrain::Window;
 use imagemap_base::geometry::{Area, Pos, pos};
 use serde::{Deserialize, Serialize};
@@ -99,7 +98,7 @@ impl Map {
 
     /// Whether the width of any apron that it has was left to us.
     pub fn has_chosen_apron(&self) -> bool {
-        self.options.split(' ').any(|word| word == Blend::Auto.as_option())
+        self.options.split(' ').any(|word| word == "blend=auto")
     }
 
     pub fn lineage(&self) -> Lineage {

@@ -4,18 +4,25 @@ use crate::mask::Mask;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// The roles that a legend may name. `mod/shared/placing/palette.lua` has each game's node for them.
+/// A row of the one list of roles. Its other columns are for `mod/shared/placing/palette.lua`.
+pub struct Role {
+    pub name: &'static str,
+    /// Its heading in the manual. It is empty for water, which no legend may name.
+    pub group: &'static str,
+    /// In Minetest Game: `opaque`, `dim`, `clear` or `shining`.
+    pub light: &'static str,
+}
+
+pub fn all_roles() -> impl Iterator<Item = Role> {
+    include_str!("../../../mod/shared/placing/roles.csv").lines().skip(1).filter_map(|line| {
+        let mut cells = line.split(',');
+        Some(Role { name: cells.next()?, group: cells.next()?, light: cells.next()? })
+    })
+}
+
+/// Those that a legend may name.
 pub fn roles() -> impl Iterator<Item = &'static str> {
-    "air grass dirt sand stone gravel snow ice lava forest_floor dry_grass marsh mud paving road path farmland furrow
-    oak_trunk oak_leaves birch_trunk birch_leaves pine_trunk pine_needles acacia_trunk acacia_leaves
-    swamp_trunk swamp_leaves bush_stem bush_leaves dry_leaves
-    short_grass tall_grass dry_tuft dune_grass fern sedge reed dead_bush brown_mushroom red_mushroom
-    red_flower orange_flower yellow_flower white_flower blue_flower purple_flower wheat young_wheat vegetables
-    cobble planks pale_planks brick plaster sandstone stone_brick glass door door_top ladder
-    tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge
-    cream_plaster ochre_plaster concrete tile shingle road_slab paving_slab cobble_slab plank_slab stair rail lamp sign
-    fence gold red_wool orange_wool pink_wool purple_wool"
-        .split_whitespace()
+    all_roles().filter(|role| !role.group.is_empty()).map(|role| role.name)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,5 +103,27 @@ impl Fill {
             !nodes.is_empty()
         });
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// `UPDATE_EXPECT=1` writes it again.
+    #[test]
+    fn the_manuals_table_of_roles_is_current() {
+        let (manual, head) =
+            (expect_test::expect_file!["../../../docs/legends.md"], "| | roles |\n| --- | --- |\n");
+        let (text, roles) =
+            (manual.data(), Vec::from_iter(super::all_roles().filter(|role| !role.group.is_empty())));
+        let row = |roles: &[super::Role]| {
+            format!(
+                "| {} |{} |\n",
+                roles[0].group,
+                String::from_iter(roles.iter().map(|role| format!(" `{}`", role.name)))
+            )
+        };
+        let rows = String::from_iter(roles.chunk_by(|one, other| one.group == other.group).map(row));
+        let (before, table) = text.split_once(head).unwrap();
+        manual.assert_eq(&format!("{before}{head}{rows}\n{}", table.split_once("\n\n").unwrap().1));
     }
 }

@@ -51,7 +51,7 @@ impl<C: Canvas> Picture<C> {
     fn depths(&self, window: Window) -> Vec<u16> {
         let surroundings = self.samples(window.grown(self.shaping.maxdepth));
         let land: Vec<_> = surroundings.iter().map(|sample| sample.class.is_land()).collect();
-        depth::from_shore(&land, window, self.shaping.maxdepth)
+        depth::from_shore(land, window, self.shaping.maxdepth)
     }
 }
 

@@ -30,7 +30,7 @@ use imagemap_formats::decode::{Content, Header};
 use imagemap_grid::fitted;
 use imagemap_input::hints;
 use imagemap_input::{Input, Reading};
-use imagemap_model::request::{Peaks, Request, RulesName};
+use imagemap_model::request::{MapKind, Request, Resolved, RulesName, Value};
 use imagemap_model::terrain::TerrainSource;
 use imagemap_scenery::legend::Legend;
 use mode::{Mode, Saved};
@@ -38,22 +38,17 @@ use rules::{Canvas, Heights, Paint, Ruled};
 use script::Script;
 use std::sync::Arc;
 
-pub const DEFAULT_MAXDEPTH: i32 = 32;
-const DEFAULT_HEIGHT: i32 = 25;
-const PHOTO_SIZE: i32 = 512;
-/// Columns over which land slopes to the water, in a photo.
-const SHORE: i32 = 12;
-
 /// The size of the map that a picture would make, from its header alone.
 pub fn measure(source: &Source, request: &Request) -> Result<(i32, i32)> {
     let header = Header::read(source)?;
     // A large JPEG is most often a photo, and must not be refused for a size that it will not have.
+    let photo_size = request.for_kind(MapKind::Photo).size;
     let may_be_a_photo =
-        header.format == ImageFormat::Jpeg && header.size().0.max(header.size().1) > PHOTO_SIZE;
+        header.format == ImageFormat::Jpeg && Some(header.size().0.max(header.size().1)) > photo_size;
     let is_small = request.rules.as_ref().map_or(may_be_a_photo, |rules| *rules == RulesName::Photo);
     match request.rules {
         Some(RulesName::Drawing) => drawing::map_size(header.size(), may_be_a_photo, request),
-        _ => Ok(fitted(header.size(), request.size.or(is_small.then_some(PHOTO_SIZE)))),
+        _ => Ok(fitted(header.size(), if is_small { photo_size } else { request.size })),
     }
 }
 
@@ -90,32 +85,21 @@ fn of_another_kind(name: &str) -> Message {
     )
 }
 
-fn quoted(name: &str) -> String {
-    if name.contains([' ', '=']) { format!("\"{}\"", plain(name)) } else { plain(name) }
-}
-
 fn boxed(canvas: impl Canvas + 'static, shaping: Shaping) -> Box<dyn TerrainSource> {
     Box::new(Picture { canvas, shaping })
 }
 
 /// `size` is the picture's own, or that of a photo's sheet.
-fn shaping(
-    mode: &Mode,
-    size: (i32, i32),
-    input: &Input,
-    request: &Request,
-    legend: &Legend,
-) -> Result<Shaping> {
-    let is_photo = matches!(mode, Mode::Photo(_));
+fn shaping(size: (i32, i32), input: &Input, request: &Request, legend: &Legend) -> Result<Shaping> {
     let cover = |cover: &Source| PaintedCover::new(&cover.name, Header::read(cover)?.decode()?, legend, size);
     Ok(Shaping {
         cover: input.cover.as_ref().map(cover).transpose()?,
-        size: fitted(size, request.size.or(is_photo.then_some(PHOTO_SIZE))),
-        maxdepth: request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH),
+        size: fitted(size, request.size),
+        maxdepth: request.maxdepth,
         has_bed: false,
-        smooth: request.smooth.unwrap_or(if is_photo { 3 } else { 0 }),
-        shore: request.shore.unwrap_or(if is_photo { SHORE } else { 0 }),
-        heights: Heights::Brightness { height: request.height.unwrap_or(DEFAULT_HEIGHT) as u32 },
+        smooth: request.smooth,
+        shore: request.shore,
+        heights: Heights::Brightness { height: request.height as u32 },
         choices: Vec::new(),
     })
 }
@@ -131,6 +115,7 @@ fn interpret(
     let hints = input.hints.as_ref().map(hints::read).transpose()?;
     let (mut previous, values, saved) =
         PreviousRead::after(earlier, content, hints.as_ref(), request, &input.source.name)?;
+    let request = &request.for_kind(previous.kind());
     let mut reading = match (&mut previous.mode, &saved) {
         (Mode::Drawing(manner), Some(saved)) => {
             let mut reading = drawing::read(
@@ -141,18 +126,16 @@ fn interpret(
                 progress,
             )?;
             let usual = || input.spot.map(|_| hints::usual_name(&input.name_of(&input.source)));
-            match input.hints.as_ref().map(|file| input.name_of(file)).or_else(usual) {
-                Some(name) => reading.options += &format!(" hints=\"{name}\""),
-                None => reading.options.extend(request.hints.as_ref().map(|_| " hints=false")),
-            }
+            let file = input.hints.as_ref().map(|file| input.name_of(file)).or_else(usual).map(Value::File);
+            reading.options.add_any("hints", file.or(request.hints.as_ref().map(|_| Value::Flag(false))));
             reading
         }
         _ => by_brightness(&mut previous, (values, saved), input, script, request, progress)?,
     };
-    reading.options.extend(input.cover.as_ref().map(|cover| format!(" cover=\"{}\"", input.name_of(cover))));
+    reading.options.add_any("cover", input.cover.as_ref().map(|cover| Value::File(input.name_of(cover))));
     reading
         .options
-        .extend(request.legend.as_ref().map(|_| format!(" legend={}", quoted(&reading.legend.name))));
+        .add_any("legend", request.legend.as_ref().map(|_| Value::Word(plain(&reading.legend.name))));
     Ok((reading, previous))
 }
 
@@ -167,19 +150,10 @@ fn by_brightness(
     let name = &input.source.name;
     let mut legend = input.legends.over(input.legends.base.unwrap_or("paint"))?;
     let mode = previous.mode.clone();
-    let (size, peaks, height) = match &mode {
-        Mode::Photo(shot) => (shot.size(), Peaks::Dark, DEFAULT_HEIGHT),
-        Mode::Heightmap(_) => (previous.size, Peaks::Bright, heightmap::DEFAULT_HEIGHT),
-        Mode::Paint | Mode::Drawing(_) | Mode::Own => (previous.size, Peaks::Bright, DEFAULT_HEIGHT),
-    };
-    let (peaks, height) = (request.peaks.unwrap_or(peaks), request.height.unwrap_or(height) as u32);
-    let shaping = shaping(&mode, size, input, request, &legend)?;
+    let size = if let Mode::Photo(shot) = &mode { shot.size() } else { previous.size };
+    let (peaks, height, shaping) =
+        (request.peaks, request.height as u32, shaping(size, input, request, &legend)?);
     let mut notes = shaping.cover.as_ref().map_or(Vec::new(), |cover| cover.notes(&legend));
-    let mut options = format!("height={height} peaks={peaks:?} maxdepth={}", shaping.maxdepth).to_lowercase();
-    options.extend(request.size.map(|size| format!(" size={size}")));
-    if shaping.smooth + shaping.shore > 0 || matches!(mode, Mode::Photo(_)) {
-        options += &format!(" smooth={} shore={}", shaping.smooth, shaping.shore);
-    }
     let (rules, terrain) = match (mode, values, script) {
         (Mode::Heightmap(encoded), values, _) => {
             let canvas = Heightmap::new(values, encoded, previous.fit, request, name, &mut notes)?;
@@ -197,7 +171,7 @@ fn by_brightness(
             let judged = script.judge(&pixels, Paint { peaks }, height, &mut legend, progress)?;
             notes.extend(judged.notes);
             let shaping = Shaping { heights: Heights::Chosen, choices: judged.choices, ..shaping };
-            (format!("\"{}\"", plain(&script.name)), boxed(Ruled { pixels, rules: judged.rules }, shaping))
+            (Value::File(plain(&script.name)), boxed(Ruled { pixels, rules: judged.rules }, shaping))
         }
         (_, Values::Colours(pixels), None) => {
             let rules = Paint { peaks };
@@ -206,12 +180,23 @@ fn by_brightness(
             ("paint".into(), boxed(Ruled { pixels, rules }, shaping))
         }
     };
-    if let Some(coast) = request.coast {
-        options += &format!(" coast={coast}");
-    }
-    if request.keeps_glitches {
-        options += " mend=false";
-    }
-    let (options, legend) = (format!("rules={rules} {options}"), Arc::new(legend));
+    let (options, legend) = (resolved(rules, request), Arc::new(legend));
     Ok(Reading { terrain, options, notes, place: None, legend, gazetteer: None })
+}
+
+/// Of a picture whose brightness is its height.
+fn resolved(rules: Value, request: &Request) -> Resolved {
+    let mut options = Resolved::default();
+    options.add("rules", rules);
+    options.add("height", request.height);
+    options.add("peaks", Value::Word(format!("{:?}", request.peaks).to_lowercase()));
+    options.add("maxdepth", request.maxdepth);
+    options.add_any("size", request.size.filter(|_| request.has("size")));
+    if request.smooth + request.shore > 0 || request.kind == Some(MapKind::Photo) {
+        options.add("smooth", request.smooth);
+        options.add("shore", request.shore);
+    }
+    options.add_any("coast", request.coast.map(Value::Number));
+    options.add_any("mend", (!request.mend).then_some(Value::Flag(false)));
+    options
 }

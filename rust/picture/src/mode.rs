@@ -7,7 +7,7 @@ use imagemap_base::message::{Message, Result, message};
 use imagemap_drawing::{Hints, Picture, View, sort};
 use imagemap_formats::decode::{Content, Pixels};
 use imagemap_grid::Point;
-use imagemap_model::request::{Encoding, Request, RulesName};
+use imagemap_model::request::{Encoding, MapKind, Request, RulesName};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -70,7 +70,7 @@ impl PreviousRead {
                 });
                 let saved = Saved { pixels: pixels.clone(), picture: OnceCell::new() };
                 // A hint may have moved a drawing's corners.
-                let mode = mode.filter(|mode| !matches!(mode, Mode::Drawing(own) if own.view.given_corners != hints.and_then(|hints| hints.corners)));
+                let mode = mode.filter(|mode| !matches!(mode, Mode::Drawing(manner) if manner.view.given_corners != hints.and_then(|hints| hints.corners)));
                 let mode = mode.map_or_else(|| Mode::choose(&saved, hints, request, name), Ok)?;
                 let kept = (!matches!(mode, Mode::Heightmap(Some(_)))).then(|| pixels.clone());
                 (
@@ -96,13 +96,13 @@ impl PreviousRead {
         Ok(())
     }
 
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> MapKind {
         match self.mode {
-            Mode::Paint => "paint",
-            Mode::Heightmap(_) => "heightmap",
-            Mode::Photo(_) => "photo",
-            Mode::Drawing(_) => "drawing",
-            Mode::Own => "own",
+            Mode::Paint => MapKind::Paint,
+            Mode::Heightmap(_) => MapKind::Heightmap,
+            Mode::Photo(_) => MapKind::Photo,
+            Mode::Drawing(_) => MapKind::Drawing,
+            Mode::Own => MapKind::Own,
         }
     }
 
@@ -160,7 +160,7 @@ impl Mode {
             (&saved.pixels, request.heightmap_key(), request.allows_a_drawing());
         let is_grey = pixels.is_all_grey();
         // A blank canvas is about to be painted on.
-        if request.flags.watch && key.is_none() && heightmap::is_all_white(pixels) {
+        if request.is_watched && key.is_none() && heightmap::is_all_white(pixels) {
             return Ok(Mode::Paint);
         } else if is_grey && !(may_be_drawn && sort::is_line_drawing(saved.picture())) {
             return Ok(Mode::Heightmap(None));

@@ -30,7 +30,7 @@ pub fn mean_levels(samples: &[Sample], around: Window, window: Window, radius: i
 pub fn slope_shores(grounds: &mut [i16], samples: &[Sample], around: Window, window: Window, width: i32) {
     let is_water = |(x, y)| samples[around.index(x, y)].class == Class::Water;
     let water: Vec<_> = window.grown(width + 1).cells().map(is_water).collect();
-    for (ground, distance) in grounds.iter_mut().zip(depth::from_shore(&water, window, width + 1)) {
+    for (ground, distance) in grounds.iter_mut().zip(depth::from_shore(water, window, width + 1)) {
         let inland = (i32::from(distance) - 1).max(0);
         let sloped = (i32::from(*ground) * inland + width / 2) / width;
         *ground = if *ground > 0 { sloped.max(inland.min(1)) } else { sloped } as i16;

@@ -57,7 +57,7 @@ pub fn watch(bytes: &[u8], options: &str, previous: Option<&PreviousRead>) -> (R
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let mut request = Request::from_options("a", options, None).unwrap();
-    request.flags.watch = true;
+    request.is_watched = true;
     read(&input(file.path()), None, previous, &request, &Progress::default()).unwrap()
 }
 
@@ -264,7 +264,7 @@ fn a_file_that_is_cut_short_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(64))]
+    #![proptest_config(imagemap_tools::seeded!(64))]
 
     /// Mixed, this blue and green would be stone, at a height that neither has.
     #[test]

@@ -14,7 +14,6 @@ use tempfile::TempDir;
 
 /// Columns of beach beside the sea.
 const BEACH: i32 = 2;
-const DEFAULT_DEPTH: i32 = 32;
 
 pub struct Land {
     pub sampler: Sampler,
@@ -26,7 +25,8 @@ pub struct Land {
     /// The cell of the sketch that the map starts in.
     pub corner: (i32, i32),
     pub dressing: Dressing,
-    pub maxdepth: Option<i32>,
+    pub maxdepth: i32,
+    pub limits_measured_depth: bool,
     /// What the files have been unpacked into.
     pub _scratch: Arc<TempDir>,
 }
@@ -133,10 +133,11 @@ impl Land {
         }
         let top = if wet.kind == Water::Sea { 0 } else { self.dressing.nodes(wet.level).into() };
         let depth = if wet.has_bed && is_measured {
-            (top - i32::from(self.dressing.nodes(*metres))).clamp(1, self.maxdepth.unwrap_or(i32::MAX))
+            (top - i32::from(self.dressing.nodes(*metres)))
+                .clamp(1, if self.limits_measured_depth { self.maxdepth } else { i32::MAX })
         } else {
             let offshore = self.blend(cells, |cell| self.waters[cell].offshore.into()) * self.step as f32;
-            (offshore as i32 - self.step / 2).clamp(1, self.maxdepth.unwrap_or(DEFAULT_DEPTH))
+            (offshore as i32 - self.step / 2).clamp(1, self.maxdepth)
         };
         let cover = if wet.kind == Water::River { Cover::Gravel } else { Cover::Sand };
         Some(Column {

@@ -2,7 +2,7 @@
 
 use super::vertical::Vertical;
 use imagemap_base::message::plain;
-use imagemap_model::request::Request;
+use imagemap_model::request::{Request, Resolved, Value};
 use imagemap_scenery::legend::Legend;
 use std::path::Path;
 
@@ -21,10 +21,6 @@ pub enum Sea {
     Nowhere,
 }
 
-fn word(key: &str, value: &str) -> String {
-    if value.contains([' ', '=']) { format!("{key}=\"{value}\"") } else { format!("{key}={value}") }
-}
-
 /// The program names a fetched folder's files from the root, which its user never typed.
 fn portable(value: &str, request: &Request) -> String {
     let folder = Path::new(&request.file).parent().filter(|_| request.is_for_no_world);
@@ -33,22 +29,24 @@ fn portable(value: &str, request: &Request) -> String {
 }
 
 /// No number is rounded, since that would move columns. `legend` is the one that the cover was read by.
-pub fn of(request: &Request, scale: f64, vertical: Vertical, sea: Sea, legend: Option<&Legend>) -> String {
+pub fn of(request: &Request, scale: f64, vertical: Vertical, sea: Sea, legend: Option<&Legend>) -> Resolved {
     let typed =
         |key: &str| request.typed.iter().find(|pair| pair.0 == key).map(|pair| portable(&pair.1, request));
-    let mut words = Vec::from_iter(typed("cover").map(|name| format!("cover=\"{name}\"")));
-    let legend = typed("legend").or(legend.map(|legend| plain(&legend.name)));
-    words.extend(legend.map(|name| word("legend", &name)));
-    words.push(format!("scale={scale} vscale={}", vertical.vscale));
+    let mut options = Resolved::default();
+    options.add_any("cover", typed("cover").map(Value::File));
+    options.add_any("legend", typed("legend").or(legend.map(|legend| plain(&legend.name))).map(Value::Word));
+    options.add("scale", Value::Number(scale));
+    options.add("vscale", Value::Number(vertical.vscale));
     // A trim that is typed is also the level of the sea, which an inland map's lowest ground is not.
-    let trim = format!("trim={}", vertical.trim as f32);
-    match sea {
-        _ if request.trim.is_some() || request.has_no_sea => words.push(trim),
-        Sea::OnTheMap => words.push(trim),
-        Sea::Nowhere if typed("sea").is_none() => words.push(trim + " sea=false"),
-        Sea::Nowhere | Sea::Nearby => {}
+    let is_inland = sea == Sea::Nowhere && request.trim.is_none() && !request.has("sea");
+    if request.trim.is_some() || !request.sea || sea == Sea::OnTheMap || is_inland {
+        // Elevations have no more digits than an f32.
+        options
+            .add("trim", Value::Number((vertical.trim as f32).to_string().parse().unwrap_or(vertical.trim)));
     }
-    let others = request.typed.iter().filter(|pair| !NOT_REPEATED.contains(&pair.0.as_str()));
-    words.extend(others.map(|(key, value)| word(key, &portable(value, request))));
-    words.join(" ")
+    options.add_any("sea", is_inland.then_some(Value::Flag(false)));
+    for (key, value) in request.typed.iter().filter(|pair| !NOT_REPEATED.contains(&pair.0.as_str())) {
+        options.add(key, Value::Word(portable(value, request)));
+    }
+    options
 }

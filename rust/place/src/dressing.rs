@@ -28,7 +28,9 @@ impl Dressing {
         latitudes: Option<(f64, f64)>,
     ) -> Dressing {
         let covers = std::array::from_fn(|class| {
-            std::array::from_fn(|lie| ground::cover(sampler.ground(class as u8), Lie(lie as u8), None))
+            std::array::from_fn(|lie| {
+                ground::cover(sampler.ground(class as u8), Lie::from_bits_retain(lie as u8), None)
+            })
         });
         Dressing { scale: scale as f32, trim, vscale, latitudes, covers }
     }
@@ -89,7 +91,7 @@ impl Dressing {
                 let column = &mut columns[first + x];
                 if metres[x].is_finite() {
                     let lie = self.lie(&samples.metres, around, (window.left + x as i32, row));
-                    column.cover = self.covers[usize::from(column.class)][usize::from(lie.0)];
+                    column.cover = self.covers[usize::from(column.class)][usize::from(lie.bits())];
                 } else {
                     *column = Column::default();
                 }
@@ -139,8 +141,11 @@ fn fill_lies(
         lies.iter_mut().zip(from(start)).zip(across.zip(down))
     {
         let slope = dressing.slope((east - west) / 2.0, (south - north) / 2.0);
-        *lie =
-            if slope.is_finite() & centre.is_finite() { Lie::of(slope, centre, snow_line).0 } else { UNSURE };
+        *lie = if slope.is_finite() & centre.is_finite() {
+            Lie::of(slope, centre, snow_line).bits()
+        } else {
+            UNSURE
+        };
         all |= *lie;
     }
     all & UNSURE == 0
@@ -152,7 +157,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(256))]
+        #![proptest_config(imagemap_tools::seeded!(256))]
         #[test]
         fn heights_are_rounded_away_from_the_sea(halves in -80_000..80_000i32) {
             let covers = [[Cover::Grass; Lie::KINDS]; 256];

@@ -12,28 +12,27 @@ const HIGHEST_BEACH: i32 = 2;
 /// Metres under the snow line at which plants end.
 const ALPINE_BELT: f32 = 500.0;
 
-/// How a column lies, as far as its cover depends on that.
-#[derive(Clone, Copy)]
-pub struct Lie(pub u8);
+bitflags::bitflags! {
+    /// A column's slope and altitude, as far as its cover depends on them.
+    #[derive(Clone, Copy)]
+    pub struct Lie: u8 {
+        const SLOPING = 1;
+        const STEEP = 1 << 1;
+        const ALPINE = 1 << 2;
+        const SNOWY = 1 << 3;
+    }
+}
 
 impl Lie {
-    pub const KINDS: usize = 16;
-    const SLOPING: u8 = 1;
-    const STEEP: u8 = 2;
-    const ALPINE: u8 = 4;
-    const SNOWY: u8 = 8;
+    pub const KINDS: usize = Lie::all().bits() as usize + 1;
 
     #[inline(always)]
     pub fn of(slope: f32, metres: f32, snow_line: f32) -> Lie {
-        let bit = |is_so: bool, bit: u8| if is_so { bit } else { 0 };
-        Lie(bit(slope >= GENTLE, Lie::SLOPING)
-            | bit(slope >= STEEP, Lie::STEEP)
-            | bit(metres > snow_line - ALPINE_BELT, Lie::ALPINE)
-            | bit(metres > snow_line, Lie::SNOWY))
-    }
-
-    fn is(self, any_of: u8) -> bool {
-        self.0 & any_of != 0
+        let flag = |is_so: bool, flag: Lie| if is_so { flag } else { Lie::empty() };
+        flag(slope >= GENTLE, Lie::SLOPING)
+            | flag(slope >= STEEP, Lie::STEEP)
+            | flag(metres > snow_line - ALPINE_BELT, Lie::ALPINE)
+            | flag(metres > snow_line, Lie::SNOWY)
     }
 }
 
@@ -45,16 +44,16 @@ pub fn snow_line(latitude: Option<f64>) -> f32 {
 /// `shore` is the nodes that it stands above the water beside it.
 pub fn cover(ground: Option<Ground>, lie: Lie, shore: Option<i32>) -> Cover {
     match ground {
-        _ if lie.is(Lie::STEEP) || shore > Some(HIGHEST_BEACH) => Cover::Cliff,
+        _ if lie.intersects(Lie::STEEP) || shore > Some(HIGHEST_BEACH) => Cover::Cliff,
         Some(Ground::Snow) => Cover::OfClass,
         _ if shore.is_some() => Cover::Sand,
-        // It was a shadow.
-        Some(Ground::Water) if lie.is(Lie::SLOPING) => Cover::Cliff,
+        // On a slope, the cover has taken a shadow for water.
+        Some(Ground::Water) if lie.intersects(Lie::SLOPING) => Cover::Cliff,
         Some(Ground::Water | Ground::Sea) => Cover::Sand,
-        Some(Ground::Barren) if lie.is(Lie::SLOPING | Lie::ALPINE) => Cover::Cliff,
+        Some(Ground::Barren) if lie.intersects(Lie::SLOPING | Lie::ALPINE) => Cover::Cliff,
         Some(Ground::Land | Ground::Barren) => Cover::OfClass,
-        None if lie.is(Lie::SNOWY) => Cover::Snow,
-        None if lie.is(Lie::ALPINE) => Cover::Cliff,
+        None if lie.intersects(Lie::SNOWY) => Cover::Snow,
+        None if lie.intersects(Lie::ALPINE) => Cover::Cliff,
         None => Cover::Grass,
     }
 }

@@ -143,10 +143,7 @@ pub fn lay_out(
         message!("The position of @1 is not on the Earth. Name its coordinate system with crs=EPSG:N.", name)
     })?;
     let (width, length) = (bounds.east - bounds.west, bounds.north - bounds.south);
-    let scale = request
-        .scale
-        .or(request.size.map(|size| width.max(length) / f64::from(size)))
-        .unwrap_or(request.default_scale());
+    let scale = request.scale_for(width.max(length));
     let (columns, rows) = ((width / scale).round().max(1.0), (length / scale).round().max(1.0));
     if !(columns <= room.0.into() && rows <= room.1.into() && scale.is_normal()) {
         return Err(message!(

@@ -71,7 +71,7 @@ fn read_with_sketch_of(
         (crop, _) => crop,
     };
     let (frame, size) =
-        layout::lay_out(&elevation, (request, crop), context.room_around(request.centre), &source.name)?;
+        layout::lay_out(&elevation, (request, crop), context.room_around(request.at), &source.name)?;
     // Refused now, since the streets are read only beside the elevation.
     osm.as_ref().map(|osm| town::centre_of(osm, frame, size)).transpose()?;
     let mut kit = None;
@@ -93,7 +93,7 @@ fn read_with_sketch_of(
         cover: Vec::new(),
         legend: None,
         interpolation: request.interpolation,
-        mends: !request.keeps_glitches,
+        mends: request.mend,
     };
     let cover_name = cover.as_ref().map(|cover| cover.name.clone()).unwrap_or_default();
     if let Some(CoverFiles { name, layers, mut tally, palette }) = cover {
@@ -134,7 +134,7 @@ fn read_with_sketch_of(
     let settings = Settings {
         cover_cell: coarsest(&sampler.cover),
         elevation_cell: coarsest(&sampler.elevation),
-        sea: (!request.has_no_sea).then(|| request.trim.unwrap_or(0.0) as f32),
+        sea: request.sea.then(|| request.trim.unwrap_or(0.0) as f32),
         streams: request.streams,
         column: frame.scale,
         mends: inputs.mends,
@@ -186,6 +186,7 @@ fn read_with_sketch_of(
         step: overview.step,
         corner: (overview.map.left, overview.map.top),
         maxdepth: request.maxdepth,
+        limits_measured_depth: request.has("maxdepth"),
         _scratch: bundle.scratch(),
     };
     let (mut terrain, mut gazetteer): (Box<dyn TerrainSource>, _) = (Box::new(land), None);
@@ -196,7 +197,7 @@ fn read_with_sketch_of(
             up: vscale,
             trim,
             elevation_cell: settings.elevation_cell,
-            maxdepth: request.maxdepth,
+            maxdepth: request.has("maxdepth").then_some(request.maxdepth),
         };
         let (town, names, built) =
             survey.build((terrain, has_classes), kit, (scale, request.seed), progress)?;

@@ -5,12 +5,12 @@ use super::spool::Spool;
 use imagemap_base::files::unwritable;
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
-use imagemap_grid::parallel;
 use imagemap_hydrology::{Sign, Sketch};
 use imagemap_model::earth::Frame;
 use imagemap_model::terrain::Window;
 use imagemap_scenery::legend::Ground;
 use multiversion::multiversion;
+use rayon::prelude::*;
 use std::path::Path;
 
 /// Samples along the side of a window, and windows between two looks at the progress.
@@ -113,7 +113,7 @@ pub fn take(
     };
     for (number, batch) in windows.chunks(WINDOWS_AT_ONCE).enumerate() {
         progress.report((number * WINDOWS_AT_ONCE) as f64 / windows.len() as f64)?;
-        let summaries = parallel::map(batch, look_at).collect::<Result<Vec<_>>>()?;
+        let summaries = batch.par_iter().map(look_at).collect::<Result<Vec<_>>>()?;
         for (window, (cells, flaws)) in batch.iter().zip(summaries) {
             let sketch = &mut overview.sketch;
             for ((column, row), cell) in window.cells().zip(&cells) {

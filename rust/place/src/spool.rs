@@ -96,7 +96,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(64))]
+        #![proptest_config(imagemap_tools::seeded!(64))]
         #[test]
         fn any_window_reads_what_was_written(side in 1..9i32, left in -5..20i32, top in -5..20i32, width in 1..20i32) {
             let spool = Spool::new(&std::env::temp_dir(), Window { left: 0, top: 0, width: 17, height: 13 }, side).unwrap();

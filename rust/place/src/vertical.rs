@@ -50,8 +50,7 @@ impl Vertical {
         // Room for beds below and a player above, within the world and within a column's 16 bits.
         let sealevel = request.sealevel.unwrap_or(context.water_level);
         let room_above = (context.edges.max.y - sealevel - 3).clamp(1, 31000);
-        let room_below =
-            (sealevel - context.edges.min.y - request.maxdepth.unwrap_or(32) - 1).clamp(1, 31000);
+        let room_below = (sealevel - context.edges.min.y - request.maxdepth - 1).clamp(1, 31000);
         let least = ((highest - trim) / f64::from(room_above)).max((trim - lowest) / f64::from(room_below));
         let vscale = request.vscale.unwrap_or(match vscale_for(scale, relief) {
             lowered if lowered < least => rounded_up(least).min(scale),

@@ -138,7 +138,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(100))]
+        #![proptest_config(imagemap_tools::seeded!(100))]
         #[test]
         fn a_tile_comes_back_whole_or_not_at_all(
             tiles in prop::collection::vec(tile(), 2),

@@ -9,8 +9,8 @@ use super::surfaces::{Surface, Surfaces};
 use super::walks;
 use hashbrown::{HashMap, HashSet};
 use imagemap_formats::osm::Feature;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::Cover;
+use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -51,10 +51,10 @@ impl Access<'_> {
         let doorway = move |(inside, side): (usize, usize)| {
             let wall = site
                 .beside(inside, side)
-                .filter(|&wall| site[wall].room == NONE && !site[wall].has(Flag::Door))?;
-            let outside = site.beside(wall, side).filter(|&outside| !site[outside].has(Flag::Stepped))?;
+                .filter(|&wall| site[wall].room == NONE && !site[wall].has(Flag::DOOR))?;
+            let outside = site.beside(wall, side).filter(|&outside| !site[outside].has(Flag::STEPPED))?;
             let is_own =
-                site[outside].has(Flag::Solid) && self.buildings.owner(site, outside) == Some(room.building);
+                site[outside].has(Flag::SOLID) && self.buildings.owner(site, outside) == Some(room.building);
             (!is_own).then_some(Doorway { inside, wall, outside, side })
         };
         room.plots.iter().flat_map(|&id| (0..4).map(move |side| (id as usize, side))).filter_map(doorway)
@@ -62,7 +62,7 @@ impl Access<'_> {
 
     /// Y of the floor that a door here would have.
     fn threshold(&self, doorway: Doorway) -> Option<i32> {
-        let y = self.footing(doorway.outside).filter(|_| self.site[doorway.outside].has(Flag::Reached))?;
+        let y = self.footing(doorway.outside).filter(|_| self.site[doorway.outside].has(Flag::REACHED))?;
         [doorway.wall, doorway.inside].iter().all(|&id| i32::from(self.site[id].least) <= y).then_some(y)
     }
 
@@ -72,10 +72,10 @@ impl Access<'_> {
         let toll = |id: usize| match self.footing(id) {
             Some(_) => Some(1),
             None if self.buildings.owner(site, id) == Some(room.building) => None,
-            None if site[id].has(Flag::Solid) => (!site[id].is_wet()).then_some(THROUGH_A_BUILDING),
+            None if site[id].has(Flag::SOLID) => (!site[id].is_wet()).then_some(THROUGH_A_BUILDING),
             None => Some(OVER_WATER),
         };
-        let starts = self.doorways(room).filter(|doorway| !site[doorway.outside].has(Flag::Reached));
+        let starts = self.doorways(room).filter(|doorway| !site[doorway.outside].has(Flag::REACHED));
         let mut open: BinaryHeap<_> = starts
             .filter_map(|doorway| Some(Reverse((toll(doorway.outside)?, doorway.outside, doorway.outside))))
             .collect();
@@ -86,12 +86,12 @@ impl Access<'_> {
             }
             came_from.insert(id, from);
             furthest = self.footing(id).map(|_| id).or(furthest);
-            if site[id].has(Flag::Reached) && !site[id].has(Flag::Stepped) || came_from.len() > OPEN_COUNTRY {
+            if site[id].has(Flag::REACHED) && !site[id].has(Flag::STEPPED) || came_from.len() > OPEN_COUNTRY {
                 break;
             }
             for next in site.around(id).into_iter().flatten().filter(|next| !came_from.contains_key(next)) {
                 let rise = (site[next].column.top() - site[id].column.top()).unsigned_abs();
-                let is_fixed = site[next].has(Flag::Reached) && site[next].has(Flag::Stepped);
+                let is_fixed = site[next].has(Flag::REACHED) && site[next].has(Flag::STEPPED);
                 open.extend(
                     toll(next).filter(|_| !is_fixed).map(|toll| {
                         Reverse((cost + toll + DIGGING * rise.saturating_sub(1).pow(2), next, id))
@@ -108,20 +108,20 @@ impl Access<'_> {
             let plot = &mut self.site[id];
             if plot.is_wet() {
                 y = (y - 1).max(plot.column.top() + 1);
-                plot.set(Flag::Surfaced, true);
+                plot.set(Flag::SURFACED, true);
                 self.surfaces.add(id, Surface::boards(y, self.kit.class("boardwalk")));
                 continue;
             }
             plot.grade(plot.ground().clamp(y - 1, y + 1));
             y = plot.ground();
-            plot.set(Flag::Passage, plot.has(Flag::Solid) || plot.has(Flag::Passage));
-            plot.set(Flag::Solid, false);
-            plot.set(Flag::Stepped, false);
+            plot.set(Flag::PASSAGE, plot.has(Flag::SOLID) || plot.has(Flag::PASSAGE));
+            plot.set(Flag::SOLID, false);
+            plot.set(Flag::STEPPED, false);
         }
         let start = &mut self.site[way[0]];
-        if !start.has(Flag::Reached) {
+        if !start.has(Flag::REACHED) {
             start.steps = 0;
-            start.set(Flag::Reached, true);
+            start.set(Flag::REACHED, true);
         }
         walks::go_on_from(self.site, self.surfaces, way[0]);
     }
@@ -135,7 +135,7 @@ impl Access<'_> {
         let drawback = |&(doorway, y): &(Doorway, i32)| {
             let has_post = |turn: usize| {
                 site.beside(doorway.wall, (doorway.side + turn) % 4)
-                    .is_some_and(|id| site[id].has(Flag::Solid) && site[id].room == NONE)
+                    .is_some_and(|id| site[id].has(Flag::SOLID) && site[id].room == NONE)
             };
             i32::from(site[doorway.outside].steps.min(60))
                 + 2 * (y - building.lowest)
@@ -152,9 +152,9 @@ impl Access<'_> {
     /// Nothing grows or is put up between a door and the road.
     fn keep_clear(&mut self, doorstep: usize) {
         let mut next = Some(doorstep);
-        while let Some(id) = next.filter(|&id| !self.site[id].has(Flag::Approach)) {
+        while let Some(id) = next.filter(|&id| !self.site[id].has(Flag::APPROACH)) {
             let plot = &mut self.site[id];
-            plot.set(Flag::Approach, true);
+            plot.set(Flag::APPROACH, true);
             if matches!(plot.column.cover, Cover::Grass | Cover::OfClass) {
                 plot.column.cover = Cover::Paved;
             }
@@ -178,7 +178,7 @@ impl Access<'_> {
                     || rooms[number - 1].building != room.building;
                 if is_wanted && !self.doorways(room).any(|doorway| self.threshold(doorway).is_some()) {
                     let way = self.way_to(room).unwrap_or_default();
-                    let walls = way.iter().filter(|&&id| self.site[id].has(Flag::Solid));
+                    let walls = way.iter().filter(|&&id| self.site[id].has(Flag::SOLID));
                     cut.extend(walls.filter_map(|&id| self.buildings.owner(self.site, id)));
                     self.make_way(&way);
                 }
@@ -199,9 +199,10 @@ impl Access<'_> {
             entrances.flat_map(|point| self.site.near(geometry::cell_at(point), 1)).collect();
         // Only the doors of a building's own earlier rooms bear on the choice.
         let is_first = |number: usize| number == 0 || rooms[number - 1].building != rooms[number].building;
-        let first_choices = parallel::filled(rooms.len(), |number| {
-            is_first(number).then(|| self.best_doorway(&rooms[number], &entrances))
-        });
+        let first_choices = (0..rooms.len())
+            .into_par_iter()
+            .map(|number| is_first(number).then(|| self.best_doorway(&rooms[number], &entrances)))
+            .collect::<Vec<_>>();
         for (room, choice) in rooms.iter_mut().zip(first_choices) {
             let Some((doorway, y)) = choice.unwrap_or_else(|| self.best_doorway(room, &entrances)) else {
                 room.plots.iter().for_each(|&id| self.site[id as usize].room = NONE);
@@ -209,7 +210,7 @@ impl Access<'_> {
             };
             room.floor = Some(y);
             let door = &mut self.site[doorway.wall];
-            door.set(Flag::Door, true);
+            door.set(Flag::DOOR, true);
             (door.side, door.room) = (opposite(doorway.side) as u8, NONE);
             self.buildings.all[room.building]
                 .doorstep

@@ -180,7 +180,7 @@ impl Builder<'_> {
             let plot = &mut self.site[id as usize];
             if plot.part == NONE {
                 self.built.all[building].plots.push(id);
-                plot.set(Flag::Solid, is_on_ground);
+                plot.set(Flag::SOLID, is_on_ground);
                 plot.part = part;
             } else if self.built.parts[plot.part as usize].building == building {
                 plot.part = part;
@@ -325,7 +325,7 @@ impl Buildings {
         for id in self.all.into_iter().flat_map(|building| building.plots) {
             let plot = &mut site[id as usize];
             plot.part = NONE;
-            plot.set(Flag::Solid, false);
+            plot.set(Flag::SOLID, false);
         }
     }
 

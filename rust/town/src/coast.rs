@@ -2,7 +2,8 @@
 
 use super::geometry::{self, Buckets, Segment};
 use imagemap_formats::osm::{Feature, Point};
-use imagemap_hydrology::{Lattice, Sketch};
+use imagemap_grid::Lattice;
+use imagemap_hydrology::Sketch;
 use imagemap_model::terrain::Window;
 use std::collections::VecDeque;
 
@@ -58,7 +59,7 @@ impl Coast {
         let mut coast = Coast { segments, buckets, lattice, step, sides };
         let (mut is_free, sides) = (vec![false; lattice.cells()], &coast.sides);
         lattice.inner().for_each(|cell| is_free[cell] = sides[cell] == Side::Unknown);
-        for group in lattice.groups(|cell| is_free[cell]) {
+        for group in lattice.components(|cell| is_free[cell]) {
             coast.settle(&group, &is_free, sketch);
         }
         Some(coast)

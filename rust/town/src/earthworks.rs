@@ -5,8 +5,8 @@ use super::site::{Flag, Plot, Site};
 use super::surfaces::{APART, Surfaces};
 use super::ways::{Kind, Level};
 use imagemap_formats::osm::Feature;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::Cover;
+use rayon::prelude::*;
 
 /// Columns beside a way that slope to it. What is left beyond them stays a wall.
 const VERGE: i32 = 6;
@@ -43,11 +43,14 @@ pub fn tunnel_top(site: &Site, id: usize, y: i32) -> i32 {
 /// Leaves no step of more than one node between surfaces that touch.
 fn even_out(surfaces: &mut Surfaces, site: &Site) {
     // Surfaces only rise, so one that has no lower one beside it needs no look until it rises itself.
-    let mut may_be_steep = parallel::filled(surfaces.all.len(), |number| {
-        let surface = &surfaces.all[number];
-        let is_lower = |next: usize| surfaces.of(next).any(|other| other.y < surface.y - 1);
-        site.neighbours(surface.plot as usize).into_iter().any(is_lower)
-    });
+    let mut may_be_steep = (0..surfaces.all.len())
+        .into_par_iter()
+        .map(|number| {
+            let surface = &surfaces.all[number];
+            let is_lower = |next: usize| surfaces.of(next).any(|other| other.y < surface.y - 1);
+            site.neighbours(surface.plot as usize).into_iter().any(is_lower)
+        })
+        .collect::<Vec<_>>();
     let mut open: Vec<_> = (0..surfaces.all.len() as u32).collect();
     while let Some(number) = open.pop() {
         if !may_be_steep[number as usize] {
@@ -70,7 +73,7 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
     for number in on_ground.into_iter().chain(others) {
         let surface = &mut surfaces.all[number];
         let (id, y) = (surface.plot as usize, i32::from(surface.y));
-        let (above, is_paved) = (y - site[id].ground(), site[id].has(Flag::Paved));
+        let (above, is_paved) = (y - site[id].ground(), site[id].has(Flag::PAVED));
         surface.level = match surface.level {
             Level::Tunnel if above <= -APART || site[id].is_wet() && above < 0 => Level::Tunnel,
             _ if site[id].is_wet() => Level::Bridge,
@@ -85,11 +88,11 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
             _ => Level::Ground,
         };
         let plot = &mut site[id];
-        plot.set(Flag::Surfaced, true);
+        plot.set(Flag::SURFACED, true);
         match surface.level {
             Level::Ground => {
                 plot.grade(y);
-                plot.set(Flag::Paved, true);
+                plot.set(Flag::PAVED, true);
                 plot.column.class = surface.class;
                 plot.column.cover = if surface.kind >= Kind::Railway { Cover::Built } else { Cover::Paved };
                 surface.y = plot.column.ground;
@@ -98,9 +101,9 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
             Level::Bridge if !is_paved => plot.column.cover = Cover::Built,
             _ => {}
         }
-        if surface.level != Level::Tunnel && plot.has(Flag::Solid) {
-            plot.set(Flag::Solid, false);
-            plot.set(Flag::Passage, true);
+        if surface.level != Level::Tunnel && plot.has(Flag::SOLID) {
+            plot.set(Flag::SOLID, false);
+            plot.set(Flag::PASSAGE, true);
         }
     }
     for surface in surfaces.all.iter_mut().filter(|surface| surface.level == Level::Tunnel) {
@@ -115,8 +118,8 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
 
 fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
     let is_free = |plot: &Plot, id: usize| {
-        (plot.steps == 0) & !plot.has(Flag::Paved) & !plot.has(Flag::Solid) & !plot.is_wet()
-            && (!plot.has(Flag::Surfaced) || surfaces.of(id).all(|surface| surface.level == Level::Tunnel))
+        (plot.steps == 0) & !plot.has(Flag::PAVED) & !plot.has(Flag::SOLID) & !plot.is_wet()
+            && (!plot.has(Flag::SURFACED) || surfaces.of(id).all(|surface| surface.level == Level::Tunnel))
     };
     let on_ground = surfaces.all.iter().filter(|surface| surface.level == Level::Ground);
     // Each plot with the Y of its way. The first to come to a plot slopes it, so the shares keep their order.
@@ -153,8 +156,11 @@ pub fn build(surfaces: &mut Surfaces, site: &mut Site) {
     settle(surfaces, site);
     slope_verges(surfaces, site);
     let all = &surfaces.all;
-    let rises = parallel::filled(all.len(), |number| surfaces.rise(site, &all[number]).is_some());
+    let rises = (0..all.len())
+        .into_par_iter()
+        .map(|number| surfaces.rise(site, &all[number]).is_some())
+        .collect::<Vec<_>>();
     for (surface, is_stepped) in all.iter().zip(rises).filter(|entry| entry.0.level == Level::Ground) {
-        site[surface.plot as usize].set(Flag::Stepped, is_stepped);
+        site[surface.plot as usize].set(Flag::STEPPED, is_stepped);
     }
 }

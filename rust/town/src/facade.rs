@@ -93,10 +93,10 @@ impl Facades<'_> {
                 add(Stack::new(low, high, material));
             }
         };
-        if !plot.has(Flag::Solid) {
+        if !plot.has(Flag::SOLID) {
             let is_corner = around.iter().filter(|next| !next.is_some_and(is_own)).count() >= 2
                 && part.roof.along_wall(geometry::centre(site.cell(id))).1 < 1.0;
-            let is_free = !plot.has(Flag::Surfaced) && !plot.has(Flag::Approach) && !plot.is_wet();
+            let is_free = !plot.has(Flag::SURFACED) && !plot.has(Flag::APPROACH) && !plot.is_wet();
             if building.clear > 0 && is_corner && is_free {
                 fill(plot.ground() + 1, part.eaves - 1, kit.fence);
             }
@@ -105,10 +105,10 @@ impl Facades<'_> {
             } else {
                 building.lowest + building.clear
             };
-            let headroom = CLEAR + i32::from(plot.has(Flag::Stepped));
+            let headroom = CLEAR + i32::from(plot.has(Flag::STEPPED));
             return fill(open_to.max(plot.column.top() + headroom) + 1, part.eaves - 1, part.style.walls);
         }
-        let floor = if plot.has(Flag::Door) {
+        let floor = if plot.has(Flag::DOOR) {
             plot.ground()
         } else {
             rooms::floor_at(id, building, self.rooms, site)
@@ -120,23 +120,23 @@ impl Facades<'_> {
                     .take(if building.purpose.has_storeys() { usize::MAX } else { 1 })
             };
         let side = usize::from(plot.side % 4);
-        if plot.has(Flag::Door) {
+        if plot.has(Flag::DOOR) {
             fill(floor + 1, floor + 1, kit.doors[side]);
             fill(floor + 2, floor + 2, kit.door_tops[side]);
-        } else if plot.has(Flag::Ladder) {
+        } else if plot.has(Flag::LADDER) {
             fill(floor + 1, floors().last().unwrap_or(floor), kit.ladders[side]);
         }
         // What stands against it on each side that is not its own room.
         let cover = |next: usize| {
-            if site[next].has(Flag::Solid) { self.eaves(next) } else { site[next].column.top() }
+            if site[next].has(Flag::SOLID) { self.eaves(next) } else { site[next].column.top() }
         };
         let is_outer =
-            |&next: &usize| !(is_own(next) && site[next].has(Flag::Solid)) || self.eaves(next) < part.eaves;
+            |&next: &usize| !(is_own(next) && site[next].has(Flag::SOLID)) || self.eaves(next) < part.eaves;
         let outside = around.into_iter().flatten().filter(is_outer).map(cover).min();
-        let is_wall = plot.room == NONE || plot.has(Flag::Backing);
+        let is_wall = plot.room == NONE || plot.has(Flag::BACKING);
         let has_view = around.into_iter().flatten().any(|next| site[next].room != NONE && is_own(next));
         if let Some(outside) =
-            outside.filter(|_| has_view && !plot.has(Flag::Backing) && !plot.has(Flag::Door))
+            outside.filter(|_| has_view && !plot.has(Flag::BACKING) && !plot.has(Flag::DOOR))
         {
             self.windows(id, (part, building), (floor, outside), add);
         }

@@ -31,15 +31,15 @@ fn is_free(site: &Site, id: usize) -> bool {
     let plot = &site[id];
     plot.part == NONE
         && !plot.is_wet()
-        && !plot.has(Flag::Paved)
-        && !plot.has(Flag::Approach)
-        && !plot.has(Flag::Taken)
+        && !plot.has(Flag::PAVED)
+        && !plot.has(Flag::APPROACH)
+        && !plot.has(Flag::TAKEN)
 }
 
 impl Furniture {
     fn stand(&mut self, site: &mut Site, id: usize, stack: Stack) {
         let plot = &mut site[id];
-        plot.set(Flag::Taken, true);
+        plot.set(Flag::TAKEN, true);
         if matches!(plot.column.cover, Cover::OfClass | Cover::Grass) {
             plot.column.cover = Cover::Paved;
         }
@@ -76,13 +76,13 @@ impl Furniture {
 
     fn plant(&mut self, cell: Cell, has_needles: bool, site: &mut Site, kit: &Kit, seed: u64) {
         let Some(foot) =
-            site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && !site[id].has(Flag::Surfaced))
+            site.near(cell, 1).into_iter().find(|&id| is_free(site, id) && !site[id].has(Flag::SURFACED))
         else {
             return;
         };
         let Some(shape) = kit.tree(has_needles, &mut Rng::at(seed, Purpose::Tree, cell)) else { return };
         let ((column, row), base) = (site.cell(foot), site[foot].ground() + 1);
-        site[foot].set(Flag::Taken, true);
+        site[foot].set(Flag::TAKEN, true);
         for pillar in &shape.pillars {
             let Some(id) =
                 site.id((column + pillar.column - shape.anchor.0, row + pillar.row - shape.anchor.1))
@@ -90,12 +90,12 @@ impl Furniture {
                 continue;
             };
             let plot = &site[id];
-            if plot.part != NONE || plot.has(Flag::Surfaced) && !plot.has(Flag::Paved) {
+            if plot.part != NONE || plot.has(Flag::SURFACED) && !plot.has(Flag::PAVED) {
                 continue;
             }
             let lowest = plot.column.top()
                 + 1
-                + if plot.has(Flag::Paved) || plot.has(Flag::Approach) { CLEAR + 1 } else { 0 };
+                + if plot.has(Flag::PAVED) || plot.has(Flag::APPROACH) { CLEAR + 1 } else { 0 };
             for stack in &pillar.stacks {
                 let (low, high) = ((base + i32::from(stack.low)).max(lowest), base + i32::from(stack.high));
                 self.stacks.extend((low <= high).then(|| {
@@ -136,14 +136,14 @@ impl Furniture {
             let faces = |&side: &usize| {
                 site.beside(post, side).is_some_and(|front| {
                     let plot = &site[front];
-                    plot.has(Flag::Paved)
+                    plot.has(Flag::PAVED)
                         && plot.ground() == site[post].ground()
                         && plot.part == NONE
-                        && !plot.has(Flag::Taken)
+                        && !plot.has(Flag::TAKEN)
                 })
             };
             let side =
-                (0..4).find(faces).filter(|_| is_free(site, post) && !site[post].has(Flag::Surfaced))?;
+                (0..4).find(faces).filter(|_| is_free(site, post) && !site[post].has(Flag::SURFACED))?;
             Some((post, side, site.beside(post, side)?))
         };
         let (post, side, front) = site.near(geometry::cell_at(point), reach).into_iter().find_map(spot)?;
@@ -151,7 +151,7 @@ impl Furniture {
         self.stand(site, post, Stack::new(1, CLEAR - 1, kit.fence));
         self.stand(site, post, Stack::new(CLEAR, CLEAR, kit.signboard));
         self.hang_sign(front, (opposite(side), y), kit);
-        site[front].set(Flag::Taken, true);
+        site[front].set(Flag::TAKEN, true);
         Some((front, y))
     }
 
@@ -160,7 +160,7 @@ impl Furniture {
         self.stacks.sort_by_key(|(id, stack)| (*id, stack.gives_way));
         for (id, stack) in &mut self.stacks {
             stack.gives_way = false;
-            site[*id as usize].set(Flag::Furnished, true);
+            site[*id as usize].set(Flag::FURNISHED, true);
         }
     }
 

@@ -4,7 +4,8 @@ use super::Scale;
 use super::land_use::LandUse;
 use super::waters::Waters;
 use imagemap_base::message::Result;
-use imagemap_hydrology::{STRAIGHT, Wet, banks, chamfer};
+use imagemap_grid::{STRAIGHT, chamfer};
+use imagemap_hydrology::{Wet, banks};
 use imagemap_model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use std::ops::Range;
 

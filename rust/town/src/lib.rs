@@ -113,13 +113,13 @@ impl TerrainSource for Town {
             (Roadworks { site, surfaces, kit }, Facades { site, buildings, rooms, kit });
         let mut structures = Vec::new();
         site.visit(window, |index, id, plot| {
-            if !(plot.has(Flag::Surfaced) || plot.part != NONE || plot.has(Flag::Furnished)) {
+            if !(plot.has(Flag::SURFACED) || plot.part != NONE || plot.has(Flag::FURNISHED)) {
                 return;
             }
             let mut add = |stack| structures.push((index as u32, stack));
             roadworks.stacks(id, &mut add);
             facades.stacks(id, &mut add);
-            if plot.has(Flag::Furnished) {
+            if plot.has(Flag::FURNISHED) {
                 self.furniture.at(id).for_each(add);
             }
         });

@@ -75,15 +75,15 @@ impl Names<'_> {
     }
 
     fn feet(&self, id: usize) -> Spot {
-        self.spot(id, self.site[id].ground() + 1 + i32::from(self.site[id].has(Flag::Stepped)))
+        self.spot(id, self.site[id].ground() + 1 + i32::from(self.site[id].has(Flag::STEPPED)))
     }
 
     /// Whether nothing can stand or grow there, and one can walk on from it.
     fn is_safe(&self, id: usize) -> bool {
         let plot = &self.site[id];
-        plot.has(Flag::Reached)
-            && (plot.has(Flag::Paved) || plot.has(Flag::Approach))
-            && !plot.has(Flag::Taken)
+        plot.has(Flag::REACHED)
+            && (plot.has(Flag::PAVED) || plot.has(Flag::APPROACH))
+            && !plot.has(Flag::TAKEN)
             && !plot.is_wet()
             && plot.part == NONE
             && self
@@ -163,8 +163,8 @@ impl Names<'_> {
     fn at_door(&mut self, building: usize, sign: Option<&str>) -> Option<Spot> {
         let (id, side) = self.buildings.all[building].doorstep?;
         let y = self.site[self.site.beside(id, side)?].ground();
-        if let Some(name) = sign.filter(|_| self.site[id].part == NONE && !self.site[id].has(Flag::Taken)) {
-            self.site[id].set(Flag::Taken, true);
+        if let Some(name) = sign.filter(|_| self.site[id].part == NONE && !self.site[id].has(Flag::TAKEN)) {
+            self.site[id].set(Flag::TAKEN, true);
             self.furniture.hang_sign(id, (side, y + STOREY), self.kit);
             self.gazetteer.signs.push((self.spot(id, y + STOREY), name.into()));
         }
@@ -271,11 +271,11 @@ impl Names<'_> {
     /// The town's heart, and then the middles of the streets and the squares near it.
     pub fn arrivals(&self) -> Vec<(i32, i32)> {
         let Some(heart) = self.heart() else { return Vec::new() };
-        let is_flat = |&id: &usize| self.is_safe(id) && !self.site[id].has(Flag::Stepped);
+        let is_flat = |&id: &usize| self.is_safe(id) && !self.site[id].has(Flag::STEPPED);
         let is_street = |&id: &usize| {
             let mut ways = self.surfaces.of(id).filter(|surface| surface.level == Level::Ground).peekable();
             // A square is paved, and no way.
-            ways.peek().is_none() && self.site[id].has(Flag::Paved) || ways.any(|surface| surface.is_middle())
+            ways.peek().is_none() && self.site[id].has(Flag::PAVED) || ways.any(|surface| surface.is_middle())
         };
         let near = self.site.near(self.site.cell(heart), STROLL).into_iter().filter(is_flat);
         let mut all: Vec<_> = near.filter(|&id| id == heart || is_street(&id)).collect();

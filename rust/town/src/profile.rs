@@ -3,7 +3,7 @@
 use super::geometry::{self, Buckets};
 use super::site::Site;
 use super::ways::{Edge, Kind, Level, Network};
-use imagemap_grid::parallel;
+use rayon::prelude::*;
 use std::collections::VecDeque;
 
 /// Nodes from one surface to the next above it: four of air, and its own.
@@ -166,7 +166,7 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
         (least, most)
     };
     let (mut profile, (crossings, ranges)) = rayon::join(over_land, || {
-        (crossings(network, site), parallel::filled(network.edges.len(), range_of))
+        (crossings(network, site), (0..network.edges.len()).into_par_iter().map(range_of).collect::<Vec<_>>())
     });
 
     let (mut floors, mut ceilings) = (Vec::new(), Vec::new());

@@ -56,7 +56,7 @@ impl Roadworks<'_> {
             let on_top = match () {
                 _ if surface.mark == Mark::Rail => Some(kit.rail),
                 _ if is_railed => Some(kit.fence),
-                _ if surface.level == Level::Ground && !plot.has(Flag::Stepped) => None,
+                _ if surface.level == Level::Ground && !plot.has(Flag::STEPPED) => None,
                 _ => self.step(surface),
             };
             paving.into_iter().for_each(|paving| add(Stack::new(y, y, paving)));
@@ -83,12 +83,12 @@ impl Roadworks<'_> {
                     if surface.is_station
                         && !spans_a_way
                         && plot.column.depth != 1
-                        && !plot.has(Flag::Approach)
+                        && !plot.has(Flag::APPROACH)
                         && y - 1 > plot.ground()
                     {
                         add(Stack::new(plot.ground() + 1, y - 1, kit.bridge));
                     }
-                    if plot.has(Flag::Passage) {
+                    if plot.has(Flag::PASSAGE) {
                         add(Stack::new(y + 1, y + CLEAR, kit.air));
                     }
                 }

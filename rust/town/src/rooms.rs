@@ -3,8 +3,8 @@
 use super::buildings::{Building, Buildings, STOREY};
 use super::site::{Flag, NONE, Site};
 use super::surfaces::Surfaces;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{Column, Cover, Water};
+use rayon::prelude::*;
 use std::cmp::Reverse;
 
 /// Plots that one can walk between, inside one building's walls.
@@ -17,7 +17,7 @@ pub struct Room {
 
 /// The plots of a building that have its own all round.
 fn inner_plots(buildings: &Buildings, number: usize, site: &Site) -> Vec<u32> {
-    let is_own = |id: usize| site[id].has(Flag::Solid) && buildings.owner(site, id) == Some(number);
+    let is_own = |id: usize| site[id].has(Flag::SOLID) && buildings.owner(site, id) == Some(number);
     let is_inner = |id: usize| is_own(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_own));
     buildings.all[number].plots.iter().copied().filter(|&id| is_inner(id as usize)).collect()
 }
@@ -29,7 +29,7 @@ pub fn find(rooms: &mut Vec<Room>, changed: &[usize], buildings: &Buildings, sit
     for room in rooms.extract_if(.., |room| changed.binary_search(&room.building).is_ok()) {
         room.plots.iter().for_each(|&id| site[id as usize].room = NONE);
     }
-    let insides: Vec<_> = parallel::map(changed, |&number| inner_plots(buildings, number, site)).collect();
+    let insides: Vec<_> = changed.par_iter().map(|&number| inner_plots(buildings, number, site)).collect();
     let mut open = Vec::new();
     for (&building, inside) in changed.iter().zip(insides) {
         inside.iter().for_each(|&id| site[id as usize].room = UNSORTED);
@@ -54,17 +54,20 @@ pub fn find(rooms: &mut Vec<Room>, changed: &[usize], buildings: &Buildings, sit
 
 /// Notes the lowest and the highest ground around each building.
 pub fn survey_ground(buildings: &mut Buildings, site: &Site) {
-    let extremes = parallel::filled(buildings.all.len(), |number| {
-        let ids = || buildings.all[number].plots.iter().map(|&id| id as usize);
-        let widen = |(low, high): (i32, i32), id: usize| {
-            (low.min(site[id].column.top()), high.max(site[id].column.top()))
-        };
-        let outside = ids().filter(|&id| site[id].room == NONE).flat_map(|id| site.around(id)).flatten();
-        match outside.filter(|&id| !site[id].has(Flag::Solid)).fold((i32::MAX, i32::MIN), widen) {
-            none @ (i32::MAX, _) => ids().fold(none, widen),
-            found => found,
-        }
-    });
+    let extremes = (0..buildings.all.len())
+        .into_par_iter()
+        .map(|number| {
+            let ids = || buildings.all[number].plots.iter().map(|&id| id as usize);
+            let widen = |(low, high): (i32, i32), id: usize| {
+                (low.min(site[id].column.top()), high.max(site[id].column.top()))
+            };
+            let outside = ids().filter(|&id| site[id].room == NONE).flat_map(|id| site.around(id)).flatten();
+            match outside.filter(|&id| !site[id].has(Flag::SOLID)).fold((i32::MAX, i32::MIN), widen) {
+                none @ (i32::MAX, _) => ids().fold(none, widen),
+                found => found,
+            }
+        })
+        .collect::<Vec<_>>();
     for (building, (lowest, highest)) in buildings.all.iter_mut().zip(extremes) {
         (building.base, building.lowest, building.highest) = (lowest, lowest, highest);
     }
@@ -96,19 +99,19 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
                 surfaces.of(id).map(|surface| i32::from(surface.y)).max(),
             );
             let plot = &mut site[id];
-            if plot.has(Flag::Solid) {
+            if plot.has(Flag::SOLID) {
                 plot.column =
                     Column { ground: plot.column.top() as i16, depth: 0, water: Water::None, ..plot.column };
-                plot.grade(if plot.room == NONE && !plot.has(Flag::Door) {
+                plot.grade(if plot.room == NONE && !plot.has(Flag::DOOR) {
                     floor.min(plot.ground())
                 } else {
                     floor
                 });
             }
-            if !plot.is_wet() && !plot.has(Flag::Paved) {
+            if !plot.is_wet() && !plot.has(Flag::PAVED) {
                 plot.column.cover = Cover::Built;
             }
-            let least = if plot.has(Flag::Solid) {
+            let least = if plot.has(Flag::SOLID) {
                 plot.ground().max(floor) + STOREY
             } else {
                 plot.column.top().max(ways.unwrap_or(i32::MIN)) + 4
@@ -135,25 +138,25 @@ pub fn add_ladders(buildings: &Buildings, rooms: &[Room], site: &mut Site) {
             if served.contains(&plot.part)
                 || eaves(id) < floor + 2 * STOREY
                 || plot.ground() != floor
-                || plot.has(Flag::Backing)
+                || plot.has(Flag::BACKING)
                 || !is_inner(id)
             {
                 continue;
             }
             let is_by_door = |id: usize| {
-                site.around(id).into_iter().flatten().chain([id]).any(|next| site[next].has(Flag::Door))
+                site.around(id).into_iter().flatten().chain([id]).any(|next| site[next].has(Flag::DOOR))
             };
             let holds = |&side: &usize| {
                 let next = around[side];
                 !is_inner(next)
-                    && !site[next].has(Flag::Ladder)
-                    && !site[next].has(Flag::Door)
+                    && !site[next].has(Flag::LADDER)
+                    && !site[next].has(Flag::DOOR)
                     && (site[next].room == NONE || !is_by_door(next))
             };
             if let Some(side) = (0..4).find(holds) {
-                site[id].set(Flag::Ladder, true);
+                site[id].set(Flag::LADDER, true);
                 site[id].side = side as u8;
-                site[around[side]].set(Flag::Backing, true);
+                site[around[side]].set(Flag::BACKING, true);
                 served.push(plot.part);
             }
         }

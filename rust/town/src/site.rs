@@ -4,9 +4,9 @@ use super::geometry::Cell;
 use super::ground::Ground;
 use imagemap_base::message::{Result, message};
 use imagemap_base::progress::Progress;
-use imagemap_grid::parallel;
 use imagemap_hydrology::banks;
 use imagemap_model::terrain::{Column, Cover, TILE, Water, Window};
+use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
 
 /// Columns along the side of a block, which is kept whole or not at all.
@@ -32,30 +32,32 @@ pub fn opposite(side: usize) -> usize {
     (side + 2) % 4
 }
 
-#[derive(Clone, Copy)]
-pub enum Flag {
-    /// A road or path runs on its ground.
-    Paved = 1,
-    /// It has a slab or a stair on its ground.
-    Stepped = 2,
-    /// It is in a building's footprint, and a way runs through there.
-    Passage = 4,
-    /// A building stands on it.
-    Solid = 8,
-    /// One can walk here from the roads.
-    Reached = 16,
-    /// It is on the way to a door, so nothing may stand on it.
-    Approach = 32,
-    Door = 64,
-    Ladder = 128,
-    /// A ladder hangs on it, so it is wall all the way up.
-    Backing = 256,
-    /// A wall, post or tree stands on it.
-    Taken = 512,
-    /// Some furniture is in its column.
-    Furnished = 1024,
-    /// A way runs on it, over it or under it.
-    Surfaced = 2048,
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    pub struct Flag: u16 {
+        /// A road or path runs on its ground.
+        const PAVED = 1 << 0;
+        /// It has a slab or a stair on its ground.
+        const STEPPED = 1 << 1;
+        /// It is in a building's footprint, and a way runs through there.
+        const PASSAGE = 1 << 2;
+        /// A building stands on it.
+        const SOLID = 1 << 3;
+        /// One can walk here from the roads.
+        const REACHED = 1 << 4;
+        /// It is on the way to a door, so nothing may stand on it.
+        const APPROACH = 1 << 5;
+        const DOOR = 1 << 6;
+        const LADDER = 1 << 7;
+        /// A ladder hangs on it, so it is wall all the way up.
+        const BACKING = 1 << 8;
+        /// A wall, post or tree stands on it.
+        const TAKEN = 1 << 9;
+        /// Some furniture is in its column.
+        const FURNISHED = 1 << 10;
+        /// A way runs on it, over it or under it.
+        const SURFACED = 1 << 11;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +65,7 @@ pub struct Plot {
     pub column: Column,
     /// The lowest that its ground may be cut to, for the water beside it or the tunnel under it.
     pub least: i16,
-    flags: u16,
+    flags: Flag,
     /// Steps from the nearest road, up to 255, and the side that the first one goes to.
     /// A door or ladder has its own side here.
     pub steps: u8,
@@ -83,7 +85,7 @@ impl Plot {
             is_apron: false,
         },
         least: i16::MIN,
-        flags: 0,
+        flags: Flag::empty(),
         steps: 0,
         side: 0,
         part: NONE,
@@ -92,12 +94,12 @@ impl Plot {
 
     #[inline(always)]
     pub fn has(&self, flag: Flag) -> bool {
-        self.flags & flag as u16 != 0
+        self.flags.contains(flag)
     }
 
     #[inline(always)]
     pub fn set(&mut self, flag: Flag, is_on: bool) {
-        self.flags = self.flags & !(flag as u16) | if is_on { flag as u16 } else { 0 };
+        self.flags.set(flag, is_on);
     }
 
     #[inline(always)]
@@ -277,8 +279,7 @@ impl Site {
         let batches = tiles.len().div_ceil(TILES_AT_ONCE);
         for (number, batch) in tiles.chunks_mut(TILES_AT_ONCE).enumerate() {
             progress.report(number as f64 / batches as f64)?;
-            parallel::rows(batch, 1, |_, tile| {
-                let (blocks, corners, outcome) = &mut tile[0];
+            batch.par_iter_mut().for_each(|(blocks, corners, outcome)| {
                 *outcome = load_blocks(blocks, corners, ground, map);
             });
         }
@@ -315,24 +316,20 @@ impl Site {
 
     /// On every core. `change` gets each plot with its id.
     pub fn change_each(&mut self, change: impl Fn(usize, &mut Plot) + Sync) {
-        parallel::rows(&mut self.blocks, 1, |number, block| {
-            (number * IN_BLOCK..).zip(block[0].iter_mut()).for_each(|(id, plot)| change(id, plot))
+        self.blocks.par_iter_mut().enumerate().for_each(|(number, block)| {
+            (number * IN_BLOCK..).zip(block.iter_mut()).for_each(|(id, plot)| change(id, plot))
         });
     }
 
     /// On every core at once, each with its own share of the plots.
-    pub fn change_in_shares<T: Send + Default>(
-        &mut self,
-        change: impl Fn(&mut Share, &Links) -> T + Sync,
-    ) -> Vec<T> {
+    pub fn change_in_shares<T: Send>(&mut self, change: impl Fn(&mut Share, &Links) -> T + Sync) -> Vec<T> {
         let (count, blocks) = (rayon::current_num_threads().min(MOST_SHARES), self.blocks.len());
         let empty = || Share(Vec::from_iter((0..blocks).map(|_| None)));
-        let mut shares: Vec<_> = (0..count).map(|_| (empty(), T::default())).collect();
+        let mut shares: Vec<_> = (0..count).map(|_| empty()).collect();
         for (number, block) in self.blocks.iter_mut().enumerate() {
-            shares[number / BLOCKS_IN_A_RUN % count].0.0[number] = Some(block);
+            shares[number / BLOCKS_IN_A_RUN % count].0[number] = Some(block);
         }
-        parallel::rows(&mut shares, 1, |_, part| part[0].1 = change(&mut part[0].0, &self.links));
-        shares.into_iter().map(|part| part.1).collect()
+        shares.par_iter_mut().map(|share| change(share, &self.links)).collect()
     }
 
     /// As `id`, also for a plot that is no part of the map. The ids of a block's row follow each other.

@@ -6,7 +6,7 @@ use super::site::{Flag, NONE, Site};
 use super::waters;
 use super::ways::{Edge, Kind, Level, Network, Way};
 use imagemap_formats::osm::Feature;
-use imagemap_grid::parallel;
+use rayon::prelude::*;
 
 /// Surfaces that are closer than this leave no room to walk between them, so they become one.
 pub const APART: i32 = 4;
@@ -143,7 +143,7 @@ impl Surfaces {
                 // A way's width is mostly a guess, and a building's outline is not.
                 let gives_way =
                     !way.is_passage && way.level == Level::Ground && offset > THINNEST || offset > way.radius;
-                if site[id].has(Flag::Solid) && gives_way {
+                if site[id].has(Flag::SOLID) && gives_way {
                     return;
                 }
                 let is_dash =
@@ -180,7 +180,7 @@ impl Surfaces {
                     .flatten()
                     .for_each(|surface: Surface| self.add(surface.plot as usize, surface))
             };
-            found = rayon::join(merge, || parallel::map(next, pave_all).collect::<Vec<_>>()).1;
+            found = rayon::join(merge, || next.par_iter().map(pave_all).collect::<Vec<_>>()).1;
         }
         for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
             for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {

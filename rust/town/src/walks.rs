@@ -3,8 +3,8 @@
 use super::site::{Flag, IN_BLOCK, Links, Plot, SIDE, Site, opposite};
 use super::surfaces::Surfaces;
 use super::ways::Level;
-use imagemap_grid::parallel;
 use multiversion::multiversion;
+use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 
@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 pub fn footing(site: &Site, surfaces: &Surfaces, id: usize) -> Option<i32> {
     let plot = &site[id];
     match plot.is_wet() {
-        _ if plot.has(Flag::Solid) => None,
+        _ if plot.has(Flag::SOLID) => None,
         true => deck(surfaces, id),
         false => Some(plot.ground()),
     }
@@ -43,10 +43,10 @@ impl Tread {
 
     #[inline(always)]
     fn of(plot: &Plot, surfaces: &Surfaces, id: usize) -> Tread {
-        let is_open = plot.column.is_present() & !plot.has(Flag::Solid);
+        let is_open = plot.column.is_present() & !plot.has(Flag::SOLID);
         let y = if is_open & plot.is_wet() { deck(surfaces, id) } else { Some(plot.ground()) };
         let Some(y) = y else { return Tread::NONE };
-        let tread = y << 2 | i32::from(plot.has(Flag::Stepped)) << 1 | i32::from(plot.has(Flag::Paved));
+        let tread = y << 2 | i32::from(plot.has(Flag::STEPPED)) << 1 | i32::from(plot.has(Flag::PAVED));
         select_unpredictable(is_open, Tread(tread), Tread::NONE)
     }
 
@@ -67,14 +67,14 @@ pub fn go_on_from(site: &mut Site, surfaces: &Surfaces, start: usize) {
     while let Some(id) = queue.pop_front() {
         let (tread, steps) = (Tread::at(site, surfaces, Some(id)), site[id].steps.saturating_add(1));
         for side in 0..4 {
-            let Some(next) = site.beside(id, side).filter(|&next| !site[next].has(Flag::Reached)) else {
+            let Some(next) = site.beside(id, side).filter(|&next| !site[next].has(Flag::REACHED)) else {
                 continue;
             };
             if !tread.leads_to(Tread::at(site, surfaces, Some(next))) {
                 continue;
             }
             (site[next].steps, site[next].side) = (steps, opposite(side) as u8);
-            site[next].set(Flag::Reached, true);
+            site[next].set(Flag::REACHED, true);
             queue.push_back(next);
         }
     }
@@ -124,7 +124,10 @@ fn compare_treads(exits: &mut [u8], treads: &[Tread; WIDTH * WIDTH]) {
 /// busy, so another does `meanwhile`, which must not change where one can walk.
 pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces, meanwhile: impl FnOnce(&mut Site) + Send) {
     let (mut traces, mut distances) = (vec![0; site.plot_count()], vec![0; site.plot_count()]);
-    parallel::rows(&mut traces, IN_BLOCK, |block, exits| find_exits(exits, site, surfaces, block * IN_BLOCK));
+    traces
+        .par_chunks_mut(IN_BLOCK)
+        .enumerate()
+        .for_each(|(block, exits)| find_exits(exits, site, surfaces, block * IN_BLOCK));
     let roads = surfaces.all.iter().filter(|surface| surface.is_through && surface.level == Level::Ground);
     let (mut front, mut further, mut steps) =
         (Vec::from_iter(roads.map(|surface| surface.plot)), Vec::new(), 0u8);
@@ -143,7 +146,7 @@ pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces, meanwhile: impl Fn
     site.change_each(|id, plot: &mut Plot| {
         if traces[id] & REACHED != 0 {
             (plot.steps, plot.side) = (distances[id], traces[id] >> SIDE_SHIFT);
-            plot.set(Flag::Reached, true);
+            plot.set(Flag::REACHED, true);
         }
     });
 }

@@ -3,7 +3,8 @@
 use super::coast::{Coast, Side};
 use super::geometry::{self, Buckets, Cell, Segment, THINNEST};
 use imagemap_formats::osm::{Feature, Point, Tags};
-use imagemap_hydrology::{self as water, Lattice, Settings, Sign, Sketch, Wet};
+use imagemap_grid::Lattice;
+use imagemap_hydrology::{self as water, Settings, Sign, Sketch, Wet};
 use imagemap_model::terrain::{Water, Window};
 
 enum Outline {

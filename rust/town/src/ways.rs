@@ -5,6 +5,7 @@ use super::kit::Kit;
 use super::land_use::is_square;
 use hashbrown::HashMap;
 use imagemap_formats::osm::{Feature, Point, Tags};
+use imagemap_grid::components;
 use imagemap_model::terrain::Window;
 
 /// Columns between two vertices, at most.
@@ -199,21 +200,22 @@ impl Network {
 
     /// By vertex: whether its ways lead anywhere, as those in a closed courtyard do not.
     pub fn through_vertices(&self, shortest: f32) -> Vec<bool> {
-        let (mut owners, mut lengths) = (vec![usize::MAX; self.points.len()], Vec::new());
-        for first in 0..owners.len() {
-            let (mut open, mut length) = (vec![first], 0.0);
-            while let Some(vertex) = open.pop() {
-                if owners[vertex] == usize::MAX {
-                    owners[vertex] = first;
-                    for (edge, next) in self.links(vertex) {
-                        length += edge.length / 2.0;
-                        open.push(next);
-                    }
-                }
-            }
-            lengths.push(length);
-        }
-        let shortest = shortest.min(lengths.iter().copied().fold(0.0, f32::max));
-        owners.into_iter().map(|owner| lengths[owner] >= shortest).collect()
+        let count = self.points.len();
+        let networks = components(count, 0..count, |vertex| self.links(vertex).map(|link| link.1), |_| true);
+        let length = |vertices: &Vec<usize>| {
+            vertices
+                .iter()
+                .flat_map(|&vertex| self.links(vertex))
+                .map(|link| link.0.length / 2.0)
+                .sum::<f32>()
+        };
+        let (shortest, mut leads_on) =
+            (shortest.min(networks.iter().map(length).fold(0.0, f32::max)), vec![false; count]);
+        networks
+            .iter()
+            .filter(|network| length(network) >= shortest)
+            .flatten()
+            .for_each(|&vertex| leads_on[vertex] = true);
+        leads_on
     }
 }

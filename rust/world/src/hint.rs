@@ -13,7 +13,7 @@ use imagemap_input::hints;
 use imagemap_maps::apron::Surroundings;
 use imagemap_maps::import::{Import, Imported};
 use imagemap_model::map::{Lineage, Map, Spot};
-use imagemap_model::request::{Blend, Request, RulesName};
+use imagemap_model::request::{Request, RulesName};
 use imagemap_store as store;
 use std::fs;
 use std::io::Write;
@@ -69,10 +69,14 @@ impl Hinting {
             message!("Hints are for drawings, and \"@1\" was not read as one. Load its picture with rules=drawing first.", old.name)
         })?;
         let size = inner.size();
-        (request.name, request.sealevel, request.size) =
-            (Some(old.name.clone()), Some(old.sealevel), Some(size.x.max(size.z)));
-        request.centre = (inner.min.x + size.x / 2, inner.min.z + size.z / 2);
-        request.blend = Some(if old.has_chosen_apron() { Blend::Auto } else { Blend::Columns(apron) });
+        (request.name, request.sealevel) = (Some(old.name.clone()), Some(old.sealevel));
+        request.set("size", &size.x.max(size.z).to_string(), None)?;
+        request.at = (inner.min.x + size.x / 2, inner.min.z + size.z / 2);
+        request.set(
+            "blend",
+            &if old.has_chosen_apron() { "auto".into() } else { apron.to_string() },
+            None,
+        )?;
         request
             .hints
             .take_if(|name| name.as_ref().is_none_or(|name| files::find(name, &library.folders).is_err()));

@@ -121,13 +121,13 @@ impl Order {
 
     /// To load what a request names.
     pub fn to_load(request: Request, caller: Caller) -> Order {
-        let Request { file, typed: options, flags, .. } = request;
+        let (flags, Request { file, typed: options, .. }) = (request.flags(), request);
         Order { action: Action::Load { file, options }, flags, caller }
     }
 
     /// To download a place, and load that.
     pub fn to_fetch(place: String, options: Vec<(String, String)>, caller: Caller) -> Result<Order> {
-        let flags = FetchRequest::new(&place, &options, caller.here)?.request.flags;
+        let flags = FetchRequest::new(&place, &options, caller.here)?.request.flags();
         Ok(Order { action: Action::Fetch { place, options }, flags, caller })
     }
 

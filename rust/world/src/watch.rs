@@ -16,7 +16,7 @@ use imagemap_maps::import::{Import, Imported};
 use imagemap_model::map::{Lineage, Map};
 use imagemap_model::request::Request;
 use imagemap_model::terrain::{Column, Window, tiles_along};
-use imagemap_picture::{DEFAULT_MAXDEPTH, PreviousRead};
+use imagemap_picture::PreviousRead;
 use imagemap_scenery::landscape::Landscape;
 use imagemap_store::revision::Revision;
 use imagemap_store::terrain_file::{read_landscape, read_tile};
@@ -172,7 +172,7 @@ impl Watch {
 
     /// The lowest bed that any version of a map is expected to have.
     pub fn deepest(&self, map: &Map) -> i32 {
-        map.bounds.min.y.min(map.sealevel - self.request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH))
+        map.bounds.min.y.min(map.sealevel - self.request.maxdepth)
     }
 
     /// Takes the first version. It carries on from the map that it replaces, if that lies in the same place.

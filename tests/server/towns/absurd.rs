@@ -1,12 +1,19 @@
 //! Files with sizes that no real data has.
 
 use super::sample;
-use crate::checks::*;
-use crate::support::{cli, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::cli;
 use imagemap_tools::World;
 use serde_json::Value;
 use std::io::Write;
 use std::process::Command;
+
+tests![
+    an_absurd_size_gives_the_usual_one_and_a_note,
+    a_small_packed_file_is_refused_within_250_megabytes,
+    a_river_that_runs_to_and_fro_takes_little_memory_or_is_refused,
+];
 
 fn town() -> World {
     let world = World::new(&system_engine(), "singlenode");
@@ -28,7 +35,6 @@ fn info_in_250_megabytes(world: &World, words: &str) -> String {
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
-#[test]
 fn an_absurd_size_gives_the_usual_one_and_a_note() {
     let world = town();
     let plain = std::fs::read_to_string(world.path("imagemap/town.osm")).unwrap();
@@ -66,7 +72,6 @@ fn an_absurd_size_gives_the_usual_one_and_a_note() {
     assert!(tower.0 > 800 && !notes.contains("cannot be right"), "{notes}");
 }
 
-#[test]
 fn a_small_packed_file_is_refused_within_250_megabytes() {
     const MEGABYTES: usize = 400;
     let world = town();
@@ -92,7 +97,6 @@ fn a_small_packed_file_is_refused_within_250_megabytes() {
     }
 }
 
-#[test]
 fn a_river_that_runs_to_and_fro_takes_little_memory_or_is_refused() {
     let world = town();
     for (turns, reply) in [(4_000, "buildings"), (40_000, "far more than any real place")] {

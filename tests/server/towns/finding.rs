@@ -1,18 +1,20 @@
 //! How a pupil finds the way in a town, with the mod and in a pack.
 
 use super::sample::{self, LOAD};
-use crate::checks::{assert_clean_log, assert_says};
-use crate::client::Client;
-use crate::packs::playable;
-use crate::support::{cli, flowing_world, system_engine};
+use imagemap_tests::checks::{assert_clean_log, assert_says};
+use imagemap_tests::client::Client;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{cli, flowing_world};
+use imagemap_tests::packing::playable;
 use imagemap_tools::Server;
+
+tests![a_players_blank_sign_stays_blank, with_the_mod_and_an_apron, in_a_world_from_the_program,];
 
 const LISTEN: &str = "told = ''
     local send, show = core.chat_send_player, core.show_formspec
     function core.chat_send_player(name, text) told = told .. in_english(text) .. '\\n' send(name, text) end
     function core.show_formspec(name, form, text) shown = text show(name, form, text) end";
 
-#[test]
 fn a_players_blank_sign_stays_blank() {
     let world = flowing_world(&system_engine());
     sample::add_to(&world);
@@ -34,7 +36,7 @@ fn a_players_blank_sign_stays_blank() {
 
 fn find_the_way(server: &mut Server, greeting: &[&str]) {
     server.run(LISTEN);
-    let Some(_client) = Client::join(server, "pupil") else { return };
+    let _client = Client::join(server, "pupil");
     let told: String = server.lua("sleep(1) return told");
     assert_says(&told, &["© OpenStreetMap contributors", "ODbL"]);
     assert_says(&told, greeting);
@@ -80,7 +82,6 @@ fn find_the_way(server: &mut Server, greeting: &[&str]) {
     assert!(!form.contains("[va]"));
 }
 
-#[test]
 fn with_the_mod_and_an_apron() {
     let world = flowing_world(&system_engine());
     sample::add_to(&world);
@@ -90,7 +91,6 @@ fn with_the_mod_and_an_apron() {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn in_a_world_from_the_program() {
     let files = flowing_world(&system_engine());
     sample::add_to(&files);

@@ -2,10 +2,11 @@
 
 use super::sample::{self, LOAD};
 use super::walker::{self, is_open, is_water};
-use crate::checks::*;
-use crate::packs::{pack, untrusted};
-use crate::support::{flowing_world, system_engine, wooded};
-use crate::surface::let_water_flow;
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::{flowing_world, wooded};
+use imagemap_tests::packing::{pack, untrusted};
+use imagemap_tests::surface::let_water_flow;
 use imagemap_tools::{Area, Engine, Nodes, Server, World};
 use std::collections::HashSet;
 
@@ -15,6 +16,12 @@ on_both_engines!(
     tunnels_and_towers_are_lit_as_by_the_engine,
     undo_gives_back_the_land
 );
+
+tests![
+    a_legend_restyles_it_and_a_coarse_scale_keeps_what_it_can,
+    buildings_end_where_the_elevation_does,
+    what_cannot_be_a_town_is_refused_with_its_cause,
+];
 
 const AREA: Area = Area { min: [-100, -20, -100], max: [99, 70, 99] };
 
@@ -201,7 +208,6 @@ fn undo_gives_back_the_land(engine: &Engine) {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn a_legend_restyles_it_and_a_coarse_scale_keeps_what_it_can() {
     let world = town(&system_engine());
     world.write(
@@ -223,7 +229,6 @@ fn a_legend_restyles_it_and_a_coarse_scale_keeps_what_it_can() {
     );
 }
 
-#[test]
 fn buildings_end_where_the_elevation_does() {
     let world = town(&system_engine());
     let header =
@@ -246,7 +251,6 @@ fn buildings_end_where_the_elevation_does() {
     );
 }
 
-#[test]
 fn what_cannot_be_a_town_is_refused_with_its_cause() {
     let world = town(&system_engine());
     let whole = std::fs::read_to_string(world.path("imagemap/town.osm")).unwrap();

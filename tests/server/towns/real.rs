@@ -1,11 +1,19 @@
 //! Real towns, judged by GDAL's reading of the same files.
 
 use super::walker::{self, is_open, is_paving, is_water};
-use crate::checks::{assert_clean_log, assert_none, assert_says};
-use crate::gdal::{self, Reference};
-use crate::support::{flowing_world, real_input, system_engine};
+use imagemap_tests::checks::{assert_clean_log, assert_none, assert_says};
+use imagemap_tests::gdal::Reference;
+use imagemap_tests::harness::{requested_by, system_engine};
+use imagemap_tests::inputs::{flowing_world, real_input};
 use imagemap_tools::{Nodes, Pos, Server};
 use std::collections::{HashMap, HashSet};
+
+tests![
+    monaco_is_as_it_is_mapped,
+    andorra_la_vella_is_as_it_is_mapped,
+    a_village_near_bayreuth_is_as_it_is_mapped,
+    any_town_is_as_it_is_mapped,
+];
 
 const BUILDINGS: (&str, &str) = ("multipolygons", "building IS NOT NULL AND building != 'no'");
 const PARTS: (&str, &str) =
@@ -62,10 +70,7 @@ fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
 }
 
 pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
-    let Some((elevation, osm)) = real_input(elevation).zip(real_input(osm)).filter(|_| gdal::is_installed())
-    else {
-        return;
-    };
+    let (elevation, osm) = (real_input(elevation), real_input(osm));
     let world = flowing_world(&system_engine());
     let [elevation_name, osm_name] =
         [&elevation, &osm].map(|path| path.file_name().unwrap().to_str().unwrap());
@@ -147,12 +152,10 @@ pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn monaco_is_as_it_is_mapped() {
     assert_is_the_real_town(["osm/N43E007.hgt.zip", "osm/monaco.osm.pbf"], "around=43.7365,7.4205 km=0.45");
 }
 
-#[test]
 fn andorra_la_vella_is_as_it_is_mapped() {
     assert_is_the_real_town(
         ["elevation/srtm/N42E001.hgt.zip", "osm/andorra.osm.pbf"],
@@ -160,7 +163,6 @@ fn andorra_la_vella_is_as_it_is_mapped() {
     );
 }
 
-#[test]
 fn a_village_near_bayreuth_is_as_it_is_mapped() {
     assert_is_the_real_town(
         ["osm/N50E011.hgt.zip", "osm/north-bayreuth.osm.gz"],
@@ -169,10 +171,8 @@ fn a_village_near_bayreuth_is_as_it_is_mapped() {
 }
 
 /// `IMAGEMAP_TOWN="ELEVATION OSM CROP"`, with the files named as among the real inputs.
-#[test]
-#[ignore = "for trying any other town"]
 fn any_town_is_as_it_is_mapped() {
-    let typed = std::env::var("IMAGEMAP_TOWN").unwrap();
+    let typed = requested_by("IMAGEMAP_TOWN");
     let words: Vec<_> = typed.splitn(3, ' ').collect();
     assert_is_the_real_town([words[0], words[1]], words.get(2).unwrap_or(&""));
 }

@@ -28,7 +28,7 @@ pub struct Problem {
 fn further_keys() -> impl Iterator<Item = &'static str> {
     OPTIONS
         .iter()
-        .filter(|option| !option.names_a_file && !FOR_CHAT.contains(&option.key))
+        .filter(|option| !option.names_a_file() && !FOR_CHAT.contains(&option.key))
         .map(|option| option.key)
 }
 

@@ -1,7 +1,7 @@
 //! Lets in the user's own page, and no other site or user.
 
 use crate::Result;
-use hyper::header::{HOST, HeaderMap, ORIGIN};
+use axum::http::header::{HOST, HeaderMap, ORIGIN};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 pub struct Gate {
@@ -12,10 +12,10 @@ pub struct Gate {
     is_ticket_spent: AtomicBool,
 }
 
-pub enum Verdict<'a> {
-    /// With what follows the secret.
-    Admitted(&'a str),
-    SentOn(String),
+pub enum Verdict {
+    Admitted,
+    /// To the page's own path.
+    Redirected,
     Refused,
 }
 
@@ -35,11 +35,12 @@ fn is_same(given: &str, secret: &str) -> bool {
 #[cfg(target_os = "linux")]
 fn is_another_user(from: u16, to: u16) -> bool {
     // SAFETY: it takes nothing, and cannot fail.
-    let (own, ends) = (unsafe { libc::geteuid() }.to_string(), [from, to].map(|port| format!(":{port:04X}")));
+    let (our_user, ends) =
+        (unsafe { libc::geteuid() }.to_string(), [from, to].map(|port| format!(":{port:04X}")));
     let tables = ["tcp", "tcp6"].map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
     tables.iter().flatten().flat_map(|table| table.lines()).any(|line| {
         matches!(line.split_whitespace().collect::<Vec<_>>()[..], [_, local, remote, _, _, _, _, user, ..]
-            if local.ends_with(&ends[0]) && remote.ends_with(&ends[1]) && user != own)
+            if local.ends_with(&ends[0]) && remote.ends_with(&ends[1]) && user != our_user)
     })
 }
 
@@ -53,8 +54,12 @@ impl Gate {
         Ok(Gate { port, secret: random_word()?, ticket: random_word()?, is_ticket_spent: false.into() })
     }
 
+    pub fn path(&self) -> String {
+        format!("/{}/", self.secret)
+    }
+
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.port, self.secret)
+        format!("http://127.0.0.1:{}{}", self.port, self.path())
     }
 
     pub fn ticket_address(&self) -> String {
@@ -70,7 +75,7 @@ impl Gate {
             && headers.get_all(ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
     }
 
-    pub fn judge<'a>(&self, path: &'a str, headers: &HeaderMap, from_port: u16) -> Verdict<'a> {
+    pub fn judge(&self, path: &str, headers: &HeaderMap, from_port: u16) -> Verdict {
         let path = path.strip_prefix('/').unwrap_or_default();
         let (first, rest) = path.split_once('/').map_or((path, None), |parts| (parts.0, Some(parts.1)));
         let redeems = || {
@@ -80,8 +85,8 @@ impl Gate {
         };
         match rest {
             _ if !self.is_own_site(headers) => Verdict::Refused,
-            Some(rest) if is_same(first, &self.secret) => Verdict::Admitted(rest),
-            _ if is_same(first, &self.secret) || redeems() => Verdict::SentOn(format!("/{}/", self.secret)),
+            Some(_) if is_same(first, &self.secret) => Verdict::Admitted,
+            _ if is_same(first, &self.secret) || redeems() => Verdict::Redirected,
             _ => Verdict::Refused,
         }
     }

@@ -5,7 +5,7 @@ use super::task::Latest;
 use crate::{Result, WORKSHOP};
 use imagemap_export::preview::Model;
 use imagemap_model::request::Request;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// The usual pace of a player.
@@ -61,9 +61,8 @@ impl Land {
     pub fn state(&self) -> Value {
         let shown = self.0.value.as_ref().map(|model| {
             let (facts, size) = (&model.facts, model.size());
-            let options = facts.options.split(' ').filter_map(|word| word.split_once('='));
-            let mut read: Map<_, _> = options.map(|(key, value)| (key.into(), value.into())).collect();
-            read.insert("size".into(), size.0.max(size.1).to_string().into());
+            let mut read = json!(facts.resolved);
+            read["size"] = size.0.max(size.1).into();
             json!({
                 "version": self.0.version,
                 "extent": extent(size),

@@ -5,7 +5,6 @@
 
 mod fields;
 mod gate;
-mod http;
 mod land;
 mod making;
 mod picture;
@@ -13,6 +12,7 @@ mod place;
 mod place_files;
 mod routes;
 mod session;
+mod site;
 mod street_map;
 mod task;
 mod uploads;
@@ -21,8 +21,8 @@ mod zipping;
 use crate::arguments::Page;
 use crate::{Result, printed, signals};
 use gate::Gate;
-use routes::Site;
 use session::Session;
+use site::Site;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -72,8 +72,7 @@ pub fn run(options: Page) -> Result<String> {
     signals::deferred(|| {
         let folder = private_folder()?;
         let site = Arc::new(Site::new(gate, map, Session::new(folder.path(), options.addresses)?));
-        let shared = site.clone();
-        http::serve(listener, move |request| shared.answer(request))?;
+        routes::serve(listener, site.clone())?;
         let advice = "The program ends when you close the page, or with Ctrl-C.";
         printed(writeln!(io::stdout(), "The page is at {}\n{advice}", site.gate.address()))?;
         if !options.no_browser

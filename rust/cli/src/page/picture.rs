@@ -5,6 +5,7 @@ use super::land::{self, Chosen, Land, Recipe};
 use super::task::{Latest, next_version};
 use crate::{Result, WORKSHOP, mod_folder};
 use imagemap_export::preview::{Meaning, Palette, Swatch};
+use imagemap_model::request::MapKind;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -64,7 +65,7 @@ impl PictureTab {
         Some(self.path()?.file_stem()?.to_string_lossy().into())
     }
 
-    fn kind(&self) -> Option<&str> {
+    fn kind(&self) -> Option<MapKind> {
         self.land.0.value.as_ref().map(|model| model.facts.kind)
     }
 
@@ -89,7 +90,7 @@ impl PictureTab {
         self.changes
             .extend(Meaning::ALL.iter().find(|known| known.name == meaning).map(|known| (colour, known)));
         // Only a drawing's colours can be given meanings.
-        if self.kind() != Some("drawing") {
+        if self.kind() != Some(MapKind::Drawing) {
             self.set("rules", "drawing")?;
         }
         let folder = self.picture.as_ref().ok_or("Choose a picture first.")?.folder.path();
@@ -111,7 +112,7 @@ impl PictureTab {
 
     /// A heightmap's colours mean nothing but height.
     fn has_colours(&self) -> bool {
-        self.kind().is_some_and(|kind| ["drawing", "paint", "photo"].contains(&kind))
+        self.kind().is_some_and(|kind| [MapKind::Drawing, MapKind::Paint, MapKind::Photo].contains(&kind))
     }
 
     pub fn tick(&mut self) {

@@ -9,14 +9,12 @@ use crate::{Result, remote};
 use imagemap_export::roles::Role;
 use imagemap_fetch::FetchRequest;
 use imagemap_model::earth::LatLon;
+use imagemap_model::request::Request;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// The defaults of `fetch`, without real streets and with them. The page shows them before anything is downloaded.
-const USUAL_KM: [&str; 2] = ["3", "1"];
-const USUAL_SCALE: [&str; 2] = ["6", "1"];
 /// A larger extract is of a region, in which the user still has to find the town.
 const WIDEST_TOWN_KM: f64 = 6.0;
 /// What else changes a download.
@@ -122,7 +120,7 @@ impl PlaceTab {
     }
 
     fn usual_km(&self) -> &'static str {
-        USUAL_KM[usize::from(self.has_streets())]
+        imagemap_fetch::usual_km(self.has_streets())
     }
 
     fn has_streets(&self) -> bool {
@@ -214,7 +212,10 @@ impl PlaceTab {
             .as_ref()
             .and_then(|order| order.fetch_request().ok())
             .map(|fetch_request| fetch_request.size());
-        let scale = USUAL_SCALE[usize::from(self.has_streets())];
+        let usual =
+            Request::from_options("place", if self.has_streets() { "osm=file" } else { "cover=file" }, None)
+                .unwrap_or_default();
+        let scale = usual.scale.to_string();
         json!({
             "middle": self.middle,
             "jump": self.jump,
@@ -222,8 +223,8 @@ impl PlaceTab {
             "usual": {
                 "km": self.usual_km(),
                 "scale": scale,
-                "vscale": self.fields.get("scale").unwrap_or(scale),
-                "decorate": "true",
+                "vscale": self.fields.get("scale").unwrap_or(&scale),
+                "decorate": usual.decorate,
             },
             "extent": size.map(land::extent),
             "needs_download": self.missing().is_some(),

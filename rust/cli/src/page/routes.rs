@@ -1,158 +1,138 @@
 //! What each address gives. No request ever names a file on this computer.
 
-use super::gate::{Gate, Verdict};
-use super::http::{self, Request, Response};
-use super::session::{Action, Session};
-use super::street_map::StreetMap;
+use super::gate::Verdict;
+use super::site::Site;
 use super::{picture, uploads};
 use crate::{Result, install};
-use hyper::StatusCode;
-use hyper::body::Bytes;
-use hyper::header::*;
-use serde_json::json;
-use std::io::Read;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use tokio::sync::mpsc::Sender;
+use axum::body::{Body, Bytes};
+use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::sse::{Event, Sse};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post, put};
+use axum::serve::ListenerExt;
+use axum::{Json, Router};
+use include_dir::{Dir, include_dir};
+use std::convert::Infallible;
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::WatchStream;
+use tokio_util::io::{ReaderStream, StreamReader, SyncIoBridge};
 
-const TEXT: &str = "text/plain; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const JSON: &str = "application/json";
-const PNG: &str = "image/png";
+/// The names of as many files as can be dropped take fewer.
+const MOST_BYTES_AN_ACTION: usize = 8 << 20;
+const MOST_PIXELS_A_VIEW: u16 = 2000;
 
-/// The names of as many files as can be dropped take less.
-const LONGEST_ACTION: u64 = 8 << 20;
-const WIDEST_VIEW: u16 = 2000;
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
 
-const ASSETS: [(&str, &str, &str); 9] = [
-    ("", "text/html; charset=utf-8", include_str!("../../page/index.html")),
-    ("page.css", "text/css; charset=utf-8", include_str!("../../page/page.css")),
-    ("icon.svg", "image/svg+xml", include_str!("../../page/icon.svg")),
-    ("page.js", SCRIPT, include_str!("../../page/page.js")),
-    ("program.js", SCRIPT, include_str!("../../page/program.js")),
-    ("elements.js", SCRIPT, include_str!("../../page/elements.js")),
-    ("files.js", SCRIPT, include_str!("../../page/files.js")),
-    ("land.js", SCRIPT, include_str!("../../page/land.js")),
-    ("map.js", SCRIPT, include_str!("../../page/map.js")),
-];
+type Shared = State<Arc<Site>>;
 
-/// A page that is open, and the last state that it was sent.
-struct Viewer {
-    sender: Sender<Bytes>,
-    seen: Bytes,
+/// `None` is "not found".
+fn content(kind: &'static str, body: Option<impl Into<Body>>) -> Response {
+    let missing = || (StatusCode::NOT_FOUND, "There is no such thing here.").into_response();
+    body.map_or_else(missing, |body| ([(header::CONTENT_TYPE, kind)], body.into()).into_response())
 }
 
-pub struct Site {
-    pub gate: Gate,
-    map: StreetMap,
-    session: Mutex<Session>,
-    viewers: Mutex<Vec<Viewer>>,
+/// Runs it where it may wait. The page shows the text of a failure.
+async fn blocking<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+    let answer = || work().map_err(|problem| (StatusCode::BAD_REQUEST, problem.to_string())).into_response();
+    tokio::task::spawn_blocking(answer).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn with_status(status: StatusCode, text: impl Into<String>) -> Response {
-    let mut response = http::whole(TEXT, text.into());
-    *response.status_mut() = status;
-    response
-}
-
-fn with_header(mut response: Response, name: HeaderName, value: &str) -> Response {
-    response.headers_mut().insert(name, value.parse().expect("it is plain text"));
-    response
-}
-
-impl Site {
-    pub fn new(gate: Gate, map: StreetMap, session: Session) -> Site {
-        Site { gate, map, session: Mutex::new(session), viewers: Mutex::default() }
-    }
-
-    /// Moves the work on, and tells each page what has changed. Returns whether the program is still needed.
-    pub fn tick(&self) -> bool {
-        let (state, is_working) = {
-            let mut session = locked(&self.session);
-            session.tick();
-            (Bytes::from(format!("data: {}\n\n", session.state())), session.is_working())
-        };
-        let mut viewers = locked(&self.viewers);
-        viewers.retain(|viewer| !viewer.sender.is_closed());
-        for viewer in viewers.iter_mut().filter(|viewer| viewer.seen != state) {
-            if viewer.sender.try_send(state.clone()).is_ok() {
-                viewer.seen = state.clone();
-            }
+async fn admit(site: Shared, from: ConnectInfo<SocketAddr>, request: Request, next: Next) -> Response {
+    let response = match site.gate.judge(request.uri().path(), request.headers(), from.port()) {
+        Verdict::Admitted => next.run(request).await,
+        Verdict::Redirected => Redirect::to(&site.gate.path()).into_response(),
+        Verdict::Refused => {
+            let advice = "This address does not open the page. Start imagemap again, or use the address that it prints.";
+            return (StatusCode::FORBIDDEN, advice).into_response();
         }
-        is_working || !viewers.is_empty()
-    }
+    };
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, site.map.policy.as_str()),
+        // The tiles' servers ask who is calling, and must not learn the secret.
+        (header::REFERRER_POLICY, "strict-origin"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (headers, response).into_response()
+}
 
-    pub fn answer(&self, request: Request) -> Response {
-        let path = request.uri().path().to_owned();
-        let response = match self.gate.judge(&path, request.headers(), request.body().from_port) {
-            Verdict::Admitted(rest) => self
-                .route(rest, request)
-                .unwrap_or_else(|problem| with_status(StatusCode::BAD_REQUEST, problem.to_string())),
-            Verdict::SentOn(path) => with_header(with_status(StatusCode::SEE_OTHER, ""), LOCATION, &path),
-            Verdict::Refused => {
-                let advice = "This address does not open the page. Start imagemap again, or use the address that it prints.";
-                return with_status(StatusCode::FORBIDDEN, advice);
-            }
-        };
-        let headers = [
-            (CONTENT_SECURITY_POLICY, self.map.policy.as_str()),
-            // The tiles' servers ask who is calling, and must not learn the secret.
-            (REFERRER_POLICY, "strict-origin"),
-            (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            (CACHE_CONTROL, "no-store"),
-        ];
-        headers.into_iter().fold(response, |response, (name, value)| with_header(response, name, value))
-    }
+async fn asset(name: Option<Path<String>>) -> Response {
+    let name = name.map_or("index.html".into(), |name| name.0);
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    };
+    content(kind, ASSETS.get_file(name).map(|file| file.contents()))
+}
 
-    fn route(&self, path: &str, request: Request) -> Result<Response> {
-        let (method, parts) = (request.method().clone(), Vec::from_iter(path.split('/')));
-        let found = match (method.as_str(), &parts[..]) {
-            ("GET", ["states"]) => {
-                let (sender, response) = http::stream("text/event-stream");
-                locked(&self.viewers).push(Viewer { sender, seen: Bytes::new() });
-                Some(response)
-            }
-            ("POST", ["action"]) => {
-                let mut text = Vec::new();
-                request.into_body().take(LONGEST_ACTION).read_to_end(&mut text)?;
-                let action: Action = serde_json::from_slice(&text)?;
-                Some(http::whole(JSON, json!(locked(&self.session).act(action)?).to_string()))
-            }
-            ("PUT", ["file", batch, number]) => {
-                let slot = locked(&self.session).uploads.slot(batch.parse()?, number.parse()?)?;
-                let received = uploads::receive(&slot, request.into_body());
-                let revision = locked(&self.session).take_in(&slot, received);
-                Some(http::whole(JSON, json!(revision?).to_string()))
-            }
-            ("POST", ["install", trust @ ("trusted" | "untrusted")]) => {
-                let otherwise = "Install the mod again, and this page changes that setting for you.";
-                Some(http::whole(
-                    JSON,
-                    json!(install::install(None, |_| Ok(*trust == "trusted"), otherwise)?).to_string(),
-                ))
-            }
-            ("GET", ["view", _version, degrees, width]) => {
-                let (degrees, width) = (degrees.parse::<u16>()?, width.parse::<u16>()?.min(WIDEST_VIEW));
-                let model = locked(&self.session).model();
-                model.map(|model| http::whole(PNG, model.view(degrees.into(), width)))
-            }
-            ("GET", ["picture", _version]) => {
-                locked(&self.session).thumbnail().map(|png| http::whole(PNG, png))
-            }
-            ("GET", ["sample", name]) => picture::sample(name).map(|png| http::whole(PNG, png)),
-            ("GET", ["zip"]) => {
-                let zip = locked(&self.session).making.zip().map(std::fs::File::open).transpose()?;
-                zip.map(|zip| http::file("application/zip", zip)).transpose()?
-            }
-            ("GET", ["map.json"]) => Some(http::whole(JSON, serde_json::to_string(&self.map)?)),
-            ("GET", _) => {
-                ASSETS.iter().find(|asset| asset.0 == path).map(|asset| http::whole(asset.1, asset.2))
-            }
-            _ => None,
-        };
-        Ok(found.unwrap_or_else(|| with_status(StatusCode::NOT_FOUND, "There is no such thing here.")))
-    }
+async fn states(site: Shared) -> impl IntoResponse {
+    let states = WatchStream::new(site.states.subscribe());
+    Sse::new(states.map(|state| Ok::<_, Infallible>(Event::default().data(state))))
+}
+
+async fn action(site: Shared, body: Bytes) -> Response {
+    blocking(move || site.session().act(serde_json::from_slice(&body)?).map(Json)).await
+}
+
+async fn upload(site: Shared, Path((batch, number)): Path<(u64, usize)>, body: Body) -> Response {
+    let pieces = body.into_data_stream().map(|piece| piece.map_err(io::Error::other));
+    blocking(move || {
+        let slot = site.session().uploads.slot(batch, number)?;
+        let received = uploads::receive(&slot, SyncIoBridge::new(StreamReader::new(pieces)));
+        site.session().take_in(&slot, received).map(Json)
+    })
+    .await
+}
+
+async fn install_mod(Path(trust): Path<String>) -> Response {
+    let otherwise = "Install the mod again, and this page changes that setting for you.";
+    blocking(move || install::install(None, |_| Ok(trust == "trusted"), otherwise).map(Json)).await
+}
+
+/// An address has a version in it only so that the browser asks again.
+async fn view(site: Shared, Path((_version, degrees, width)): Path<(u64, u16, u16)>) -> Response {
+    let (model, width) = (site.session().model(), width.min(MOST_PIXELS_A_VIEW));
+    blocking(move || Ok(content("image/png", model.map(|model| model.view(degrees.into(), width))))).await
+}
+
+async fn zip(site: Shared) -> Response {
+    let file = site.session().making.zip().and_then(|path| std::fs::File::open(path).ok());
+    content(
+        "application/zip",
+        file.map(|file| Body::from_stream(ReaderStream::new(tokio::fs::File::from(file)))),
+    )
+}
+
+/// On a thread of its own, until the program ends.
+pub fn serve(listener: TcpListener, site: Arc<Site>) -> io::Result<()> {
+    let page = Router::new()
+        .route("/", get(asset))
+        .route("/{name}", get(asset))
+        .route("/states", get(states))
+        .route("/action", post(action).layer(DefaultBodyLimit::max(MOST_BYTES_AN_ACTION)))
+        .route("/file/{batch}/{number}", put(upload))
+        .route("/install/{trust}", post(install_mod))
+        .route("/view/{version}/{degrees}/{width}", get(view))
+        .route(
+            "/picture/{version}",
+            get(async |site: Shared| content("image/png", site.session().thumbnail())),
+        )
+        .route("/sample/{name}", get(async |name: Path<String>| content("image/png", picture::sample(&name))))
+        .route("/zip", get(zip))
+        .route("/map.json", get(async |site: Shared| Json(&site.map).into_response()));
+    let router = Router::new().nest(&site.gate.path(), page).layer(from_fn_with_state(site.clone(), admit));
+    let service = router.with_state(site).into_make_service_with_connect_info::<SocketAddr>();
+
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    listener.set_nonblocking(true)?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let server = axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), service);
+    std::thread::Builder::new().spawn(move || runtime.block_on(server.into_future())).map(drop)
 }

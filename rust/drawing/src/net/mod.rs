@@ -7,9 +7,10 @@ mod stored;
 
 pub(crate) use opinion::Opinion;
 
-use imagemap_grid::{Plane, Point, lerp, parallel};
+use imagemap_grid::{Plane, Point, lerp};
 use input::Sample;
 use layer::{Cell, Kernel, Layer, Shape, add_products, add_scaled};
+use rayon::prelude::*;
 
 /// The first channels of the last layer: the odds of water, and a score each for grass, forest, mountain and sand.
 pub const ANSWERS: usize = 5;
@@ -75,7 +76,7 @@ impl Net {
                 planes.each_ref().map(|plane| plane.bilinear(at.map(|axis| axis / CELLS_AN_ANSWER)))
             }))
         };
-        let views = Vec::from_iter(parallel::map(&[false, true], of_view));
+        let views = Vec::from_par_iter([false, true].par_iter().map(of_view));
         let mean = |point: usize, answer: usize| lerp(views[0][point][answer], views[1][point][answer], 0.5);
         (0..points.len()).map(|point| std::array::from_fn(|answer| mean(point, answer))).collect()
     }

@@ -1,7 +1,7 @@
 //! A pack's `credits.txt`. A pack is handed out, so it names files without the folders that they were in.
 
 use imagemap_model::map::Map;
-use imagemap_model::request::options;
+use imagemap_model::request::{Definition, Request, options};
 
 /// Of a path on any system.
 fn file_name(path: &str) -> &str {
@@ -9,7 +9,7 @@ fn file_name(path: &str) -> &str {
 }
 
 /// The option with which a text starts.
-fn option_at(text: &str) -> Option<&'static options::Definition> {
+fn option_at(text: &str) -> Option<&'static Definition<Request>> {
     options::named(text.split_once('=')?.0).ok()
 }
 
@@ -28,7 +28,7 @@ fn without_folders(mut line: &str) -> String {
     while let Some((before, after)) = line.split_once(' ') {
         clean.extend([before, " "]);
         line = after;
-        if let Some(option) = option_at(line).filter(|option| option.names_a_file) {
+        if let Some(option) = option_at(line).filter(|option| option.names_a_file()) {
             let rest = &line[option.key.len() + 1..];
             let (value, rest) = rest.split_at(value_length(rest));
             let (quote, path) = value.strip_prefix('"').map_or(("", value), |path| ("\"", path));

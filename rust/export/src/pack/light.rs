@@ -6,27 +6,20 @@ use imagemap_maps::atlas::Atlas;
 use imagemap_maps::daylight::{self, Exposure, Optics};
 use imagemap_maps::plan::{Foundation, Scene};
 use imagemap_model::map::Map;
-use imagemap_model::material::roles;
+use imagemap_model::material::{Role, all_roles};
 use std::collections::HashMap;
-
-const DIM: &str = "water river_water lip ice wheat young_wheat vegetables
-    oak_leaves birch_leaves pine_needles acacia_leaves swamp_leaves bush_leaves dry_leaves
-    tile_roof tile_ridge wood_roof wood_ridge slate_roof slate_ridge
-    road_slab paving_slab cobble_slab plank_slab stair";
-const CLEAR: &str = "air glass fence door door_top ladder rail sign bush_stem
-    short_grass tall_grass dry_tuft dune_grass fern sedge reed dead_bush brown_mushroom red_mushroom
-    red_flower orange_flower yellow_flower white_flower blue_flower purple_flower";
 
 /// Minetest Game's, for a pack that is made with no game at hand.
 pub fn usual_optics() -> HashMap<String, Optics> {
-    let all = roles()
-        .filter(|&role| role != "lava" && role != "lamp")
-        .chain(["ore_stone"])
-        .map(|role| (role, Optics::Opaque));
-    let open = [(DIM, Optics::Dim), (CLEAR, Optics::Clear)]
-        .into_iter()
-        .flat_map(|(roles, optics)| roles.split_whitespace().map(move |role| (role, optics)));
-    all.chain(open).map(|(role, optics)| (role.into(), optics)).collect()
+    let optics = |role: Role| match role.light {
+        "opaque" => Some((role.name, Optics::Opaque)),
+        "dim" => Some((role.name, Optics::Dim)),
+        "clear" => Some((role.name, Optics::Clear)),
+        _ => None,
+    };
+    // The placer chooses their nodes itself.
+    let derived = [("ore_stone", Optics::Opaque), ("lip", Optics::Dim)];
+    all_roles().filter_map(optics).chain(derived).map(|(role, optics)| (role.into(), optics)).collect()
 }
 
 /// For each chunk whose light depends on the map alone: the lowest and highest of some mapblocks, and their levels.

@@ -19,6 +19,7 @@ use imagemap_maps::atlas::Atlas;
 use imagemap_maps::import::Import;
 use imagemap_model::earth::{Bearings, LatLon};
 use imagemap_model::map::Map;
+use imagemap_model::request::{MapKind, Resolved};
 use imagemap_model::terrain::Column;
 use imagemap_scenery::landscape::Landscape;
 use serde::Serialize;
@@ -44,8 +45,7 @@ pub struct Preview {
 pub struct Facts {
     /// The name that it would have.
     pub name: String,
-    /// `drawing`, `paint`, `heightmap`, `photo`, `own` for a user's rules, or `place`.
-    pub kind: &'static str,
+    pub kind: MapKind,
     /// Nodes from west to east.
     pub width: i32,
     /// Nodes from south to north.
@@ -65,8 +65,8 @@ pub struct Facts {
     pub water_share: f64,
     /// Whether there is so little land that the first of the notes warns of it.
     pub is_nearly_all_sea: bool,
-    /// How the file was read, in the words of the options.
-    pub options: String,
+    /// How the file was read.
+    pub resolved: Resolved,
     /// In a world's store.
     pub stored_bytes: u64,
     /// The middle of a real place.
@@ -100,7 +100,7 @@ impl TemporaryMap {
             sealevel: map.sealevel,
             water_share,
             is_nearly_all_sea: self.is_nearly_all_sea,
-            options: map.options.clone(),
+            resolved: self.options.clone(),
             stored_bytes: map.stored_bytes,
             centre: map
                 .place

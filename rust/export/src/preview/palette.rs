@@ -119,8 +119,11 @@ impl Palette {
         let swatch = |((&colour, &is_outline), votes): ((&Colour, &bool), BTreeMap<&str, usize>)| {
             let all: usize = votes.values().sum();
             // Ink takes what lies beside it, which is seldom all of one kind.
-            let is_clear =
-                |most: &(&str, usize)| !is_outline || model.facts.kind != "drawing" || most.1 * 20 > all * 19;
+            let is_clear = |most: &(&str, usize)| {
+                !is_outline
+                    || model.facts.kind != imagemap_model::request::MapKind::Drawing
+                    || most.1 * 20 > all * 19
+            };
             // A red compass in the sea may be larger than the red X.
             let is_mark = |vote: &(&str, usize)| vote.0.ends_with(" mark") && vote.1 * 20 > all;
             let most = votes.into_iter().max_by_key(|vote| (is_mark(vote), vote.1)).filter(is_clear);

@@ -5,8 +5,8 @@ use super::gather::Gathered;
 use super::rings::{self, Point};
 use super::tags::Tags;
 use hashbrown::{HashMap, HashSet};
-use imagemap_grid::parallel;
 use imagemap_model::earth::LatLon;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// Each point with the id of its node, by which lines are known to meet.
@@ -110,7 +110,10 @@ pub fn assemble(
     size: (i32, i32),
 ) -> Extract {
     let positions = Vec::from_iter(&gathered.positions);
-    let located = parallel::filled(positions.len(), |number| locate(positions[number].1.degrees()));
+    let located = (0..positions.len())
+        .into_par_iter()
+        .map(|number| locate(positions[number].1.degrees()))
+        .collect::<Vec<_>>();
     let mut points = HashMap::with_capacity(positions.len());
     points.extend(positions.into_iter().zip(located).filter_map(|((&id, _), point)| Some((id, point?))));
     let (assembler, mut extract) = (Assembler { gathered: &gathered, points }, Extract::default());
@@ -138,7 +141,7 @@ pub fn assemble(
     let way = |&(&id, (nodes, tags)): &(&i64, &(Vec<i64>, Tags))| {
         touches(assembler.known(nodes), size).then(|| assembler.way(id, nodes, tags))
     };
-    for feature in parallel::map(&Vec::from_iter(ways), way).flatten() {
+    for feature in Vec::from_iter(ways).par_iter().filter_map(way).collect::<Vec<_>>() {
         extract.broken_ways += usize::from(feature.is_broken);
         extract.features.push(feature);
     }

@@ -99,7 +99,7 @@ mod tests {
     use tiff_reader::ByteOrder;
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(64))]
+        #![proptest_config(imagemap_tools::seeded!(64))]
         #[test]
         fn a_row_is_as_the_general_reader_has_it(steps in prop::collection::vec(any::<[u8; 4]>(), 1..70)) {
             let (mut bytes, mut values) = (steps.concat(), Vec::new());

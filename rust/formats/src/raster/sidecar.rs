@@ -6,6 +6,9 @@ use geotiff_core::transform::GeoTransform;
 use imagemap_base::files::Source;
 use imagemap_base::message::{Result, message};
 use imagemap_model::earth::Crs;
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::Event;
 use std::fs::File;
 use std::io::Read;
 
@@ -71,16 +74,41 @@ pub fn complete(mut grid: Grid, member: &Member) -> Result<Grid> {
     Ok(grid)
 }
 
+/// The text of each innermost element that is about the first band or the whole file, by its role or else its name.
+fn gdal_items(xml: &str) -> Option<Vec<(String, String)>> {
+    let (mut reader, mut items) = (Reader::from_str(xml), Vec::new());
+    // The element that has just been opened, and where its text starts.
+    let mut open = None;
+    loop {
+        let before = reader.buffer_position() as usize;
+        match reader.read_event().ok()? {
+            Event::Start(tag) => {
+                let attribute = |name: &str| Some(tag.try_get_attribute(name).ok()??.value.into_owned());
+                let is_other = |name, first| attribute(name).is_some_and(|number| number != first);
+                if is_other("band", "1") || is_other("sample", "0") {
+                    reader.read_to_end(tag.name()).ok()?;
+                    open = None;
+                } else {
+                    let name = attribute("role").unwrap_or(tag.local_name().as_ref().into());
+                    open = Some((name.to_lowercase(), reader.buffer_position() as usize));
+                }
+            }
+            Event::End(_) => {
+                let Some((name, start)) = open.take() else { continue };
+                items.push((name, unescape(xml.get(start..before)?).ok()?.into_owned()));
+            }
+            Event::Eof => return Some(items),
+            _ => {}
+        }
+    }
+}
+
 /// GDAL keeps the same facts in a TIFF tag as in `.aux.xml`. Both are mostly statistics, so damage is no error.
 pub fn apply_gdal_metadata(xml: &str, grid: &mut Grid) {
-    let Ok(document) = roxmltree::Document::parse(xml.trim_end_matches('\0')) else { return };
-    let is_first_band = |node: &roxmltree::Node| {
-        node.attribute("sample").is_none_or(|sample| sample == "0")
-            && node.parent().and_then(|parent| parent.attribute("band")).is_none_or(|band| band == "1")
-    };
-    for node in document.descendants().filter(is_first_band) {
-        let text = node.text().unwrap_or_default();
-        match node.attribute("role").unwrap_or(node.tag_name().name()).to_lowercase().as_str() {
+    for (name, text) in
+        &gdal_items(xml.trim_end_matches('\0').trim_start_matches('\u{feff}')).unwrap_or_default()
+    {
+        match name.as_str() {
             "scale" => grid.coding.scale = number(text).filter(|scale| scale.is_normal()),
             "offset" => grid.coding.offset = number(text).filter(|offset| offset.is_finite()),
             "nodatavalue" => grid.coding.nodata = number(text).map(|value| value as f32),
@@ -123,4 +151,17 @@ fn from_arc_info(text: &str) -> Option<String> {
         _ => return None,
     };
     Some(format!("+proj={projection} +datum={datum} +units={units}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_first_band_counts() {
+        let xml = r#"<PAMDataset><SRS>GEOGCS[&quot;a&quot;]</SRS>
+            <PAMRasterBand band="1"><Scale>0.5</Scale></PAMRasterBand>
+            <PAMRasterBand band="2"><Scale>9</Scale></PAMRasterBand>
+            <Item sample="1" role="offset">9</Item><Item sample="0" role="Offset">3</Item></PAMDataset>"#;
+        let items = [("srs", "GEOGCS[\"a\"]"), ("scale", "0.5"), ("offset", "3")];
+        assert_eq!(super::gdal_items(xml).unwrap(), items.map(|(name, text)| (name.into(), text.into())));
+    }
 }

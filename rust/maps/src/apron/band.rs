@@ -2,6 +2,7 @@
 
 use super::outline::{Outline, SIDES};
 use super::surroundings::{Cell, Spot, Surroundings};
+use imagemap_grid::flood;
 use imagemap_model::terrain::Window;
 use std::ops::Range;
 
@@ -68,15 +69,8 @@ impl Band {
     fn cut_off_by(&self, is_obstacle: impl Fn(Cell) -> bool) -> Vec<bool> {
         let mut is_cut_off: Vec<_> =
             (0..self.cells.len()).map(|member| !self.edge.contains(&member)).collect();
-        let mut open = Vec::from_iter(self.edge.clone());
-        while let Some(member) = open.pop() {
-            for next in self.sides(member) {
-                if is_cut_off[next] && !is_obstacle(self.cells[next]) {
-                    is_cut_off[next] = false;
-                    open.push(next);
-                }
-            }
-        }
+        let enter = |_, next: usize| !is_obstacle(self.cells[next]) && std::mem::take(&mut is_cut_off[next]);
+        flood(self.edge.clone().collect(), |member| self.sides(member), enter);
         is_cut_off
     }
 

@@ -4,8 +4,8 @@ use super::stored_map::StoredMap;
 use super::surroundings::Cell;
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{Column, TILE, Window};
+use rayon::prelude::*;
 
 pub const SIDES: [Cell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
@@ -37,8 +37,7 @@ impl Outline {
             Ok(spans)
         };
         let mut spans = [size.1, size.0].map(|lines| vec![empty; lines as usize]);
-        for (window, found) in parts.iter().zip(parallel::map(&parts, spans_of).collect::<Result<Vec<_>>>()?)
-        {
+        for (window, found) in parts.iter().zip(parts.par_iter().map(spans_of).collect::<Result<Vec<_>>>()?) {
             for (axis, first) in [window.top, window.left].into_iter().enumerate() {
                 let lines = spans[axis][first as usize..].iter_mut().zip(found[axis]);
                 lines.for_each(|(all, span)| *all = (all.0.min(span.0), all.1.max(span.1)));
@@ -51,7 +50,7 @@ impl Outline {
         };
         let near =
             Vec::from_iter(parts.iter().copied().filter(|window| outline.has_outside_in(window.grown(1))));
-        outline.edge = parallel::map(&near, edge_of).collect::<Result<Vec<_>>>()?.concat();
+        outline.edge = near.par_iter().map(edge_of).collect::<Result<Vec<_>>>()?.concat();
         Ok(outline)
     }
 

@@ -24,15 +24,13 @@ pub fn flood(band: &Band, around: &Surroundings, grounds: &mut [i32]) -> Vec<i32
     }
     let is_sea =
         |&member: &usize| tops[member] == level && band.spots[member].top == level && grounds[member] < level;
-    let mut open: Vec<_> = (0..tops.len()).filter(is_sea).collect();
-    while let Some(member) = open.pop() {
-        for next in band.sides(member).filter(|&next| !band.is_kept(next)) {
-            if tops[next] < level {
-                tops[next] = level;
-                open.push(next);
-            }
-        }
-    }
+    let sea = (0..tops.len()).filter(is_sea).collect();
+    let fill = |_, next: usize| {
+        let is_low = !band.is_kept(next) && tops[next] < level;
+        tops[next] = if is_low { level } else { tops[next] };
+        is_low
+    };
+    imagemap_grid::flood(sea, |member| band.sides(member), fill);
     let mut banks = Vec::new();
     for member in (0..tops.len()).filter(|&member| {
         tops[member] > grounds[member]

@@ -4,9 +4,9 @@ mod stage;
 mod view;
 
 use imagemap_base::message::Result;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{TerrainSource, Window};
 use imagemap_scenery::landscape::{Landscape, NO_CLEARING};
+use rayon::prelude::*;
 use stage::{Cell, Stage};
 use std::cell::LazyCell;
 use view::View;
@@ -88,7 +88,8 @@ impl Standard {
 
 /// The first of the `places` is the nearest to the `middle`.
 fn best(stage: &Stage, places: &[Cell], middle: Cell, extent: i32) -> Option<(Cell, View)> {
-    let views = parallel::map(places, |&cell| (cell, View::best_from(stage, cell)));
+    let views =
+        places.par_iter().map(|&cell| (cell, View::best_from(stage, cell))).collect::<Vec<_>>().into_iter();
     let worth = |&(cell, view): &(Cell, View)| {
         let remoteness = (2.0 * distance(cell, middle) / extent as f32).min(1.0);
         let ground = if stage.at(cell).is_barren() { BARREN_WORTH } else { 1.0 };

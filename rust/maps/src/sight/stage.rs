@@ -1,9 +1,9 @@
 //! The part of a map in which a place to arrive is looked for, with all that stands on it.
 
 use imagemap_base::message::Result;
-use imagemap_grid::parallel;
 use imagemap_model::terrain::{Column, Cover, Stack, TILE, TerrainSource, Tile, Window, tiles_along};
 use imagemap_scenery::landscape::{Landscape, Scenery};
+use rayon::prelude::*;
 
 pub type Cell = (i32, i32);
 
@@ -63,7 +63,9 @@ impl Stage {
         let window = Window { left, top, width, height };
         let parts = Vec::from_iter(window.parts(TILE));
         let mut stage = Stage { window, tiles: Vec::new(), patches: vec![Patch::default(); window.area()] };
-        for (&part, tile) in parts.iter().zip(parallel::map(&parts, |&part| terrain.tile(part))) {
+        for (&part, tile) in
+            parts.iter().zip(parts.par_iter().map(|&part| terrain.tile(part)).collect::<Vec<_>>())
+        {
             let Tile { columns, structures } = tile?;
             let mut patches: Vec<_> = columns
                 .into_iter()
@@ -98,7 +100,7 @@ impl Stage {
         let (mut stage, tiles) = (self.clone(), if landscape.is_decorated { &self.tiles[..] } else { &[] });
         tiles
             .iter()
-            .zip(parallel::map(tiles, patches_of))
+            .zip(tiles.par_iter().map(patches_of).collect::<Vec<_>>())
             .for_each(|(&part, patches)| stage.put(part, patches));
         stage
     }

@@ -1,130 +1,174 @@
-//! The table of options, from which every way in gets its help. A new option is a row here, and a field of `Request` for its value.
+//! The table of options. A new option is one row here: its field, its default and all its help come from that.
 
-use super::values::{self, COORDINATES, choice, decimal, flag, number};
-use super::{Blend, Interpolation, Peaks, Request, RulesName};
-use crate::earth::FOOT;
-use Suits::{Both, Pictures, Places};
-use imagemap_base::geometry::Pos;
+use super::choices::MapKind::{self, Drawing, Heightmap, Photo};
+use super::choices::{Blend, Interpolation, Peaks, RulesName};
+use super::definition::Case::{Kind, WithCover, WithOsm};
+use super::definition::{Definition, Suits};
+use super::values::{self, COORDINATES, decimal, flag, number};
+use crate::earth::LatLon;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::names::meant;
 
 /// In letters.
 const HELP_WIDTH: usize = 96;
 
-/// The kinds of file that an option does something for.
-#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Suits {
-    Both,
-    Pictures,
-    Places,
+/// A row is the option's meaning, its field, the reader of its value, and more of its [`Definition`].
+macro_rules! options {
+    ($($suits:ident {$(
+        $(#[doc = $meaning:literal])+ $key:ident: $type:ty = |$given:ident| $read:expr, { $($rest:tt)* }
+    )*})*) => {
+        /// A file and its checked options. One that was left out has its default, or else is `None`.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Request {
+            pub file: String,
+            /// Set once the file has been read far enough to tell.
+            pub kind: Option<MapKind>,
+            /// Whether a load goes on following its files.
+            pub is_watched: bool,
+            /// Whether it comes from the command line or the page, where no chat command can be typed.
+            pub is_for_no_world: bool,
+            /// Each key that was given, with its value.
+            pub typed: Vec<(String, String)>,
+            $($($(#[doc = $meaning])+ pub $key: $type,)*)*
+        }
+
+        pub const OPTIONS: &[Definition<Request>] = &[$($(Definition {
+            key: stringify!($key),
+            suits: Suits::$suits,
+            meaning: concat!($($meaning),+),
+            set: |request, given| {
+                request.$key = match given {
+                    Some($given) => $read?.into(),
+                    None => Default::default(),
+                };
+                Ok(())
+            },
+            $($rest)*,
+            ..Definition::USUAL
+        },)*)*];
+    };
 }
 
-/// An option as it was typed.
-#[derive(Clone, Copy)]
-pub struct Given<'a> {
-    pub key: &'a str,
-    pub value: &'a str,
-    /// Where the caller stands, if anywhere.
-    pub here: Option<Pos>,
-}
-
-type Setter = fn(&mut Request, Given) -> Result<()>;
-
-pub struct Definition {
-    pub key: &'static str,
-    /// What can follow the equals sign, as help shows it.
-    values: &'static str,
-    /// For one whose name does not say what it does.
-    note: Option<fn() -> Message>,
-    pub suits: Suits,
-    /// Whether it says what a place is like, so that a fetched folder keeps it for later loads.
-    pub is_kept_by_fetch: bool,
-    /// Whether its value may be a path.
-    pub names_a_file: bool,
-    pub set: Setter,
-}
-
-impl Definition {
-    const fn noting(self, note: fn() -> Message) -> Definition {
-        Definition { note: Some(note), ..self }
+options! {
+    Both {
+        /// The map's centre.
+        at: (i32, i32) = |it| values::centre(it.value, it.here), { values: "X,Z|here", default: Some("0,0") }
+        /// Up to 100 characters. Loading a name again replaces that map.
+        name: Option<String> = |it| values::map_name(it.value), {
+            values: "NAME", otherwise: "the file's, or as in `41.170N_71.580W`"
+        }
+        /// The sea's surface.
+        sealevel: Option<i32> = |it| number(it.key, it.value, COORDINATES), { values: "Y", otherwise: "`water_level`" }
+        /// Nodes along the longer side, up to 62,000. For a place, it sets `scale`.
+        size: Option<i32> = |it| number(it.key, it.value, 1..=62000), {
+            values: "N", otherwise: "the file's own", exceptions: &[(Kind(Photo), "512")], is_kept_by_fetch: true
+        }
+        /// The deepest water, from 1 to 256. A bed that elevation data has measured is limited only if you give it.
+        maxdepth: i32 = |it| number(it.key, it.value, 1..=256), {
+            values: "N", default: Some("32"), exceptions: &[(Kind(Drawing), "16")], is_kept_by_fetch: true
+        }
+        /// Land cover, [real](places.md#your-own-files) or [painted](pictures.md#painted-cover).
+        cover: Option<String> = |it| values::cover(it), {
+            values: "FILE",
+            note: Some(|| message!("land cover; in a picture, dark green is forest, yellow crops, red a town"))
+        }
+        /// What the cover's classes are. `nlcd` is 2001 to Annual. It may also be `paint`, or [your own file](legends.md).
+        legend: Option<String> = |it| values::legend(it), {
+            values: "nlcd|nlcd1992|worldcover|corine|FILE.json", otherwise: "fits the cover"
+        }
+        /// Adds plants, fields, buildings and ores.
+        decorate: bool = |it| flag(it.key, it.value), {
+            values: "true|false", default: Some("false"), is_kept_by_fetch: true,
+            exceptions: &[(Kind(Drawing), "true"), (WithCover, "true"), (WithOsm, "true")]
+        }
+        /// Varies plants, buildings and a drawing's hills. The same files and seed give the same map in any world.
+        seed: u64 = |it| values::seed(it.value), { values: "N", default: Some("0"), is_kept_by_fetch: true }
+        /// With `false`, stray pixels, spikes, pits and water on steep slopes stay. Missing heights are still filled.
+        mend: bool = |it| flag(it.key, it.value), {
+            values: "false", default: Some("true"), is_kept_by_fetch: true,
+            note: Some(|| message!("keeps the spikes and pits of a real place or a heightmap"))
+        }
+        /// [A slope to the land around](placing.md#meeting-the-land-around), up to 512 columns wide.
+        blend: Option<Blend> = |it| values::blend(it.value), {
+            values: "auto|N", otherwise: "`0`", exceptions: &[(Kind(Drawing), "auto"), (Kind(Photo), "auto")],
+            note: Some(|| message!("a slope from the map's edge to the land around it"))
+        }
+        /// [Only reports](safety.md#look-first) what would change.
+        check: bool = |it| flag(it.key, it.value), {
+            values: "true", default: Some("false"), note: Some(|| message!("only says what would change in a world"))
+        }
+        /// Ignores [protection](safety.md#other-peoples-land).
+        force: bool = |it| flag(it.key, it.value), {
+            values: "true", default: Some("false"), note: Some(|| message!("ignores protected land"))
+        }
     }
-}
-
-const fn option(key: &'static str, values: &'static str, suits: Suits, set: Setter) -> Definition {
-    Definition { key, values, note: None, suits, is_kept_by_fetch: false, names_a_file: false, set }
-}
-
-const fn kept(key: &'static str, values: &'static str, suits: Suits, set: Setter) -> Definition {
-    Definition { is_kept_by_fetch: true, ..option(key, values, suits, set) }
-}
-
-const fn file(key: &'static str, values: &'static str, suits: Suits, set: Setter) -> Definition {
-    Definition { names_a_file: true, ..option(key, values, suits, set) }
-}
-
-fn put<T>(field: &mut T, value: Result<impl Into<T>>) -> Result<()> {
-    value.map(|value| *field = value.into())
-}
-
-#[rustfmt::skip]
-pub const OPTIONS: &[Definition] = &[
-    option("at", "X,Z|here", Both, |to, it| put(&mut to.centre, values::centre(it.value, it.here))),
-    option("name", "NAME", Both, |to, it| put(&mut to.name, values::map_name(it.value))),
-    option("sealevel", "Y", Both, |to, it| put(&mut to.sealevel, number(it.key, it.value, COORDINATES))),
-    kept("size", "N", Both, |to, it| put(&mut to.size, number(it.key, it.value, 1..=62000))),
-    kept("maxdepth", "N", Both, |to, it| put(&mut to.maxdepth, number(it.key, it.value, 1..=256))),
-    file("cover", "FILE", Both, |to, it| put(&mut to.cover, cover(it)))
-        .noting(|| message!("land cover; in a picture, dark green is forest, yellow crops, red a town")),
-    file("legend", "nlcd|nlcd1992|worldcover|corine|FILE.json", Both, |to, it| put(&mut to.legend, legend(it))),
-    kept("decorate", "true|false", Both, |to, it| put(&mut to.decorate, flag(it.key, it.value))),
-    kept("seed", "N", Both, |to, it| put(&mut to.seed, values::seed(it.value))),
-    kept("mend", "false", Both, |to, it| put(&mut to.keeps_glitches, flag(it.key, it.value).map(|mends| !mends)))
-        .noting(|| message!("keeps the spikes and pits of a real place or a heightmap")),
-    option("blend", "auto|N", Both, |to, it| put(&mut to.blend, values::blend(it.value)))
-        .noting(|| message!("a slope from the map's edge to the land around it")),
-    option("check", "true", Both, |to, it| put(&mut to.flags.check, flag(it.key, it.value)))
-        .noting(|| message!("only says what would change in a world")),
-    option("force", "true", Both, |to, it| put(&mut to.flags.force, flag(it.key, it.value)))
-        .noting(|| message!("ignores protected land")),
-
-    file("rules", "auto|drawing|paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua", Pictures, |to, it| put(&mut to.rules, rules(it.value))),
-    file("hints", "FILE", Pictures, |to, it| hints(it).map(|file| to.hints = Some(file))),
-    option("height", "N", Pictures, |to, it| put(&mut to.height, number(it.key, it.value, 1..=10000))),
-    option("peaks", "bright|dark", Pictures, |to, it| put(&mut to.peaks, peaks(it))),
-    option("smooth", "N", Pictures, |to, it| put(&mut to.smooth, number(it.key, it.value, 0..=64))),
-    option("shore", "N", Pictures, |to, it| put(&mut to.shore, number(it.key, it.value, 0..=128))),
-    option("coast", "GREY", Pictures, |to, it| put(&mut to.coast, values::coast(it.value)))
-        .noting(|| message!("in a heightmap, darker greys are under the sea")),
-
-    kept("scale", "M", Places, |to, it| put(&mut to.scale, decimal(it.key, it.value, 0.01..=1e6))),
-    kept("vscale", "M", Places, |to, it| put(&mut to.vscale, decimal(it.key, it.value, 0.01..=1e4))),
-    kept("trim", "M", Places, |to, it| put(&mut to.trim, decimal(it.key, it.value, -12000.0..=12000.0))),
-    kept("bbox", "W,S,E,N", Places, |to, it| put(&mut to.bbox, values::bbox(it.value))),
-    kept("around", "LAT,LON", Places, |to, it| put(&mut to.around, values::around(it.value))),
-    kept("km", "N", Places, |to, it| put(&mut to.km, decimal(it.key, it.value, 0.001..=20000.0))),
-    file("osm", "FILE", Places, |to, it| put(&mut to.osm, osm(it)))
-        .noting(|| message!("real streets and buildings, from OpenStreetMap")),
-    option("crs", "EPSG:N", Places, |to, it| put(&mut to.crs, values::epsg_code(it.value))),
-    option("units", "feet", Places, |to, it| put(&mut to.units, units(it))),
-    kept("interpolation", "cubic|bilinear|nearest|idw", Places, |to, it| put(&mut to.interpolation, interpolation(it))),
-    kept("streams", "KM2", Places, |to, it| put(&mut to.streams, decimal(it.key, it.value, 0.001..=1e7))),
-    kept("sea", "false", Places, |to, it| put(&mut to.has_no_sea, flag(it.key, it.value).map(|has_sea| !has_sea))),
-    option("nodata", "N", Places, |to, it| put(&mut to.nodata, decimal(it.key, it.value, -1e6..=1e6))),
-];
-
-/// What a kind of map gets for the options that are left out, wherever the order comes from.
-pub struct Defaults {
-    pub blend: Option<Blend>,
-    pub decorate: bool,
-}
-
-/// `kind` is that of `Facts`.
-pub fn defaults(kind: &str) -> Defaults {
-    match kind {
-        "drawing" => Defaults { blend: Some(Blend::Auto), decorate: true },
-        "photo" => Defaults { blend: Some(Blend::Auto), decorate: false },
-        _ => Defaults { blend: None, decorate: false },
+    Pictures {
+        /// [How the picture is read](pictures.md#which-rules-a-picture-gets), or [a file of rules](#rules-files).
+        rules: Option<RulesName> = |it| values::rules(it.value), {
+            values: "auto|drawing|paint|photo|heightmap|terrarium|terrain-rgb|FILE.lua", default: Some("auto")
+        }
+        /// A drawing's [hints](pictures.md#hints). `hints=false` uses none.
+        hints: Option<Option<String>> = |it| values::hints(it).map(Some), {
+            values: "FILE", otherwise: "the file beside the picture"
+        }
+        /// From 1 to 10,000. At 25, paint is brightness / 10 high, and a drawn mountain of 70 nodes across is about 40.
+        height: i32 = |it| number(it.key, it.value, 1..=10000), {
+            values: "N", default: Some("25"), exceptions: &[(Kind(Heightmap), "64")]
+        }
+        /// Which paint is higher.
+        peaks: Peaks = |it| values::peaks(it), {
+            values: "bright|dark", default: Some("bright"), exceptions: &[(Kind(Photo), "dark")]
+        }
+        /// Averages the land's height within N nodes, up to 64.
+        smooth: i32 = |it| number(it.key, it.value, 0..=64), {
+            values: "N", default: Some("0"), exceptions: &[(Kind(Photo), "3")]
+        }
+        /// Slopes the land to the water over N nodes, up to 128. "Gentle shores" is `shore=12`.
+        shore: i32 = |it| number(it.key, it.value, 0..=128), {
+            values: "N", default: Some("0"), exceptions: &[(Kind(Photo), "12")]
+        }
+        /// The grey of a [heightmap's](pictures.md#heightmaps) coast, in the picture's own range.
+        coast: Option<f64> = |it| values::coast(it.value), {
+            values: "GREY", otherwise: "`0`", note: Some(|| message!("in a heightmap, darker greys are under the sea"))
+        }
+    }
+    Places {
+        /// Metres of ground in a node.
+        scale: f64 = |it| decimal(it.key, it.value, 0.01..=1e6), {
+            values: "M", default: Some("6"), exceptions: &[(WithOsm, "1")], is_kept_by_fetch: true
+        }
+        /// Metres of height in a node.
+        vscale: Option<f64> = |it| decimal(it.key, it.value, 0.01..=1e4), {
+            values: "M", otherwise: "[the scale](places.md#vertical-scale)", is_kept_by_fetch: true
+        }
+        /// The elevation at `sealevel`. If you give it, it is the sea's level too.
+        trim: Option<f64> = |it| decimal(it.key, it.value, -12000.0..=12000.0), {
+            values: "M", otherwise: "`0` with a sea, or else the lowest ground", is_kept_by_fetch: true
+        }
+        /// The area in degrees. W may be more than E, to cross 180°.
+        bbox: Option<[f64; 4]> = |it| values::bbox(it.value), { values: "W,S,E,N", otherwise: "all", is_kept_by_fetch: true }
+        /// Crops to a square with that middle. It goes with `km`.
+        around: Option<LatLon> = |it| values::around(it.value), { values: "LAT,LON", otherwise: "all", is_kept_by_fetch: true }
+        /// The side of that square. `fetch` takes it alone: by default 3, or 1 with `osm=true`.
+        km: Option<f64> = |it| decimal(it.key, it.value, 0.001..=20000.0), { values: "N", is_kept_by_fetch: true }
+        /// [Real streets and buildings](places.md#towns). `fetch` takes `osm=true`.
+        osm: Option<String> = |it| values::osm(it), {
+            values: "FILE", note: Some(|| message!("real streets and buildings, from OpenStreetMap"))
+        }
+        /// The elevation's coordinate system.
+        crs: Option<u32> = |it| values::epsg_code(it.value), { values: "EPSG:N", otherwise: "the file's" }
+        /// The unit of its heights.
+        units: Option<f64> = |it| values::units(it), { values: "feet", otherwise: "the file's, or `metres`" }
+        /// How heights between the file's cells are found.
+        interpolation: Interpolation = |it| values::interpolation(it), {
+            values: "cubic|bilinear|nearest|idw", default: Some("cubic"), is_kept_by_fetch: true
+        }
+        /// Adds every stream that drains over so many km² of the map and its [margin](methods.md#water).
+        streams: Option<f64> = |it| decimal(it.key, it.value, 0.001..=1e7), { values: "KM2", is_kept_by_fetch: true }
+        /// With `false`, no sea is made.
+        sea: bool = |it| flag(it.key, it.value), { values: "false", default: Some("true"), is_kept_by_fetch: true }
+        /// The value that means no height.
+        nodata: Option<f64> = |it| decimal(it.key, it.value, -1e6..=1e6), { values: "N", otherwise: "the file's" }
     }
 }
 
@@ -147,7 +191,7 @@ pub fn meant_by(key: &str) -> Option<&'static str> {
     meant(key, &Vec::from_iter(OPTIONS.iter().map(|option| option.key))).filter(|known| *known != key)
 }
 
-pub fn named(key: &str) -> Result<&'static Definition> {
+pub fn named(key: &str) -> Result<&'static Definition<Request>> {
     OPTIONS.iter().find(|option| option.key == key).ok_or_else(|| {
         let keys: Vec<_> = OPTIONS.iter().map(|option| option.key).collect();
         match meant_by(key) {
@@ -155,57 +199,4 @@ pub fn named(key: &str) -> Result<&'static Definition> {
             None => message!("There is no option \"@1\". The options are: @2.", key, keys.join(", ")),
         }
     })
-}
-
-fn rules(value: &str) -> Result<Option<RulesName>> {
-    (!value.eq_ignore_ascii_case("auto")).then(|| values::rules(value)).transpose()
-}
-
-/// `false` leaves out the file that lies beside the picture.
-fn hints(given: Given) -> Result<Option<String>> {
-    match (flag(given.key, given.value), given.value) {
-        (Ok(false), _) => Ok(None),
-        (Ok(true), _) | (_, "") => Err(message!("hints must name a file, as in hints=map.hints.json")),
-        (_, name) => Ok(Some(name.into())),
-    }
-}
-
-fn cover(given: Given) -> Result<String> {
-    match given.value {
-        "" => Err(message!("cover must name a file, as in cover=landcover.tif")),
-        name => Ok(name.into()),
-    }
-}
-
-/// `false` leaves out the town that a fetched folder has.
-fn osm(given: Given) -> Result<Option<String>> {
-    match (flag(given.key, given.value), given.value) {
-        (Ok(false), _) => Ok(None),
-        (Ok(true), _) | (_, "") => Err(message!(
-            "osm must name a file, as in osm=town.osm.pbf. Only fetch takes osm=true, and the folder that it leaves needs no osm=."
-        )),
-        (_, name) => Ok(Some(name.into())),
-    }
-}
-
-fn legend(given: Given) -> Result<String> {
-    match given.value {
-        "" => Err(message!("legend must name a legend or a file, as in legend=mine.json")),
-        name => Ok(name.into()),
-    }
-}
-
-fn peaks(Given { key, value, .. }: Given) -> Result<Peaks> {
-    choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])
-}
-
-/// Metres in one.
-fn units(Given { key, value, .. }: Given) -> Result<f64> {
-    choice(key, value, &[("m", 1.0), ("meters", 1.0), ("ft", FOOT)])
-        .or_else(|_| choice(key, value, &[("metres", 1.0), ("feet", FOOT)]))
-}
-
-fn interpolation(Given { key, value, .. }: Given) -> Result<Interpolation> {
-    use Interpolation::*;
-    choice(key, value, &[("cubic", Cubic), ("bilinear", Bilinear), ("nearest", Nearest), ("idw", Idw)])
 }

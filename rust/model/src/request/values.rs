@@ -1,7 +1,7 @@
 //! Reads the value of one option. Each refusal gives the right spelling or range.
 
-use super::{Blend, Encoding, RulesName};
-use crate::earth::{Crs, LatLon};
+use super::choices::{Blend, Encoding, Interpolation, Peaks, RulesName};
+use crate::earth::{Crs, FOOT, LatLon};
 use imagemap_base::geometry::Pos;
 use imagemap_base::message::{Result, either, message};
 use std::ops::RangeInclusive;
@@ -9,6 +9,15 @@ use std::ops::RangeInclusive;
 pub const COORDINATES: RangeInclusive<i32> = -31000..=31000;
 pub const WIDEST_APRON: i32 = 512;
 const LONGEST_NAME: usize = 100;
+
+/// An option as it was typed.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub key: &'a str,
+    pub value: &'a str,
+    /// Where the caller stands, if anywhere.
+    pub here: Option<Pos>,
+}
 
 fn whole(text: &str, range: &RangeInclusive<i32>) -> Option<i32> {
     let text = text.trim().replace('−', "-");
@@ -37,7 +46,11 @@ pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<
     })
 }
 
-pub fn rules(value: &str) -> Result<RulesName> {
+/// `None` is `auto`.
+pub fn rules(value: &str) -> Result<Option<RulesName>> {
+    if value.eq_ignore_ascii_case("auto") {
+        return Ok(None);
+    }
     let built_in = [
         ("paint", RulesName::Paint),
         ("heightmap", RulesName::Heightmap),
@@ -51,7 +64,7 @@ pub fn rules(value: &str) -> Result<RulesName> {
         .chain(encoded)
         .find(|rules| letters(rules.0) == letters(value))
         .map(|rules| rules.1);
-    found.or_else(|| value.contains('.').then(|| RulesName::Own(value.into()))).ok_or_else(|| {
+    found.or_else(|| value.contains('.').then(|| RulesName::Own(value.into()))).map(Some).ok_or_else(|| {
         message!("rules must be auto or drawing or paint or heightmap or photo or terrarium or terrain-rgb, or a file such as mine.lua, not \"@1\".", value)
     })
 }
@@ -177,4 +190,53 @@ pub fn epsg_code(value: &str) -> Result<u32> {
     let code = value.to_uppercase().trim_start_matches("EPSG").trim_start_matches([':', ' ']).parse().ok();
     code.filter(|&code| Crs::epsg(code).is_understood())
         .ok_or_else(|| message!("crs must be the EPSG code of a coordinate system that imagemap knows, as in crs=EPSG:26910, not \"@1\".", value))
+}
+
+/// `false` leaves out the file that lies beside the picture.
+pub fn hints(given: Given) -> Result<Option<String>> {
+    match (flag(given.key, given.value), given.value) {
+        (Ok(false), _) => Ok(None),
+        (Ok(true), _) | (_, "") => Err(message!("hints must name a file, as in hints=map.hints.json")),
+        (_, name) => Ok(Some(name.into())),
+    }
+}
+
+pub fn cover(given: Given) -> Result<String> {
+    match given.value {
+        "" => Err(message!("cover must name a file, as in cover=landcover.tif")),
+        name => Ok(name.into()),
+    }
+}
+
+/// `false` leaves out the town that a fetched folder has.
+pub fn osm(given: Given) -> Result<Option<String>> {
+    match (flag(given.key, given.value), given.value) {
+        (Ok(false), _) => Ok(None),
+        (Ok(true), _) | (_, "") => Err(message!(
+            "osm must name a file, as in osm=town.osm.pbf. Only fetch takes osm=true, and the folder that it leaves needs no osm=."
+        )),
+        (_, name) => Ok(Some(name.into())),
+    }
+}
+
+pub fn legend(given: Given) -> Result<String> {
+    match given.value {
+        "" => Err(message!("legend must name a legend or a file, as in legend=mine.json")),
+        name => Ok(name.into()),
+    }
+}
+
+pub fn peaks(Given { key, value, .. }: Given) -> Result<Peaks> {
+    choice(key, value, &[("bright", Peaks::Bright), ("dark", Peaks::Dark)])
+}
+
+/// Metres in one.
+pub fn units(Given { key, value, .. }: Given) -> Result<f64> {
+    choice(key, value, &[("m", 1.0), ("meters", 1.0), ("ft", FOOT)])
+        .or_else(|_| choice(key, value, &[("metres", 1.0), ("feet", FOOT)]))
+}
+
+pub fn interpolation(Given { key, value, .. }: Given) -> Result<Interpolation> {
+    use Interpolation::*;
+    choice(key, value, &[("cubic", Cubic), ("bilinear", Bilinear), ("nearest", Nearest), ("idw", Idw)])
 }

@@ -9,7 +9,6 @@ mod relief;
 mod tests;
 
 use super::cover::PaintedCover;
-use super::{DEFAULT_HEIGHT, PHOTO_SIZE};
 use classes::Classes;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
@@ -18,13 +17,14 @@ use imagemap_formats::decode::Header;
 use imagemap_grid::{Point, fitted};
 use imagemap_input::hints;
 use imagemap_input::{Input, Reading};
-use imagemap_model::request::Request;
+use imagemap_model::request::{MapKind, Request, Resolved};
 use std::sync::Arc;
 
 /// All of a drawing's land is worked out at once.
 const LARGEST: i32 = 4096;
 const LARGEST_BY_DEFAULT: i32 = 2048;
-const DEFAULT_MAXDEPTH: i32 = 16;
+/// The `height` at which mountains keep their own proportions.
+const TRUE_HEIGHT: f32 = 25.0;
 
 /// How a drawing is read. A watch keeps it, so that one stroke cannot change the rest.
 #[derive(Clone)]
@@ -47,12 +47,8 @@ impl Manner {
 
 /// Of the map that a picture or a sheet of that size makes.
 pub fn map_size(picture_size: (i32, i32), is_from_a_camera: bool, request: &Request) -> Result<(i32, i32)> {
-    let usual = if is_from_a_camera {
-        PHOTO_SIZE
-    } else {
-        picture_size.0.max(picture_size.1).min(LARGEST_BY_DEFAULT)
-    };
-    match request.size.unwrap_or(usual) {
+    let size = if is_from_a_camera { request.for_kind(MapKind::Photo).size } else { request.size };
+    match size.unwrap_or(picture_size.0.max(picture_size.1).min(LARGEST_BY_DEFAULT)) {
         size @ ..=LARGEST => Ok(fitted(picture_size, Some(size))),
         _ => Err(message!("A drawing can be up to @1 nodes wide. Use size=@2 or less.", LARGEST, LARGEST)),
     }
@@ -100,20 +96,22 @@ pub fn read(
     let read = drawing.read(&view, Model::shipped(), &hints, first);
     let doubt =
         (read.is_in_doubt && manner.first.is_none() && input.spot.is_none()).then(|| doubt(input, request));
-    if request.flags.watch && first.is_none() {
+    if request.is_watched && first.is_none() {
         manner.first = Some(Arc::new((drawing.as_first(&read), hints, legend_colours)));
     }
     drop(drawing);
     progress.check()?;
 
-    let (height, maxdepth) =
-        (request.height.unwrap_or(DEFAULT_HEIGHT), request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH));
-    let scale = height as f32 / DEFAULT_HEIGHT as f32;
+    let (scale, maxdepth) = (request.height as f32 / TRUE_HEIGHT, request.maxdepth);
     let shaping =
         land::Shaping { seed: request.seed, scale, maxdepth, classes: &classes, cover: cover.as_ref() };
     let terrain = Box::new(shaping.land(&read.geography.resized(size)));
     let notes = census::of(&read.geography).into_iter().chain(doubt);
     let notes = notes.chain(cover.iter().flat_map(|cover| cover.notes(&legend))).collect();
-    let options = format!("rules=drawing size={} height={height} maxdepth={maxdepth}", size.0.max(size.1));
+    let mut options = Resolved::default();
+    options.add("rules", "drawing");
+    options.add("size", size.0.max(size.1));
+    options.add("height", request.height);
+    options.add("maxdepth", maxdepth);
     Ok(Reading { terrain, options, notes, place: None, legend: Arc::new(legend), gazetteer: None })
 }

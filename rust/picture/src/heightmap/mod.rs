@@ -10,7 +10,6 @@ mod voids;
 
 pub use surface::Values;
 
-use super::DEFAULT_MAXDEPTH;
 use super::rules::{Canvas, Sample};
 use imagemap_base::message::{Message, Result, message};
 use imagemap_formats::decode::is_opaque;
@@ -19,8 +18,6 @@ use imagemap_model::request::{Encoding, Peaks, Request};
 use scale::{Scale, Settings};
 use specks::Norm;
 use surface::{Census, Surface, grey};
-
-pub const DEFAULT_HEIGHT: i32 = 64;
 
 pub struct Heightmap {
     surface: Surface,
@@ -121,8 +118,7 @@ impl Heightmap {
                 Fit { norm: fit.norm.and_then(|norm| specks::mend(&mut surface, Some(norm), notes)), ..fit }
             }
             None => {
-                let norm =
-                    if request.keeps_glitches { None } else { specks::mend(&mut surface, None, notes) };
+                let norm = request.mend.then(|| specks::mend(&mut surface, None, notes)).flatten();
                 Fit { norm, ..Fit::of(&surface, encoded.is_some(), request, name, notes)? }
             }
         };
@@ -140,9 +136,9 @@ impl Fit {
     ) -> Result<Fit> {
         let settings = Settings {
             coast: request.coast.map(|coast| coast as f32 * surface.unit()),
-            peaks: request.peaks.unwrap_or(Peaks::Bright),
-            height: request.height.unwrap_or(DEFAULT_HEIGHT) as u32,
-            maxdepth: request.maxdepth.unwrap_or(DEFAULT_MAXDEPTH),
+            peaks: request.peaks,
+            height: request.height as u32,
+            maxdepth: request.maxdepth,
         };
         let census @ Census { lowest, highest, under, at, over, .. } =
             surface.census(settings.coast.unwrap_or(0.0));

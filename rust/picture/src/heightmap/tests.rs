@@ -306,7 +306,7 @@ fn a_watch_keeps_its_fit_and_goes_on_mending() {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(24))]
+    #![proptest_config(imagemap_tools::seeded!(24))]
 
     #[test]
     fn rough_ground_is_never_mended_and_a_speck_on_it_always(seed in 0..1000i64, spot in (0..63u32, 0..63u32, 1..3u32)) {

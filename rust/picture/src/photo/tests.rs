@@ -101,7 +101,7 @@ fn any_size_of_picture_can_be_read() {
 #[test]
 fn a_painting_in_washes_is_picked_as_one() {
     for photo in [decoded(&Photo::default()), decoded(&Photo::default()).blur(3.0)] {
-        let options = reading(photo, "size=40").options;
+        let options = reading(photo, "size=40").options.to_string();
         assert!(options.starts_with("rules=photo"), "{options}");
     }
 }

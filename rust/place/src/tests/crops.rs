@@ -14,7 +14,7 @@ fn placed(grid: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(32))]
+    #![proptest_config(imagemap_tools::seeded!(32))]
 
     #[test]
     fn a_crop_has_the_land_and_water_of_the_whole(seed in 0..1_000_000i64, east in -105..105, north in -30..30, half in 10..40) {

@@ -91,7 +91,7 @@ fn build_with(
         Ok(Built {
             window,
             columns,
-            options: reading.options,
+            options: reading.options.to_string(),
             notes,
             legend: reading.legend,
             scale: reading.place.unwrap().frame.scale,

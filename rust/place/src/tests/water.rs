@@ -56,7 +56,7 @@ impl Built {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(48))]
+    #![proptest_config(imagemap_tools::seeded!(48))]
 
     #[test]
     fn water_behaves_in_any_valley(seed in 0..1_000_000i64, vscale in 1..7, cells in prop::sample::select(vec![1e6, 1e6, 12e3, 3e3])) {

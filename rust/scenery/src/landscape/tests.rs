@@ -58,7 +58,7 @@ fn scenery_is_laid_out_as_it_always_was() {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(12))]
+    #![proptest_config(imagemap_tools::seeded!(12))]
 
     #[test]
     fn any_window_agrees_with_the_whole(seed: u64, side in 17..60) {

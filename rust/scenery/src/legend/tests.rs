@@ -1,6 +1,5 @@
 use super::*;
 use imagemap_base::message::Result;
-use imagemap_model::material::roles;
 use proptest::prelude::*;
 use std::io::Write;
 
@@ -35,20 +34,6 @@ fn schematic(node: &str, height: u16) -> Vec<u8> {
     let mut packer = flate2::write::ZlibEncoder::new(bytes, Default::default());
     packer.write_all(&[0, 0, 127, 0].map(|byte| vec![byte; height.into()]).concat()).unwrap();
     packer.finish().unwrap()
-}
-
-#[test]
-fn the_palette_and_the_manual_have_every_role() {
-    let (palette, manual) = (
-        include_str!("../../../../mod/shared/placing/palette.lua"),
-        include_str!("../../../../docs/legends.md"),
-    );
-    for role in roles() {
-        assert!(
-            palette.contains(&format!("\t{role} = \"")) && manual.contains(&format!("`{role}`")),
-            "{role}"
-        );
-    }
 }
 
 #[test]
@@ -184,7 +169,7 @@ fn a_schematic_that_cannot_be_used_says_why() {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(100))]
+    #![proptest_config(imagemap_tools::seeded!(100))]
     #[test]
     fn a_slip_of_the_finger_is_read_or_gets_its_place(place in 0..2000usize, typed in "[ -~]?") {
         let mut text = include_str!("builtin/nature.json").to_owned();

@@ -12,8 +12,7 @@ use imagemap_base::message::{Message, Result};
 use imagemap_base::text::Text;
 use imagemap_formats::offers::offers;
 use imagemap_model::earth::LatLon;
-use imagemap_model::request::options::{self, Suits};
-use imagemap_model::request::{Flags, Request};
+use imagemap_model::request::{Flags, Request, Suits, options};
 use imagemap_scenery::legend::Registration;
 use serde::{Deserialize, Serialize};
 
@@ -212,6 +211,8 @@ pub enum Query {
         known: Vec<String>,
     },
     OptionsHelp(Suits),
+    /// With real streets or without.
+    UsualKm(bool),
     Maps,
     MapNamed(Text),
     History,
@@ -256,6 +257,7 @@ impl Query {
                 encoded(subcommand(&line, &Vec::from_iter(known.iter().map(String::as_str)))?)
             }
             Query::OptionsHelp(suits) => encoded(options::help(suits)),
+            Query::UsualKm(has_streets) => encoded(imagemap_fetch::usual_km(has_streets)),
             Query::Maps => {
                 activity::begin("maps");
                 encoded(land.timeline.maps())

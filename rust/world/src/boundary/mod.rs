@@ -120,7 +120,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(imagemap_tools::seeded(200))]
+        #![proptest_config(imagemap_tools::seeded!(200))]
         #[test]
         fn any_bytes_get_an_answer(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
             let answer: Value = rmp_serde::from_slice(&Endpoint::new("".as_ref(), "".as_ref(), None).call(&bytes)).unwrap();

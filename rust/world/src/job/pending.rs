@@ -113,7 +113,7 @@ impl Pending {
         let work = match action {
             Action::Load { file, options } => {
                 let mut request = Request::from_pairs(file, options, caller.here)?;
-                request.flags = *flags;
+                request.is_watched = flags.watch;
                 let import = Import::check(request.clone(), library.context(land))?;
                 watch = flags.watch.then(|| Watch::new(&order, request, &import)).transpose()?;
                 Work::Import(import.start()?)

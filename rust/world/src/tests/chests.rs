@@ -149,7 +149,7 @@ fn lost(mut game: Game, chests: &Chests) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(100))]
+    #![proptest_config(imagemap_tools::seeded!(100))]
 
     #[test]
     fn every_chest_is_found_again(most_steps in 0..3usize, events in prop::collection::vec(event(), 12..40)) {

@@ -114,7 +114,7 @@ fn play(mut game: Game, untouched: &mut Engine, event: Event) -> Game {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(40))]
+    #![proptest_config(imagemap_tools::seeded!(40))]
 
     #[test]
     fn undoing_everything_gives_the_first_world_back(events in prop::collection::vec(event(), 4..12)) {

@@ -5,11 +5,11 @@ pub(super) mod messages;
 mod wire;
 
 use super::element::{Element, Fault, Visitor};
-use imagemap_grid::parallel;
 use imagemap_model::earth::Bounds;
 use messages::{Blob, BlobHeader, HeaderBlock};
 use prost::Message;
 use prost::bytes::Bytes;
+use rayon::prelude::*;
 use std::io::{BufRead, Read};
 use std::ops::ControlFlow;
 
@@ -93,7 +93,7 @@ pub fn read(bytes: &mut dyn BufRead, wants_nodes: bool, visit: Visitor) -> Resul
             break;
         }
         for ((header, blob), usual) in
-            some.iter().zip(parallel::map(&some, |packed| unpack(&packed.1, USUAL_BLOCK)))
+            some.iter().zip(some.par_iter().map(|packed| unpack(&packed.1, USUAL_BLOCK)).collect::<Vec<_>>())
         {
             let block = match usual? {
                 Some(block) => block,

@@ -94,7 +94,7 @@ fn a_grid_reads_the_same_however_it_was_saved() {
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded(40))]
+    #![proptest_config(imagemap_tools::seeded!(40))]
 
     #[test]
     fn any_order_gives_the_same_grid_and_missing_points_are_no_data(

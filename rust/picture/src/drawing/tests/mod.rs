@@ -35,7 +35,7 @@ fn drawn(side: u32, colour: impl Fn(f32, u32, u32) -> [u8; 3]) -> DynamicImage {
 
 fn check(drawing: &Drawing) -> Vec<String> {
     let reading = read_with(&drawing.bytes(), "size=420").unwrap();
-    if !reading.options.starts_with("rules=drawing") {
+    if !reading.options.to_string().starts_with("rules=drawing") {
         return vec![format!("{}: {}", drawing.name, reading.options)];
     }
     let (frame, columns) = (Window::of_size(reading.terrain.size()), all_columns(&reading));

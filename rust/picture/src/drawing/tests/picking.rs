@@ -7,7 +7,7 @@ use imagemap_tools::noise::{lattice, noise};
 use imagemap_tools::project;
 
 fn rules(picture: DynamicImage) -> String {
-    reading(picture, "size=40").options.split(' ').next().unwrap().replace("rules=", "")
+    reading(picture, "size=40").options.to_string().split(' ').next().unwrap().replace("rules=", "")
 }
 
 /// A round island, on which `more` may paint by fractions of the picture.
@@ -21,7 +21,8 @@ fn island(side: u32, grain: f64, more: impl Fn(f32, f32, f32) -> Option<[u8; 3]>
 
 #[test]
 fn a_painting_for_the_classic_rules_keeps_them_at_any_size() {
-    let sample = read_with(&std::fs::read(project("mod/maps/map.png")).unwrap(), "").unwrap().options;
+    let sample =
+        read_with(&std::fs::read(project("mod/maps/map.png")).unwrap(), "").unwrap().options.to_string();
     assert!(sample.starts_with("rules=paint") && !sample.contains("shore"), "{sample}");
     for (side, grain) in
         [3, 16, 40, 100, 333, 900].into_iter().flat_map(|side| [0.0, 12.0, 45.0].map(|grain| (side, grain)))
@@ -100,7 +101,7 @@ fn greys_are_heights_unless_they_are_lines_on_paper() {
         let reading = reading(drawn(400, scan), "size=100");
         let land = crate::tests::all_columns(&reading).iter().filter(|column| column.depth == 0).count();
         assert!(
-            reading.options.starts_with("rules=drawing") && (3150..3500).contains(&land),
+            reading.options.to_string().starts_with("rules=drawing") && (3150..3500).contains(&land),
             "{pen}: {land}"
         );
     }

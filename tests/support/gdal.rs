@@ -1,12 +1,12 @@
 //! GDAL, as the judge of what is where in a file.
 
-use crate::support::needed;
+use crate::harness::needed;
 use imagemap_tools::{Area, Server, program};
 use std::path::Path;
 use std::process::Command;
 
-pub fn is_installed() -> bool {
-    needed(program("gdalwarp"), "GDAL").is_some()
+pub fn command(tool: &str) -> Command {
+    Command::new(needed(program(tool), "GDAL"))
 }
 
 /// Options are separated by spaces, and `_+` joins the parts of a PROJ string.
@@ -15,7 +15,7 @@ pub fn run(tool: &str, options: &str, from: &Path, to: &Path) {
     let words = options
         .split_whitespace()
         .map(|word| if word.starts_with('+') { word.replace("_+", " +") } else { word.into() });
-    let output = Command::new(tool).arg("-q").args(words).arg(from).arg(to).output().unwrap();
+    let output = command(tool).arg("-q").args(words).arg(from).arg(to).output().unwrap();
     assert!(output.status.success(), "{tool} {options}: {}", String::from_utf8_lossy(&output.stderr));
 }
 

@@ -1,8 +1,8 @@
 //! A world that people have built in, and pictures of it to compare.
 
 use crate::checks::assert_same_land;
+use crate::inputs::{noisy_painting, wooded};
 use crate::oracle::{DEFAULTS, Expected};
-use crate::support::{noisy_painting, wooded};
 use imagemap_tools::{Area, Engine, Nodes, Server, World};
 
 pub const AROUND_VILLAGE: Area = Area { min: [38, 58, 38], max: [47, 62, 42] };

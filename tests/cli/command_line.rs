@@ -1,9 +1,8 @@
 //! The program `imagemap`.
 
-use crate::checks::*;
-use crate::gdal;
-use crate::services::{Fault, OVERPASS, Services, copernicus};
-use crate::support::{BLUE, GREEN, cli, hill, plain, real_input};
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::{BLUE, GREEN, cli, hill, plain, real_input};
+use imagemap_tests::services::{Fault, OVERPASS, Services, copernicus};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
@@ -11,7 +10,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-#[test]
+tests![
+    info_and_preview_take_paths_and_options,
+    info_says_where_a_real_place_is,
+    a_town_is_fetched_by_its_name_and_its_file_can_be_dropped,
+    a_signal_leaves_no_temporary_file,
+    a_signal_does_not_wait_for_a_silent_service,
+    no_output_overwrites_an_input,
+    an_output_that_fails_is_a_failure_unless_its_reader_has_gone,
+];
+
 fn info_and_preview_take_paths_and_options() {
     let folder = tempfile::tempdir().unwrap();
     let (path, run) = (|name: &str| folder.path().join(name), |words: &[&str]| cli(folder.path(), words));
@@ -62,9 +70,8 @@ fn info_and_preview_take_paths_and_options() {
     assert_says(&run(&["--help"]).unwrap(), &["preview", "smooth=N"]);
 }
 
-#[test]
 fn info_says_where_a_real_place_is() {
-    let Some(folder) = real_input("gardiner") else { return };
+    let folder = real_input("gardiner");
     let facts: Value = serde_json::from_str(
         &cli(&folder, &["info", "--json", "elevation.tif", "cover=landcover.tif"]).unwrap(),
     )
@@ -76,9 +83,8 @@ fn info_says_where_a_real_place_is() {
     assert!((facts["centre"]["lat"].as_f64().unwrap() - 45.03).abs() < 0.02, "{facts}");
 }
 
-#[test]
 fn a_town_is_fetched_by_its_name_and_its_file_can_be_dropped() {
-    let Some(services) = gdal::is_installed().then(Services::start) else { return };
+    let services = Services::start();
     let folder = tempfile::tempdir().unwrap();
     services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (200, 200), |_, _| 50.0);
     services.set_places(&[("Obertal", "Uri", 46.5, 8.5)]);
@@ -131,7 +137,6 @@ fn signal_when(mut child: Child, signal: i32, is_due: impl Fn() -> bool) -> Opti
     child.wait().unwrap().signal()
 }
 
-#[test]
 fn a_signal_leaves_no_temporary_file() {
     let folder = tempfile::tempdir().unwrap();
     let home = folder.path();
@@ -156,7 +161,6 @@ fn a_signal_leaves_no_temporary_file() {
     assert!(home.join("out.png").exists());
 }
 
-#[test]
 fn a_signal_does_not_wait_for_a_silent_service() {
     let (folder, services) = (tempfile::tempdir().unwrap(), Services::start());
     let flags = ["3dep", "nlcd", "copernicus", "worldcover"]
@@ -176,7 +180,6 @@ fn a_signal_does_not_wait_for_a_silent_service() {
     }
 }
 
-#[test]
 fn no_output_overwrites_an_input() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
@@ -231,7 +234,6 @@ fn no_output_overwrites_an_input() {
     }
 }
 
-#[test]
 fn an_output_that_fails_is_a_failure_unless_its_reader_has_gone() {
     let folder = tempfile::tempdir().unwrap();
     plain(8, 8, GREEN).save(folder.path().join("lawn.png")).unwrap();

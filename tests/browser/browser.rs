@@ -1,7 +1,7 @@
 //! Headless Chromium, driven through chromedriver as a user would drive it.
 
 use super::wire;
-use crate::support::needed;
+use imagemap_tests::harness::needed;
 use imagemap_tools::program;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
@@ -36,18 +36,30 @@ pub fn eventually<T>(what: impl Fn() -> String, mut look: impl FnMut() -> Option
     }
 }
 
+/// It asks the system for a free port on IPv6, and then wants the same one on IPv4, where another test may be using it.
+fn start_chromedriver(home: &Path) -> (Child, u16) {
+    let mut command = Command::new(needed(program("chromedriver"), "ChromeDriver"));
+    command.arg("--port=0").env("LC_ALL", "C.UTF-8").env("HOME", home).env("TMPDIR", home);
+    loop {
+        let (mut driver, mut said) =
+            (command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), String::new());
+        let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
+        let port = lines
+            .inspect(|line| said += line)
+            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
+        if let Some(port) = port {
+            return (driver, port);
+        }
+        driver.wait().unwrap();
+        assert!(said.contains("IPv4 port not available"), "{said}");
+    }
+}
+
 impl Browser {
     /// With the window of a small laptop. It can reach nothing but 127.0.0.1.
-    pub fn start() -> Option<Browser> {
-        let (driver, chromium) = needed(program("chromedriver").zip(program("chromium")), "Chromium")?;
-        let (home, mut command) = (TempDir::new().unwrap(), Command::new(driver));
-        command.arg("--port=0").env("LC_ALL", "C.UTF-8").env("HOME", home.path()).env("TMPDIR", home.path());
-        let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port = lines.filter_map(|line| {
-            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok()
-        });
-        let port = { port }.next().unwrap();
+    pub fn start() -> Browser {
+        let (chromium, home) = (needed(program("chromium"), "Chromium"), TempDir::new().unwrap());
+        let (driver, port) = start_chromedriver(home.path());
         let mut flags = vec![
             "--headless",
             "--disable-gpu",
@@ -64,7 +76,7 @@ impl Browser {
         let session = browser.call("POST", "", json!({"capabilities": {"alwaysMatch": wanted}}));
         browser.session = format!("/{}", session["sessionId"].as_str().unwrap());
         browser.resize(1280, 600);
-        Some(browser)
+        browser
     }
 
     #[track_caller]

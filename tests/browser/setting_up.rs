@@ -2,14 +2,15 @@
 
 use super::browser::Browser;
 use super::visit::Program;
-use crate::checks::assert_says;
-use crate::support::needed;
+use imagemap_tests::checks::assert_says;
+use imagemap_tests::harness::needed;
 use std::fs;
 use std::process::Command;
 
-#[test]
+tests![the_mod_is_trusted_only_when_the_user_agrees, with_no_luanti_or_no_game_it_says_what_to_get,];
+
 fn the_mod_is_trusted_only_when_the_user_agrees() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let program = Program::start();
     let (conf, installed) =
         (program.path(".minetest/minetest.conf"), program.path(".minetest/mods/imagemap/init.lua"));
@@ -49,13 +50,10 @@ fn without_games() -> Command {
     command
 }
 
-#[test]
 fn with_no_luanti_or_no_game_it_says_what_to_get() {
     let works = without_games().arg("true").status().ok().filter(|status| status.success());
-    let Some(browser) = needed(works, "the right to hide the system's games").and_then(|_| Browser::start())
-    else {
-        return;
-    };
+    needed(works, "the right to hide the system's games");
+    let browser = Browser::start();
     let program = Program::start_with(without_games(), |command, _, flags| {
         command.arg(imagemap_tools::cli().get_program()).args(["open", "--no-browser"]).args(flags);
     });

@@ -3,10 +3,9 @@
 use super::browser::{Browser, eventually};
 use super::visit::{Program, names_in};
 use super::wire;
-use crate::checks::assert_says;
-use crate::gdal;
-use crate::services::{Fault, copernicus};
-use crate::support::cli;
+use imagemap_tests::checks::assert_says;
+use imagemap_tests::inputs::cli;
+use imagemap_tests::services::{Fault, copernicus};
 use imagemap_tools::project;
 use serde_json::json;
 use std::fs;
@@ -14,6 +13,13 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::Command;
+
+tests![
+    no_arguments_open_the_page_where_there_is_a_display,
+    the_launchers_open_the_page_from_any_folder,
+    it_ends_after_its_last_page_and_leaves_nothing,
+    work_goes_on_after_the_page_has_closed,
+];
 
 /// With a browser that only writes down the address that it is given.
 fn with_a_display(command: &mut Command, home: &Path) {
@@ -27,7 +33,6 @@ fn opened(program: &Program) -> String {
     eventually(|| "a browser".into(), read).trim().into()
 }
 
-#[test]
 fn no_arguments_open_the_page_where_there_is_a_display() {
     let program =
         Program::start_with(imagemap_tools::cli(), |command, home, _| with_a_display(command, home));
@@ -50,7 +55,6 @@ fn no_arguments_open_the_page_where_there_is_a_display() {
     assert_says(&cli(program.home.path(), &[]).unwrap_err(), &["Usage:", "open"]);
 }
 
-#[test]
 fn the_launchers_open_the_page_from_any_folder() {
     let folder = tempfile::Builder::new().prefix("my $files' 100%").tempdir().unwrap();
     std::os::unix::fs::symlink(imagemap_tools::cli().get_program(), folder.path().join("imagemap")).unwrap();
@@ -72,9 +76,8 @@ fn the_launchers_open_the_page_from_any_folder() {
     }
 }
 
-#[test]
 fn it_ends_after_its_last_page_and_leaves_nothing() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let mut program = Program::start();
     program.open_in(&browser);
     browser.click("[data-sample='map.png']");
@@ -99,9 +102,8 @@ fn it_ends_after_its_last_page_and_leaves_nothing() {
     browser.show("ended");
 }
 
-#[test]
 fn work_goes_on_after_the_page_has_closed() {
-    let Some(mut program) = gdal::is_installed().then(Program::start) else { return };
+    let mut program = Program::start();
     program.services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (100, 100), |_, _| 50.0);
     // Longer than the program waits for a page.
     program.services.set_faults(&[("/copernicus", 0..1, Fault::Busy(8))]);

@@ -284,13 +284,13 @@ impl Services {
         let flags = self.flags();
         let words: Vec<_> =
             ["fetch"].into_iter().chain(words.split(' ')).chain(flags.iter().map(String::as_str)).collect();
-        crate::support::cli(folder, &words)
+        crate::inputs::cli(folder, &words)
     }
 }
 
 /// GDAL's reading of a file at a longitude and latitude.
 pub fn value_at(file: &Path, lon: f64, lat: f64) -> f64 {
-    let mut command = std::process::Command::new("gdallocationinfo");
+    let mut command = gdal::command("gdallocationinfo");
     let output = command
         .args(["-valonly", "-wgs84"])
         .arg(file)

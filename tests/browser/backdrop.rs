@@ -1,8 +1,8 @@
 //! A stand-in for the background map's tiles, and for the site that has Leaflet.
 
 use super::wire::head_of;
-use crate::support::needed;
 use image::{ImageFormat, Rgb, RgbImage};
+use imagemap_tests::harness::needed;
 use std::fs;
 use std::io::{BufReader, Cursor, Write};
 use std::net::{TcpListener, TcpStream};
@@ -22,8 +22,8 @@ static LEAFLET: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     is_there.then(|| folder.join("package/dist"))
 });
 
-pub fn has_leaflet() -> bool {
-    needed(LEAFLET.as_ref(), "Leaflet (npm)").is_some()
+pub fn require_leaflet() {
+    needed(LEAFLET.as_ref(), "Leaflet (npm)");
 }
 
 #[derive(Default)]

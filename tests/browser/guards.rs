@@ -2,13 +2,18 @@
 
 use super::visit::{Program, names_in};
 use super::wire;
-use crate::checks::assert_says;
-use crate::support::{cli, hill};
+use imagemap_tests::checks::assert_says;
+use imagemap_tests::inputs::{cli, hill};
 use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-#[test]
+tests![
+    every_request_needs_the_secret_and_its_own_site,
+    no_request_names_a_path_and_uploads_have_limits,
+    a_wrong_flag_is_refused_with_advice,
+];
+
 fn every_request_needs_the_secret_and_its_own_site() {
     let (program, other) = (Program::start(), Program::start());
     let (port, secret) = (program.port, &program.secret);
@@ -50,7 +55,6 @@ fn every_request_needs_the_secret_and_its_own_site() {
     assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
 }
 
-#[test]
 fn no_request_names_a_path_and_uploads_have_limits() {
     let program = Program::start();
     let (mut states, own) = (program.states(), program.path("own.png"));
@@ -94,7 +98,6 @@ fn no_request_names_a_path_and_uploads_have_limits() {
     assert_eq!(program.worlds(), [""; 0]);
 }
 
-#[test]
 fn a_wrong_flag_is_refused_with_advice() {
     let program = Program::start();
     for (flag, advice) in [

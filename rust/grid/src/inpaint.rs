@@ -3,7 +3,7 @@
 const SMOOTHING_ROUNDS: usize = 32;
 
 /// Interpolates across the holes: first at half the resolution, since smoothing spreads slowly.
-pub fn fill(values: &mut [f32], is_hole: &[bool], width: usize) {
+pub fn inpaint(values: &mut [f32], is_hole: &[bool], width: usize) {
     let holes: Vec<_> = (0..values.len()).filter(|&cell| is_hole[cell]).collect();
     if holes.is_empty() || values.len() == 1 {
         return;
@@ -20,7 +20,7 @@ pub fn fill(values: &mut [f32], is_hole: &[bool], width: usize) {
     }
     let (mut halved, is_still_hole): (Vec<f32>, Vec<_>) =
         sums.into_iter().map(|(sum, count, has_hole)| (sum / count, has_hole && count == 0.0)).unzip();
-    fill(&mut halved, &is_still_hole, half_width);
+    inpaint(&mut halved, &is_still_hole, half_width);
     holes.iter().for_each(|&cell| values[cell] = halved[parent(cell)]);
     for _ in 0..SMOOTHING_ROUNDS {
         for &cell in &holes {

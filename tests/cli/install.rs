@@ -1,13 +1,23 @@
 //! `imagemap install` and `uninstall`, and what `make install` shares with them.
 
-use crate::checks::*;
-use crate::support::cli;
+use imagemap_tests::checks::*;
+use imagemap_tests::inputs::cli;
 use imagemap_tools::project;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
+
+tests![
+    trust_changes_one_value_and_no_other_byte,
+    nothing_is_trusted_without_agreement_or_while_the_game_is_open,
+    an_upgrade_and_an_uninstall_keep_what_is_the_users,
+    a_folder_that_is_something_else_is_left_alone,
+    installing_again_replaces_only_what_nobody_has_changed,
+    a_folder_with_no_receipt_is_compared_with_the_earlier_versions,
+    nothing_is_written_or_removed_through_a_link,
+];
 
 const CONF: &str = ".minetest/minetest.conf";
 const MOD: &str = ".minetest/mods/imagemap";
@@ -26,7 +36,6 @@ fn settings(home: &TempDir) -> Vec<u8> {
     fs::read(home.path().join(CONF)).unwrap()
 }
 
-#[test]
 fn trust_changes_one_value_and_no_other_byte() {
     let nested = "a = {\nsecure.trusted_mods = x\n}\nmotd = \"\"\"\nsecure.trusted_mods = imagemap\n\"\"\"\n#secure.trusted_mods =\n";
     let cases: [(&[u8], &[u8], &[u8]); 6] = [
@@ -50,7 +59,6 @@ fn trust_changes_one_value_and_no_other_byte() {
     }
 }
 
-#[test]
 fn nothing_is_trusted_without_agreement_or_while_the_game_is_open() {
     let home = home_with(b"fov = 9\n");
     assert_says(&cli(home.path(), &["install"]).unwrap(), &["secure.trusted_mods = imagemap", "--yes"]);
@@ -68,7 +76,6 @@ fn nothing_is_trusted_without_agreement_or_while_the_game_is_open() {
     assert_eq!(settings(&home), b"fov = 9\n");
 }
 
-#[test]
 fn an_upgrade_and_an_uninstall_keep_what_is_the_users() {
     let home = home_with(b"secure.trusted_mods = other\n");
     let (path, has) = (|name: &str| home.path().join(MOD).join(name), |path: &Path| path.exists());
@@ -100,7 +107,6 @@ fn an_upgrade_and_an_uninstall_keep_what_is_the_users() {
     cli(home.path(), &["install"]).unwrap();
 }
 
-#[test]
 fn a_folder_that_is_something_else_is_left_alone() {
     let home = home_with(b"");
     fs::create_dir_all(home.path().join(MOD)).unwrap();
@@ -139,7 +145,6 @@ fn assert_is_new(folder: &Path, name: &str) {
     assert!(fs::read(folder.join(name)).unwrap() == packaged && !folder.join(name).is_symlink(), "{name}");
 }
 
-#[test]
 fn installing_again_replaces_only_what_nobody_has_changed() {
     let added = [
         "notes.txt",
@@ -194,7 +199,6 @@ fn installing_again_replaces_only_what_nobody_has_changed() {
     }
 }
 
-#[test]
 fn a_folder_with_no_receipt_is_compared_with_the_earlier_versions() {
     for install in INSTALLERS {
         let home = home_with(b"");
@@ -221,7 +225,6 @@ fn a_folder_with_no_receipt_is_compared_with_the_earlier_versions() {
     }
 }
 
-#[test]
 fn nothing_is_written_or_removed_through_a_link() {
     for install in INSTALLERS {
         let home = home_with(b"");

@@ -2,13 +2,22 @@
 
 use super::browser::{Browser, ENTER, RIGHT, TAB};
 use super::visit::{Program, names_in};
-use crate::checks::*;
-use crate::packs::playable;
-use crate::packs::untrusted;
-use crate::support::{hill, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::hill;
+use imagemap_tests::packing::playable;
+use imagemap_tests::packing::untrusted;
 use imagemap_tools::{Area, World, drawing};
 use serde_json::{Value, json};
 use std::fs::{self, File};
+
+tests![
+    a_drawing_becomes_a_world_that_starts_on_a_server,
+    the_colours_of_a_photo_are_named_and_can_be_changed,
+    a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable,
+    a_pasted_picture_is_saved_as_zips_that_play,
+    the_keyboard_is_enough_and_a_small_window_shows_the_button,
+];
 
 const SWATCHES: &str = "[...document.querySelectorAll('#swatches select')]";
 
@@ -38,9 +47,8 @@ fn view(browser: &Browser) -> Value {
     )
 }
 
-#[test]
 fn a_drawing_becomes_a_world_that_starts_on_a_server() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let (program, file) = (Program::start(), "<b>Zoë's & co.png");
     fs::write(program.path(file), drawing::styles()[0].bytes()).unwrap();
     fs::create_dir_all(program.path(".minetest/games/other")).unwrap();
@@ -111,9 +119,8 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn the_colours_of_a_photo_are_named_and_can_be_changed() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let program = Program::start();
     let photo = drawing::styles().into_iter().find(|style| style.name == "felt pen, lamp").unwrap();
     fs::write(program.path("photo.jpg"), photo.bytes()).unwrap();
@@ -139,9 +146,8 @@ fn the_colours_of_a_photo_are_named_and_can_be_changed() {
     browser.assert_no_script_has_failed();
 }
 
-#[test]
 fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let program = Program::start();
     let (cut, text, good) = (program.path("cut.png"), program.path("letter.png"), program.path("hill.png"));
     fs::write(&cut, &drawing::SAMPLE.bytes()[..4000]).unwrap();
@@ -190,9 +196,8 @@ fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
     browser.assert_no_script_has_failed();
 }
 
-#[test]
 fn a_pasted_picture_is_saved_as_zips_that_play() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let program = Program::start();
     program.open_in(&browser);
     browser.devtools(
@@ -231,9 +236,8 @@ fn a_pasted_picture_is_saved_as_zips_that_play() {
     }
 }
 
-#[test]
 fn the_keyboard_is_enough_and_a_small_window_shows_the_button() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let program = Program::start();
     browser.resize(1024, 540);
     program.open_in(&browser);

@@ -1,34 +1,15 @@
-//! Engines, inputs and worlds for the tests.
+//! Inputs and worlds for the tests.
 
+use crate::harness::needed;
 use image::{Rgba, RgbaImage};
 use imagemap_tools::{Engine, World, copy_folder, real_inputs};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub const BLUE: Rgba<u8> = Rgba([20, 60, 220, 255]);
 /// Its top node is 13 above the sea.
 pub const GREEN: Rgba<u8> = Rgba([20, 200, 20, 255]);
 
-/// Passes on what a test needs. If it is missing, that is a failure under CI, and elsewhere a skip.
-pub fn needed<T>(thing: Option<T>, what: &str) -> Option<T> {
-    if thing.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "{what} is missing");
-        // Not eprintln, which the test runner would hide.
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        std::io::stderr().write_all(format!("SKIPPED {test}: {what} is missing\n").as_bytes()).unwrap();
-    }
-    thing
-}
-
-pub fn system_engine() -> Engine {
-    Engine::system().expect("no Minetest or Luanti server is installed")
-}
-
-pub fn current_luanti() -> Option<Engine> {
-    needed(Engine::current(), "current Luanti (tools/get-luanti)")
-}
-
-pub fn real_input(name: &str) -> Option<PathBuf> {
+pub fn real_input(name: &str) -> PathBuf {
     let path = real_inputs().join(name);
     needed(path.exists().then_some(path), &format!("the real input {name}"))
 }
@@ -54,10 +35,10 @@ pub fn flowing_world(engine: &Engine) -> World {
 }
 
 /// With one folder of the real inputs in it.
-pub fn real_place(engine: &Engine, folder: &str) -> Option<World> {
-    let (folder, world) = (real_input(folder)?, flowing_world(engine));
+pub fn real_place(engine: &Engine, folder: &str) -> World {
+    let (folder, world) = (real_input(folder), flowing_world(engine));
     copy_folder(&folder, &world.path("imagemap"));
-    Some(world)
+    world
 }
 
 /// Around 0,0 this seed has forest, sea and caves.

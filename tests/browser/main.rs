@@ -1,5 +1,8 @@
 //! The program's page, in a real browser. Every service, the tiles and Leaflet are on 127.0.0.1.
 
+#[macro_use]
+extern crate imagemap_tests;
+
 mod backdrop;
 mod browser;
 mod visit;
@@ -10,3 +13,7 @@ mod lifetime;
 mod pictures;
 mod places;
 mod setting_up;
+
+fn main() -> std::process::ExitCode {
+    imagemap_tests::harness::run()
+}

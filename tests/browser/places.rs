@@ -1,23 +1,30 @@
 //! From a place to a world.
 
-use super::backdrop::has_leaflet;
+use super::backdrop::require_leaflet;
 use super::browser::{Browser, ENTER};
 use super::visit::Program;
-use crate::checks::*;
-use crate::gdal;
-use crate::packs::playable;
-use crate::services::{Fault, OVERPASS, copernicus, worldcover};
-use crate::support::{cli, system_engine};
+use imagemap_tests::checks::*;
+use imagemap_tests::harness::system_engine;
+use imagemap_tests::inputs::cli;
+use imagemap_tests::packing::playable;
+use imagemap_tests::services::{Fault, OVERPASS, copernicus, worldcover};
 use imagemap_tools::Area;
 use serde_json::json;
 use std::fs;
+
+tests![
+    a_searched_place_becomes_a_world_that_starts_on_a_server,
+    a_square_is_drawn_moved_and_stretched_on_the_map,
+    failing_services_no_map_and_cancel_leave_the_page_usable,
+    dropped_files_are_told_apart_by_what_they_hold,
+];
 
 const LAT: f64 = 46.5;
 const LON: f64 = 8.5;
 
 /// Grassland that rises by 60 m over the kilometre from west to east, and has one street with one house.
-fn with_a_valley() -> Option<Program> {
-    let program = gdal::is_installed().then(Program::start)?;
+fn with_a_valley() -> Program {
+    let program = Program::start();
     let rise = |lon: f64, _| 800.0 + 60.0 * 76.7 * (lon - LON).clamp(-0.05, 0.05);
     program.services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (600, 600), rise);
     program.services.draw(&worldcover("N45E006"), [6.0, 45.0, 3.0], (300, 300), |_, _| 30.0);
@@ -30,7 +37,7 @@ fn with_a_valley() -> Option<Program> {
     ];
     let town = json!({"version": 0.6, "elements": corners.map(node).chain(ways).collect::<Vec<_>>()});
     fs::write(program.services.path(OVERPASS), town.to_string()).unwrap();
-    Some(program)
+    program
 }
 
 fn search(browser: &Browser, text: &str) {
@@ -49,11 +56,9 @@ fn credits(program: &Program, world: &str) -> String {
     fs::read_to_string(mods.read_dir().unwrap().next().unwrap().unwrap().path().join("credits.txt")).unwrap()
 }
 
-#[test]
 fn a_searched_place_becomes_a_world_that_starts_on_a_server() {
-    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else {
-        return;
-    };
+    require_leaflet();
+    let (program, browser) = (with_a_valley(), Browser::start());
     open_places(&program, &browser);
     browser.wait_for(".leaflet-control-attribution", "© OpenStreetMap contributors");
     browser.show("place-start");
@@ -107,9 +112,9 @@ fn a_searched_place_becomes_a_world_that_starts_on_a_server() {
     assert_clean_log(&server.stop());
 }
 
-#[test]
 fn a_square_is_drawn_moved_and_stretched_on_the_map() {
-    let Some(browser) = Browser::start().filter(|_| has_leaflet()) else { return };
+    require_leaflet();
+    let browser = Browser::start();
     let program = Program::start();
     open_places(&program, &browser);
     search(&browser, "-33.9, 18.4");
@@ -147,11 +152,9 @@ fn a_square_is_drawn_moved_and_stretched_on_the_map() {
     browser.assert_no_script_has_failed();
 }
 
-#[test]
 fn failing_services_no_map_and_cancel_leave_the_page_usable() {
-    let Some((program, browser)) = with_a_valley().filter(|_| has_leaflet()).zip(Browser::start()) else {
-        return;
-    };
+    require_leaflet();
+    let (program, browser) = (with_a_valley(), Browser::start());
     let fail = |part, fault| program.services.set_faults(&[(part, 0..usize::MAX, fault)]);
     program.backdrop.state.lock().unwrap().has_other_script = true;
     open_places(&program, &browser);
@@ -198,9 +201,8 @@ fn failing_services_no_map_and_cancel_leave_the_page_usable() {
     browser.assert_no_script_has_failed();
 }
 
-#[test]
 fn dropped_files_are_told_apart_by_what_they_hold() {
-    let Some((program, browser)) = with_a_valley().zip(Browser::start()) else { return };
+    let (program, browser) = (with_a_valley(), Browser::start());
     let flags = program.services.flags();
     let words =
         ["fetch", "46.5,8.5", "km=0.6", "-o", "fetched"].into_iter().chain(flags.iter().map(String::as_str));

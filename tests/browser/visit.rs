@@ -3,7 +3,7 @@
 use super::backdrop::Backdrop;
 use super::browser::{Browser, eventually};
 use super::wire::{self, Reply};
-use crate::services::Services;
+use imagemap_tests::services::Services;
 use serde_json::Value;
 use std::fs;
 use std::io::{BufRead, BufReader};

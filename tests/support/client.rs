@@ -1,6 +1,6 @@
 //! The real game client, on a display of its own.
 
-use crate::support::needed;
+use crate::harness::needed;
 use imagemap_tools::{Server, program};
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -19,25 +19,25 @@ screen_w = 320\nscreen_h = 240\nviewing_range = 20\nfps_max = 10\nfps_max_unfocu
 bind_address = 127.0.0.1\nipv6_server = false\n";
 
 impl Client {
-    pub fn join(server: &mut Server, name: &str) -> Option<Client> {
+    pub fn join(server: &mut Server, name: &str) -> Client {
         Client::join_with(server, name, None)
     }
 
     /// With a mod of its own, it also looks much further.
-    pub fn join_with(server: &mut Server, name: &str, own_mod: Option<&str>) -> Option<Client> {
+    pub fn join_with(server: &mut Server, name: &str, own_mod: Option<&str>) -> Client {
         let port = server.port.to_string();
-        let client = Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &port], own_mod)?;
+        let client = Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &port], own_mod);
         server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
-        Some(client)
+        client
     }
 
     /// As with Play Game in the menu.
-    pub fn play(world: &Path) -> Option<Client> {
+    pub fn play(world: &Path) -> Client {
         Client::start(&["--world", world.to_str().unwrap()], None)
     }
 
-    fn start(arguments: &[&str], own_mod: Option<&str>) -> Option<Client> {
-        let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb")?;
+    fn start(arguments: &[&str], own_mod: Option<&str>) -> Client {
+        let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb");
         let home = TempDir::new().unwrap();
         let mut display = Command::new(xvfb)
             .args(["-displayfd", "1", "-nolisten", "tcp"])
@@ -61,7 +61,7 @@ impl Client {
         command.arg("--config").arg(home.path().join("minetest.conf"));
         command.env("HOME", home.path()).env("DISPLAY", format!(":{}", number.trim()));
         let game = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        Some(Client { processes: [game, display], _home: home })
+        Client { processes: [game, display], _home: home }
     }
 }
 

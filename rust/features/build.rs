@@ -1,3 +1,0 @@
-//! Cargo counts build dependencies only for a package with a build script.
-
-fn main() {}
