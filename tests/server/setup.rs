@@ -124,7 +124,7 @@ fn install_finds_each_mods_folder_and_keeps_the_users_pictures() {
     let has = |file: &str| home.path().join(file).exists();
     install("");
     fs::write(home.path().join(".minetest/mods/imagemap/maps/mine.png"), "").unwrap();
-    let sandboxes = [".var/app/org.luanti.luanti/.minetest", "snap/luanti/current"];
+    let sandboxes = [".var/app/org.luanti.luanti/.minetest", "snap/luanti/common/.minetest"];
     sandboxes.iter().for_each(|folder| fs::create_dir_all(home.path().join(folder)).unwrap());
     install("");
     install("~/my mods");

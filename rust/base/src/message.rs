@@ -107,6 +107,17 @@ impl Message {
         format!("\x1b(T@imagemap){filled}\x1bE")
     }
 
+    /// In English, with each template changed first. That may leave slots out. The values stay as they are.
+    pub fn reworded(&self, reword: &dyn Fn(&str) -> String) -> String {
+        let template = reword(self.template);
+        let mut pieces = template.split('@');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, piece| match &self.values[usize::from(piece.as_bytes()[0] - b'1')] {
+            Value::Text(value) => text + value + &piece[1..],
+            Value::Message(inner) => text + &inner.reworded(reword) + &piece[1..],
+        })
+    }
+
     fn filled(&self, write: impl Fn(&Value) -> String) -> String {
         let mut pieces = self.template.split('@');
         let first = pieces.next().unwrap_or_default().to_owned();

@@ -6,14 +6,23 @@ import { inTurn, post, request } from "./program.js";
 // Set while a file is on its way.
 export let sending;
 
+// By the start of a large file, the program tells whether the rest is worth sending.
+const LARGE_BYTES = 16 << 20;
+const START_BYTES = 512;
+
+async function described(file) {
+  const start = file.size > LARGE_BYTES ? new Uint8Array(await file.slice(0, START_BYTES).arrayBuffer()) : [];
+  return { name: file.name, size: file.size, start: [...start] };
+}
+
 function send(chosen) {
   inTurn(async () => {
     const files = await chosen;
-    let receipt = await post("announce", { files: files.map(({ name, size }) => ({ name, size })) });
+    let receipt = await post("announce", { files: await Promise.all(files.map(described)) });
     const batch = receipt.batch;
     for (const [number, file] of files.entries()) {
       $("reading").textContent = sending = `Reading ${file.name}…`;
-      receipt = await request("PUT", `file/${batch}/${number}`, file)
+      receipt = await request("PUT", `file/${batch.id}/${number}`, file.slice(0, batch.sizes[number]))
         .catch((error) => {
           throw error instanceof TypeError ? new Error(`${file.name} cannot be read. Choose it again.`) : error;
         })

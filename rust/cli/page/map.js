@@ -38,7 +38,7 @@ function move(middle, km) {
 }
 
 function put(middle) {
-  outline(middle, Number(place.km) || 1);
+  outline(middle, place.km ?? 1);
   const [one, other] = corners.slice(0, 2).map((corner) => map.project(corner.getLatLng()));
   if (other.x - one.x < LEAST_PIXELS) zoomToSquare();
   move(middle);
@@ -55,7 +55,7 @@ function stretching(anchor) {
     const offset = point.subtract(anchor);
     const side = Math.max(Math.abs(offset.x), Math.abs(offset.y), 2);
     const centre = anchor.add([(offset.x < 0 ? -side : side) / 2, (offset.y < 0 ? -side : side) / 2]);
-    const [middle, east] = [centre, centre.add([side / 2, 0])].map((own) => map.containerPointToLatLng(own));
+    const [middle, east] = [centre, centre.add([side / 2, 0])].map((at) => map.containerPointToLatLng(at));
     return { middle, km: Number((map.distance(middle, east) / 500).toPrecision(2)) };
   };
 }
@@ -68,7 +68,7 @@ function sliding(start) {
 function takeHold(event) {
   if (event.button !== 0 || event.target.closest(".leaflet-control")) return;
   const point = map.mouseEventToContainerPoint(event);
-  const corner = corners.findIndex((own) => own.getElement() === event.target);
+  const corner = corners.findIndex((marker) => marker.getElement() === event.target);
   if (event.shiftKey || $("map").classList.contains("drawing")) drag = { follow: stretching(point) };
   else if (corner >= 0) drag = { follow: stretching(map.latLngToContainerPoint(corners[(corner + 2) % 4].getLatLng())) };
   else if (event.target === square.getElement()) drag = { follow: sliding(point) };
@@ -80,7 +80,7 @@ function takeHold(event) {
 function follow(event) {
   if (!drag) return;
   drag.square = drag.follow(map.mouseEventToContainerPoint(event));
-  outline(drag.square.middle, drag.square.km ?? Number(place.km));
+  outline(drag.square.middle, drag.square.km ?? place.km ?? 1);
 }
 
 function letGo() {
@@ -140,7 +140,7 @@ export function showSquare(newPlace, isCurrent) {
   show("centre", map);
   if (!map || !place.middle || !isCurrent || drag) return;
   const [middle, isNew] = [[place.middle.lat, place.middle.lon], shownJump !== `${place.jump} ${place.usual.km}`];
-  const km = place.extent ? Number(place.km.replace(",", ".")) : undefined;
+  const km = place.extent || place.has_elevation ? place.km : undefined;
   const bounds = L.latLng(middle).toBounds((km || 1) * 1000);
   if (isNew) map.invalidateSize().fitBounds(bounds.pad(0.25), { animate: false });
   shownJump = `${place.jump} ${place.usual.km}`;

@@ -1,21 +1,24 @@
 // Shows the program's state, and tells it what is pressed. Nothing is decided here.
 
-import { $, element, fill, say, show } from "./elements.js";
+import * as board from "./board.js";
+import * as dialogs from "./dialogs.js";
+import { $, all, element, fill, say, show } from "./elements.js";
 import * as files from "./files.js";
+import { ignoreStrayClicks, keepingFocus } from "./focus.js";
 import * as land from "./land.js";
+import * as making from "./making.js";
 import { showSquare } from "./map.js";
-import { act, connect, request, set } from "./program.js";
+import { act, connect, set } from "./program.js";
 
-const all = (selector) => [...document.querySelectorAll(selector)];
 const number = (value) => value.toLocaleString("en");
 
-// The last that was shown, and whether this page has asked for the zip that is being made.
-let shown, wantsZip;
+// The last state that was shown.
+let shown;
 
 function showProblems(problems) {
   for (const line of all(".problem[id$='-problem']:not(#install-problem)")) {
     const key = line.id.replace(/-problem$/, "");
-    const problem = problems.find((own) => own?.text && own.field === key);
+    const problem = problems.find((problem) => problem?.text && problem.field === key);
     if (problem && line.textContent !== problem.text) {
       line.closest("details")?.setAttribute("open", "");
       setTimeout(() => line.scrollIntoView({ block: "nearest" }));
@@ -33,7 +36,7 @@ function showFields({ fields, name, game, games, place, land }, isCurrent) {
   for (const input of isCurrent ? all("[data-key]") : []) {
     const [typed, usual] = [{ ...fields, name, game }[input.dataset.key], read[input.dataset.key]];
     if (input.type === "checkbox") input.checked = String(typed ?? usual) === (input.dataset.on ?? "true");
-    else if (input.type === "range") input.value = typed ?? usual ?? input.value;
+    else if (input.type === "range") input.value = [typed, input.dataset.key === "km" ? place.km : undefined, usual, input.value].find((value) => isFinite(value ?? NaN));
     else if (input !== document.activeElement) input.value = typed ?? "";
     if (input.inputMode) input.placeholder = usual ?? "";
   }
@@ -49,22 +52,10 @@ function showExtent(extent) {
   });
 }
 
-function swatch({ colour, meaning, chosen }, meanings) {
-  const select = element("select", { className: chosen ? "changed" : "", ariaLabel: `The colour ${colour.join(", ")}` });
-  const options = meanings.filter((own) => chosen || own !== meaning).map((own) => element("option", { value: own }, own));
-  select.append(element("option", { value: "" }, chosen ? "As it was" : meaning), ...options);
-  select.value = chosen ?? "";
-  select.style.setProperty("--colour", `rgb(${colour})`);
-  select.onchange = () => act("give_meaning", { colour, meaning: select.value }, "land");
-  return select;
-}
-
-function showPicture({ name, version, colours }, rules) {
-  say("picture-name", name);
-  if (name && !$("picture").src.endsWith(`/picture/${version}`)) $("picture").src = `picture/${version}`;
-  const hint = rules === "drawing" ? "Click one to change it." : "Change one, and the picture is read as a drawing.";
-  say("colours-hint", `· ${!colours || colours.is_pending ? "Looking at the colours…" : hint}`);
-  fill("swatches", colours, () => colours?.all.map((own) => swatch(own, colours.meanings)) ?? []);
+function button(id, properties, text) {
+  const made = element("button", properties, text);
+  made.dataset.id = id;
+  return made;
 }
 
 function showPlace(place, isCurrent) {
@@ -76,80 +67,61 @@ function showPlace(place, isCurrent) {
   if (shown?.tab !== "place") $("search").value = query ?? "";
   show("found", found?.length > 1);
   fill("found", [found, where], () =>
-    (found ?? []).map((own) =>
-      element("button", { ariaPressed: own.label === where, onclick: () => act("go_to", { middle: own }) }, own.label),
+    (found ?? []).map((middle) =>
+      button(middle.label, { ariaPressed: middle.label === where, onclick: () => act("go_to", { middle }) }, middle.label),
     ),
   );
   show("remove-files", place.files.length > 1);
-  fill("files", place.files, (own) =>
-    own.map(({ name, purpose, problem }, number) =>
+  fill("files", place.files, () =>
+    place.files.map(({ name, purpose, problem }) =>
       element(
         "li",
         {},
         element("strong", {}, name),
         element("span", { className: "hint" }, purpose),
-        element("button", { className: "quiet", ariaLabel: `Remove ${name}`, onclick: () => act("remove_file", { number }) }, "Remove"),
+        button(name, { className: "quiet", ariaLabel: `Remove ${name}`, onclick: () => act("remove_file", { name }) }, "Remove"),
         element("p", { className: "problem" }, problem ?? ""),
       ),
     ),
   );
-  if (!place.has_elevation) showSquare(place, isCurrent);
+  show("crop", place.can_crop && place.has_elevation);
+  say("crop", middle ? "Use the whole area" : "Choose a square");
+  if (middle || !place.has_elevation) showSquare(place, isCurrent);
 }
 
-function showLand({ progress, shown: own }, hasProblem, furtherNotes) {
-  land.showLand(own?.version);
-  show("turner", own);
-  $("view").classList.toggle("stale", Boolean(progress || hasProblem));
-  say("land-progress", progress && `Shaping the land…${progress.percent ? ` ${progress.percent}%` : ""}`);
-  const notes = [...(own?.notes ?? []), ...furtherNotes];
-  show("notes", notes.length > 0);
-  fill("notes", notes, () =>
-    notes.map((note, place) => element("li", { className: place === 0 && own?.is_nearly_all_sea ? "advice" : "" }, note)),
-  );
-}
-
-function showMaking({ making, games, has_luanti, can_make, tab, place }) {
-  const { step, progress, done } = making;
-  const hadFocus = [$("side"), document.body].some((own) => own === document.activeElement) || $("side").contains(document.activeElement);
-  for (const id of ["tabs", "install", "options", "naming", "finder", "map-pane", "picture-pane", "colours", "own-files"]) {
-    $(id).inert = Boolean(step);
+function showLand({ land: { progress, shown: model }, problem, picture, place, tab }) {
+  land.showLand(model?.version);
+  show("turner", model);
+  const isShaping = progress || (picture?.is_corrected && picture.is_tinting);
+  show("no-land", picture?.is_blank && !model && !isShaping && !problem);
+  $("view").classList.toggle("stale", Boolean(isShaping || problem));
+  say("land-progress", isShaping ? `Shaping the land…${progress?.percent ? ` ${progress.percent}%` : ""}` : "");
+  // A map that is being drawn starts as sea, and its owner knows what is on it.
+  const notes = picture?.is_blank ? [] : [...(model?.notes ?? [])];
+  const warnings = notes.splice(0, Number(model?.is_nearly_all_sea ?? 0));
+  if (tab === "place") {
+    if (place.has_replaced_files) warnings.push("These files are of another place, so they have replaced the earlier ones.");
+    if (place.shortfall) warnings.push(`${place.shortfall} Create world tries again.`);
+    notes.push(...(place.notes ?? []));
   }
-  show("options", !done);
-  show("make", !done);
-  show("done", done);
-  show("ready", !step);
-  show("working", step);
-  show("game-field", games.length > 0);
-  show("create", games.length > 0);
-  show("missing", games.length === 0 && !step);
-  show("no-luanti", !has_luanti);
-  show("no-game", has_luanti);
-  show("look", tab === "place" && place.needs_download);
-  all("#ready button").forEach((button) => (button.disabled = !can_make));
-  say("cancelled", making.was_cancelled ? "Cancelled. Nothing was made." : "");
-  if (step) {
-    say("step", `${step}…${progress.megabytes ? ` ${progress.megabytes.toFixed(1)} MB` : ""}`);
-    if (progress.percent > 0) $("progress").value = progress.percent;
-    else $("progress").removeAttribute("value");
-  }
-  if (done) {
-    say("done-title", done.title);
-    say("done-warning", done.warning);
-    say("zip", done.zip);
-    show("saved", done.zip);
-    $("zip").download = done.zip;
-    fill("steps", done.steps, () => done.steps.map((text) => element("li", {}, text)));
-  }
-  const next = (own) => (own?.done ? "done-title" : own?.step ? "cancel" : "create");
-  if (shown && hadFocus && next(making) !== next(shown.making)) $(next(making)).focus();
+  const items = (texts, className) => texts.map((text) => element("li", { className }, text));
+  show("notes", !picture?.is_blank && (picture || warnings.length + notes.length > 0));
+  $("notes").classList.toggle("steady", Boolean(picture));
+  fill("notes", [warnings, notes], () => [...items(warnings, "advice"), ...items(notes, "")]);
 }
 
 function render(state, isCurrent, refusal) {
-  const { tab, picture, place } = state;
-  const [isPlace, isStart] = [tab === "place", tab === "picture" && !picture.name];
-  const [hasSquare, problem] = [isPlace && !place.has_elevation, state.problem];
-  const applies = { picture: !isPlace, place: isPlace, square: hasSquare, streets: hasSquare && !place.has_osm_file };
-  applies.painting = !isPlace && state.land.shown?.read.rules === "paint";
+  const { tab, picture, place, problem } = state;
+  const [isPlace, isStart] = [tab === "place", tab === "picture" && !picture];
+  const hasSquare = isPlace && (place.middle || !place.has_elevation);
+  const applies = {
+    picture,
+    rules: tab === "picture",
+    painting: picture && state.land.shown?.read.rules === "paint",
+    place: isPlace,
+    square: hasSquare,
+    streets: isPlace && !place.has_elevation && !place.has_osm_file,
+  };
   for (const button of all("[data-tab]")) {
     button.ariaSelected = button.dataset.tab === tab;
     button.tabIndex = button.dataset.tab === tab ? 0 : -1;
@@ -161,36 +133,26 @@ function render(state, isCurrent, refusal) {
   show("panes", !isStart);
   show("finder", hasSquare);
   show("map-pane", hasSquare);
-  show("picture-pane", !isPlace);
+  show("picture-pane", picture);
+  show("palette", picture);
   show("land-pane", !hasSquare || state.land.shown || state.land.progress || problem?.field === "land");
-  show("colours", !isPlace && !isStart && (picture.colours || (!state.land.shown && !problem)));
   show("own-files", isPlace);
   const messages = [$("upload-problem"), $("reading")];
   if (isStart !== $("start").contains(messages[0])) (isStart ? $("choose-picture") : $("finder")).after(...messages);
 
   if (isPlace) showPlace(place, isCurrent);
-  else showPicture(picture, state.land.shown?.read.rules);
-  showLand(state.land, problem, (isPlace && place.notes) || []);
+  if (picture) board.showBoard(state, isCurrent);
+  showLand(state);
   showFields(isPlace ? state : { ...state, place: {} }, isCurrent);
   showExtent(state.land.shown?.extent ?? (isPlace ? place.extent : undefined));
-  showMaking(state);
+  making.showMaking(state, isCurrent);
+  dialogs.showDialogs(state);
   say("reading", files.sending ?? (state.is_reading ? "Reading…" : ""));
-  say("luanti-folder", state.luanti_folder && `It goes into ${state.luanti_folder}.`);
   const others = [{ field: "upload", text: state.upload_problem }, { field: "search", text: place.search_problem }];
   showProblems([refusal, problem, state.making.problem, ...others]);
-
-  if (isCurrent && !state.making.step) {
-    if (wantsZip && state.making.done?.zip) $("zip").click();
-    wantsZip = false;
-  }
-  const isPending = state.is_reading || state.land.progress || place.is_searching || picture.colours?.is_pending;
+  const isPending = state.is_reading || state.land.progress || place.is_searching || picture?.is_tinting;
   document.body.ariaBusy = Boolean(!isCurrent || isPending);
   shown = state;
-}
-
-function make(product) {
-  act("make", { product, name: shown.making.done?.name ?? $("name").value }, "make");
-  wantsZip = product.endsWith("_zip");
 }
 
 function listenToFields() {
@@ -208,59 +170,34 @@ function listenToFields() {
   }
 }
 
-function listenToInstaller() {
-  const showQuestion = (isShown) => ["question", "trust", "install-only"].forEach((id) => show(id, isShown));
-  $("install").onclick = () => {
-    ["installed", "install-problem"].forEach((id) => say(id, ""));
-    showQuestion(true);
-    $("installer").showModal();
-  };
-  $("close-installer").onclick = () => $("installer").close();
-  for (const button of all("[data-trust]")) {
-    button.onclick = async () => {
-      say("install-problem", "");
-      $("installer").inert = true;
-      try {
-        say("installed", await request("POST", `install/${button.dataset.trust}`));
-        showQuestion(false);
-      } catch (error) {
-        say("install-problem", error.message);
-      }
-      $("installer").inert = false;
-      $("close-installer").focus();
-    };
-  }
-}
-
-function onSubmit(id, action) {
-  $(id).onsubmit = (event) => {
-    event.preventDefault();
-    action();
+function listenToTabs() {
+  const tabs = all("[data-tab]");
+  tabs.forEach((button) => (button.onclick = () => act("show", { tab: button.dataset.tab })));
+  $("tabs").onkeydown = ({ key, target }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const other = step && tabs.at((tabs.indexOf(target) + step) % tabs.length);
+    if (other) other.focus(), other.click();
   };
 }
 
-all("[data-tab]").forEach((button) => (button.onclick = () => act("show", { tab: button.dataset.tab })));
 all("[data-sample]").forEach((button) => (button.onclick = () => act("sample", { name: button.dataset.sample })));
-all("[data-product]").forEach((button) => (button.onclick = () => make(button.dataset.product)));
-$("tabs").onkeydown = ({ key, target }) => {
-  const other = ["ArrowLeft", "ArrowRight"].includes(key) && all("[data-tab]").find((button) => button !== target);
-  if (other) other.focus(), other.click();
-};
-$("choose-picture").onclick = () => files.choose(false);
+$("start-drawing").onclick = () => act("show", { tab: "draw" });
+$("choose-picture").onclick = $("another").onclick = () => files.choose(false);
 $("choose-files").onclick = () => files.choose(true);
-$("another").onclick = () => act("remove_picture");
 $("remove-files").onclick = () => act("remove_file");
-$("cancel").onclick = () => act("cancel");
-$("back").onclick = () => act("back");
-$("find-games").onclick = () => act("find_games");
+$("crop").onclick = ({ detail }) => detail < 2 && act("crop", { is_wanted: !shown.place.middle });
+$("search-form").onsubmit = (event) => (event.preventDefault(), act("search", { text: $("search").value }, "search"));
 addEventListener("focus", () => shown && act("find_games"));
-onSubmit("search-form", () => act("search", { text: $("search").value }, "search"));
-onSubmit("make", () => make("world"));
+// The program ends with its last page, and a map that was drawn here is nowhere else.
+addEventListener("beforeunload", (event) => shown?.has_unsaved_drawing && event.preventDefault());
+ignoreStrayClicks();
+listenToTabs();
 listenToFields();
-listenToInstaller();
-files.listen();
-land.listen();
-connect(render, (hasEnded) => {
-  show("ended", hasEnded);
-  $("main").inert = hasEnded;
-});
+[board, dialogs, files, land, making].forEach((part) => part.listen());
+connect(
+  (...news) => keepingFocus(() => render(...news)),
+  (hasEnded) => {
+    show("ended", hasEnded);
+    $("main").inert = hasEnded;
+  },
+);

@@ -98,7 +98,9 @@ pub fn install(
 }
 
 pub fn uninstall(mods: Option<PathBuf>) -> Result<String> {
-    let user = mods.is_none().then(installation::user_folder).transpose()?;
+    // The mod may have outlived the game.
+    let user =
+        mods.is_none().then(|| installation::user_folder().unwrap_or_else(|_| installation::usual_folder()));
     let folder = mods.or(user.as_ref().map(|user| user.join("mods"))).unwrap_or_default().join("imagemap");
     if let Some(settings) = user.map(|user| user.join("minetest.conf")) {
         let conf = read_settings(&settings)?;

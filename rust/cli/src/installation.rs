@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 pub const USUAL_GAME: &str = "minetest";
 /// Those that have a node for everything come first, and the engine's own test game last.
 const BEST_GAMES: [&str; 5] = ["minetest_game", USUAL_GAME, "mineclonia", "mineclone2", "voxelibre"];
-const IN_HOME: [&str; 7] = [
+const IN_HOME: [&str; 8] = [
     ".minetest",
     ".luanti",
     ".var/app/org.luanti.luanti/.minetest",
     ".var/app/org.luanti.luanti/.luanti",
     ".var/app/net.minetest.Minetest/.minetest",
-    "snap/luanti/current",
+    "snap/luanti/common/.minetest",
+    "snap/minetest/current/.minetest",
     "snap/minetest/current",
 ];
 const SYSTEM_GAMES: [&str; 5] = [
@@ -57,6 +58,21 @@ fn variables(name: &str) -> impl Iterator<Item = PathBuf> {
     values.filter(|value| !value.is_empty()).flat_map(|value| env::split_paths(&value).collect::<Vec<_>>())
 }
 
+pub fn usual_folder() -> PathBuf {
+    dirs::home_dir().unwrap_or_default().join(IN_HOME[0])
+}
+
+/// As a package of a Linux system, whose programs use the usual folder.
+fn is_in_the_system() -> bool {
+    SYSTEM_GAMES.iter().any(|folder| Path::new(folder).join("builtin").is_dir())
+}
+
+/// Such a folder was made by installing the mod, and is no sign of Luanti.
+fn has_only_our_files(folder: &Path) -> bool {
+    let ours = ["mods", "minetest.conf", "mods/imagemap"].map(|name| folder.join(name));
+    ours[2].is_dir() && entries(folder).chain(entries(&ours[0])).all(|entry| ours.contains(&entry))
+}
+
 /// The one that was played last comes first.
 fn user_folders() -> Vec<PathBuf> {
     let home = dirs::home_dir().unwrap_or_default();
@@ -90,16 +106,13 @@ fn user_folders() -> Vec<PathBuf> {
         .map(|name| home.join(name))
         .chain(in_data)
         .chain(portable)
-        .filter(|folder| folder.is_dir())
+        .filter(|folder| folder.is_dir() && (*folder != usual_folder() || !has_only_our_files(folder)))
         .collect();
     folders.sort_by_key(|folder| {
         std::cmp::Reverse(folder.join("debug.txt").metadata().and_then(|log| log.modified()).ok())
     });
     // A game that has been installed and never started has no folder yet.
-    variables("USER_PATH")
-        .chain(folders)
-        .chain(cfg!(target_os = "linux").then(|| home.join(IN_HOME[0])))
-        .collect()
+    variables("USER_PATH").chain(folders).chain(is_in_the_system().then(usual_folder)).collect()
 }
 
 fn with_a_game(user: PathBuf) -> Option<Installation> {
@@ -135,15 +148,9 @@ fn with_a_game(user: PathBuf) -> Option<Installation> {
     (!games.is_empty()).then(|| Installation { worlds: user.join("worlds"), games })
 }
 
-/// Whether Luanti has ever been started here, or has been unpacked where it can be found.
-pub fn has_luanti() -> bool {
-    user_folders().iter().any(|folder| folder.is_dir())
-        || SYSTEM_GAMES.iter().any(|folder| Path::new(folder).join("builtin").is_dir())
-}
-
 /// The one that has `mods` and `minetest.conf`.
 pub fn user_folder() -> Result<PathBuf> {
-    let missing = "Luanti was not found. Start it once, close it, and try again. Or name its mods folder, as in: imagemap install --mods FOLDER";
+    let missing = "Luanti was not found. Get it from luanti.org, start it once, close it, and try again. Or name its mods folder, as in: imagemap install --mods FOLDER";
     Ok(user_folders().into_iter().next().ok_or(missing)?)
 }
 

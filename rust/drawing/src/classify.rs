@@ -116,17 +116,16 @@ fn cut(regions: &Regions, odds: &[f32], weight: impl Fn(&Border) -> f32) -> Vec<
     )
 }
 
-/// Which regions are water, and the share of the map that this is in doubt for.
-pub fn water(regions: &Regions, odds: &Odds, pulls: &[Pull]) -> (Vec<bool>, f32) {
+/// Which regions are water, and for which that is in doubt.
+pub fn water(regions: &Regions, odds: &Odds, pulls: &[Pull]) -> (Vec<bool>, Vec<bool>) {
     let odds =
         pulled(&odds.water, pulls, |ground| (ground != Ground::Absent).then_some((ground.is_water(), 0)));
     let wet = cut(regions, &odds, |border| {
         SMOOTHING[0] * (-5.0 * border.line.max(0.6 * border.wall).max(5.0 * border.contrast)).exp()
     });
     let is_doubtful = |region: usize| odds[region] * if wet[region] { 1.0 } else { -1.0 } < DOUBTFUL;
-    let doubtful: f32 =
-        regions.each(|region| f32::from(is_doubtful(region)) * regions.all[region].area).iter().sum();
-    (wet, doubtful / regions.numbers.cells.len() as f32)
+    let doubtful = regions.each(is_doubtful);
+    (wet, doubtful)
 }
 
 pub fn grounds(regions: &Regions, odds: &Odds, wet: &[bool], pulls: &[Pull]) -> Vec<Ground> {

@@ -6,6 +6,7 @@
 
 #![deny(unsafe_code)]
 
+mod brush;
 mod classify;
 mod contours;
 mod description;
@@ -38,5 +39,5 @@ pub use ink::Ink;
 pub use model::Model;
 pub use paints::{Mark, Paint};
 pub use picture::Picture;
-pub use reading::{Drawing, FirstReading, Reading, paint_colours};
+pub use reading::{Drawing, FirstReading, Reading};
 pub use view::{CELLS, View};

@@ -1,5 +1,6 @@
 //! The steps from a picture to what it shows.
 
+use crate::brush::Brushwork;
 use crate::classify::{self, Odds, Pull};
 use crate::description::Description;
 use crate::features::Features;
@@ -14,15 +15,17 @@ use crate::picture::Picture;
 use crate::regions::Regions;
 use crate::view::{CELLS, View};
 use crate::{contours, lines, outlines, strokes, waters};
-use imagemap_grid::{Mask, Plane, Rgb};
+use imagemap_grid::{Mask, Plane, Point, Rgb};
 
-/// With less colour than this share, a drawing is in ink alone.
+/// With less colour than this fraction, a drawing is in ink alone.
 const LEAST_COLOUR: f32 = 0.002;
-/// The share of a map that may be in doubt before the user is told.
+/// The fraction of a map that may be in doubt before the user is told.
 const MOST_DOUBT: f32 = 0.15;
+/// In hundredths of the longer side: the radius of the smallest doubtful area that is worth asking about.
+const LEAST_QUESTION: f32 = 4.0;
 /// A colour that has changed by more has been drawn on.
 const REDRAWN: f32 = 0.04;
-/// Of a hill's contours, this share at the top is bare mountain.
+/// Of a hill's contours, this fraction at the top is bare mountain.
 const SUMMIT: f32 = 0.15;
 
 /// All that is worked out from a picture alone, before any trees or hints.
@@ -47,6 +50,23 @@ pub struct Reading {
     pub geography: Geography,
     /// Whether much of it could as well be water as land.
     pub is_in_doubt: bool,
+    /// The cells that could.
+    doubtful: Mask,
+}
+
+impl Reading {
+    /// The middle of the widest area that could as well be water as land, in fractions of the map.
+    pub fn question(&self) -> Option<Point> {
+        let ((width, height), depths) = (self.doubtful.size(), self.doubtful.depths());
+        let depth = |cell: usize| {
+            let (x, y) = depths.place(cell);
+            depths.cells[cell].min(x.min(y).min(width - 1 - x).min(height - 1 - y) as f32)
+        };
+        let middle = (0..depths.cells.len()).max_by(|&one, &other| depth(one).total_cmp(&depth(other)))?;
+        let (x, y) = depths.place(middle);
+        (depth(middle) >= LEAST_QUESTION * unit_of(&depths))
+            .then_some([x as f32 / width as f32, y as f32 / height as f32])
+    }
 }
 
 /// What a watch keeps, so that a stroke changes only what it touches.
@@ -60,13 +80,6 @@ pub struct FirstReading {
 /// In cells, of the soft edge between two paints.
 fn blur_of(picture: &Picture) -> i32 {
     (1 + i32::from(picture.is_lossy) + CELLS / picture.own_size.0.max(picture.own_size.1)).min(4)
-}
-
-/// The colours of a sheet as those of a legend are compared with them, or `None` where it is transparent.
-pub fn paint_colours(picture: &Picture, view: &View) -> Plane<Option<Rgb>> {
-    let ([_, colours], clear, [left, top, ..]) = (view.inside(picture), view.clear(picture), view.frame);
-    let tidy = Pens::of(&colours, view.is_lit(), blur_of(picture)).1;
-    Plane::from_fn(view.cells(), |x, y| (!clear.at(x - left, y - top)).then(|| tidy.at(x - left, y - top)))
 }
 
 impl Drawing {
@@ -154,7 +167,7 @@ impl Drawing {
 
     pub fn read(&self, view: &View, model: &Model, hints: &Hints, first: Option<&FirstReading>) -> Reading {
         let in_cells = |hint: &Hint| Hint {
-            points: hint.points.iter().map(|&point| view.cell_of(point)).collect(),
+            points: hint.points.iter().map(|&point| view.cell_on_sheet(point)).collect(),
             ..*hint
         };
         // A spot on the table says nothing of the sheet.
@@ -164,14 +177,24 @@ impl Drawing {
         };
         let hints = Vec::from_iter(hints.all.iter().filter(is_on_map).map(in_cells));
         let (regions, (mut odds, keyed)) = (&self.regions, self.odds(model));
-        let floods = Vec::from_iter(hints.iter().filter_map(Hint::flood));
+        let (left, top) = (view.frame[0] as f32, view.frame[1] as f32);
+        let trace = |grounds: &Plane<Ground>, [x, y]: Point| {
+            let inside =
+                Plane::from_fn(self.colours.size(), |x, y| grounds.at(x + view.frame[0], y + view.frame[1]));
+            let line = lines::traced(&self.ink, &inside, [x - left, y - top]);
+            line.into_iter().map(|[x, y]| [x + left, y + top]).collect()
+        };
+        let is_blank =
+            self.colours.cells.iter().all(|&colour| difference(colour, self.colours.cells[0]) < REDRAWN);
+        let mut brushwork = Brushwork::of(&hints, view.cells(), is_blank);
+        let floods = Vec::from_iter(brushwork.floods().map(|(ground, [x, y])| (ground, [x - left, y - top])));
         let is_last = |place: usize| {
             floods[place + 1..].iter().all(|later| regions.at(later.1) != regions.at(floods[place].1))
         };
         let pull = |place: usize| Pull::of(model, regions, &self.features, floods[place]);
         let pulls = Vec::from_iter((0..floods.len()).filter(|&place| is_last(place)).map(pull));
 
-        let (mut wet, doubt) = classify::water(regions, &odds, &pulls);
+        let (mut wet, doubtful) = classify::water(regions, &odds, &pulls);
         if self.uses_the_key {
             self.sink_bare_islands(&mut wet, &keyed, |region| {
                 floods.iter().any(|flood| regions.at(flood.1) == region)
@@ -200,15 +223,20 @@ impl Drawing {
             &regions.painted(&regions.each(is_overruled)),
         );
         geography.contours = contours;
-        hints.iter().for_each(|hint| hint.paint(&mut geography, &self.ink));
         let mut geography = geography.padded(view.frame);
+        brushwork.paint(&mut geography, trace);
         if let Some(first) = first {
             let ([left, top, ..], planes) = (view.frame, [&self.colours, &first.colours]);
             let is_redrawn =
                 |x, y| difference(planes[0].at(x - left, y - top), planes[1].at(x - left, y - top)) > REDRAWN;
             geography = geography.steadied(&first.geography, &Plane::from_fn(view.cells(), is_redrawn));
         }
-        Reading { geography, is_in_doubt: doubt > MOST_DOUBT }
+        let doubtful = regions.painted(&doubtful);
+        let doubtful = Plane::from_fn(view.cells(), |x, y| {
+            let cell = doubtful.index(x - view.frame[0], y - view.frame[1]);
+            !is_blank && !brushwork.painted.at(x, y) && cell.is_some_and(|cell| doubtful.cells[cell])
+        });
+        Reading { geography, is_in_doubt: doubtful.fraction() > MOST_DOUBT, doubtful }
     }
 
     pub fn as_first(&self, reading: &Reading) -> FirstReading {

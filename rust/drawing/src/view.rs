@@ -50,7 +50,11 @@ impl View {
         let (whole, is_flat) = (picture.size(), picture.is_flat());
         let given = corners
             .map(|corners| Sheet { corners: corners.map(|[x, y]| [x * whole.0 as f32, y * whole.1 as f32]) });
-        let found = (!is_flat && given.is_none()).then(|| sheet_on_table(picture)).flatten();
+        let found = (!is_flat).then(|| sheet_on_table(picture)).flatten();
+        // Whoever takes the whole picture says that it shows no table. Other corners only adjust or turn the sheet.
+        let is_whole = corners
+            .is_some_and(|corners| corners.as_flattened().iter().all(|axis| [0.0, 1.0].contains(axis)));
+        let found = found.filter(|_| !is_whole);
         let sheet = given.or(found).unwrap_or(Sheet::whole(whole));
         let (shape, scale) = (
             sheet.shape(whole),
@@ -109,8 +113,14 @@ impl View {
 
     /// From fractions of the picture to the cells inside any frame.
     pub(crate) fn cell_of(&self, point: Point) -> Point {
+        let [x, y] = self.cell_on_sheet(point);
+        [x - self.frame[0] as f32, y - self.frame[1] as f32]
+    }
+
+    /// From fractions of the picture to the cells of the whole sheet.
+    pub(crate) fn cell_on_sheet(&self, point: Point) -> Point {
         let ([x, y], (width, height)) = (self.on_map(point), self.cells());
-        [x * width as f32 - self.frame[0] as f32, y * height as f32 - self.frame[1] as f32]
+        [x * width as f32, y * height as f32]
     }
 
     /// The size of what is inside any frame, and where each of its points is in the picture.

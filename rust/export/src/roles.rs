@@ -4,10 +4,10 @@ use imagemap_base::files::{Source, confined_entries};
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
 use imagemap_fetch::CREDITS;
-use imagemap_formats::decode::Header;
+use imagemap_formats::decode::{Header, may_be_readable};
 use imagemap_formats::osm;
 use imagemap_formats::raster::{self, Bundle, Grid};
-use imagemap_model::earth::LatLon;
+use imagemap_model::earth::Bounds;
 use imagemap_model::terrain::Window;
 use imagemap_scenery::legend::{Census, LEGENDS};
 use std::collections::HashSet;
@@ -42,11 +42,16 @@ pub struct Cast {
     pub name: String,
     /// Or why it cannot be read.
     pub role: Result<Role>,
-    /// Of OpenStreetMap's data that came with no elevation: the middle of its area, and the longer side in kilometres.
-    pub square: Option<(LatLon, f64)>,
+    /// In degrees, if it has a place on the Earth.
+    pub area: Option<Bounds>,
 }
 
 impl Role {
+    /// Whether a file of that name, which starts with those bytes, could have any.
+    pub fn is_possible(name: &str, start: &[u8]) -> bool {
+        may_be_readable(start, &name.rsplit_once('.').unwrap_or_default().1.to_lowercase())
+    }
+
     /// Whether a file is named as OpenStreetMap's data, or starts as such.
     pub fn is_osm(path: &Path) -> bool {
         let source =
@@ -71,19 +76,28 @@ fn is_cover(grid: &Grid) -> Result<bool> {
     Ok(fits && (grid.is_bytes || has_large_codes))
 }
 
-fn role(source: &Source, folders: &[PathBuf], scratch: &Path, progress: &Progress) -> Result<Role> {
+/// With its area.
+fn role(
+    source: &Source,
+    folders: &[PathBuf],
+    scratch: &Path,
+    progress: &Progress,
+) -> Result<(Role, Option<Bounds>)> {
     if Role::is_osm(&source.path) {
-        return osm::check(source).map(|()| Role::Osm);
+        osm::check(source)?;
+        return Ok((Role::Osm, Some(osm::extent(source, progress)?)));
     } else if !raster::is_raster(source, folders)? {
-        return Header::read(source).map(|_| Role::Picture);
+        return Header::read(source).map(|_| (Role::Picture, None));
     }
-    let mut bundle = Bundle::new(folders, scratch, progress)?;
-    for grid in bundle.open(source)? {
-        if !is_cover(&grid)? {
-            return Ok(Role::Elevation);
+    let (mut bundle, mut role) = (Bundle::new(folders, scratch, progress)?, Role::Cover);
+    let grids = bundle.open(source)?;
+    for grid in &grids {
+        if !is_cover(grid)? {
+            role = Role::Elevation;
+            break;
         }
     }
-    Ok(Role::Cover)
+    Ok((role, imagemap_place::area_of(grids)))
 }
 
 /// By name.
@@ -99,20 +113,13 @@ pub fn in_folder(folder: &Path, progress: &Progress) -> Result<Vec<Cast>> {
         let has_company = sidecars.contains(&source.name)
             || [CREDITS, "fetched.json"].contains(&source.name.as_str())
             || ["hdr", "prj"].contains(&source.extension().as_str());
-        let role =
-            if has_company { Ok(Role::Companion) } else { role(source, &folders, scratch.path(), progress) };
-        Ok(Cast { name: source.name.clone(), role, square: None })
+        let found = if has_company {
+            Ok((Role::Companion, None))
+        } else {
+            role(source, &folders, scratch.path(), progress)
+        };
+        let area = found.as_ref().ok().and_then(|found| found.1);
+        Ok(Cast { name: source.name.clone(), role: found.map(|found| found.0), area })
     };
-    let mut casts = sources.iter().map(cast).collect::<Result<Vec<_>>>()?;
-    let first = |role| casts.iter().position(|cast| cast.role == Ok(role));
-    if let (Some(town), None) = (first(Role::Osm), first(Role::Elevation)) {
-        match osm::extent(&sources[town], progress) {
-            Ok(area) => {
-                casts[town].square =
-                    Some((area.middle(), area.metres().into_iter().fold(0.0, f64::max) / 1000.0))
-            }
-            Err(problem) => casts[town].role = Err(problem),
-        }
-    }
-    Ok(casts)
+    sources.iter().map(cast).collect()
 }

@@ -2,8 +2,9 @@
 
 use crate::overwriting;
 use crate::pack::{self, Packed, Target};
-use crate::preview::seen::Seen;
-use crate::preview::{Model, Palette, Preview, thumbnail};
+use crate::preview::overlay::Study;
+use crate::preview::thumbnail::{self, Thumbnail};
+use crate::preview::{Model, Preview};
 use crate::roles::{self, Cast};
 use crate::temporary::TemporaryMap;
 use imagemap_base::background::Background;
@@ -12,6 +13,7 @@ use imagemap_base::geometry::ChunkGrid;
 use imagemap_base::message::{Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_fetch::{self as fetch, FetchRequest, Fetched, Finding, FoundPlace, Services};
+use imagemap_grid::Point;
 use imagemap_input::Context;
 use imagemap_input::interpreter::Interpreter;
 use imagemap_maps::import::Import;
@@ -47,6 +49,10 @@ fn start<T: Send + 'static>(
         import.context.scratch = scratch.path().into();
         work(&import, progress)
     })
+}
+
+fn source_at(path: PathBuf) -> Source {
+    Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path }
 }
 
 impl Workshop {
@@ -142,16 +148,14 @@ impl Workshop {
         start(import, Model::of)
     }
 
-    /// The main colours of a picture, for a model of it to say what each has become.
-    pub fn palette(&self, file: &str) -> Result<Background<Palette>> {
-        let source = Source { name: file.into(), path: file.into() };
-        Background::start(move |_| Ok(Palette::of(&Seen::of(&source)?)))
+    /// Prepares to show how a picture is read as a drawing.
+    pub fn study(&self, path: PathBuf, corners: Option<[Point; 4]>) -> Result<Background<Study>> {
+        Background::start(move |_| Study::of(&source_at(path), corners))
     }
 
-    /// A small, upright PNG of a picture in any format.
-    pub fn thumbnail(&self, path: PathBuf) -> Result<Background<Vec<u8>>> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        Background::start(move |_| thumbnail::of(&Source { name, path }))
+    /// A small, upright copy of a picture in any format.
+    pub fn thumbnail(&self, path: PathBuf) -> Result<Background<Thumbnail>> {
+        Background::start(move |_| thumbnail::of(&source_at(path)))
     }
 
     /// What each file in a folder is for.

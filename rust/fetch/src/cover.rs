@@ -137,12 +137,16 @@ fn from_worldcover(
         .then(|| Gathered { credits: vec![Product::WorldCover.credit().into()], notes: Vec::new() }))
 }
 
-/// With the name of its legend, if any source has some. A source that fails is passed over, with a note.
-pub fn gather(
-    order: &FetchRequest,
-    downloads: &Downloads,
-    path: &Path,
-) -> Result<(Option<&'static str>, Gathered)> {
+/// What came of asking for land cover.
+pub enum Outcome {
+    /// With the name of its legend.
+    Found(&'static str),
+    NoneThere,
+    Failed(Message),
+}
+
+/// A source that fails is passed over, with a note.
+pub fn gather(order: &FetchRequest, downloads: &Downloads, path: &Path) -> Result<(Outcome, Gathered)> {
     type From = fn(&FetchRequest, &Downloads, &mut Tiles, &Path) -> Result<Option<Gathered>>;
     let (mut tiles, mut notes) = (Tiles::new(downloads, order.scale), Vec::<Message>::new());
     let asks_nlcd = order.source != Source::World && order.touches(LOWER_48);
@@ -151,6 +155,7 @@ pub fn gather(
     }
     let sources =
         [("nlcd", NLCD, from_nlcd as From), ("worldcover", Product::WorldCover.title(), from_worldcover)];
+    let mut lack = Outcome::NoneThere;
     for (legend, title, from) in sources.into_iter().skip(usize::from(!asks_nlcd)) {
         let outcome = from(order, downloads, &mut tiles, path);
         downloads.http.progress.check()?;
@@ -160,12 +165,15 @@ pub fn gather(
                     (!notes.is_empty()).then(|| message!("The land cover is from @1 instead.", title)),
                 );
                 notes.extend(gathered.notes);
-                return Ok((Some(legend), Gathered { notes, ..gathered }));
+                return Ok((Outcome::Found(legend), Gathered { notes, ..gathered }));
             }
             Ok(None) => notes.push(message!("@1 has no land cover there.", title)),
-            Err(failure) => notes.push(failure),
+            Err(failure) => {
+                notes.push(failure.clone());
+                lack = Outcome::Failed(failure);
+            }
         }
     }
     notes.push(message!("So the map has no land cover, and its ground is guessed from height and slope."));
-    Ok((None, Gathered { notes, credits: Vec::new() }))
+    Ok((lack, Gathered { notes, credits: Vec::new() }))
 }

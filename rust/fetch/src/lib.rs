@@ -44,6 +44,8 @@ pub struct Fetched {
     pub folder: PathBuf,
     /// What the user should know.
     pub notes: Vec<Message>,
+    /// Why it has no land cover, if another try may bring some. It is among the notes too.
+    pub cover_failure: Option<Message>,
 }
 
 /// Where a fetch writes.
@@ -76,7 +78,11 @@ pub fn run(
         .wants_cover()
         .then(|| cover::gather(order, &downloads, &work.path().join(COVER)))
         .transpose()?;
-    let legend = cover.as_ref().and_then(|cover| cover.0);
+    let (legend, cover_failure) = match &cover {
+        Some((cover::Outcome::Found(legend), _)) => (Some(*legend), None),
+        Some((cover::Outcome::Failed(failure), _)) => (None, Some(failure.clone())),
+        _ => (None, None),
+    };
     if let Some((_, cover)) = cover {
         gathered.credits.extend(cover.credits);
         gathered.notes.extend(cover.notes);
@@ -97,7 +103,7 @@ pub fn run(
         places.folder.display()
     );
     let notes = order.notes.iter().cloned().chain([saved]).chain(gathered.notes).collect();
-    Ok(Fetched { folder: places.folder.clone(), notes })
+    Ok(Fetched { folder: places.folder.clone(), notes, cover_failure })
 }
 
 /// Of one file.

@@ -11,7 +11,9 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 
 const MOST_BYTES: u64 = 1 << 20;
-const MOST_HINTS: usize = 500;
+/// Each spot is compared with all of the drawing, so it takes far longer than a stroke.
+const MOST_SPOTS: usize = 500;
+const MOST_HINTS: usize = 3000;
 /// In fractions of the picture. A sheet's corner may lie outside the photo.
 const PLACES: std::ops::RangeInclusive<f64> = -0.5..=1.5;
 
@@ -57,14 +59,17 @@ pub fn beside(picture: &Source, folders: &[PathBuf]) -> Option<Source> {
     [whole.as_str(), bare].into_iter().find_map(|name| files::find(&usual_name(name), folders).ok())
 }
 
+fn check_size(bytes: usize, name: &str) -> Result<()> {
+    let refusal = || message!("@1 is too large for a file of hints, which can have up to 1 MB.", name);
+    if bytes as u64 > MOST_BYTES { Err(refusal()) } else { Ok(()) }
+}
+
 fn text_of(source: &Source) -> Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(&source.path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| message!("@1 cannot be read: @2.", source.name, error))?;
-    if bytes.len() as u64 > MOST_BYTES {
-        return Err(message!("@1 is too large for a file of hints, which can have up to 1 MB.", source.name));
-    }
+    check_size(bytes.len(), &source.name)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }
 
@@ -78,14 +83,15 @@ fn points(item: &Item) -> Result<Vec<Point>> {
     item.elements().iter().map(|element| point(element, PLACES)).collect()
 }
 
+/// Whether each corner turns clockwise, which those of a mirrored or twisted sheet do not.
+pub fn is_sheet(corners: &[Point; 4]) -> bool {
+    (0..4).all(|first| {
+        let [a, b, c] = [0, 1, 2].map(|step| corners[(first + step) % 4]);
+        (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]) > 1e-3
+    })
+}
+
 fn corners(item: &Item) -> Result<[Point; 4]> {
-    // Each corner turns the same way as the others, which a mirrored or twisted sheet does not.
-    let is_sheet = |corners: &[Point; 4]| {
-        (0..4).all(|first| {
-            let [a, b, c] = [0, 1, 2].map(|step| corners[(first + step) % 4]);
-            (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]) > 1e-3
-        })
-    };
     let wrong =
         || item.must_be(message!("the four corners of the sheet, clockwise, and the north-west one first"));
     points(item)?.try_into().ok().filter(is_sheet).ok_or_else(wrong)
@@ -111,19 +117,17 @@ fn hint(item: &Item) -> Result<Hint> {
     Ok(Hint { kind, points, width: width.map(|width| width as f32) })
 }
 
-fn parse(text: &str, name: &str) -> Result<Hints> {
+pub fn parse(text: &str, name: &str) -> Result<Hints> {
     let (mut hints, document) = (
         Hints::default(),
         Item::parse_any(text, "hints", Origin { file: name.into(), ..Origin::default() })?,
     );
     let items = document.as_ref().map_or(&[][..], Item::elements);
-    if items.len() > MOST_HINTS {
-        return Err(message!(
-            "@1 has @2 hints, and the limit is @3. Take some out.",
-            name,
-            items.len(),
-            MOST_HINTS
-        ));
+    let spots = items.iter().filter(|item| item.get("at").is_some()).count();
+    for (count, limit) in [(spots, MOST_SPOTS), (items.len(), MOST_HINTS)] {
+        if count > limit {
+            return Err(message!("@1 has @2 hints, and the limit is @3. Take some out.", name, count, limit));
+        }
     }
     for item in items {
         if !matches!(item.value, Value::Table(_)) {
@@ -136,6 +140,24 @@ fn parse(text: &str, name: &str) -> Result<Hints> {
         }
     }
     Ok(hints)
+}
+
+/// The text of a file, with a hint on each line. It is refused if it could not be read again.
+pub fn written(hints: &Hints, name: &str) -> Result<String> {
+    let line = |Hint { kind, points, width }: &Hint| {
+        let place = if let [spot] = points[..] {
+            format!("\"at\": {spot:?}")
+        } else {
+            format!("\"along\": {points:?}")
+        };
+        let width = width.map_or(String::new(), |width| format!(", \"width\": {width}"));
+        format!("{{{place}, \"is\": \"{}\"{width}}}", name_of(*kind))
+    };
+    let corners = hints.corners.map(|corners| format!("{{\"corners\": {corners:?}}}"));
+    let lines = corners.into_iter().chain(hints.all.iter().map(line)).map(|line| format!("\n  {line}"));
+    let text = format!("[{}\n]\n", Vec::from_iter(lines).join(","));
+    check_size(text.len(), name)?;
+    parse(&text, name).map(|_| text)
 }
 
 pub fn read(source: &Source) -> Result<Hints> {
@@ -193,6 +215,18 @@ mod tests {
             [parse("", "a").unwrap(), parse("[]", "a").unwrap()],
             [Hints::default(), Hints::default()]
         );
+    }
+
+    #[test]
+    fn what_is_written_is_read_again() {
+        let hints = Hints {
+            corners: Some([[1.0, 0.0], [1.0, 1.0], [-0.1, 0.9], [0.0, 0.0]]),
+            all: vec![
+                Hint { kind: Kind::Nothing, points: vec![[1e-5, 0.25]], width: None },
+                Hint { kind: Kind::River, points: vec![[0.1, 0.2]; 2], width: Some(0.02) },
+            ],
+        };
+        assert_eq!(parse(&written(&hints, "a").unwrap(), "a").unwrap(), hints);
     }
 
     #[test]

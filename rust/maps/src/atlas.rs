@@ -153,6 +153,14 @@ impl Atlas {
         MapWindow { window, columns: self.columns(map, window), sceneries: self.sceneries(map, area) }
     }
 
+    /// The stored buildings, streets and bridges on a tile, by the index of their column. They take no time to lay out.
+    pub fn structures(&mut self, map: &Map, number: u32) -> Vec<(u32, Stack)> {
+        let materials = self.landscape(map).map_or(0, |landscape| landscape.materials.0.len());
+        let is_known = |structure: &(u32, Stack)| usize::from(structure.1.material) < materials;
+        self.tile(map, number)
+            .map_or(Vec::new(), |tile| tile.structures.iter().copied().filter(is_known).collect())
+    }
+
     fn sceneries(&mut self, map: &Map, area: Area) -> Vec<Prefetch<Scenery>> {
         let is_near_ground = map.bounds.grown(DEEPEST).overlap(area).is_some();
         let Some(landscape) =
@@ -169,11 +177,7 @@ impl Atlas {
         }
         let (window, arrival) = (Window::of_tile(number, map.bounds.size().x), map.cell_at(map.arrival));
         let (columns, landscape) = (self.columns(map, window.grown(landscape.margin())), landscape.clone());
-        let is_known =
-            |structure: &(u32, Stack)| usize::from(structure.1.material) < landscape.materials.0.len();
-        let structures = self
-            .tile(map, number)
-            .map_or(Vec::new(), |tile| tile.structures.iter().copied().filter(is_known).collect());
+        let structures = self.structures(map, number);
         let scenery = prefetch::start(move || {
             let columns: Vec<_> = columns.into_iter().map(Option::unwrap_or_default).collect();
             Scenery::new(&landscape, window, &columns, arrival, structures)

@@ -30,10 +30,10 @@ use description::Sea;
 use dressing::Dressing;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
-use imagemap_formats::raster::Bundle;
+use imagemap_formats::raster::{Bundle, Grid};
 use imagemap_hydrology::{self as water, Settings};
 use imagemap_input::{Context, Input, Reading};
-use imagemap_model::earth::{LatLon, Plane};
+use imagemap_model::earth::{Bounds, LatLon, Plane};
 use imagemap_model::map::Place;
 use imagemap_model::request::Request;
 use imagemap_model::terrain::{TerrainSource, Water, Window};
@@ -49,6 +49,11 @@ use warp::{Content, Warp};
 
 /// Water is solved column by column on a map up to this size, and on coarser cells beyond it.
 const MOST_SKETCH_CELLS: f64 = 3e6;
+
+/// Where some grids lie, in degrees, if they say.
+pub fn area_of(grids: Vec<Grid>) -> Option<Bounds> {
+    degrees_of(&sources::locate(grids, "").ok().filter(|layers| !layers.is_empty())?)
+}
 
 pub fn read(input: &Input, request: &Request, context: &Context, progress: &Progress) -> Result<Reading> {
     read_with_sketch_of(MOST_SKETCH_CELLS, input, request, context, progress)

@@ -55,7 +55,7 @@ fn fits_degrees(grid: &Grid) -> bool {
     is_fine && west >= -181.0 && east <= 361.0 && south >= -91.0 && north <= 91.0
 }
 
-fn locate(grids: Vec<Grid>, name: &str) -> Result<Vec<Located>> {
+pub fn locate(grids: Vec<Grid>, name: &str) -> Result<Vec<Located>> {
     let located = |layer: Layer| {
         let centre = Located::coordinates(&layer, (0.5, 0.5));
         let projection = layer.crs.as_ref().map(|crs| crs.projection(centre)).transpose().map_err(|cause| {

@@ -1,10 +1,12 @@
 //! What has been typed into the page's boxes. Most are options of `load`, which the core judges.
 
+use super::wording;
 use crate::Result;
 use crate::arguments::pairs;
 use imagemap_model::request::Request;
 use imagemap_model::request::options::{self, OPTIONS};
 use std::collections::BTreeMap;
+use std::error::Error;
 
 /// Takes further options, as the command line does.
 pub const MORE: &str = "more";
@@ -14,6 +16,9 @@ const LONGEST_VALUE: usize = 300;
 const FOR_CHAT: [&str; 3] = ["name", "check", "force"];
 pub const FOR_DOWNLOADS: [&str; 2] = ["source", "year"];
 const RULES: [&str; 6] = ["drawing", "paint", "photo", "heightmap", "terrarium", "terrain-rgb"];
+/// A refusal of a value starts with the key, which the user knows by its label.
+const LABELS: [(&str, &str); 5] =
+    [("size", "Size"), ("height", "Height"), ("km", "Width"), ("scale", "Scale"), ("vscale", "Vertical")];
 
 pub type Pairs = Vec<(String, String)>;
 
@@ -32,8 +37,14 @@ fn further_keys() -> impl Iterator<Item = &'static str> {
         .map(|option| option.key)
 }
 
-pub fn beside<E: ToString>(field: &'static str) -> impl Fn(E) -> Problem {
-    move |cause| Problem { field, text: cause.to_string() }
+pub fn beside<E: Into<Box<dyn Error>>>(field: &'static str) -> impl Fn(E) -> Problem {
+    move |cause| {
+        let text = wording::of_error(&*cause.into());
+        let labelled = LABELS
+            .iter()
+            .find_map(|(key, label)| Some(format!("{label} {}", text.strip_prefix(key)?.strip_prefix(' ')?)));
+        Problem { field, text: labelled.filter(|_| field != MORE).unwrap_or(text) }
+    }
 }
 
 pub struct Fields {
@@ -51,10 +62,7 @@ impl Fields {
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = *self.keys.iter().find(|known| **known == key).ok_or("The page has no such field.")?;
-        let is_offered = match key {
-            "rules" => RULES.contains(&value),
-            _ => true,
-        };
+        let is_offered = key != "rules" || RULES.contains(&value);
         match value.trim() {
             "" => self.typed.remove(key),
             _ if !is_offered => return Err("The page offers no such choice.".into()),

@@ -2,6 +2,7 @@
 
 use super::fields::{Fields, Pairs, Problem};
 use super::task::Latest;
+use super::wording;
 use crate::{Result, WORKSHOP};
 use imagemap_export::preview::Model;
 use imagemap_model::request::Request;
@@ -67,7 +68,7 @@ impl Land {
                 "version": self.0.version,
                 "extent": extent(size),
                 "read": read,
-                "notes": facts.notes.iter().map(ToString::to_string).collect::<Vec<_>>(),
+                "notes": facts.notes.iter().map(wording::of).collect::<Vec<_>>(),
                 "is_nearly_all_sea": facts.is_nearly_all_sea,
             })
         });

@@ -4,17 +4,19 @@ use super::fields::{Problem, beside};
 use super::land::Recipe;
 use super::place::{self, Download, Order};
 use super::task::{Control, Task};
-use super::zipping;
+use super::{wording, zipping};
 use crate::arguments::Addresses;
 use crate::installation::{Game, Installation, USUAL_GAME};
 use crate::{Result, WORKSHOP, remote, worlds};
 use imagemap_export::pack::Target;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use tempfile::TempDir;
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Product {
     /// Only the download, for the land to be shown.
@@ -31,6 +33,8 @@ pub struct Goal {
     game: Game,
     /// Of the user's Luanti.
     worlds: PathBuf,
+    /// What the download has failed to bring.
+    pub shortfall: Option<String>,
 }
 
 impl Goal {
@@ -56,7 +60,7 @@ impl Goal {
                     "You have a world called \"{name}\" already, and it will not be overwritten. Choose another name."
                 )))
             }
-            _ => Ok(Goal { product, name, game, worlds }),
+            _ => Ok(Goal { product, name, game, worlds, shortfall: None }),
         }
     }
 }
@@ -67,6 +71,8 @@ pub struct Made {
     folder: TempDir,
     /// Those that the view has not shown.
     warning: Option<String>,
+    /// Whether a browser has fetched all of the zip.
+    pub was_sent: Arc<AtomicBool>,
 }
 
 fn zip_in(folder: &TempDir, goal: &Goal) -> PathBuf {
@@ -81,26 +87,34 @@ fn make(recipe: &Recipe, goal: Goal, parent: &Path, control: &Control) -> Result
         _ => Target::World { path: world.clone(), game: goal.game.id.clone() },
     };
     let warning = match control.wait_for(WORKSHOP.pack(recipe.request(Some(&goal.name))?, target)?) {
-        Ok(packed) => packed.notes.first().filter(|_| packed.is_nearly_all_sea).map(ToString::to_string),
+        Ok(packed) => packed.notes.first().filter(|_| packed.is_nearly_all_sea).map(wording::of),
         // Cancel came too late, and the world is whole.
         Err(_) if control.check().is_err() && world.join("world.mt").exists() => None,
         Err(problem) => return Err(problem),
     };
     if goal.product == Product::WorldZip {
-        zipping::write(&world, &zip_in(&folder, &goal), control)?;
+        zipping::write(&[(world, goal.name.clone())], &zip_in(&folder, &goal), control)?;
     }
-    Ok(Made { goal, folder, warning })
+    Ok(Made { goal, folder, warning, was_sent: Arc::default() })
 }
 
 impl Made {
+    pub fn name(&self) -> &str {
+        &self.goal.name
+    }
+
+    pub fn zip(&self) -> Option<PathBuf> {
+        (self.goal.product != Product::World).then(|| zip_in(&self.folder, &self.goal))
+    }
+
     fn state(&self) -> Value {
-        let Goal { product, name, game, .. } = &self.goal;
+        let Goal { product, name, game, shortfall, .. } = &self.goal;
         let (title, steps) = match product {
             Product::WorldZip => {
                 let first =
                     format!("Unzip it into Luanti's worlds folder, on a computer that has {}.", game.title);
                 (
-                    "The world is saved as a zip.",
+                    "The world's zip is ready.",
                     [first].into_iter().chain(worlds::steps(&game.title, name)).collect(),
                 )
             }
@@ -110,15 +124,22 @@ impl Made {
                     "Make a new world, press Select Mods, and enable the map.",
                     "Press Play Game.",
                 ];
-                ("The mod is saved as a zip.", steps.map(String::from).to_vec())
+                ("The mod's zip is ready.", steps.map(String::from).to_vec())
             }
             _ if self.warning.is_some() => {
                 ("The world has little or no land.", worlds::steps(&game.title, name).to_vec())
             }
             _ => (worlds::verdict(false), worlds::steps(&game.title, name).to_vec()),
         };
-        let zip = (*product != Product::World).then(|| format!("{name}.zip"));
-        json!({"title": title, "steps": steps, "name": name, "warning": self.warning, "zip": zip})
+        json!({
+            "title": if shortfall.is_some() { "It is made, but without its land cover." } else { title },
+            "steps": steps,
+            "product": product,
+            "warning": shortfall.as_ref().or(self.warning.as_ref()),
+            "can_retry": shortfall.is_some(),
+            "zip": self.zip().map(|_| format!("{name} {}.zip", if *product == Product::ModZip { "mod" } else { "world" })),
+            "was_sent": self.was_sent.load(SeqCst),
+        })
     }
 }
 
@@ -144,8 +165,15 @@ impl Making {
             )?)?;
             // The folder is gone when the page is.
             let scratch = folder.path().display().to_string();
-            let notes = fetched.notes.iter().map(ToString::to_string).filter(|note| !note.contains(&scratch));
-            Ok(Download { order, notes: notes.collect(), folder })
+            let notes = fetched.notes.iter().map(wording::of).filter(|note| !note.contains(&scratch));
+            let cause = fetched.cover_failure.as_ref().map(wording::of);
+            let notes = notes.filter(|note| Some(note) != cause.as_ref()).collect();
+            let shortfall = cause.map(|cause| {
+                format!(
+                    "The land cover could not be downloaded, so there are no real woods or fields. {cause}"
+                )
+            });
+            Ok(Download { order, notes, shortfall, folder })
         });
         Making::Downloading(task, goal)
     }
@@ -188,9 +216,8 @@ impl Making {
         None
     }
 
-    pub fn zip(&self) -> Option<PathBuf> {
-        let Making::Done(made) = self else { return None };
-        (made.goal.product != Product::World).then(|| zip_in(&made.folder, &made.goal))
+    pub fn made(&self) -> Option<&Made> {
+        if let Making::Done(made) = self { Some(made) } else { None }
     }
 
     pub fn state(&self) -> Value {

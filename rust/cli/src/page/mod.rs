@@ -3,6 +3,8 @@
 //! All that is chosen is kept here, in a `Session`. The browser sends what was pressed, and shows each state that it is
 //! sent, so a reload loses nothing.
 
+mod action;
+mod corrections;
 mod fields;
 mod gate;
 mod land;
@@ -13,9 +15,11 @@ mod place_files;
 mod routes;
 mod session;
 mod site;
+mod sorting;
 mod street_map;
 mod task;
 mod uploads;
+mod wording;
 mod zipping;
 
 use crate::arguments::Page;

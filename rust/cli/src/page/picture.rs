@@ -1,17 +1,24 @@
-//! The picture that is chosen, and what its colours mean.
+//! The picture that is chosen, or the blank sea that is drawn on, and how it is read.
 
+use super::action::Correction;
+use super::corrections::{Corrections, Step};
 use super::fields::{Fields, MORE, Problem};
-use super::land::{self, Chosen, Land, Recipe};
+use super::land::{Chosen, Land, Recipe};
 use super::task::{Latest, next_version};
 use crate::{Result, WORKSHOP, mod_folder};
-use imagemap_export::preview::{Meaning, Palette, Swatch};
+use imagemap_drawing::{Hint, Kind};
+use imagemap_export::preview::overlay::{self, Overlay, Study};
+use imagemap_export::preview::thumbnail::Thumbnail;
+use imagemap_grid::Point;
+use imagemap_input::hints;
 use imagemap_model::request::MapKind;
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 const OPTIONS: [&str; 6] = ["rules", "size", "height", "decorate", "shore", "blend"];
 const SAMPLES: [&str; 2] = ["treasure-island.png", "map.png"];
+const WHOLE_PICTURE: [Point; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
 
 pub fn sample(name: &str) -> Option<&'static [u8]> {
     let file = SAMPLES.contains(&name).then(|| mod_folder::MOD.get_file(format!("maps/{name}")));
@@ -22,51 +29,59 @@ pub fn sample(name: &str) -> Option<&'static [u8]> {
 pub struct Picture {
     pub folder: TempDir,
     pub name: String,
-    pub thumbnail: Vec<u8>,
+    pub thumbnail: Thumbnail,
+    /// Whether it is the blank sea, so that its hints are all there is to it.
+    pub is_blank: bool,
+}
+
+impl Picture {
+    pub fn blank(parent: &Path) -> Result<Picture> {
+        let (folder, name, thumbnail) =
+            (TempDir::new_in(parent)?, "My island.png".to_owned(), overlay::blank_sea());
+        std::fs::write(folder.path().join(&name), &thumbnail.png)?;
+        Ok(Picture { folder, name, thumbnail, is_blank: true })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.path().join(&self.name)
+    }
 }
 
 pub struct PictureTab {
+    pub picture: Picture,
+    /// Of the world, once it has been typed.
+    pub name: Option<String>,
     pub fields: Fields,
     pub land: Land,
-    pub picture: Option<Picture>,
+    pub corrections: Corrections,
+    /// Of the corrections, when they last went into a world or a zip.
+    pub saved_version: u64,
+    /// By the version of the study that it is from, and that of the corrections.
+    pub overlay: Latest<[u64; 2], Overlay>,
+    /// By the corners that were given.
+    study: Latest<Option<[Point; 4]>, Study>,
     version: u64,
-    palette: Latest<PathBuf, Palette>,
-    /// With the versions of the palette and of the land that they are of.
-    swatches: ([u64; 2], Vec<Swatch>),
-    changes: Vec<([u8; 3], &'static Meaning)>,
-    legend: Option<PathBuf>,
-}
-
-impl Default for PictureTab {
-    fn default() -> PictureTab {
-        PictureTab {
-            fields: Fields::new(&["rules", "size", "height", "decorate", "shore", "blend", MORE]),
-            land: Land::default(),
-            picture: None,
-            version: next_version(),
-            palette: Latest::default(),
-            swatches: Default::default(),
-            changes: Vec::new(),
-            legend: None,
-        }
-    }
+    may_ask: bool,
 }
 
 impl PictureTab {
-    pub fn with(picture: Picture) -> PictureTab {
-        PictureTab { picture: Some(picture), ..PictureTab::default() }
-    }
-
-    fn path(&self) -> Option<PathBuf> {
-        self.picture.as_ref().map(|picture| picture.folder.path().join(&picture.name))
+    pub fn new(picture: Picture) -> PictureTab {
+        PictureTab {
+            fields: Fields::new(&["rules", "size", "height", "decorate", "shore", "blend", MORE]),
+            name: None,
+            land: Land::default(),
+            corrections: Corrections::of(&picture.path()),
+            saved_version: 0,
+            overlay: Latest::default(),
+            study: Latest::default(),
+            version: next_version(),
+            may_ask: true,
+            picture,
+        }
     }
 
     pub fn title(&self) -> Option<String> {
-        Some(self.path()?.file_stem()?.to_string_lossy().into())
-    }
-
-    fn kind(&self) -> Option<MapKind> {
-        self.land.0.value.as_ref().map(|model| model.facts.kind)
+        Some(Path::new(&self.picture.name).file_stem()?.to_string_lossy().into())
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -74,74 +89,161 @@ impl PictureTab {
             // Its switch shows only for the classic rules.
             self.fields.set("shore", "")?;
         }
-        self.fields.set(key, value)?;
-        if key == "rules" && value != "drawing" {
-            (self.changes, self.legend) = (Vec::new(), None);
+        self.fields.set(key, value)
+    }
+
+    /// Of the sheet, clockwise from the north-west.
+    fn corners(&self) -> [Point; 4] {
+        let of_land =
+            || Some(self.land.0.value.as_ref()?.facts.corners?.map(|corner| corner.map(|axis| axis as f32)));
+        let found = self.overlay.value.as_ref().map(|overlay| overlay.corners).or_else(of_land);
+        self.corrections.hints.corners.or(found).unwrap_or(WHOLE_PICTURE)
+    }
+
+    /// The quarter turns clockwise that bring the sheet's north edge to the top.
+    fn turns(&self) -> usize {
+        let ([west, east, ..], (width, height)) = (self.corners(), self.picture.thumbnail.size);
+        let angle = ((west[1] - east[1]) * height as f32).atan2((east[0] - west[0]) * width as f32);
+        (angle / std::f32::consts::FRAC_PI_2).round().rem_euclid(4.0) as usize
+    }
+
+    pub fn correct(&mut self, correction: Correction) -> Result<()> {
+        let turned = |mut corners: [Point; 4], turns: usize| {
+            corners.rotate_right(turns);
+            Step::MoveCorners(corners)
+        };
+        let step = match correction {
+            Correction::Paint { kind, mut points, width } => {
+                let kind = hints::kind_named(&kind)?;
+                points.truncate(if kind == Kind::Treasure { 1 } else { usize::MAX });
+                // A click on a picture floods, whatever the size of the brush.
+                let width = width.filter(|_| points.len() > 1 || self.picture.is_blank);
+                Step::Add(Hint { kind, points, width })
+            }
+            Correction::Corners(corners) if hints::is_sheet(&corners) => Step::MoveCorners(corners),
+            Correction::Corners(_) => {
+                return Err("That corner would cross the others. Put it on its corner of the sheet.".into());
+            }
+            Correction::WholePicture => turned(WHOLE_PICTURE, self.turns()),
+            Correction::Turn => turned(self.corners(), 1),
+            Correction::Clear => Step::Replace(Default::default()),
+            Correction::Undo => return self.corrections.go(-1),
+            Correction::Redo => return self.corrections.go(1),
+            Correction::StopAsking => {
+                self.may_ask = false;
+                return Ok(());
+            }
+        };
+        self.corrections.take(step)?;
+        // Only a drawing can be corrected.
+        if !self.allows_a_drawing() {
+            self.set("rules", "")?;
         }
+        self.fields.last_changed = None;
         Ok(())
     }
 
-    /// With no such `meaning`, the colour is again what it looks like.
-    pub fn give_meaning(&mut self, colour: [u8; 3], meaning: &str) -> Result<()> {
-        if !self.swatches.1.iter().any(|swatch| swatch.colour == colour) {
-            return Err("The picture has no such colour.".into());
-        }
-        self.changes.retain(|change| change.0 != colour);
-        self.changes
-            .extend(Meaning::ALL.iter().find(|known| known.name == meaning).map(|known| (colour, known)));
-        // Only a drawing's colours can be given meanings.
-        if self.kind() != Some(MapKind::Drawing) {
-            self.set("rules", "drawing")?;
-        }
-        let folder = self.picture.as_ref().ok_or("Choose a picture first.")?.folder.path();
-        let path = folder.join(format!("colours-{}.json", next_version()));
-        std::fs::write(&path, Meaning::legend(&self.changes))?;
-        self.legend = (!self.changes.is_empty()).then_some(path);
-        Ok(())
+    fn recipe(&self) -> std::result::Result<Recipe, Problem> {
+        Ok(Recipe {
+            file: self.picture.path(),
+            options: self.fields.options(&OPTIONS)?,
+            version: self.corrections.version,
+        })
     }
 
     pub fn chosen(&self) -> Chosen {
-        let mut options = self.fields.options(&OPTIONS)?;
-        options.extend(self.legend.as_ref().map(|path| land::naming("legend", path)));
-        Ok(self.path().map(|file| Recipe { file, options, version: 0 }))
+        Ok(Some(self.recipe()?).filter(|_| !(self.picture.is_blank && self.corrections.is_empty())))
+    }
+
+    /// A field that is wrong changes nothing until it is right.
+    fn allows_a_drawing(&self) -> bool {
+        self.recipe()
+            .ok()
+            .and_then(|recipe| recipe.request(None).ok())
+            .is_none_or(|request| request.allows_a_drawing())
     }
 
     pub fn problem(&self) -> Option<Problem> {
         self.chosen().err().or_else(|| self.land.problem(&self.fields))
     }
 
-    /// A heightmap's colours mean nothing but height.
-    fn has_colours(&self) -> bool {
-        self.kind().is_some_and(|kind| [MapKind::Drawing, MapKind::Paint, MapKind::Photo].contains(&kind))
+    /// What gives the same land in the game, once the picture and its hints are there under that name.
+    pub fn command(&self, name: &str) -> String {
+        let options = self.recipe().map(|recipe| recipe.options).unwrap_or_default();
+        options.iter().fold(format!("/imagemap load \"{name}\""), |line, (key, value)| {
+            match value.contains(' ') {
+                true => format!("{line} {key}=\"{value}\""),
+                false => format!("{line} {key}={value}"),
+            }
+        })
+    }
+
+    /// A blank sea goes by the name of the world.
+    pub fn saved_name(&self, world: &str) -> String {
+        let name = crate::worlds::plain_name(world).filter(|_| self.picture.is_blank);
+        name.map_or(self.picture.name.clone(), |name| name + ".png")
+    }
+
+    fn is_read_as_a_drawing(&self) -> bool {
+        self.land.0.value.as_ref().is_some_and(|model| model.facts.kind == MapKind::Drawing)
     }
 
     pub fn tick(&mut self) {
-        self.land.follow(self.chosen());
-        if self.has_colours() {
-            self.palette.follow(self.path(), |path, control| {
-                control.wait_for(WORKSHOP.palette(&path.to_string_lossy())?)
+        let (path, hints, is_blank) =
+            (self.picture.path(), self.corrections.hints.clone(), self.picture.is_blank);
+        let is_corrected = !self.corrections.is_empty();
+        let is_drawing =
+            is_blank || if is_corrected { self.allows_a_drawing() } else { self.is_read_as_a_drawing() };
+        self.study.follow(is_drawing.then_some(hints.corners), |corners, control| {
+            control.wait_for(WORKSHOP.study(path, corners)?)
+        });
+        if !self.study.is_pending() {
+            let (study, versions) =
+                (self.study.value.clone(), [self.study.version, self.corrections.version]);
+            self.overlay.follow(study.as_ref().map(|_| versions), move |_, _| {
+                Ok(study.ok_or("The picture has not been read.")?.overlay(&hints, is_blank))
             });
         }
-        let versions = [self.palette.version, self.land.0.version];
-        if let Some((palette, model)) = self.palette.value.as_ref().zip(self.land.0.value.as_ref())
-            && self.swatches.0 != versions
-        {
-            self.swatches = (versions, palette.swatches(model));
+        // The tint answers a correction, so it gets every core first.
+        match is_corrected && self.is_tinting() {
+            true => self.land.0.pause(),
+            false => self.land.follow(self.chosen()),
         }
     }
 
-    pub fn state(&self) -> Value {
-        let colour = |swatch: &Swatch| {
-            let change = self.changes.iter().find(|change| change.0 == swatch.colour);
-            json!({"colour": swatch.colour, "meaning": swatch.meaning, "chosen": change.map(|change| change.1.name)})
-        };
-        let colours = self.has_colours().then(|| {
-            json!({
-                "is_pending": self.palette.progress().is_some(),
-                "all": self.swatches.1.iter().map(colour).collect::<Vec<_>>(),
-                "meanings": Meaning::ALL.iter().map(|meaning| meaning.name).collect::<Vec<_>>(),
-            })
-        });
-        json!({"name": self.picture.as_ref().map(|own| &own.name), "version": self.version, "colours": colours})
+    fn is_tinting(&self) -> bool {
+        self.study.is_pending() || self.overlay.is_pending()
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.corrections.is_empty() && self.saved_version != self.corrections.version
+    }
+
+    pub fn state(&self, world: &str) -> Value {
+        let (overlay, corrections) = (self.overlay.value.as_ref(), &self.corrections);
+        let spots =
+            corrections.hints.all.iter().filter(|hint| hint.points.len() == 1 && !self.picture.is_blank);
+        let spots = spots.map(|hint| json!({"at": hint.points[0], "kind": hints::name_of(hint.kind)}));
+        let is_settled = !self.is_tinting() && !self.land.0.is_pending();
+        let saved_name = self.saved_name(world);
+        json!({
+            "name": self.picture.name,
+            "version": self.version,
+            "size": self.picture.thumbnail.size,
+            "is_blank": self.picture.is_blank,
+            "tint": overlay.map(|_| self.overlay.version),
+            "is_tinting": self.is_tinting(),
+            "corners": self.corners(),
+            "turns": self.turns(),
+            "is_whole": self.corners().iter().all(|corner| WHOLE_PICTURE.contains(corner)),
+            "question": overlay.filter(|_| self.may_ask && !self.is_tinting()).and_then(|overlay| overlay.question),
+            "spots": Vec::from_iter(spots),
+            "is_corrected": !corrections.is_empty(),
+            "are_corrections_unused": !corrections.is_empty() && is_settled && self.land.0.value.is_some() && !self.is_read_as_a_drawing(),
+            "can_undo": corrections.can_undo(),
+            "can_redo": corrections.can_redo(),
+            "zip": format!("{} picture.zip", saved_name.rsplit_once('.').map_or(&*saved_name, |parts| parts.0)),
+            "command": self.command(&saved_name),
+        })
     }
 }

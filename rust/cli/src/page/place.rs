@@ -2,14 +2,14 @@
 
 use super::fields::{FOR_DOWNLOADS, Fields, MORE, Pairs, Problem, beside};
 use super::land::{self, Chosen, Land, Recipe};
-use super::place_files::PlaceFiles;
+use super::place_files::{self, PlaceFiles, UsedFiles};
 use super::task::{Latest, next_version};
 use crate::arguments::Addresses;
 use crate::{Result, remote};
-use imagemap_export::roles::Role;
+use imagemap_export::roles::{Cast, Role};
 use imagemap_fetch::FetchRequest;
-use imagemap_model::earth::LatLon;
-use imagemap_model::request::Request;
+use imagemap_model::earth::{Bounds, LatLon};
+use imagemap_model::request::{Crop, Request, values};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -26,6 +26,39 @@ pub struct Middle {
     lat: f64,
     lon: f64,
     label: Option<String>,
+}
+
+impl Middle {
+    fn of(area: Bounds) -> Middle {
+        let LatLon { lat, lon } = area.middle();
+        Middle { lat, lon: imagemap_model::earth::unwrapped(lon, 0.0), label: None }
+    }
+
+    fn square(&self, km: f64) -> Bounds {
+        Crop::Around(LatLon { lat: self.lat, lon: self.lon }, km).bounds()
+    }
+
+    /// With its hemispheres, a place in Antarctica is not taken for a mistake.
+    fn as_typed(&self) -> String {
+        let side = |degrees: f64, [plus, minus]: [char; 2]| {
+            format!("{:.6}{}", degrees.abs(), if degrees < 0.0 { minus } else { plus })
+        };
+        format!("{}, {}", side(self.lat, ['N', 'S']), side(self.lon, ['E', 'W']))
+    }
+}
+
+fn longer_side_km(area: Bounds) -> f64 {
+    area.metres().into_iter().fold(0.0, f64::max) / 1000.0
+}
+
+fn kilometres(typed: &str) -> imagemap_base::message::Result<f64> {
+    values::decimal("km", typed, 0.001..=20000.0)
+}
+
+/// Around all of those with that role.
+fn area_of<'a>(casts: impl Iterator<Item = &'a Cast>, role: Role) -> Option<Bounds> {
+    let areas = casts.filter(|cast| cast.role == Ok(role)).filter_map(|cast| cast.area);
+    Bounds::around(areas.flat_map(|area| [(area.west, area.south), (area.east, area.north)]))
 }
 
 /// As `fetch` takes it.
@@ -45,6 +78,8 @@ pub struct Download {
     pub order: Order,
     pub folder: TempDir,
     pub notes: Vec<String>,
+    /// Says that it has no land cover, if another try may bring some.
+    pub shortfall: Option<String>,
 }
 
 /// Of a download, in its own temporary folder.
@@ -57,6 +92,11 @@ pub struct PlaceTab {
     pub land: Land,
     pub files: PlaceFiles,
     pub download: Option<Download>,
+    /// Of the world, once it has been typed. It goes when another place is chosen.
+    pub name: Option<String>,
+    /// Says that new files have put the earlier ones out.
+    pub has_replaced_files: bool,
+    /// With none, all of the files are built.
     middle: Option<Middle>,
     /// Changes when the map should show the square.
     jump: u64,
@@ -72,6 +112,8 @@ impl PlaceTab {
             land: Land::default(),
             files: PlaceFiles::new(folder)?,
             download: None,
+            name: None,
+            has_replaced_files: false,
             middle: None,
             jump: 0,
             query: None,
@@ -89,8 +131,26 @@ impl PlaceTab {
         }
     }
 
+    pub fn is_searching(&self) -> bool {
+        self.found.is_pending()
+    }
+
+    /// Whether a square there would only be this one, adjusted.
+    fn is_same_place(&self, middle: &Middle) -> bool {
+        let km = self.width().unwrap_or(0.0);
+        self.middle.as_ref().is_some_and(|old| old.square(km).overlap(middle.square(km)).is_some())
+    }
+
+    fn put_square(&mut self, middle: Middle) {
+        if self.middle.is_some() && !self.is_same_place(&middle) {
+            self.name = None;
+        }
+        self.middle = Some(middle);
+    }
+
     pub fn go_to(&mut self, middle: Middle) {
-        (self.middle, self.jump) = (Some(middle), next_version());
+        self.put_square(middle);
+        self.jump = next_version();
     }
 
     /// A square that has only been adjusted keeps its place's name.
@@ -98,25 +158,85 @@ impl PlaceTab {
         if let Some(km) = km {
             self.fields.set("km", &km.to_string())?;
         }
-        let degrees = self.km().parse().unwrap_or(0.0) / 111.0;
-        let is_near = |old: &Middle| {
-            (old.lat - middle.lat).hypot((old.lon - middle.lon) * middle.lat.to_radians().cos()) < degrees
-        };
-        middle.label = self.middle.take().filter(is_near).and_then(|old| old.label);
-        self.middle = Some(middle);
+        middle.label =
+            self.middle.as_ref().filter(|_| self.is_same_place(&middle)).and_then(|old| old.label.clone());
+        self.put_square(middle);
         Ok(())
     }
 
+    pub fn crop(&mut self, is_wanted: bool) {
+        let [heights, streets] =
+            [Role::Elevation, Role::Osm].map(|role| area_of(self.files.casts().iter(), role));
+        match heights.filter(|_| is_wanted) {
+            Some(area) => {
+                self.go_to(Middle::of(streets.and_then(|streets| streets.overlap(area)).unwrap_or(area)))
+            }
+            None => self.middle = None,
+        }
+    }
+
+    pub fn remove_files(&mut self, name: Option<&str>) -> Result<()> {
+        self.files.remove(|cast| name.is_none_or(|name| name == cast.name))?;
+        self.land = Land::default();
+        self.name.take_if(|_| name.is_none() && self.middle.is_none());
+        Ok(())
+    }
+
+    /// A square that has been chosen stays, if the files are of that place.
+    pub fn add_files(&mut self, folder: &Path, casts: &[Cast]) -> Result<()> {
+        self.has_replaced_files = self.files.add(folder, casts)?;
+        let areas = || casts.iter().filter_map(|cast| cast.area);
+        let misses = |square| areas().next().is_some() && areas().all(|area| area.overlap(square).is_none());
+        if self.square().map_or(self.has_replaced_files, misses) {
+            (self.middle, self.name, self.query) = (None, None, None);
+            self.fields.typed.remove("km");
+        }
+        // Such a folder brings its own square, and heights with no place cannot be cropped.
+        if place_files::is_fetched(casts.iter())
+            || casts.iter().any(|cast| cast.role == Ok(Role::Elevation) && cast.area.is_none())
+        {
+            self.middle = None;
+        } else {
+            let earlier = self.files.casts().iter().filter(|_| !self.has_replaced_files);
+            let heights = area_of(earlier.chain(casts), Role::Elevation);
+            area_of(casts.iter(), Role::Osm)
+                .into_iter()
+                .for_each(|streets| self.fit_square(streets, heights));
+        }
+        self.land = Land::default();
+        Ok(())
+    }
+
+    /// To an extract. That of a town is built whole, and that of a region gets a square for the user to move.
+    fn fit_square(&mut self, streets: Bounds, heights: Option<Bounds>) {
+        let area = heights.and_then(|heights| heights.overlap(streets)).unwrap_or(streets);
+        let km = longer_side_km(area);
+        if km <= WIDEST_TOWN_KM && heights.is_none() {
+            self.go_to(Middle::of(area));
+            self.fields.typed.insert("km", format!("{:.1}", (km * 10.0).ceil().max(1.0) / 10.0));
+        } else if km > WIDEST_TOWN_KM && self.middle.is_none() {
+            self.go_to(Middle::of(area));
+        }
+    }
+
+    /// The width that it has by default depends on the files, so that is taken as the least.
+    fn square(&self) -> Option<Bounds> {
+        let km = self.fields.get("km").unwrap_or(imagemap_fetch::usual_km(true));
+        Some(self.middle.as_ref()?.square(kilometres(km).unwrap_or(0.0)))
+    }
+
+    fn used(&self) -> UsedFiles<'_> {
+        self.files.for_square(self.square())
+    }
+
     pub fn title(&self) -> Option<String> {
-        let stem = |name: &String| name.split('.').next().map(String::from);
-        let label = || self.middle.as_ref()?.label.as_ref()?.split(',').next().map(String::from);
-        let file_name =
-            || self.files.named(Role::Osm).chain(self.files.named(Role::Elevation)).next().and_then(stem);
-        if self.files.elevation().is_some() { file_name() } else { label().or_else(file_name) }
+        let label = self.middle.as_ref().and_then(|middle| middle.label.as_ref()?.split(',').next());
+        let casts = [Role::Osm, Role::Elevation].map(|role| self.used().with(role)).concat();
+        label.or_else(|| casts.first()?.name.split('.').next()).map(String::from)
     }
 
     fn has_osm_file(&self) -> bool {
-        self.files.named(Role::Osm).next().is_some()
+        !self.used().with(Role::Osm).is_empty()
     }
 
     fn usual_km(&self) -> &'static str {
@@ -124,11 +244,15 @@ impl PlaceTab {
     }
 
     fn has_streets(&self) -> bool {
-        self.has_osm_file() || self.fields.get("osm") == Some("true")
+        self.has_osm_file() || self.fields.get("osm") == Some("true") && self.used().elevation().is_none()
     }
 
     fn km(&self) -> &str {
         self.fields.get("km").unwrap_or(self.usual_km())
+    }
+
+    fn width(&self) -> std::result::Result<f64, Problem> {
+        kilometres(self.km()).map_err(beside("km"))
     }
 
     fn options(&self) -> std::result::Result<Pairs, Problem> {
@@ -138,19 +262,14 @@ impl PlaceTab {
     /// What has to be downloaded, whether or not it has been.
     pub fn order(&self) -> std::result::Result<Option<Order>, Problem> {
         let mut options = self.options()?;
-        let Some(Middle { lat, lon, .. }) = self.middle.as_ref().filter(|_| self.files.elevation().is_none())
-        else {
+        let Some(middle) = self.middle.as_ref().filter(|_| self.used().elevation().is_none()) else {
             return Ok(None);
         };
         options.retain(|pair| DOWNLOADED_BY.contains(&pair.0.as_str()));
-        options.push(("km".into(), self.km().into()));
-        options.extend(self.files.options());
+        options.push(("km".into(), self.width()?.to_string()));
+        options.extend(self.used().options());
         options.extend(self.fields.pair("osm").filter(|_| self.has_streets() && !self.has_osm_file()));
-        let side = |degrees: f64, [plus, minus]: [char; 2]| {
-            format!("{:.6}{}", degrees.abs(), if degrees < 0.0 { minus } else { plus })
-        };
-        let order =
-            Order { place: format!("{}, {}", side(*lat, ['N', 'S']), side(*lon, ['E', 'W'])), options };
+        let order = Order { place: middle.as_typed(), options };
         let field = self.fields.last_changed.filter(|key| ["scale", MORE].contains(key)).unwrap_or("km");
         order.fetch_request().map_err(beside(field))?;
         Ok(Some(order))
@@ -160,16 +279,27 @@ impl PlaceTab {
         self.download.as_ref().filter(|download| download.order == *order)
     }
 
+    /// What has not been downloaded, or not all of it.
     pub fn missing(&self) -> Option<Order> {
-        self.order().ok()?.filter(|order| self.downloaded(order).is_none())
+        self.order()
+            .ok()?
+            .filter(|order| self.downloaded(order).is_none_or(|download| download.shortfall.is_some()))
+    }
+
+    /// Of the download that the land is from.
+    pub fn shortfall(&self) -> Option<&String> {
+        self.downloaded(&self.order().ok()??)?.shortfall.as_ref()
     }
 
     pub fn chosen(&self) -> Chosen {
         let mut options = self.options()?;
         options.retain(|pair| !FOR_DOWNLOADS.contains(&pair.0.as_str()));
-        options.extend(self.files.options());
+        options.extend(self.used().options());
+        if let Some(middle) = self.middle.as_ref().filter(|_| self.used().elevation().is_some()) {
+            options.extend([("around".into(), middle.as_typed()), ("km".into(), self.width()?.to_string())]);
+        }
         let downloaded = self.order()?.and_then(|order| Some(folder_in(&self.downloaded(&order)?.folder)));
-        Ok(self.files.elevation().or(downloaded).map(|file| Recipe {
+        Ok(self.used().elevation().or(downloaded).map(|file| Recipe {
             file,
             options,
             version: self.files.version(),
@@ -192,15 +322,7 @@ impl PlaceTab {
         if let Some(best) = news.and_then(|found| found.first()) {
             self.go_to(best.clone());
         }
-        let before = self.files.square();
         self.files.tick();
-        if let Some((LatLon { lat, lon }, km)) = self.files.square().filter(|square| Some(*square) != before)
-        {
-            self.go_to(Middle { lat, lon, label: None });
-            if km <= WIDEST_TOWN_KM {
-                self.fields.typed.insert("km", format!("{:.1}", (km * 10.0).ceil().max(1.0) / 10.0));
-            }
-        }
         if !self.files.is_pending() {
             self.land.follow(self.chosen());
         }
@@ -219,7 +341,10 @@ impl PlaceTab {
         json!({
             "middle": self.middle,
             "jump": self.jump,
-            "km": self.km(),
+            "km": self.width().ok(),
+            "shortfall": self.shortfall(),
+            "has_replaced_files": self.has_replaced_files,
+            "can_crop": area_of(self.files.casts().iter(), Role::Elevation).is_some(),
             "usual": {
                 "km": self.usual_km(),
                 "scale": scale,
@@ -230,11 +355,11 @@ impl PlaceTab {
             "needs_download": self.missing().is_some(),
             "notes": order.as_ref().and_then(|order| self.downloaded(order)).map(|download| &download.notes),
             "query": self.query.as_ref().map(|query| &query.0),
-            "is_searching": self.found.progress().is_some(),
+            "is_searching": self.is_searching(),
             "found": self.found.value.as_deref(),
             "search_problem": self.found.problem,
-            "files": self.files.state(),
-            "has_elevation": self.files.elevation().is_some(),
+            "files": self.used().state(),
+            "has_elevation": self.used().elevation().is_some(),
             "has_osm_file": self.has_osm_file(),
         })
     }

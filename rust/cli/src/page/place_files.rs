@@ -3,15 +3,23 @@
 use super::fields::Pairs;
 use super::land::naming;
 use super::task::{Latest, next_version};
+use super::wording;
 use crate::{Result, WORKSHOP};
 use imagemap_export::roles::{Cast, Role};
-use imagemap_model::earth::LatLon;
+use imagemap_model::earth::Bounds;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A folder that `fetch` has left has it, and loads by itself.
 const RECORD: &str = "fetched.json";
+
+/// Tiles of one place may have so many metres between them.
+const WIDEST_GAP: f64 = 100.0;
+
+pub fn is_fetched<'a>(mut casts: impl Iterator<Item = &'a Cast>) -> bool {
+    casts.any(|cast| cast.name == RECORD)
+}
 
 pub struct PlaceFiles {
     folder: PathBuf,
@@ -43,21 +51,31 @@ impl PlaceFiles {
         self.wanted = self.sizes().next().map(|_| next_version());
     }
 
-    pub fn add(&mut self, from: &Path) -> Result<()> {
+    /// The new files take the place of the old ones, if they lie elsewhere. Returns whether they have.
+    pub fn add(&mut self, from: &Path, casts: &[Cast]) -> Result<bool> {
+        let areas = |casts: &[Cast]| Vec::from_iter(casts.iter().filter_map(|cast| cast.area));
+        let (old, new) = (areas(self.casts()), areas(casts));
+        let is_near =
+            |area: &Bounds| old.iter().any(|old| old.grown_by_metres(WIDEST_GAP).overlap(*area).is_some());
+        let is_elsewhere = !old.is_empty() && !new.is_empty() && !new.iter().any(is_near);
+        let has_streets = casts.iter().any(|cast| cast.role == Ok(Role::Osm));
+        // A map has one file of streets, and a fetched folder is complete.
+        let is_replaced = |cast: &Cast| {
+            is_elsewhere || is_fetched(casts.iter()) || has_streets && cast.role == Ok(Role::Osm)
+        };
+        self.remove(is_replaced)?;
         for entry in fs::read_dir(from)? {
             let entry = entry?;
             fs::rename(entry.path(), self.folder.join(entry.file_name()))?;
         }
         self.look_again();
-        Ok(())
+        Ok(is_elsewhere)
     }
 
-    /// All of them, unless a place in the list is given.
-    pub fn remove(&mut self, number: Option<usize>) -> Result<()> {
-        for (_, cast) in self.casts().iter().enumerate().filter(|entry| number.is_none_or(|it| it == entry.0))
-        {
-            fs::remove_file(self.folder.join(&cast.name))?;
-        }
+    pub fn remove(&mut self, is_unwanted: impl Fn(&Cast) -> bool) -> Result<()> {
+        let paths =
+            self.casts().iter().filter(|cast| is_unwanted(cast)).map(|cast| self.folder.join(&cast.name));
+        paths.filter(|path| path.exists()).try_for_each(fs::remove_file)?;
         self.look_again();
         Ok(())
     }
@@ -68,38 +86,49 @@ impl PlaceFiles {
     }
 
     pub fn is_pending(&self) -> bool {
-        self.casts.progress().is_some()
+        self.casts.is_pending()
     }
 
     pub fn version(&self) -> u64 {
         self.casts.version
     }
 
-    fn casts(&self) -> &[Cast] {
+    pub fn casts(&self) -> &[Cast] {
         self.casts.value.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    pub fn named(&self, role: Role) -> impl Iterator<Item = &String> {
-        self.casts().iter().filter(move |cast| cast.role == Ok(role)).map(|cast| &cast.name)
+    /// Those that are of use for a square, or all if there is none.
+    pub fn for_square(&self, square: Option<Bounds>) -> UsedFiles<'_> {
+        UsedFiles { files: self, square }
     }
+}
 
-    pub fn square(&self) -> Option<(LatLon, f64)> {
-        self.casts().iter().find_map(|cast| cast.square)
+pub struct UsedFiles<'a> {
+    files: &'a PlaceFiles,
+    square: Option<Bounds>,
+}
+
+impl<'a> UsedFiles<'a> {
+    /// None, unless one of them reaches the square.
+    pub fn with(&self, role: Role) -> Vec<&'a Cast> {
+        let all = Vec::from_iter(self.files.casts().iter().filter(|cast| cast.role == Ok(role)));
+        let is_near = |cast: &&Cast| {
+            self.square.zip(cast.area).is_none_or(|(square, area)| area.overlap(square).is_some())
+        };
+        if all.iter().any(is_near) { all } else { Vec::new() }
     }
 
     fn is_fetched(&self) -> bool {
-        self.named(Role::Companion).any(|name| name == RECORD) && self.named(Role::Elevation).next().is_some()
+        is_fetched(self.files.casts().iter()) && !self.with(Role::Elevation).is_empty()
     }
 
     /// Of several tiles it is their folder, in which the core finds those of one kind.
     fn path(&self, role: Role) -> Option<PathBuf> {
-        let mut names = self.named(role);
-        let first = names.next()?;
-        Some(if names.next().is_some() || self.is_fetched() {
-            self.folder.clone()
-        } else {
-            self.folder.join(first)
-        })
+        match self.with(role)[..] {
+            [] => None,
+            [only] if !self.is_fetched() => Some(self.files.folder.join(&only.name)),
+            _ => Some(self.files.folder.clone()),
+        }
     }
 
     pub fn elevation(&self) -> Option<PathBuf> {
@@ -109,22 +138,26 @@ impl PlaceFiles {
     /// `cover=` and `osm=`.
     pub fn options(&self) -> Pairs {
         let cover = self.path(Role::Cover).filter(|_| !self.is_fetched()).map(|path| naming("cover", &path));
-        let osm = self.named(Role::Osm).next().map(|name| naming("osm", &self.folder.join(name)));
+        let osm = self.with(Role::Osm).first().map(|cast| naming("osm", &self.files.folder.join(&cast.name)));
         cover.into_iter().chain(osm).collect()
     }
 
     pub fn state(&self) -> Value {
+        let [elevation, cover, osm] = [Role::Elevation, Role::Cover, Role::Osm].map(|role| self.with(role));
         let file = |Cast { name, role, .. }: &Cast| {
             let purpose = match role {
-                Ok(Role::Elevation) => "Elevation",
-                Ok(Role::Cover) => "Land cover",
-                Ok(Role::Osm) if self.named(Role::Osm).next() == Some(name) => "Streets and buildings",
-                Ok(Role::Osm) => "Not used, since one file of streets is the most",
+                Ok(Role::Elevation) if !elevation.is_empty() => "Elevation",
+                Ok(Role::Cover) if !cover.is_empty() => "Land cover",
+                Ok(Role::Osm) if osm.first().is_some_and(|first| first.name == *name) => {
+                    "Streets and buildings"
+                }
+                Ok(Role::Osm) if !osm.is_empty() => "Not used, since one file of streets is the most",
+                Ok(Role::Elevation | Role::Cover | Role::Osm) => "Not used, since it lies outside the square",
                 Ok(Role::Companion) => "Goes with another file",
                 _ => "Not used",
             };
-            json!({"name": name, "purpose": purpose, "problem": role.as_ref().err().map(ToString::to_string)})
+            json!({"name": name, "purpose": purpose, "problem": role.as_ref().err().map(wording::of)})
         };
-        self.casts().iter().map(file).collect()
+        self.files.casts().iter().map(file).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::gate::Verdict;
 use super::site::Site;
-use super::{picture, uploads};
+use super::{picture, uploads, wording};
 use crate::{Result, install};
 use axum::body::{Body, Bytes};
 use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Request, State};
@@ -15,9 +15,11 @@ use axum::serve::ListenerExt;
 use axum::{Json, Router};
 use include_dir::{Dir, include_dir};
 use std::convert::Infallible;
+use std::fs::File;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 use tokio_util::io::{ReaderStream, StreamReader, SyncIoBridge};
@@ -38,7 +40,8 @@ fn content(kind: &'static str, body: Option<impl Into<Body>>) -> Response {
 
 /// Runs it where it may wait. The page shows the text of a failure.
 async fn blocking<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
-    let answer = || work().map_err(|problem| (StatusCode::BAD_REQUEST, problem.to_string())).into_response();
+    let answer =
+        || work().map_err(|problem| (StatusCode::BAD_REQUEST, wording::of_error(&*problem))).into_response();
     tokio::task::spawn_blocking(answer).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
 }
 
@@ -102,12 +105,38 @@ async fn view(site: Shared, Path((_version, degrees, width)): Path<(u64, u16, u1
     blocking(move || Ok(content("image/png", model.map(|model| model.view(degrees.into(), width))))).await
 }
 
+async fn thumbnail(site: Shared) -> Response {
+    content("image/png", site.session().picture().map(|tab| tab.picture.thumbnail.png.clone()))
+}
+
+async fn tint(site: Shared) -> Response {
+    let overlay = site.session().picture().and_then(|tab| tab.overlay.value.clone());
+    content("image/png", overlay.map(|overlay| overlay.png.clone()))
+}
+
+/// `when_sent` is called unless the browser goes away first.
+fn zip_body(file: File, when_sent: impl Fn() + Send + 'static) -> Body {
+    let end = tokio_stream::once(()).filter_map(move |()| {
+        when_sent();
+        None
+    });
+    Body::from_stream(ReaderStream::new(tokio::fs::File::from(file)).chain(end))
+}
+
 async fn zip(site: Shared) -> Response {
-    let file = site.session().making.zip().and_then(|path| std::fs::File::open(path).ok());
-    content(
-        "application/zip",
-        file.map(|file| Body::from_stream(ReaderStream::new(tokio::fs::File::from(file)))),
-    )
+    let session = site.session();
+    let body = session.making.made().and_then(|made| {
+        let was_sent = made.was_sent.clone();
+        Some(zip_body(File::open(made.zip()?).ok()?, move || was_sent.store(true, SeqCst)))
+    });
+    content("application/zip", body)
+}
+
+async fn saved_picture(site: Shared) -> Response {
+    blocking(move || {
+        Ok(content("application/zip", Some(zip_body(File::open(site.session().save_picture()?)?, || ()))))
+    })
+    .await
 }
 
 /// On a thread of its own, until the program ends.
@@ -120,10 +149,9 @@ pub fn serve(listener: TcpListener, site: Arc<Site>) -> io::Result<()> {
         .route("/file/{batch}/{number}", put(upload))
         .route("/install/{trust}", post(install_mod))
         .route("/view/{version}/{degrees}/{width}", get(view))
-        .route(
-            "/picture/{version}",
-            get(async |site: Shared| content("image/png", site.session().thumbnail())),
-        )
+        .route("/picture/{version}", get(thumbnail))
+        .route("/tint/{version}", get(tint))
+        .route("/picture.zip", get(saved_picture))
         .route("/sample/{name}", get(async |name: Path<String>| content("image/png", picture::sample(&name))))
         .route("/zip", get(zip))
         .route("/map.json", get(async |site: Shared| Json(&site.map).into_response()));

@@ -1,88 +1,44 @@
-//! All that has been chosen on the page, and what can be pressed there.
+//! All that has been chosen on the page, and what each action does to it.
 
+use super::action::{Action, Tab};
+use super::corrections::Step;
 use super::fields::{Problem, beside};
 use super::land::{Chosen, Land};
 use super::making::{Goal, Making, Product};
-use super::picture::{self, PictureTab};
-use super::place::{Middle, PlaceTab};
-use super::uploads::{Announced, Slot, Sorted, Uploads};
+use super::picture::{self, Picture, PictureTab};
+use super::place::PlaceTab;
+use super::sorting::Sorted;
+use super::task::Control;
+use super::uploads::{Invitation, Slot, Uploads};
+use super::{wording, zipping};
 use crate::arguments::Addresses;
 use crate::installation::{self, Installation};
 use crate::{Result, worlds};
 use imagemap_export::preview::Model;
-use serde::{Deserialize, Serialize};
+use imagemap_export::preview::overlay::BRUSHES;
+use imagemap_input::hints;
+use serde::Serialize;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Tab {
-    Picture,
-    Place,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case")]
-pub enum Action {
-    Show {
-        tab: Tab,
-    },
-    Set {
-        key: String,
-        value: String,
-    },
-    Sample {
-        name: String,
-    },
-    /// Each file then comes in a request of its own.
-    Announce {
-        files: Vec<Announced>,
-    },
-    RemovePicture,
-    RemoveFile {
-        number: Option<usize>,
-    },
-    GiveMeaning {
-        colour: [u8; 3],
-        meaning: String,
-    },
-    Search {
-        text: String,
-    },
-    GoTo {
-        middle: Middle,
-    },
-    MoveSquare {
-        middle: Middle,
-        km: Option<f64>,
-    },
-    Make {
-        product: Product,
-        name: String,
-    },
-    Cancel,
-    Back,
-    FindGames,
-}
 
 #[derive(Serialize)]
 pub struct Receipt {
     /// States from this one on include the action.
     revision: u64,
-    batch: Option<u64>,
+    batch: Option<Invitation>,
 }
 
 struct Luanti {
     installation: Option<Installation>,
-    is_there: bool,
+    /// Where its mods go, if it is there at all.
     folder: Option<PathBuf>,
 }
 
 impl Luanti {
     fn find() -> Luanti {
-        let (installation, folder) = (installation::find().ok(), installation::user_folder().ok());
-        Luanti { is_there: installation.is_some() || installation::has_luanti(), installation, folder }
+        Luanti { installation: installation::find().ok(), folder: installation::user_folder().ok() }
     }
 }
 
@@ -93,11 +49,10 @@ pub struct Session {
     addresses: Addresses,
     revision: u64,
     tab: Tab,
-    picture: PictureTab,
+    /// That of the tab for pictures, once there is one, and that of the tab for drawing.
+    pictures: HashMap<Tab, PictureTab>,
     place: PlaceTab,
     upload_problem: Option<String>,
-    /// Set once it has been typed.
-    name: Option<String>,
     game: Option<String>,
     luanti: Luanti,
 }
@@ -126,16 +81,24 @@ impl Session {
             addresses,
             revision: 0,
             tab: Tab::Picture,
-            picture: PictureTab::default(),
+            pictures: [(Tab::Draw, PictureTab::new(Picture::blank(folder)?))].into(),
             place: PlaceTab::new(folder)?,
             upload_problem: None,
-            name: None,
             game: None,
             luanti: Luanti::find(),
         })
     }
 
-    fn receipt(&mut self, batch: Option<u64>) -> Receipt {
+    /// That of the tab that is shown.
+    pub fn picture(&self) -> Option<&PictureTab> {
+        self.pictures.get(&self.tab)
+    }
+
+    fn picture_mut(&mut self) -> Result<&mut PictureTab> {
+        Ok(self.pictures.get_mut(&self.tab).ok_or("Choose a picture first.")?)
+    }
+
+    fn receipt(&mut self, batch: Option<Invitation>) -> Receipt {
         self.revision += 1;
         Receipt { revision: self.revision, batch }
     }
@@ -144,9 +107,13 @@ impl Session {
         match action {
             Action::Cancel => self.making.cancel(),
             Action::FindGames => self.luanti = Luanti::find(),
+            // A second press of the button is no mistake.
+            Action::Make { .. } if self.is_working() => {}
             _ if self.is_working() => return Err("Wait until the world is made, or press Cancel.".into()),
+            Action::Make { product } => self.making = self.make(product).unwrap_or_else(Making::Failed),
             action => {
-                (self.making, self.upload_problem) = (Making::Idle, None);
+                (self.making, self.upload_problem, self.place.has_replaced_files) =
+                    (Making::Idle, None, false);
                 let batch = self.change(action)?;
                 return Ok(self.receipt(batch));
             }
@@ -154,15 +121,15 @@ impl Session {
         Ok(self.receipt(None))
     }
 
-    /// Returns the number of a batch of files, if one is now expected.
-    fn change(&mut self, action: Action) -> Result<Option<u64>> {
+    fn change(&mut self, action: Action) -> Result<Option<Invitation>> {
         match action {
-            Action::Show { tab } => (self.tab, self.name) = (tab, None),
+            Action::Show { tab } => self.tab = tab,
             Action::Set { key, value } => match (key.as_str(), self.tab) {
-                ("name", _) => self.name = Some(value),
                 ("game", _) => self.game = Some(value),
-                (_, Tab::Picture) => self.picture.set(&key, &value)?,
+                ("name", Tab::Place) => self.place.name = Some(value),
                 (_, Tab::Place) => self.place.fields.set(&key, &value)?,
+                ("name", _) => self.picture_mut()?.name = Some(value),
+                _ => self.picture_mut()?.set(&key, &value)?,
             },
             Action::Sample { name } => {
                 self.uploads.take(&name, picture::sample(&name).ok_or("There is no such sample.")?)?
@@ -170,22 +137,13 @@ impl Session {
             Action::Announce { files } => {
                 return self.uploads.begin(&files, self.place.files.bulk(), self.tab == Tab::Place).map(Some);
             }
-            Action::RemovePicture => (self.picture, self.name) = (PictureTab::default(), None),
-            Action::RemoveFile { number } => {
-                self.place.files.remove(number)?;
-                self.place.land = Land::default();
-            }
-            Action::GiveMeaning { colour, meaning } => self.picture.give_meaning(colour, &meaning)?,
+            Action::RemoveFile { name } => self.place.remove_files(name.as_deref())?,
+            Action::Correct { correction } => self.picture_mut()?.correct(correction)?,
             Action::Search { text } => self.place.search(&text),
             Action::GoTo { middle } => self.place.go_to(middle),
             Action::MoveSquare { middle, km } => self.place.move_square(middle, km)?,
-            Action::Make { product, name } => {
-                self.uploads.give_up();
-                self.luanti = Luanti::find();
-                let goal = Goal::new(product, &name, self.game.as_deref(), self.luanti.installation.as_ref());
-                self.making = goal.and_then(|goal| self.start(goal)).unwrap_or_else(Making::Failed);
-            }
-            Action::Back | Action::Cancel | Action::FindGames => {}
+            Action::Crop { is_wanted } => self.place.crop(is_wanted),
+            Action::Make { .. } | Action::Back | Action::Cancel | Action::FindGames => {}
         }
         Ok(None)
     }
@@ -196,45 +154,114 @@ impl Session {
     }
 
     fn chosen(&self) -> Chosen {
-        match self.tab {
-            Tab::Picture => self.picture.chosen(),
-            Tab::Place => self.place.chosen(),
+        if self.tab == Tab::Place {
+            self.place.chosen()
+        } else {
+            self.picture().map_or(Ok(None), PictureTab::chosen)
         }
     }
 
-    fn start(&self, goal: Goal) -> std::result::Result<Making, Problem> {
-        match (self.chosen()?, self.place.missing().filter(|_| self.tab == Tab::Place)) {
-            (Some(recipe), _) => Ok(Making::build(recipe, goal, self.folder.clone())),
-            (_, Some(order)) => {
-                Ok(Making::download(order, goal, self.folder.clone(), self.addresses.clone()))
-            }
-            _ => Err(beside("make")("Choose a picture or a place first.")),
+    fn free_name(&self, wanted: &str) -> String {
+        self.luanti
+            .installation
+            .as_ref()
+            .map_or(wanted.into(), |luanti| worlds::free_name(&luanti.worlds, wanted))
+    }
+
+    /// Of the world, as the box shows it.
+    fn name(&self) -> String {
+        let (typed, title) = match self.picture() {
+            Some(picture) => (&picture.name, picture.title()),
+            None => (&self.place.name, self.place.title()),
+        };
+        typed.clone().unwrap_or_else(|| self.free_name(title.as_deref().unwrap_or("Our place")))
+    }
+
+    fn is_reading(&self) -> bool {
+        self.uploads.is_sorting() || self.place.files.is_pending()
+    }
+
+    /// Whether what is chosen is about to change by itself.
+    fn is_unsettled(&self) -> bool {
+        self.is_reading() || self.tab == Tab::Place && self.place.is_searching()
+    }
+
+    fn make(&mut self, product: Product) -> std::result::Result<Making, Problem> {
+        if self.is_unsettled() {
+            return Err(beside("make")(
+                "Nothing was made, since a search or a file was still on its way. Check what it has brought, and press again.",
+            ));
         }
+        self.uploads.give_up();
+        self.luanti = Luanti::find();
+        // From the last screen, a zip is of the world that was made, and a world is another try.
+        let name = match (self.making.made(), product) {
+            (Some(made), Product::World) => self.free_name(made.name()),
+            (Some(made), _) => made.name().into(),
+            (None, _) => self.name(),
+        };
+        let goal = Goal::new(product, &name, self.game.as_deref(), self.luanti.installation.as_ref())?;
+        match self.place.missing().filter(|_| self.tab == Tab::Place) {
+            Some(order) => Ok(Making::download(order, goal, self.folder.clone(), self.addresses.clone())),
+            None => self.build(goal),
+        }
+    }
+
+    fn build(&self, goal: Goal) -> std::result::Result<Making, Problem> {
+        let recipe = self.chosen()?.ok_or("Choose a picture or a place first.").map_err(beside("make"))?;
+        Ok(Making::build(recipe, goal, self.folder.clone()))
+    }
+
+    /// Writes a zip of the picture and its hints.
+    pub fn save_picture(&mut self) -> Result<PathBuf> {
+        let (world, zip) = (self.name(), self.folder.join("picture.zip"));
+        let tab = self.picture_mut()?;
+        let name = tab.saved_name(&world);
+        let members = [(tab.corrections.path.clone(), hints::usual_name(&name)), (tab.picture.path(), name)];
+        zipping::write(&members[usize::from(tab.corrections.is_empty())..], &zip, &Control::default())?;
+        tab.saved_version = tab.corrections.version;
+        Ok(zip)
     }
 
     fn adopt(&mut self, sorted: Sorted) -> Result<()> {
-        match sorted {
-            Sorted::Picture(picture) => {
-                (self.tab, self.picture, self.name) = (Tab::Picture, PictureTab::with(picture), None)
+        let hints = match sorted {
+            Sorted::Picture(picture, hints) if picture.is_blank => {
+                self.tab = Tab::Draw;
+                self.picture_mut()?.name =
+                    Path::new(&picture.name).file_stem().map(|stem| stem.to_string_lossy().into());
+                hints
             }
-            Sorted::Place(folder) => {
-                (self.tab, self.place.land) = (Tab::Place, Land::default());
-                self.place.files.add(folder.path())?;
+            Sorted::Picture(picture, hints) => {
+                self.tab = Tab::Picture;
+                self.pictures.insert(self.tab, PictureTab::new(picture));
+                hints
             }
-        }
-        Ok(())
+            Sorted::Hints(hints) => Some(hints),
+            Sorted::Place(folder, casts) => {
+                self.tab = Tab::Place;
+                return self.place.add_files(folder.path(), &casts);
+            }
+        };
+        hints.map_or(Ok(()), |hints| self.picture_mut()?.corrections.take(Step::Replace(hints)))
     }
 
     pub fn tick(&mut self) {
         if let Some(outcome) = self.uploads.outcome() {
-            self.upload_problem =
-                outcome.and_then(|upload| self.adopt(upload).map_err(|cause| cause.to_string())).err();
+            self.upload_problem = outcome
+                .and_then(|upload| self.adopt(upload).map_err(|cause| wording::of_error(&*cause)))
+                .err();
         }
-        if let Some((download, goal)) = self.making.tick() {
+        if let Some((download, mut goal)) = self.making.tick() {
+            goal.shortfall = download.shortfall.clone();
             self.place.download = Some(download);
-            self.making = self.start(goal).unwrap_or_else(Making::Failed);
+            self.making = self.build(goal).unwrap_or_else(Making::Failed);
         }
-        self.picture.tick();
+        if let Some(picture) = self.pictures.get_mut(&self.tab) {
+            picture.tick();
+            if self.making.made().is_some() {
+                picture.saved_version = picture.corrections.version;
+            }
+        }
         self.place.tick(&self.addresses);
     }
 
@@ -242,45 +269,38 @@ impl Session {
         self.making.is_working()
     }
 
-    fn land(&self) -> &Land {
-        match self.tab {
-            Tab::Picture => &self.picture.land,
-            Tab::Place => &self.place.land,
-        }
+    fn land(&self) -> Option<&Land> {
+        self.picture().map(|picture| &picture.land).or((self.tab == Tab::Place).then_some(&self.place.land))
     }
 
     pub fn model(&self) -> Option<Arc<Model>> {
-        self.land().0.value.clone()
-    }
-
-    pub fn thumbnail(&self) -> Option<Vec<u8>> {
-        self.picture.picture.as_ref().map(|picture| picture.thumbnail.clone())
+        self.land()?.0.value.clone()
     }
 
     pub fn state(&self) -> Value {
-        let (fields, problem, title) = match self.tab {
-            Tab::Picture => (&self.picture.fields, self.picture.problem(), self.picture.title()),
-            Tab::Place => (&self.place.fields, self.place.problem(), self.place.title()),
+        let (fields, problem) = match self.picture() {
+            Some(picture) => (&picture.fields, picture.problem()),
+            None => (&self.place.fields, self.place.problem().filter(|_| self.tab == Tab::Place)),
         };
-        let (installation, title) = (self.luanti.installation.as_ref(), title.unwrap_or("Our place".into()));
-        let is_reading = self.uploads.is_sorting() || self.place.files.is_pending();
+        let (installation, name) = (self.luanti.installation.as_ref(), self.name());
         let has_source =
             matches!(self.chosen(), Ok(Some(_))) || self.tab == Tab::Place && self.place.missing().is_some();
         let mut state = json!({
             "revision": self.revision,
             "tab": self.tab,
             "fields": fields.typed,
-            "can_make": has_source && problem.is_none() && !is_reading,
+            "can_make": has_source && problem.is_none() && !self.is_unsettled(),
             "problem": problem,
-            "is_reading": is_reading,
+            "is_reading": self.is_reading(),
             "upload_problem": self.upload_problem,
-            "picture": self.picture.state(),
+            "brushes": BRUSHES.map(|(kind, colour)| (hints::name_of(kind), format!("#{colour:06x}"))),
+            "picture": self.picture().map(|picture| picture.state(&name)),
+            "has_unsaved_drawing": self.pictures[&Tab::Draw].has_unsaved_work(),
             "place": self.place.state(),
-            "land": self.land().state(),
-            "name": self.name.clone().or(installation.map(|installation| worlds::free_name(&installation.worlds, &title))).unwrap_or(title),
+            "land": self.land().unwrap_or(&Land::default()).state(),
+            "name": name,
             "game": self.game.as_ref().or(installation.map(|installation| &installation.best().id)),
             "games": installation.map_or(&[][..], |installation| &installation.games),
-            "has_luanti": self.luanti.is_there,
             "luanti_folder": self.luanti.folder.as_ref().map(|folder| folder.display().to_string()),
             "making": self.making.state(),
         });

@@ -1,5 +1,6 @@
 //! Work on other threads, which can be watched and given up.
 
+use super::wording;
 use crate::Result;
 use imagemap_base::background::Background;
 use serde::Serialize;
@@ -90,7 +91,7 @@ impl<T: Send + 'static> Task<T> {
         let shared = control.clone();
         let thread = thread::spawn(move || {
             let _running = running;
-            shared.check().and_then(|()| work(&shared)).map_err(|problem| problem.to_string())
+            shared.check().and_then(|()| work(&shared)).map_err(|problem| wording::of_error(&*problem))
         });
         Task { thread: Some(thread), control }
     }
@@ -165,6 +166,15 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Latest<K, T> {
             None => return,
         }
         self.task = None;
+    }
+
+    /// Gives up its work, and keeps its last result. Following any key then starts again.
+    pub fn pause(&mut self) {
+        (self.key, self.task) = (None, None);
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.task.is_some()
     }
 
     /// While it is at work.

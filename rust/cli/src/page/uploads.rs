@@ -1,10 +1,10 @@
 //! Files on their way from the browser. Their names and sizes come first, so that too much is refused at once.
 
-use super::picture::Picture;
-use super::task::{Control, Outcome, Task, next_version};
-use crate::{Result, WORKSHOP, worlds};
-use imagemap_export::roles::{Cast, Role};
-use serde::Deserialize;
+use super::sorting::{Sorted, sort};
+use super::task::{Outcome, Task, next_version};
+use crate::{Result, worlds};
+use imagemap_export::roles::Role;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -19,6 +19,24 @@ const MOST_GIGABYTES: u64 = 16;
 pub struct Announced {
     name: String,
     size: u64,
+    /// The first bytes of a large one.
+    #[serde(default)]
+    start: Vec<u8>,
+}
+
+impl Announced {
+    /// Of a video or the like, the start is enough to say what is wrong with it.
+    fn wanted_bytes(&self) -> u64 {
+        if Role::is_possible(&self.name, &self.start) { self.size } else { self.start.len() as u64 }
+    }
+}
+
+/// The files that are expected now.
+#[derive(Serialize)]
+pub struct Invitation {
+    id: u64,
+    /// How many bytes of each to send.
+    sizes: Vec<u64>,
 }
 
 /// Where one file goes.
@@ -36,11 +54,6 @@ struct Batch {
     /// Each is taken out when it has come.
     slots: Vec<Option<Slot>>,
     is_for_a_place: bool,
-}
-
-pub enum Sorted {
-    Picture(Picture),
-    Place(TempDir),
 }
 
 pub struct Uploads {
@@ -65,29 +78,20 @@ pub fn receive(slot: &Slot, body: impl Read) -> Result<()> {
     }
 }
 
-/// What has nothing readable in it is refused, unless a place's other files may complete it.
-fn sort(folder: TempDir, is_for_a_place: bool, control: &Control) -> Result<Sorted> {
-    let casts = control.wait_for(WORKSHOP.roles(folder.path().into())?)?;
-    let is_data = casts.iter().any(|cast| cast.role.as_ref().is_ok_and(|role| *role != Role::Picture));
-    match casts.iter().find(|cast| cast.role == Ok(Role::Picture)).or(casts.first()) {
-        Some(Cast { name, role: Ok(_), .. }) if !is_data => {
-            let thumbnail = control.wait_for(WORKSHOP.thumbnail(folder.path().join(name))?)?;
-            Ok(Sorted::Picture(Picture { folder, name: name.clone(), thumbnail }))
-        }
-        Some(Cast { role: Err(problem), .. }) if !is_data && !is_for_a_place => Err(problem.clone().into()),
-        _ => Ok(Sorted::Place(folder)),
-    }
-}
-
 impl Uploads {
     pub fn new(parent: &Path) -> Uploads {
         Uploads { parent: parent.into(), batch: None, sorting: None }
     }
 
     /// Gives up any earlier batch. `held` is how many files and bytes they may be added to.
-    pub fn begin(&mut self, files: &[Announced], held: (usize, u64), is_for_a_place: bool) -> Result<u64> {
+    pub fn begin(
+        &mut self,
+        files: &[Announced],
+        held: (usize, u64),
+        is_for_a_place: bool,
+    ) -> Result<Invitation> {
         self.give_up();
-        let bytes = files.iter().fold(held.1, |sum, file| sum.saturating_add(file.size));
+        let bytes = files.iter().fold(held.1, |sum, file| sum.saturating_add(file.wanted_bytes()));
         if files.is_empty() {
             return Err("There is no file in that. Save the picture as a file, and choose it.".into());
         } else if files.len() + held.0 > MOST_FILES || bytes > MOST_GIGABYTES << 30 {
@@ -101,13 +105,18 @@ impl Uploads {
         let slot = |(number, file): (usize, &Announced)| {
             let name = worlds::plain_name(&file.name).unwrap_or("file".into());
             match names.insert(name.to_lowercase()) {
-                true => Ok(Some(Slot { batch: id, number, path: folder.path().join(name), size: file.size })),
+                true => Ok(Some(Slot {
+                    batch: id,
+                    number,
+                    path: folder.path().join(name),
+                    size: file.wanted_bytes(),
+                })),
                 false => Err(format!("Two of the files are called {name}. Rename one, or zip their folder.")),
             }
         };
         let slots = files.iter().enumerate().map(slot).collect::<Outcome<_>>()?;
         self.batch = Some(Batch { id, folder, slots, is_for_a_place });
-        Ok(id)
+        Ok(Invitation { id, sizes: files.iter().map(Announced::wanted_bytes).collect() })
     }
 
     /// For a file that the program has itself.

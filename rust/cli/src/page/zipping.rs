@@ -1,28 +1,30 @@
-//! A world as a zip, with its folder at the top.
+//! Writes the zips that the page saves.
 
 use super::task::Control;
 use crate::Result;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-fn add(archive: &mut ZipWriter<File>, path: &Path, parent: &str, control: &Control) -> Result<()> {
+fn add(archive: &mut ZipWriter<File>, path: &Path, name: &str, control: &Control) -> Result<()> {
     control.check()?;
-    let name = format!("{parent}{}", path.file_name().unwrap_or_default().display());
     if path.is_dir() {
-        return fs::read_dir(path)?
-            .try_for_each(|entry| add(archive, &entry?.path(), &format!("{name}/"), control));
+        return fs::read_dir(path)?.try_for_each(|entry| {
+            let entry = entry?;
+            add(archive, &entry.path(), &format!("{name}/{}", entry.file_name().display()), control)
+        });
     }
     archive.start_file(name, SimpleFileOptions::default())?;
     Ok(io::copy(&mut File::open(path)?, archive).map(drop)?)
 }
 
-pub fn write(folder: &Path, zip: &Path, control: &Control) -> Result<()> {
+/// Each member is a file or a folder, with its name in the zip.
+pub fn write(members: &[(PathBuf, String)], zip: &Path, control: &Control) -> Result<()> {
     let write = || -> Result<()> {
         let mut archive = ZipWriter::new(File::create(zip)?);
-        add(&mut archive, folder, "", control)?;
+        members.iter().try_for_each(|(path, name)| add(&mut archive, path, name, control))?;
         Ok(archive.finish().map(drop)?)
     };
     Ok(write()

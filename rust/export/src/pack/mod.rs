@@ -121,7 +121,7 @@ impl Packer<'_> {
         let (stage, folder) = target.stage(map)?;
         let failure = |error| unwritable(target.path(), error);
         let bytes = self.write_data(map, &mut atlas, &folder.join(PACK_DATA), target.is_world(), progress)?;
-        let screenshot = preview::draw(map, &mut atlas, SCREENSHOT_PIXELS, progress)?.0;
+        let screenshot = preview::screenshot(map, &mut atlas, SCREENSHOT_PIXELS, progress)?;
         fs::write(folder.join("screenshot.png"), screenshot).map_err(failure)?;
         LUA.iter().try_for_each(|(name, code)| fs::write(folder.join(name), code)).map_err(failure)?;
         progress.check()?;

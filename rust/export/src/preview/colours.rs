@@ -54,7 +54,6 @@ pub struct Spot {
     pub ground: i32,
     pub top: i32,
     pub is_water: bool,
-    pub column: Column,
 }
 
 /// The colours of one landscape.
@@ -76,13 +75,12 @@ impl Colours<'_> {
         }
     }
 
-    /// Without the `stacks` that stand on it, it is tinted by what they would be.
-    pub fn of_column(&self, column: Column, stacks: Option<&[Stack]>) -> Spot {
+    /// Unless its `stacks` have the scenery in them, it is tinted by what that would be.
+    pub fn of_column(&self, column: Column, stacks: &[Stack], has_scenery: bool) -> Spot {
         let [_, water, surface, ..] = self.landscape.strata(column).map(|stratum| self.materials[stratum.0]);
-        let spot =
-            |colour, top| Spot { colour, ground: column.top(), top, is_water: column.depth > 0, column };
+        let spot = |colour, top| Spot { colour, ground: column.top(), top, is_water: column.depth > 0 };
         let look = self.landscape.look(column).filter(|_| self.landscape.is_decorated);
-        let shown = stacks.into_iter().flatten().filter(|stack| i32::from(stack.high) >= column.top());
+        let shown = stacks.iter().filter(|stack| i32::from(stack.high) >= column.top());
         let shown =
             shown.filter(|stack| self.landscape.materials.0[usize::from(stack.material)] != Material::AIR);
         match (shown.max_by_key(|stack| stack.high), look) {
@@ -103,7 +101,7 @@ impl Colours<'_> {
                 water.map(|channel| channel * (1.15 - 0.09 * f32::from(column.depth.min(40)).sqrt())),
                 column.top(),
             ),
-            (None, Some(look)) if stacks.is_none() => {
+            (None, Some(look)) if !has_scenery => {
                 let shares =
                     [look.trees.total() * 12.0, look.buildings.total() * 0.4, look.crops.total() * 0.7];
                 let tint = |base, (other, fraction): (&[f32; 3], f32)| blend(base, *other, fraction);

@@ -1,15 +1,10 @@
 //! Shaded pictures of a map, and the facts about it.
 
 mod colours;
-mod meanings;
-mod palette;
-pub mod seen;
+pub mod overlay;
 mod surface;
 pub mod thumbnail;
 mod view;
-
-pub use meanings::Meaning;
-pub use palette::{Palette, Swatch};
 
 use crate::temporary::TemporaryMap;
 use image::{ImageFormat, RgbaImage};
@@ -20,11 +15,8 @@ use imagemap_maps::import::Import;
 use imagemap_model::earth::{Bearings, LatLon};
 use imagemap_model::map::Map;
 use imagemap_model::request::{MapKind, Resolved};
-use imagemap_model::terrain::Column;
-use imagemap_scenery::landscape::Landscape;
 use serde::Serialize;
 use std::io::Cursor;
-use std::sync::Arc;
 use surface::Surface;
 
 const MOST_PIXELS: i32 = 2048;
@@ -130,10 +122,14 @@ pub fn draw(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> R
     Ok((png(&surface.overhead()), surface.water_share()))
 }
 
+/// As a pack's world has it, with sea wherever the map leaves a gap.
+pub fn screenshot(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> Result<Vec<u8>> {
+    Ok(png(&Surface::of(map, atlas, pixels, progress)?.in_the_sea().overhead()))
+}
+
 /// What a load would build, to be looked at from any side.
 pub struct Model {
     surface: Surface,
-    landscape: Arc<Landscape>,
     /// What its views do not show.
     pub facts: Facts,
 }
@@ -144,27 +140,12 @@ impl Model {
         let size = imported.map.bounds.size();
         let surface =
             Surface::of(&imported.map, &mut imported.atlas, size.x.max(size.z).min(MODEL_CELLS), progress)?;
-        let landscape = imported.atlas.landscape(&imported.map).expect("the surface was made with it");
-        Ok(Model { facts: imported.facts(surface.water_share()), surface, landscape })
+        Ok(Model { facts: imported.facts(surface.water_share()), surface: surface.in_the_sea() })
     }
 
     /// Nodes from west to east and from south to north, without the apron.
     pub fn size(&self) -> (i32, i32) {
         (self.facts.width - 2 * self.facts.apron, self.facts.length - 2 * self.facts.apron)
-    }
-
-    /// At these shares of the way across and down the map, without its apron.
-    fn column_at(&self, shares: [f32; 2]) -> Option<Column> {
-        let (frame, apron) = (self.surface.frame, self.landscape.apron as f32);
-        let spot = |fraction: f32, columns: i32, spots: i32| {
-            let column = apron + fraction * (columns as f32 - 2.0 * apron);
-            ((column / columns as f32 * spots as f32) as i32).clamp(0, spots - 1)
-        };
-        let (x, y) = (
-            spot(shares[0], self.facts.width, frame.width),
-            spot(shares[1], self.facts.length, frame.height),
-        );
-        self.surface.spots[frame.index(x, y)].map(|spot| spot.column)
     }
 
     /// A PNG of that width, as seen from the air by someone who faces so many degrees clockwise from north.

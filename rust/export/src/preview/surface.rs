@@ -6,8 +6,9 @@ use imagemap_base::geometry::{Area, pos};
 use imagemap_base::message::{ErrorKind, Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_maps::atlas::Atlas;
+use imagemap_maps::plan::SEA_DEPTH;
 use imagemap_model::map::Map;
-use imagemap_model::terrain::{Cover, TILE, Window, tiles_along};
+use imagemap_model::terrain::{Column, Cover, TILE, Water, Window, tiles_along};
 
 /// On a larger map, single trees would take long and be too small to see.
 const MOST_TILES_WITH_SCENERY: i32 = 300;
@@ -17,6 +18,7 @@ pub struct Surface {
     pub spots: Vec<Option<Spot>>,
     /// Along the longer side of the map.
     pub columns: i32,
+    sea: Spot,
 }
 
 impl Surface {
@@ -55,19 +57,43 @@ impl Surface {
                         max: corner(columns[columns.len() - 1].1, rows[0].1),
                     },
                 );
+                let number = (rows[0].1 / TILE * tiles_along(size.x) + columns[0].1 / TILE) as u32;
+                let (tile, mut structures) = (Window::of_tile(number, size.x), Vec::new());
+                if !has_scenery {
+                    structures = atlas.structures(map, number);
+                    structures.sort_by_key(|structure| structure.0);
+                }
+                let (places, structures): (Vec<_>, Vec<_>) = structures.into_iter().unzip();
+                let stacks = |column, row| {
+                    let [first, last] = [0, 1].map(|more| {
+                        places.partition_point(|&place| place < tile.index(column, row) as u32 + more)
+                    });
+                    if has_scenery { sheet.stacks(column, row) } else { &structures[first..last] }
+                };
                 for (&(y, row), &(x, column)) in
                     rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)))
                 {
                     spots[frame.index(x, y)] = sheet
                         .at(column, row)
                         .filter(|terrain| terrain.cover != Cover::Absent)
-                        .map(|terrain| {
-                            colours.of_column(terrain, has_scenery.then(|| sheet.stacks(column, row)))
-                        });
+                        .map(|terrain| colours.of_column(terrain, stacks(column, row), has_scenery));
                 }
             }
         }
-        Ok(Surface { frame, spots, columns: size.x.max(size.z) })
+        let sea = Column {
+            ground: -SEA_DEPTH as i16,
+            depth: SEA_DEPTH as u16,
+            cover: Cover::Sand,
+            water: Water::Sea,
+            ..Column::default()
+        };
+        Ok(Surface { frame, spots, columns: size.x.max(size.z), sea: colours.of_column(sea, &[], true) })
+    }
+
+    /// With sea in what is no part of the map.
+    pub fn in_the_sea(mut self) -> Surface {
+        self.spots.iter_mut().for_each(|spot| *spot = spot.or(Some(self.sea)));
+        self
     }
 
     pub fn water_share(&self) -> f64 {

@@ -6,15 +6,20 @@ use imagemap_base::message::Result;
 use imagemap_formats::decode::{Content, Header, eight_bits};
 use imagemap_grid::fitted;
 
-const PIXELS: i32 = 640;
+const PIXELS: i32 = 1280;
 
-/// A PNG. Heights that are numbers become greys.
-pub fn of(source: &Source) -> Result<Vec<u8>> {
+pub struct Thumbnail {
+    pub png: Vec<u8>,
+    pub size: (i32, i32),
+}
+
+/// Heights that are numbers become greys.
+pub fn of(source: &Source) -> Result<Thumbnail> {
     let header = Header::read(source)?;
     let full_size = header.size();
     let within = |most: i32| fitted(full_size, Some(full_size.0.max(full_size.1).min(most)));
     let sampled = |colour: &dyn Fn(i32, i32) -> [u8; 4]| {
-        let (width, height) = within(3 * PIXELS);
+        let (width, height) = within(2 * PIXELS);
         let pixel =
             |at: u32, all: i32, pixels: i32| (i64::from(at) * i64::from(pixels) / i64::from(all)) as i32;
         RgbaImage::from_fn(width as u32, height as u32, |x, y| {
@@ -35,5 +40,8 @@ pub fn of(source: &Source) -> Result<Vec<u8>> {
         }
     };
     let (width, height) = within(PIXELS);
-    Ok(super::png(&imageops::thumbnail(&large, width as u32, height as u32)))
+    Ok(Thumbnail {
+        png: super::png(&imageops::thumbnail(&large, width as u32, height as u32)),
+        size: (width, height),
+    })
 }

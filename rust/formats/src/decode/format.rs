@@ -19,6 +19,19 @@ pub fn of(start: &[u8], source: &Source) -> Result<ImageFormat> {
     }
 }
 
+/// Whether a file that starts so can be a picture, a grid, an archive or OpenStreetMap's data. If not, the rest of it
+/// need not be looked at.
+pub fn may_be_readable(start: &[u8], extension: &str) -> bool {
+    let is_text = start.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+    // Zip, gzip, bzip2, TIFF and UTF-16.
+    let signatures = [b"PK", b"\x1f\x8b", b"BZ", b"II", b"MM", b"\xff\xfe", b"\xfe\xff"];
+    is_text
+        || signatures.iter().any(|signature| start.starts_with(*signature))
+        || [&b"ustar"[..], b"OSMHeader"].iter().any(|mark| memchr::memmem::find(start, mark).is_some())
+        || image::guess_format(start).is_ok_and(|format| format.reading_enabled())
+        || ELEVATION.iter().chain(&["img", "dat", "bin", "raw", "tar", ""]).any(|bare| *bare == extension)
+}
+
 /// Whether a file starts like text in which most lines are numbers.
 pub fn is_table_of_numbers(start: &[u8]) -> bool {
     let text = encoding_rs::UTF_8.decode(start).0;

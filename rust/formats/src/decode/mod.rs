@@ -5,7 +5,7 @@ mod no_data;
 mod number;
 mod tiff;
 
-pub use format::is_table_of_numbers;
+pub use format::{is_table_of_numbers, may_be_readable};
 pub use no_data::ABSENT;
 pub use number::NumberType;
 

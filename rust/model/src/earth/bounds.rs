@@ -43,6 +43,14 @@ impl Bounds {
         LatLon { lat: (self.south + self.north) / 2.0, lon: (self.west + self.east) / 2.0 }
     }
 
+    /// Of bounds in degrees: the part that they share, if they so much as touch.
+    pub fn overlap(self, other: Bounds) -> Option<Bounds> {
+        let turn = unwrapped(other.middle().lon, self.middle().lon) - other.middle().lon;
+        let (west, east) = (self.west.max(other.west + turn), self.east.min(other.east + turn));
+        let (south, north) = (self.south.max(other.south), self.north.min(other.north));
+        (west <= east && south <= north).then_some(Bounds { west, south, east, north })
+    }
+
     /// As `bbox=` takes them.
     pub fn as_typed(self) -> String {
         let near = |lon: f64| if lon.abs() > 180.0 { unwrapped(lon, 0.0) } else { lon };

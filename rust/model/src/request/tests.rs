@@ -24,6 +24,9 @@ fn every_option_is_read_in_any_letter_case() {
             .unwrap();
     assert_eq!((place.scale, place.vscale, place.trim), (0.5, Some(0.25), Some(-3.5)));
     assert_eq!((place.crs, place.bbox), (Some(26910), Some([170.0, -1.0, -170.0, 1.5])));
+    for typed in ["1,200", "1.200", "\"1 200\"", "1’200"] {
+        assert_eq!(Request::from_options("a", &format!("size={typed}"), None).unwrap().size, Some(1200));
+    }
     assert_eq!(Request::from_line("a at=here", Some(pos(4, 5, 6))).unwrap().at, (4, 6));
 }
 
@@ -34,7 +37,8 @@ fn a_mistake_gets_the_right_spelling_or_range() {
         ("flavour=3", "at, name, sealevel"),
         ("height=0", "from 1 to 10000"),
         ("size=NaN", "size must be"),
-        ("size=1.000", "size must be"),
+        ("size=0,500", "size must be"),
+        ("size=1,5", "size must be"),
         ("maxdepth=99999999999999999999", "from 1 to 256"),
         ("peaks=drak", "bright or dark"),
         ("rules=height", "paint or heightmap"),

@@ -21,8 +21,13 @@ pub struct Given<'a> {
 
 fn whole(text: &str, range: &RangeInclusive<i32>) -> Option<i32> {
     let text = text.trim().replace('−', "-");
-    // "30.0" is thirty, but "1.000" may be a thousand.
-    let digits = text.strip_suffix(".0").unwrap_or(&text);
+    // "30.0" is thirty. No whole number is typed with three decimals, so "1,000" and "1.000" are a thousand.
+    let digits = match text.split_once([',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’']) {
+        Some((thousands, rest)) if rest.len() == 3 && !thousands.trim_matches(['0', '-', '+']).is_empty() => {
+            [thousands, rest].concat()
+        }
+        _ => text.strip_suffix(".0").unwrap_or(&text).into(),
+    };
     digits.parse().ok().filter(|number| range.contains(number))
 }
 

@@ -1,0 +1,81 @@
+//! What the browser can ask for.
+
+use super::making::Product;
+use super::place::Middle;
+use super::uploads::Announced;
+use imagemap_grid::Point;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tab {
+    Picture,
+    Draw,
+    Place,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Action {
+    Show {
+        tab: Tab,
+    },
+    Set {
+        key: String,
+        value: String,
+    },
+    Sample {
+        name: String,
+    },
+    /// Each file then comes in a request of its own.
+    Announce {
+        files: Vec<Announced>,
+    },
+    /// All of them, unless one is named.
+    RemoveFile {
+        name: Option<String>,
+    },
+    Correct {
+        correction: Correction,
+    },
+    Search {
+        text: String,
+    },
+    GoTo {
+        middle: Middle,
+    },
+    MoveSquare {
+        middle: Middle,
+        km: Option<f64>,
+    },
+    /// Whether to build a square of the user's own files, or all of them.
+    Crop {
+        is_wanted: bool,
+    },
+    Make {
+        product: Product,
+    },
+    Cancel,
+    Back,
+    FindGames,
+}
+
+/// What can be done on a picture. Points are in fractions of it.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Correction {
+    /// One point is a click.
+    Paint {
+        kind: String,
+        points: Vec<Point>,
+        width: Option<f32>,
+    },
+    Corners([Point; 4]),
+    WholePicture,
+    /// The map, by a quarter clockwise.
+    Turn,
+    Clear,
+    Undo,
+    Redo,
+    StopAsking,
+}
