@@ -126,14 +126,14 @@ fn spawn(home: &Path, signals: &str, line: &str) -> Child {
     command.spawn().unwrap()
 }
 
-/// Returns the signal that has ended it.
+/// Signals a child once `is_due` holds, and returns the signal that has ended it.
 fn signal_when(mut child: Child, signal: i32, is_due: impl Fn() -> bool) -> Option<i32> {
     while !is_due() {
         assert!(child.try_wait().unwrap().is_none(), "it has ended too soon");
         std::thread::sleep(Duration::from_millis(2));
     }
     let kill = format!("kill -{signal} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_succeeds(Command::new("sh").args(["-c", &kill]));
     child.wait().unwrap().signal()
 }
 

@@ -39,7 +39,7 @@ fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// Its directory says that each of five entries has 4 GB.
+/// A zip whose directory claims that each of five entries has 4 GB.
 fn boastful_zip() -> Vec<u8> {
     let mut bytes =
         zipped(&["a.asc", "b.asc", "c.asc", "d.asc", "e.asc"].map(|name| (name, GRID.as_bytes())));
@@ -168,8 +168,7 @@ fn each_gets_its_message_and_the_server_goes_on(engine: &Engine) {
 fn the_stated_limits_can_be_reached(engine: &Engine) {
     let world = World::new(engine, "singlenode");
     world.write("imagemap/large.png", png(16384, 16384, 16384));
-    world.add_picture("ribbon.png", &plain(6000, 4, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("ribbon.png", &plain(6000, 4, GREEN));
     server.limit(TWO_GIGABYTES);
     assert_says(&server.load("large.png size=500"), &["500 × 500"]);
     assert_says(&server.load("ribbon.png size=61840 at=8,0"), &["61840 × 41"]);

@@ -30,10 +30,6 @@ fn world_with(engine: &Engine, mapgen: &str, seed: u32) -> World {
     world
 }
 
-fn is_in(area: Area, [x, z]: [i32; 2]) -> bool {
-    area.with_y(0, 0).contains([x, 0, z])
-}
-
 /// Leaves with no trunk near, and so no tree.
 fn loose_leaves(nodes: &Nodes) -> usize {
     let has_trunk = |[x, y, z]: [i32; 3]| {
@@ -55,7 +51,7 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
     }
     server.load(&line);
     let whole = server.bounds();
-    let (own, seen) =
+    let (map_area, seen) =
         (whole.grown((48 - whole.size()[0]) / 2), whole.grown(10).with_y(-40, whole.max[1] + 40));
     server.emerge(seen.grown(16));
     server.run("flow(10)");
@@ -69,15 +65,15 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
     assert_clean_log(&server.stop());
 
     let [after, before] = [&nodes, &natural].map(Land::of);
-    let in_apron = |place| is_in(whole, place) && !is_in(own, place);
+    let in_apron = |place| whole.has_column(place) && !map_area.has_column(place);
     let cliffs = |land: &Land| {
         let steps = land
             .all()
-            .filter(|own| in_apron(own.0))
+            .filter(|column| in_apron(column.0))
             .flat_map(|(place, here)| land.sides(place).map(move |next| here.top() - next.1.top()));
         steps.filter(|&step| step >= 2).count()
     };
-    let heights = || before.all().filter(|own| in_apron(own.0)).map(|own| own.1.ground);
+    let heights = || before.all().filter(|column| in_apron(column.0)).map(|column| column.1.ground);
     let relief = heights().max().unwrap() - heights().min().unwrap();
     println!(
         "{mapgen}: {} wide, relief {relief}, cliffs {} for {}",
@@ -91,8 +87,10 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
         cliffs(&after),
         cliffs(&before)
     );
-    let rim: Vec<_> =
-        after.all().filter(|own| is_in(whole, own.0) && !is_in(whole.grown(-1), own.0)).collect();
+    let rim: Vec<_> = after
+        .all()
+        .filter(|column| whole.has_column(column.0) && !whole.grown(-1).has_column(column.0))
+        .collect();
     let seams: Vec<_> = rim
         .iter()
         .filter(|(place, here)| {
@@ -103,7 +101,8 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
     assert_eq!(nodes.count(whole.with_y(-40, seen.max[1]).grown(-1), |name| name.ends_with("flowing")), 0);
 
     // The crowns of the trees outside are whole, and nothing hangs where a trunk has gone.
-    let edge = whole.with_y(0, seen.max[1]).positions().filter(|&[x, _, z]| !is_in(whole.grown(-1), [x, z]));
+    let edge =
+        whole.with_y(0, seen.max[1]).positions().filter(|&[x, _, z]| !whole.grown(-1).has_column([x, z]));
     let crowns: Vec<_> = edge.filter(|&pos| is_leaves(natural.at(pos).name)).collect();
     let kept = crowns.iter().filter(|&&pos| nodes.at(pos).name == natural.at(pos).name).count();
     assert!(
@@ -112,8 +111,8 @@ fn assert_blends(engine: &Engine, mapgen: &str, seed: u32, at: &str, exists: boo
         crowns.len()
     );
     // A tree whose crown would reach over the map goes whole.
-    let is_clear = |place| in_apron(place) && !is_in(own.grown(6), place);
-    let trunks = |land: &Land| land.all().filter(|own| is_clear(own.0) && own.1.has_trunk).count();
+    let is_clear = |place| in_apron(place) && !map_area.grown(6).has_column(place);
+    let trunks = |land: &Land| land.all().filter(|column| is_clear(column.0) && column.1.has_trunk).count();
     assert!(trunks(&after) * 2 >= trunks(&before), "{} {}", trunks(&after), trunks(&before));
 }
 
@@ -151,11 +150,11 @@ fn the_map_stays_as_it_is_and_slopes_to_the_sea() {
     world.add_picture("cover.png", &patchwork(96));
     let mut server = world.start();
     assert_says(&server.load("hill.png cover=cover.png"), &["blend=auto"]);
-    let own = server.bounds();
-    let bare = server.read(own.with_y(2, own.max[1]));
+    let map_area = server.bounds();
+    let bare = server.read(map_area.with_y(2, map_area.max[1]));
     assert!(!server.load("hill.png cover=cover.png blend=auto").contains("blend"));
     let whole = server.bounds();
-    assert_eq!(whole.with_y(0, 0), own.grown((whole.size()[0] - 96) / 2).with_y(0, 0));
+    assert_eq!(whole.with_y(0, 0), map_area.grown((whole.size()[0] - 96) / 2).with_y(0, 0));
     server.emerge(whole);
     server.run("flow(6)");
     let nodes = server.read(whole.grown(1));
@@ -168,10 +167,12 @@ fn the_map_stays_as_it_is_and_slopes_to_the_sea() {
     assert_eq!(nodes.count(nodes.area, |name| name.ends_with("flowing")), 0);
     let land = Land::of(&nodes);
     let reached = land.reached_from([whole.min[0], whole.min[2]]);
-    let apron: Vec<_> =
-        land.all().filter(|at| is_in(whole, at.0) && !is_in(own.grown(1), at.0) && !at.1.has_trunk).collect();
+    let apron: Vec<_> = land
+        .all()
+        .filter(|at| whole.has_column(at.0) && !map_area.grown(1).has_column(at.0) && !at.1.has_trunk)
+        .collect();
     assert!(apron.iter().filter(|at| reached.contains(&at.0)).count() * 100 >= apron.len() * 99);
-    assert!(apron.iter().filter(|at| !is_in(whole.grown(-2), at.0)).all(|at| at.1.water == Some(1)));
+    assert!(apron.iter().filter(|at| !whole.grown(-2).has_column(at.0)).all(|at| at.1.water == Some(1)));
 
     let folder = world.path("imagemap");
     assert_says(&cli(&folder, &["pack", "hill.png", "-o", "one"]).unwrap(), &["blend=auto"]);
@@ -181,8 +182,7 @@ fn the_map_stays_as_it_is_and_slopes_to_the_sea() {
 
 fn a_watch_keeps_its_apron_and_a_pack_of_it_slopes_to_the_sea() {
     let world = world_with(&system_engine(), "v7", 2);
-    world.add_picture("lawn.png", &plain(40, 40, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(40, 40, GREEN));
     server.chat("/imagemap watch lawn.png blend=24");
     let whole = server.bounds();
     let mut stroke = plain(40, 40, GREEN);
@@ -196,6 +196,6 @@ fn a_watch_keeps_its_apron_and_a_pack_of_it_slopes_to_the_sea() {
     imagemap_tools::copy_folder(&world.path("imagemap/packs"), &other.path("worldmods"));
     let nodes = other.start().read(whole.with_y(-4, 4));
     assert!(
-        Land::of(&nodes).all().filter(|at| !is_in(whole.grown(-1), at.0)).all(|at| at.1.water == Some(1))
+        Land::of(&nodes).all().filter(|at| !whole.grown(-1).has_column(at.0)).all(|at| at.1.water == Some(1))
     );
 }

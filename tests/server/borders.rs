@@ -22,7 +22,7 @@ on_both_engines!(
 pub const FIRST_CHUNK: Area = Area { min: [-32; 3], max: [47; 3] };
 const NEXT_CHUNK: Area = Area { min: [48, -32, -32], max: [127, 47, 47] };
 
-/// Its top node is at 14. The puddle makes it own its ground down to below the sea.
+/// A lawn whose top node is at 14. The puddle makes the map own its ground down to below the sea.
 pub fn lawn(side: u32) -> RgbaImage {
     let mut lawn = plain(side, side, GREEN);
     lawn.put_pixel(0, 0, BLUE);
@@ -44,7 +44,7 @@ pub fn with_map(world: World, picture: &RgbaImage, options: &str, is_packed: boo
     world
 }
 
-/// Each is the only thing of its kind, and could be the work of a map generator. All but the chest.
+/// Small builds, each of its own kind. All but the chest could be the work of a map generator.
 const SMALL_BUILDS: &str = "
     for y = 15, 17 do core.set_node(vector.new(46, y, 0), {name = 'default:cobble'}) end
     for y = 8, 14 do core.remove_node(vector.new(46, y, 3)) end
@@ -155,15 +155,15 @@ fn land_from_without_the_map_outlasts_a_deleted_mapblock(engine: &Engine) {
     for is_packed in [false, true] {
         let mut world = with_map(wooded(engine, "v7"), &lawn(120), "", is_packed);
         world.set("server_map_save_interval", 0.3);
-        let own = world.path(if is_packed { "worldmods/map" } else { "worldmods/imagemap" });
-        std::fs::rename(&own, world.path("off")).unwrap();
+        let mod_folder = world.path(if is_packed { "worldmods/map" } else { "worldmods/imagemap" });
+        std::fs::rename(&mod_folder, world.path("off")).unwrap();
         let mut server = world.start();
         server.emerge(FIRST_CHUNK);
         server.run(&format!("{SMALL_BUILDS} flow(2) await_later_time()"));
         let built = Picture::take(&mut server, Area { min: [47, 15, 6], max: [47, 15, 6] });
         server.stop();
 
-        std::fs::rename(world.path("off"), own).unwrap();
+        std::fs::rename(world.path("off"), mod_folder).unwrap();
         let mut server = world.start();
         server.run("core.delete_area(vector.new(-32, 0, -32), vector.new(-32, 0, -32))");
         server.emerge(FIRST_CHUNK);

@@ -107,8 +107,7 @@ fn a_failed_job_leaves_the_earlier_map(engine: &Engine) {
 
 fn build_generates_all_of_a_map(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(200, 100, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(200, 100, GREEN));
     server.run("generated = 0 core.register_on_generated(function() generated = generated + 1 end)");
     server.load("lawn.png");
     assert_eq!(server.lua::<i32>("return generated"), 0);
@@ -122,8 +121,7 @@ fn build_generates_all_of_a_map(engine: &Engine) {
 
 fn other_mods_can_load(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("a=b.png", &plain(4, 6, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("a=b.png", &plain(4, 6, GREEN));
     server.run(
         "local calls = {}
         assert(imagemap.load('a=b.png', {at = {x = 10.2, y = 99, z = -20}, name = 'first', height = 50}, function(ok, message)

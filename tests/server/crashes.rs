@@ -20,7 +20,7 @@ on_both_engines!(
 
 const UNTIL_IDLE: &str = "wait_for(function() return not imagemap.status().busy end)";
 
-/// As a crash would. Also says whether the next start has work to finish.
+/// Kills the server as a crash would. Also says whether the next start has work to finish.
 fn kill_and_restart<'a>(server: Server<'a>, world: &'a World) -> (Server<'a>, bool) {
     drop(server);
     let mut server = world.start();
@@ -32,7 +32,7 @@ fn kill_and_restart<'a>(server: Server<'a>, world: &'a World) -> (Server<'a>, bo
 
 fn twenty_kills_each_leave_a_whole_world(engine: &Engine) {
     let ((mut world, expected), mut random) = (village(engine), random_numbers(5));
-    let mut share = move || random(1000) as f64 / 1000.0;
+    let mut fraction = move || random(1000) as f64 / 1000.0;
     let area = expected.owned.grown(3);
     let mut server = world.start();
     let old = Picture::take(&mut server, area);
@@ -50,7 +50,7 @@ fn twenty_kills_each_leave_a_whole_world(engine: &Engine) {
         let mut server = world.start();
         for (command, whole) in [("load noisy.png", &new), ("undo", &old)] {
             // By the job's progress and not by the clock, so that a busy machine is killed in the same places.
-            let percent = if is_after_the_end(command) { 101.0 } else { 80.0 * share() - 10.0 };
+            let percent = if is_after_the_end(command) { 101.0 } else { 80.0 * fraction() - 10.0 };
             let was_running: bool = server.lua(&format!(
                 "assert(command('{command}'))
                 wait_for(function()
@@ -60,7 +60,7 @@ fn twenty_kills_each_leave_a_whole_world(engine: &Engine) {
                 return imagemap.status().busy"
             ));
             if !was_running {
-                sleep(Duration::from_secs_f64(5.0 * share()));
+                sleep(Duration::from_secs_f64(5.0 * fraction()));
             }
             kills_while_undoing += i32::from(was_running && command == "undo");
             server = kill_and_restart(server, &world).0;
@@ -87,7 +87,7 @@ fn a_replay_leaves_what_was_built_since(engine: &Engine) {
             let text = std::fs::read_to_string(world.path("env_meta.txt")).unwrap();
             world.write(
                 "env_meta.txt",
-                text.replace(text.lines().find(|own| own.starts_with("game_time")).unwrap(), line),
+                text.replace(text.lines().find(|setting| setting.starts_with("game_time")).unwrap(), line),
             );
         }
         let mut server = world.start();
@@ -140,8 +140,7 @@ fn a_shutdown_during_a_rollback_leaves_no_node_or_shadow(engine: &Engine) {
     // With some sea, the map reaches down to the old land.
     let mut plateau = plain(100, 100, GREEN);
     plateau.put_pixel(0, 0, BLUE);
-    world.add_picture("plateau.png", &plateau);
-    let mut server = world.start();
+    let mut server = world.start_with("plateau.png", &plateau);
     server.emerge(Area { min: [-70, 0, -70], max: [70, 200, 70] });
     let old = Picture::take(&mut server, Area { min: [-53, 0, -53], max: [53, 60, 53] });
     server.run(
@@ -175,8 +174,7 @@ fn a_shutdown_during_a_rollback_leaves_no_node_or_shadow(engine: &Engine) {
 
 fn an_import_and_a_build_go_on_by_themselves(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(20, 20, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(20, 20, GREEN));
     server.run("assert(command('load lawn.png size=12000 at=9000,9000 name=wide'))");
     assert!(server.status()["maps"].is_null());
     let (mut server, resumed) = kill_and_restart(server, &world);

@@ -25,8 +25,7 @@ fn spoil(world: &World, path: &str, how: impl Fn(&mut Vec<u8>)) {
 fn a_damaged_map_is_reported_and_can_be_loaded_again(engine: &Engine) {
     let (world, painting) = (World::new(engine, "singlenode"), noisy_painting(60, 60, 16));
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     server.load("noisy.png");
     server.stop();
     spoil(&world, "imagemap_store/maps/1.terrain", |bytes| bytes[500] ^= 4);
@@ -53,8 +52,7 @@ fn damaged_records_are_set_aside(engine: &Engine) {
     ];
     for damage in damages {
         let world = World::new(engine, "singlenode");
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.load("noisy.png");
         server.emerge(Area { min: [0; 3], max: [0; 3] });
         server.stop();

@@ -9,7 +9,7 @@ use std::process::Command;
 
 tests![x_y_z_lines_are_built_in_their_place, a_download_from_opentopography_loads_as_it_came,];
 
-/// By metres from the south-west corner.
+/// The height at a point in metres from the south-west corner.
 fn slope(east: i32, north: i32) -> f64 {
     50.0 + f64::from(east) / 5.0 + f64::from(north) * 0.4
 }
@@ -24,14 +24,7 @@ fn lines(columns: std::ops::Range<i32>, rows: i32, west: i32) -> String {
 
 fn run(world: &World, line: &str) {
     let words: Vec<_> = line.split(' ').collect();
-    assert!(
-        Command::new(words[0])
-            .args(&words[1..])
-            .current_dir(world.path("imagemap"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(Command::new(words[0]).args(&words[1..]).current_dir(world.path("imagemap")));
 }
 
 fn columns(server: &mut Server) -> [i32; 2] {

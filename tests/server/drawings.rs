@@ -17,7 +17,7 @@ tests![
     a_legend_gives_a_colour_another_meaning_and_a_pack_has_the_same_land,
 ];
 
-/// After its water has had time to go wherever it can.
+/// The nodes, after water has had time to go wherever it can.
 fn settled(server: &mut Server) -> Nodes {
     let bounds = server.bounds();
     server.emerge(bounds);
@@ -29,9 +29,11 @@ fn assert_walkable(nodes: &Nodes, what: &str) {
     let land = Land::of(nodes);
     let is_rock = |name: &str| name.contains("stone") || name.contains("snow");
     let near_rock = |[x, z]: [i32; 2]| {
-        (0..49).any(|at| land.at([x + at % 7 - 3, z + at / 7 - 3]).is_some_and(|own| is_rock(own.name)))
+        (0..49).any(|at| land.at([x + at % 7 - 3, z + at / 7 - 3]).is_some_and(|column| is_rock(column.name)))
     };
-    for (place, here) in land.all().filter(|own| own.1.water.is_none() && own.1.name != "default:wood") {
+    for (place, here) in
+        land.all().filter(|column| column.1.water.is_none() && column.1.name != "default:wood")
+    {
         let over = nodes.at([place[0], (here.ground + 1).min(nodes.area.max[1]), place[1]]).name;
         assert!(!over.contains("water"), "{what}: {over} at {place:?}");
         for (_, next) in land.sides(place) {
@@ -56,7 +58,7 @@ fn assert_each_region_is_reached(nodes: &Nodes, drawing: &Drawing) {
     let (land, area) = (Land::of(nodes), nodes.area);
     let (reached, [width, _, length]) = (land.reached_from([area.min[0], area.min[2]]), area.size());
     let mut counts = HashMap::<_, (usize, usize)>::new();
-    for (place @ [x, z], _) in land.all().filter(|own| !own.1.has_trunk) {
+    for (place @ [x, z], _) in land.all().filter(|column| !column.1.has_trunk) {
         let at = [
             (f64::from(x - area.min[0]) + 0.5) / f64::from(width) * WIDTH,
             (f64::from(area.max[2] - z) + 0.5) / f64::from(length),
@@ -125,8 +127,9 @@ fn the_drawings_that_went_wrong_give_what_they_show() {
         server.load(&format!("{name} size=200 blend=0 at={at},0"));
         let nodes = settled(&mut server);
         let land = Land::of(&nodes);
-        let share = land.all().filter(|own| own.1.water.is_none()).count() as f64 / land.all().count() as f64;
-        assert!((share - 0.185).abs() < 0.005, "{name}: {share}");
+        let dry_fraction =
+            land.all().filter(|column| column.1.water.is_none()).count() as f64 / land.all().count() as f64;
+        assert!((dry_fraction - 0.185).abs() < 0.005, "{name}: {dry_fraction}");
     }
     assert_says(&server.load("treasure.png blend=0"), &["2 forests, 3 mountains, a pond"]);
     let nodes = settled(&mut server);
@@ -171,7 +174,7 @@ fn a_legend_gives_a_colour_another_meaning_and_a_pack_has_the_same_land() {
         .unwrap();
     let packed = other.start().read(bounds);
     let differs = |pos| {
-        let [one, other] = [&nodes, &packed].map(|own| own.at(pos).name);
+        let [one, other] = [&nodes, &packed].map(|built| built.at(pos).name);
         let are_rock = one.starts_with("default:stone") && other.starts_with("default:stone");
         // A river spills over its steps when the engine gets round to it.
         let is_spill = one.ends_with("flowing") || other.ends_with("flowing");

@@ -21,10 +21,10 @@ tests![
     fetching_again_never_overwrites_a_file_that_the_user_has_changed_or_added,
 ];
 
-/// Inside the real file.
+/// A place inside the real file.
 const GARDINER: &str = "45.0325,-110.7057 km=3";
 
-/// Under any water that has begun to flow.
+/// Y of a column's top, under any water that has begun to flow.
 fn still_top(nodes: &Nodes, x: i32, z: i32) -> i32 {
     let is_still =
         |&y: &i32| nodes.at([x, y, z]).name != "air" && !nodes.at([x, y, z]).name.ends_with("_flowing");
@@ -110,7 +110,7 @@ fn a_village_takes_a_small_part_of_a_full_size_tile() {
     );
 }
 
-/// Smooth across every tile's edge, also that at 180°.
+/// A slope that is smooth across every tile's edge, including that at 180°.
 fn slope(lon: f64, lat: f64) -> f64 {
     500.0 + 20000.0 * (lon + 0.5).rem_euclid(1.0).clamp(0.49, 0.51) - 10000.0
         + 1000.0 * ((lat + 0.5).rem_euclid(1.0) - 0.5)

@@ -34,7 +34,7 @@ fn services() -> Services {
     services
 }
 
-/// In a new home, with nothing kept. Gives what is said, and the saved elevation.
+/// Fetches into a new home with an empty cache. Returns the output, and the saved elevation.
 fn fetch(services: &Services) -> Result<(String, Vec<u8>), String> {
     let home = TempDir::new().unwrap();
     let said = services.fetch(home.path(), &format!("{PLACE} --timeout=2 -o out"));

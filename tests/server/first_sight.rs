@@ -39,7 +39,7 @@ fn stance(server: &mut Server) -> (Pos, [f64; 2]) {
     ([x, y, z].map(|axis| axis as i32), [east, north])
 }
 
-/// On level, dry ground under the sky, with nothing within `room` columns, and nothing before the eyes.
+/// The player must be on level, dry, open ground, with nothing within `room` columns or before the eyes.
 #[track_caller]
 fn assert_has_a_view(server: &mut Server, room: i32, view: i32) -> (Pos, [f64; 2]) {
     let (feet @ [x, y, z], look) = stance(server);
@@ -75,8 +75,7 @@ fn with_client(mut world: World) -> World {
 
 fn the_caller_stands_in_the_open_and_faces_the_mountain(engine: &Engine) {
     let world = with_client(wooded(engine, "v7"));
-    world.add_picture("pillars.png", &pillars());
-    let mut server = world.start();
+    let mut server = world.start_with("pillars.png", &pillars());
     let _client = Client::join(&mut server, "child");
     server.run("chat('/imagemap watch pillars.png rules=paint height=40', 'child')");
     let feet = assert_faces_the_mountain(&mut server);
@@ -119,7 +118,7 @@ fn a_forest_with_no_open_ground_gets_a_glade() {
     assert_has_a_view(&mut server, 8, 12);
     let bounds = server.bounds();
     let nodes = server.read(bounds);
-    let trunks = Land::of(&nodes).all().filter(|own| own.1.has_trunk).count();
+    let trunks = Land::of(&nodes).all().filter(|column| column.1.has_trunk).count();
     assert!(trunks > 100 && nodes.count(bounds, |name| is_leaves(name) || is_trunk(name)) > 5000, "{trunks}");
 }
 

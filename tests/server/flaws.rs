@@ -55,7 +55,7 @@ impl Land {
         (width, length)
     }
 
-    /// From the north-west.
+    /// Columns and rows count from the north-west.
     fn top(&self, (column, row): (i32, i32)) -> Option<&Top> {
         self.surface.tops.get(&(self.surface.bounds.min[0] + column, self.surface.bounds.max[2] - row))
     }
@@ -80,7 +80,7 @@ impl Land {
         (heights().min().unwrap(), heights().max().unwrap())
     }
 
-    fn water_share(&self) -> f64 {
+    fn water_fraction(&self) -> f64 {
         self.surface.water().count() as f64 / self.surface.tops.len() as f64
     }
 
@@ -140,7 +140,7 @@ fn cover_and_elevation_that_disagree_give_likely_land() {
     let mut site = Site::start(&world);
     let (shadow, slope) = (site.load_with_cover("shadow", ""), site.load("shadow.tif"));
     assert!(shadow.places().all(|place| (shadow.height(place) - slope.height(place)).abs() <= 2));
-    assert_eq!(shadow.water_share(), 0.0);
+    assert_eq!(shadow.water_fraction(), 0.0);
     site.load_with_cover("sea_patch", "").assert_level_water_from(110);
     site.load_with_cover("edge_lake", "").assert_level_water_from(110);
     let island = site.load_with_cover("new_island", "vscale=1");
@@ -169,10 +169,10 @@ fn other_kinds_of_file_load() {
     let world = with_faults();
     let mut site = Site::start(&world);
     let cone = site.load("terrarium.png rules=terrarium");
-    assert_eq!((cone.water_share(), cone.lowest_and_highest()), (0.0, (1, 65)));
+    assert_eq!((cone.water_fraction(), cone.lowest_and_highest()), (0.0, (1, 65)));
     let middle = (cone.size().0 / 2, cone.size().1 / 2);
     assert!((1..middle.0).all(|x| cone.height((x, middle.1)) >= cone.height((x - 1, middle.1))));
-    assert_eq!((site.load("grey_sea.png coast=51").water_share() * 100.0).round(), 56.0);
+    assert_eq!((site.load("grey_sea.png coast=51").water_fraction() * 100.0).round(), 56.0);
     assert_eq!(site.load("float.tif").lowest_and_highest().1, 65);
     let (tiff, png) = (site.load("palette.tif"), site.load("palette.png"));
     assert!(tiff.size() == png.size() && png.places().all(|place| tiff.top(place) == png.top(place)));

@@ -112,8 +112,7 @@ fn a_child_needs_only_the_form(engine: &Engine) {
 fn the_form_asks_before_it_replaces_a_chest(engine: &Engine) {
     let mut world = World::new(engine, "singlenode");
     world.set("default_privs", "interact, imagemap");
-    world.add_picture("lawn.png", &plain(30, 20, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(30, 20, GREEN));
     let _client = Client::join(&mut server, "child");
     let (put_chest, chest) = (
         "emerge(vector.zero(), vector.zero()) core.set_node(vector.new(9, 15, 9), {name = 'default:chest'})",

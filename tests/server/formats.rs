@@ -31,16 +31,7 @@ fn play(world: &World) {
 
 fn unpacked(engine: &Engine, archive: &Path) -> World {
     let world = World::new(engine, "singlenode");
-    assert!(
-        Command::new("unzip")
-            .arg("-q")
-            .arg(archive)
-            .arg("-d")
-            .arg(world.path(""))
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(Command::new("unzip").arg("-q").arg(archive).arg("-d").arg(world.path("")));
     world
 }
 

@@ -18,8 +18,7 @@ tests![this_and_other_games_have_every_role,];
 fn assert_built_of(world: &World, translate: impl Fn(&'static str) -> &'static str) {
     let painting = noisy_painting(50, 50, 17);
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     server.load("noisy.png");
     assert_nodes(&server.read(expected.owned), |pos| {
         expected.at(pos).map(|name| if name == "air" { name } else { translate(name) })
@@ -61,7 +60,7 @@ fn any_game_works_through_its_aliases(engine: &Engine) {
     });
 }
 
-/// Gives the log.
+/// Returns the log.
 fn build_every_class(world: World, wanted: &[&str]) -> String {
     let world = with_countryside(world, 240);
     let mut server = world.start();

@@ -127,8 +127,13 @@ fn a_tiff_is_the_same_map_as_its_png_however_it_is_stored() {
     for bits in [1, 2, 4, 8] {
         let colours = painting.pixels().step_by(11).take(1 << bits).zip(0..);
         let entries: String = colours
-            .map(|(own, index)| {
-                format!(r#"<Entry c1="{}" c2="{}" c3="{}"/>"#, own[0], 255 - index % 2 * 200, own[2] | 128)
+            .map(|(entry, index)| {
+                format!(
+                    r#"<Entry c1="{}" c2="{}" c3="{}"/>"#,
+                    entry[0],
+                    255 - index % 2 * 200,
+                    entry[2] | 128
+                )
             })
             .collect();
         GrayImage::from_fn(67, 45, |x, y| Luma([painting[(x, y)][1] >> (8 - bits)]))
@@ -151,7 +156,7 @@ fn a_tiff_is_the_same_map_as_its_png_however_it_is_stored() {
     let ways = layouts
         .map(|layout| format!("-ot Float64 -co {layout}"))
         .into_iter()
-        .chain(types.map(|own| format!("-ot {own}")));
+        .chain(types.map(|data_type| format!("-ot {data_type}")));
     assert_same("greys.png", "greys.png", &Vec::from_iter(ways));
 }
 

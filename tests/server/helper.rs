@@ -53,7 +53,7 @@ fn helper_of(server: &Server) -> u32 {
 }
 
 fn signal(name: &str, process: u32) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+    assert_succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]));
 }
 
 #[track_caller]

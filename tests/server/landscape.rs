@@ -41,18 +41,18 @@ fn block_island_looks_like_its_cover() {
         let has_floor = (0..bounds.max[1]).any(|y| nodes.at([x, y, z]).name == "default:wood");
         *floors.entry(code).or_default() += usize::from(has_floor);
     }
-    let share = |code: i32, test: fn(&str) -> bool| {
-        let share = tops[&code].iter().filter(|top| test(top.1)).count() as f64 / tops[&code].len() as f64;
-        println!("class {code}: {share:.2} of {} columns", tops[&code].len());
-        share
+    let fraction = |code: i32, test: fn(&str) -> bool| {
+        let fraction = tops[&code].iter().filter(|top| test(top.1)).count() as f64 / tops[&code].len() as f64;
+        println!("class {code}: {fraction:.2} of {} columns", tops[&code].len());
+        fraction
     };
     for forest in [41, 42, 43, 90].into_iter().filter(|code| tops.contains_key(code)) {
-        assert!(share(forest, is_foliage) > 0.6);
+        assert!(fraction(forest, is_foliage) > 0.6);
     }
     // The file has no grassland class: the island's meadows are "developed, open space".
-    assert!(share(21, is_foliage) < 0.3 && share(95, is_foliage) < 0.3);
-    assert!(share(42, |name| name == "default:pine_needles") > 0.7 * share(42, is_foliage));
-    assert!(share(41, |name| name == "default:pine_needles") < 0.2 * share(41, is_foliage));
+    assert!(fraction(21, is_foliage) < 0.3 && fraction(95, is_foliage) < 0.3);
+    assert!(fraction(42, |name| name == "default:pine_needles") > 0.7 * fraction(42, is_foliage));
+    assert!(fraction(41, |name| name == "default:pine_needles") < 0.2 * fraction(41, is_foliage));
     // A flat roof is paved like the ground, so a building is told by its floor.
     let [open, low, dense] = [21, 22, 24].map(|code| floors[&code] as f64 / tops[&code].len() as f64);
     println!("floors: {open:.2}, {low:.2}, {dense:.2}");

@@ -169,7 +169,7 @@ fn the_manual_registers_from_a_mod(engine: &Engine) {
     assert!(count(&read_map(&mut server), "default:cactus") > 100);
 }
 
-/// With so many shapes of one form, which the countryside has under that key.
+/// A legend with `count` shapes of one form, which the countryside has under that key.
 fn crowded_legend(count: usize, key: &str, form: &str) -> String {
     let each = |value: &str| {
         (0..count).map(|number| format!("\"s{number}\": {value}")).collect::<Vec<_>>().join(",")

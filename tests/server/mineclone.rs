@@ -11,8 +11,8 @@ on_both_engines!(the_mod_a_pack_and_a_world_start_and_have_lava);
 
 tests![in_the_real_games,];
 
-/// It needs the seed to load, takes over register_on_generated, writes the generator's VoxelManip back after it has
-/// placed a node of its own, and has lava that the engine's alias does not lead to.
+/// A game that needs the seed to load, takes over register_on_generated, writes the generator's VoxelManip back after
+/// it has placed a node of its own, and has lava that the engine's alias does not lead to.
 const GAME: &str = "
     core.log('action', 'World seed = ' .. core.get_mapgen_setting('seed'))
     for name, alias in pairs({stone = 'stone', dirt = 'dirt', dirt_with_grass = 'dirt_with_grass', sand = 'sand'}) do

@@ -16,8 +16,7 @@ const FIRST_CHUNK: Area = Area { min: [0; 3], max: [0; 3] };
 fn players_changes_at_a_border_survive(engine: &Engine) {
     let (world, painting) = (wooded(engine, "v7"), plain(150, 150, GREEN));
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("lawn.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &painting);
     server.load("lawn.png");
     server.emerge(FIRST_CHUNK);
     // All but the chest look like the work of a map generator.
@@ -71,8 +70,7 @@ fn another_mods_generator_stays_out(engine: &Engine) {
                 end)"
             ),
         );
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.load("noisy.png at=48,48");
         server.emerge(Area { min: [0, 0, 48], max: [0, 0, 48] });
         assert_map(&mut server, &expected);
@@ -93,8 +91,7 @@ fn a_deleted_area_comes_back(engine: &Engine) {
     let expected = Expected::new(&painting, DEFAULTS);
     for mapgen in ["singlenode", "v7"] {
         let world: World = wooded(engine, mapgen);
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.load("noisy.png");
         server.chat("/imagemap build noisy");
         server.run("core.delete_area(vector.new(0, -16, 0), vector.new(40, 20, 15))");

@@ -29,8 +29,7 @@ fn build(engine: &Engine, seed: u32, deep_ores: bool) -> Nodes {
     world.set("imagemap_deep_ores", deep_ores);
     world.write("worldmods/ores/mod.conf", "name = ores\ndepends = default, wool");
     world.write("worldmods/ores/init.lua", ORES);
-    world.add_picture("lawn.png", &plain(150, 150, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(150, 150, GREEN));
     server.load("lawn.png decorate=true");
     let bounds = server.bounds();
     let nodes = server.read(bounds.grown(2).with_y(-40, 14));

@@ -107,9 +107,9 @@ fn its_daylight_is_the_engines(engine: &Engine) {
         (nodes, server.lua::<u32>("return uses"))
     });
     assert_eq!((uses, other_uses, engines_uses), (9, 9, 0));
-    for own in [stored, computed] {
-        assert_same_nodes(&own, &engines);
-        assert_same_light(&own, &engines, area);
+    for lit in [stored, computed] {
+        assert_same_nodes(&lit, &engines);
+        assert_same_light(&lit, &engines, area);
     }
 }
 
@@ -155,8 +155,7 @@ fn block_island_is_as_the_mod_builds_it(engine: &Engine) {
 
 fn packs_and_the_mod_share_a_world(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(40, 40, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(40, 40, GREEN));
     server.load("lawn.png name=\"Zoë's\" at=-31,0 height=50");
     assert_says(&server.chat("/imagemap pack zoe's"), &["Packed", "packs/imagemap_zoe_s"]);
     server.stop();
@@ -292,14 +291,7 @@ fn nothing_but_a_pack_is_overwritten() {
     );
     run("world lawn.png -o old --game other").unwrap();
     assert_says(&fs::read_to_string(path("old/world.mt")).unwrap(), &["gameid = other\n"]);
-    assert!(
-        std::process::Command::new("zip")
-            .args(["-qr", "old.zip", "old"])
-            .current_dir(&home)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(std::process::Command::new("zip").args(["-qr", "old.zip", "old"]).current_dir(&home));
     for line in [
         "pack lawn.png -o again",
         "pack lawn.png -o again",

@@ -20,8 +20,8 @@ tests![
     the_options_that_info_shows_give_the_same_map,
 ];
 
-/// The share of the dry columns away from water that are within a node of the file's value.
-pub fn share_on_height(
+/// The fraction of the dry columns away from water that are within a node of the file's value.
+pub fn fraction_on_height(
     server: &mut Server,
     surface: &Surface,
     heights: impl Fn(i32, i32) -> Option<f64>,
@@ -38,7 +38,7 @@ pub fn share_on_height(
     errors.iter().filter(|error| error.abs() <= 1.0).count() as f64 / errors.len() as f64
 }
 
-/// By the formulas for the length of a degree, between the middles of the map's edges.
+/// Checks the distance between the middles of the map's edges against the formulas for a degree's length.
 fn assert_true_to_scale(server: &mut Server, scale: f64) {
     let bounds = server.bounds();
     let mut degrees = |x: i32, z: i32| {
@@ -66,9 +66,9 @@ fn block_island_has_one_sea_and_level_ponds() {
     let bounds = server.bounds();
     let surface = Surface::read(&mut server, bounds, -2);
     let heights = Reference::new(&mut server, &world.path("imagemap/elevation.tif"), 6.0, "-r cubic");
-    let share = share_on_height(&mut server, &surface, |x, z| heights.at(x, z));
-    println!("{share} of the dry land is on height");
-    assert!(share >= 0.99);
+    let fraction = fraction_on_height(&mut server, &surface, |x, z| heights.at(x, z));
+    println!("{fraction} of the dry land is on height");
+    assert!(fraction >= 0.99);
 
     let bodies = surface.bodies_of_water();
     assert!(bodies.len() > 20);
@@ -101,7 +101,7 @@ fn block_island_loads_from_its_zips() {
         world.path("imagemap/NED_06017111.zip").display()
     );
     let heights = Reference::new(&mut server, inside.as_ref(), 15.0, "-r cubic");
-    assert!(share_on_height(&mut server, &surface, |x, z| heights.at(x, z)) >= 0.99);
+    assert!(fraction_on_height(&mut server, &surface, |x, z| heights.at(x, z)) >= 0.99);
     assert!(surface.tops.values().filter(|top| top.name.ends_with("litter")).count() > 10_000);
     assert_eq!(std::fs::read_dir(world.path("imagemap_store/scratch")).unwrap().count(), 0);
 }
@@ -114,7 +114,7 @@ fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
     let bounds = server.bounds();
     let surface = Surface::read(&mut server, bounds, 0);
     let heights = Reference::new(&mut server, &world.path("imagemap/elevation.tif"), 6.0, "-r cubic");
-    let share = share_on_height(&mut server, &surface, |x, z| heights.at(x, z));
+    let fraction = fraction_on_height(&mut server, &surface, |x, z| heights.at(x, z));
 
     // All of the water is river that comes from the east edge, and none of it can be reached by climbing back.
     assert_eq!(surface.course_from_the_east().len(), surface.water().count());
@@ -127,8 +127,8 @@ fn gardiner_has_one_river_that_runs_downhill(engine: &Engine) {
     };
     let on_floor = surface.water().filter(|(column, top)| is_on_floor((*column, top.y))).count() as f64
         / surface.water().count() as f64;
-    println!("{share} of the dry land is on height, and {on_floor} of the river on the valley floor");
-    assert!(share >= 0.99 && on_floor >= 0.95);
+    println!("{fraction} of the dry land is on height, and {on_floor} of the river on the valley floor");
+    assert!(fraction >= 0.99 && on_floor >= 0.95);
 
     let_water_flow(&mut server, &[bounds.with_y(0, 20)], 60);
     let after = Surface::read(&mut server, bounds, 0);

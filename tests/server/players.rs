@@ -39,8 +39,7 @@ fn the_caller_sees_progress_and_ends_on_dry_ground(engine: &Engine) {
     world.set("default_privs", "interact, imagemap");
     let mut atoll = plain(200, 200, GREEN);
     imageops::replace(&mut atoll, &plain(40, 40, BLUE), 80, 80);
-    world.add_picture("atoll.png", &atoll);
-    let mut server = world.start();
+    let mut server = world.start_with("atoll.png", &atoll);
     server.run("emerge(vector.new(-100, -40, -100), vector.new(100, 60, 100))");
     let _client = Client::join(&mut server, "child");
     let bar = "local function bar()
@@ -74,8 +73,7 @@ fn nobody_is_left_buried_or_falling(engine: &Engine) {
     // The puddle makes the map own its ground down to below the sea.
     let mut lawn = plain(600, 600, GREEN);
     lawn.put_pixel(0, 0, BLUE);
-    world.add_picture("lawn.png", &lawn);
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &lawn);
     server.load("lawn.png height=200");
     // The engine picks a spawn point by its own land, which is now deep under the map's.
     let client = Client::join(&mut server, "bystander");
@@ -98,8 +96,7 @@ fn nobody_is_left_buried_or_falling(engine: &Engine) {
 
 fn singlenode_players_start_on_the_map(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(41, 41, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(41, 41, GREEN));
     server.load("lawn.png at=700,-300");
     let _client = Client::join(&mut server, "newcomer");
     assert_eq!(assert_stands_at(&mut server, 14), [700, -300]);
@@ -131,8 +128,7 @@ fn assert_hovers(server: &mut Server) {
 fn nobody_falls_while_there_is_no_map(engine: &Engine) {
     let mut world = World::new(engine, "singlenode");
     world.set("default_privs", "interact, imagemap");
-    world.add_picture("lawn.png", &plain(41, 41, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(41, 41, GREEN));
     server.run(NOTE_DAMAGE);
     let _client = Client::join(&mut server, "child");
     assert_hovers(&mut server);
@@ -150,8 +146,7 @@ fn nobody_falls_while_there_is_no_map(engine: &Engine) {
 fn a_player_who_falls_through_the_void_is_caught(engine: &Engine) {
     let mut world = World::new(engine, "singlenode");
     world.set("default_privs", "interact, imagemap");
-    world.add_picture("lawn.png", &plain(41, 41, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(41, 41, GREEN));
     server.load("lawn.png at=-500,0 name=first");
     server.run(NOTE_DAMAGE);
     let _client = Client::join(&mut server, "child");
@@ -223,8 +218,7 @@ fn a_client_sees_distant_land_come_and_go(engine: &Engine) {
         end)";
     let mut world = World::new(engine, "singlenode");
     world.set("csm_restriction_flags", 0);
-    world.add_picture("lawn.png", &plain(11, 11, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(11, 11, GREEN));
     server.load("lawn.png height=100");
     // The tower's place is plain air at first, and the engine has noted that by the time it has saved.
     server.run("emerge(vector.new(-33, 47, 47), vector.new(48, 128, 128)) await_save()");

@@ -43,8 +43,7 @@ pub fn claim_for(owner: &str, [x, y, z]: [i32; 3]) -> String {
 
 fn an_admin_passes_only_their_own_claims(engine: &Engine) {
     let world = with_protector(World::new(engine, "singlenode"));
-    world.add_picture("lawn.png", &plain(11, 11, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(11, 11, GREEN));
     grant(&mut server, "Bo", "imagemap, protection_bypass");
     grant(&mut server, "Cy", "imagemap");
     for (owner, pos) in [("Bo", [0, 20, 0]), ("Ada", [30, 20, 0]), ("Bo", [0, 20, 30]), ("Ada", [10, 20, 30])]
@@ -74,8 +73,7 @@ fn an_admin_passes_only_their_own_claims(engine: &Engine) {
 fn a_check_counts_the_contents_that_would_go(engine: &Engine) {
     let (world, mut ring) = (World::new(engine, "singlenode"), plain(21, 21, GREEN));
     image::imageops::replace(&mut ring, &plain(5, 5, Rgba([0; 4])), 8, 8);
-    world.add_picture("ring.png", &ring);
-    let mut server = world.start();
+    let mut server = world.start_with("ring.png", &ring);
     server.emerge(Area { min: [0; 3], max: [0, 300, 0] });
     assert_says(&server.chat("/imagemap load ring.png check=true"), &["contents that would go: 0\n"]);
     // The last three are in the hole, on the rim and over the map's sky.
@@ -145,8 +143,7 @@ fn a_protectors_claim_counts_after_a_restart(engine: &Engine) {
 fn one_protected_node_counts_on_the_rim_and_not_beyond(engine: &Engine) {
     let (world, mut ring) = (World::new(engine, "singlenode"), plain(21, 21, GREEN));
     image::imageops::replace(&mut ring, &plain(5, 5, Rgba([0; 4])), 8, 8);
-    world.add_picture("ring.png", &ring);
-    let mut server = world.start();
+    let mut server = world.start_with("ring.png", &ring);
     server.emerge(Area { min: [0; 3], max: [0; 3] });
     for (node, is_touched) in [
         ("7, 3, -4", true),
@@ -205,8 +202,7 @@ fn only_three_subcommands_are_for_everyone(engine: &Engine) {
 
 fn a_check_changes_nothing(engine: &Engine) {
     let (world, chunk) = (wooded(engine, "v7"), Area { min: [-32; 3], max: [47; 3] });
-    world.add_picture("lawn.png", &plain(98, 78, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(98, 78, GREEN));
     let before = server.read(chunk);
     server.run("core.register_on_generated(function() error('land was generated') end)");
     // With the rim it is 100 × 80, and from 33 under its top node at 14 to 257 over the sea at 1.

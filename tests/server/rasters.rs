@@ -1,6 +1,6 @@
 //! Every real raster, and one of them in each form that GDAL writes.
 
-use crate::places::share_on_height;
+use crate::places::fraction_on_height;
 use imagemap_tests::checks::*;
 use imagemap_tests::gdal::{self, Reference};
 use imagemap_tests::harness::system_engine;
@@ -16,7 +16,7 @@ tests![
     sao_miguel_has_crater_lakes_in_a_sea_of_no_data,
 ];
 
-/// `line` has all but the scale. `metres` takes GDAL's value to a height.
+/// `line` has every option but the scale. `metres` converts GDAL's value to a height.
 #[track_caller]
 fn assert_as_gdal(
     server: &mut Server,
@@ -31,9 +31,9 @@ fn assert_as_gdal(
     let bounds = server.bounds();
     let surface = Surface::read(server, bounds, bounds.min[1]);
     let heights = Reference::new(server, file, scale, options);
-    let share = share_on_height(server, &surface, |x, z| heights.at(x, z).map(&metres));
-    println!("{line}: {share}");
-    assert!(share >= 0.99, "{line}: {share}");
+    let fraction = fraction_on_height(server, &surface, |x, z| heights.at(x, z).map(&metres));
+    println!("{line}: {fraction}");
+    assert!(fraction >= 0.99, "{line}: {fraction}");
     surface
 }
 
@@ -80,15 +80,7 @@ fn every_elevation_file_gives_gdals_values() {
             .map(|tile| format!("/vsizip/{}/{tile}.hgt", path(&format!("srtm/{tile}.hgt.zip")).display())),
         path("both.vrt"),
     );
-    assert!(
-        std::process::Command::new("gdalbuildvrt")
-            .arg("-q")
-            .arg(&mosaic)
-            .args(tiles)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(std::process::Command::new("gdalbuildvrt").arg("-q").arg(&mosaic).args(tiles));
     for around in ["42,1.5", "42.55,1.1"] {
         let surface = assert_as_gdal(
             &mut server,

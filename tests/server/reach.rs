@@ -108,8 +108,7 @@ fn undo_is_right_after_the_mapgen_has_changed(engine: &Engine) {
     let area = Area { min: [-23, -112, -23], max: [23, 47, 23] };
     for (first, second) in [("v7", "singlenode"), ("singlenode", "v7")] {
         let world = wooded(engine, first);
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.emerge(area.with_y(-130, 300));
         server.run("flow(5)");
         let old = server.read(area);

@@ -19,7 +19,7 @@ fn on_map(corners: &[[f64; 2]; 4], point: [f64; 2]) -> [f64; 2] {
                 + (south_west[axis] * (1.0 - u) + south_east[axis] * u) * v
         })
     };
-    (0..40).fold([0.5; 2], |own, _| [0, 1].map(|axis| own[axis] + point[axis] - at(own)[axis]))
+    (0..40).fold([0.5; 2], |guess, _| [0, 1].map(|axis| guess[axis] + point[axis] - at(guess)[axis]))
 }
 
 fn real_drawings_give_water_land_forests_and_mountains_where_they_show_them() {
@@ -35,24 +35,28 @@ fn real_drawings_give_water_land_forests_and_mountains_where_they_show_them() {
         assert_eq!(facts["kind"], "drawing", "{name}");
         server.load(&format!("{name} size=256 at={},8", 480 * number + 8));
         let (whole, corners) = (server.bounds(), serde_json::from_value(facts["corners"].clone()).unwrap());
-        let own: Area = whole.grown(-(facts["apron"].as_i64().unwrap() as i32)).with_y(-18, whole.max[1]);
-        let nodes = server.read(own);
-        let (land, [width, _, length]) = (Land::of(&nodes), own.size());
+        let map_area: Area =
+            whole.grown(-(facts["apron"].as_i64().unwrap() as i32)).with_y(-18, whole.max[1]);
+        let nodes = server.read(map_area);
+        let (land, [width, _, length]) = (Land::of(&nodes), map_area.size());
         let place = |x: f64, y: f64| {
-            let [across, down] = on_map(&corners, [x, y]).map(|share| share.clamp(0.0, 0.999));
-            [own.min[0] + (across * f64::from(width)) as i32, own.max[2] - (down * f64::from(length)) as i32]
+            let [across, down] = on_map(&corners, [x, y]).map(|fraction| fraction.clamp(0.0, 0.999));
+            [
+                map_area.min[0] + (across * f64::from(width)) as i32,
+                map_area.max[2] - (down * f64::from(length)) as i32,
+            ]
         };
         let mut plains = Vec::from_iter(
             land.all()
-                .filter(|own| own.1.water.is_none() && own.1.name.contains("grass"))
-                .map(|own| own.1.ground),
+                .filter(|column| column.1.water.is_none() && column.1.name.contains("grass"))
+                .map(|column| column.1.ground),
         );
         plains.sort();
         for (x, y, label) in points {
             let at @ [x, z] = place(*x, *y);
             let here = land.at(at).unwrap();
             let near = Vec::from_iter((0..81).filter_map(|step| {
-                Some([x + step % 9 - 4, z + step / 9 - 4]).filter(|&own| land.at(own).is_some())
+                Some([x + step % 9 - 4, z + step / 9 - 4]).filter(|&column| land.at(column).is_some())
             }));
             let is_shaded = |&&[x, z]: &&[i32; 2]| nodes.top(x, z).is_some_and(|top| is_leaves(top.1));
             let is_right = match label.as_str() {

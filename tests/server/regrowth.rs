@@ -65,8 +65,8 @@ fn a_hut_from_without_the_map_stays(engine: &Engine) {
         (Area { min: [-45, 40, 5], max: [-41, 43, 9] }, Area { min: [-112, 0, -32], max: [-97, 15, -17] });
     for (mapgen, is_packed) in [("singlenode", false), ("singlenode", true), ("v7", false), ("v7", true)] {
         let world = with_map(wooded(engine, mapgen), &lawn(120), "", is_packed);
-        let own = world.path(if is_packed { "worldmods/map" } else { "worldmods/imagemap" });
-        std::fs::rename(&own, world.path("off")).unwrap();
+        let mod_folder = world.path(if is_packed { "worldmods/map" } else { "worldmods/imagemap" });
+        std::fs::rename(&mod_folder, world.path("off")).unwrap();
         let mut server = world.start();
         server.emerge(hut);
         // With no metadata, and of a node that the generator places too.
@@ -78,7 +78,7 @@ fn a_hut_from_without_the_map_stays(engine: &Engine) {
         assert_nodes(&built.nodes, |_| Some("default:tree"));
         server.stop();
 
-        std::fs::rename(world.path("off"), own).unwrap();
+        std::fs::rename(world.path("off"), mod_folder).unwrap();
         delete_mapblock(&world, deleted.min);
         let mut server = world.start();
         server.emerge(deleted);

@@ -11,7 +11,7 @@ use std::path::Path;
 
 tests![no_pack_has_a_path_of_its_makers_computer, packing_again_keeps_what_the_user_has_added_or_changed,];
 
-/// In the name of every folder that the inputs are in.
+/// A word in the name of every folder that the inputs are in.
 const PRIVATE: &str = "Miller";
 
 /// Looks into zips too, and into the manifest.
@@ -41,7 +41,7 @@ fn assert_is_private(path: &Path) {
 
 fn no_pack_has_a_path_of_its_makers_computer() {
     let world = World::new(&system_engine(), "singlenode");
-    let (home, own) = (world.path("imagemap"), format!("Ms {PRIVATE}'s files"));
+    let (home, private_folder) = (world.path("imagemap"), format!("Ms {PRIVATE}'s files"));
     sample::add_to(&world);
     for (name, text) in [
         ("mine.lua", "function get_node() end"),
@@ -49,10 +49,10 @@ fn no_pack_has_a_path_of_its_makers_computer() {
         ("mine.hints.json", r#"[{"at": [0.5, 0.5], "is": "forest"}]"#),
         ("town.osm", &fs::read_to_string(home.join("town.osm")).unwrap()),
     ] {
-        world.write(&format!("imagemap/{own}/{name}"), text);
+        world.write(&format!("imagemap/{private_folder}/{name}"), text);
     }
     world.add_picture("hill.png", &hill(40));
-    world.add_picture(&format!("{own}/lawn.png"), &plain(40, 40, GREEN));
+    world.add_picture(&format!("{private_folder}/lawn.png"), &plain(40, 40, GREEN));
     let loads = [
         ("FOLDER/lawn.png|rules=FOLDER/mine.lua", "lawn.png mine.lua"),
         ("hill.png|cover=FOLDER/lawn.png|legend=FOLDER/mine.json", "lawn.png mine.json"),
@@ -61,7 +61,7 @@ fn no_pack_has_a_path_of_its_makers_computer() {
     ];
     let mut server = world.start();
     for (number, (load, names)) in loads.into_iter().enumerate() {
-        for folder in [own.clone(), home.join(&own).display().to_string()] {
+        for folder in [private_folder.clone(), home.join(&private_folder).display().to_string()] {
             let load = load.replace("FOLDER", &folder);
             let out = tempfile::tempdir().unwrap();
             for (verb, name) in [("pack", "mod"), ("pack", "mod.zip"), ("world", "world")] {

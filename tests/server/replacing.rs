@@ -50,8 +50,7 @@ fn land_generated_under_a_map_comes_back(engine: &Engine) {
         [("v7", "load noisy.png at=5000,0"), ("singlenode", "load noisy.png at=5000,0"), ("v7", "undo")]
     {
         let world = wooded(engine, mapgen);
-        world.add_picture("noisy.png", &noisy_painting(60, 60, 12));
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &noisy_painting(60, 60, 12));
         server.load("noisy.png");
         // Trees differ from run to run, so the chunk is read just before the map goes in.
         let generated: String = server.lua(&format!(
@@ -69,8 +68,7 @@ fn land_generated_under_a_map_comes_back(engine: &Engine) {
 
 fn what_was_built_between_two_loads_comes_back(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(100, 100, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(100, 100, GREEN));
     server.load("lawn.png");
     server.chat("/imagemap build");
     server.load("lawn.png size=10");
@@ -101,7 +99,7 @@ fn the_later_map_wins_and_then_gives_way(engine: &Engine) {
         assert_nodes(&nodes, |pos @ [_, y, _]| match first.at(pos) {
             Some("air") if second.is_rim(pos) && y <= sealevel => Some(STONE),
             Some(WATER) if second.is_rim(pos) && y > sealevel => Some(STONE),
-            own => second.at(pos).or(own),
+            other => second.at(pos).or(other),
         });
     }
     assert_eq!(server.status()["maps"][1]["name"], "pool");

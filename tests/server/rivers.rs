@@ -8,7 +8,7 @@ use imagemap_tools::{Engine, Server, World};
 
 on_both_engines!(no_valley_floods, renewable_river_water_gets_sills);
 
-/// Each beside the last, with its own vertical scale, and its sea level off the grid of chunks.
+/// Loads valleys side by side, each with its own vertical scale, and its sea level off the grid of chunks.
 fn load_valleys(world: &World, server: &mut Server, seeds: std::ops::Range<i64>) -> Vec<Surface> {
     let load = |seed: i64| {
         for (name, text) in Valley::new(seed).files() {

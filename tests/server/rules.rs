@@ -59,8 +59,7 @@ fn the_lesson_runs(engine: &Engine) {
         lesson.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let [taller, snowy, lava, printing] = examples[..] else { panic!("an example has no test") };
     let world = flowing_world(engine);
-    world.add_picture("land.png", &landscape());
-    let mut server = world.start();
+    let mut server = world.start_with("land.png", &landscape());
     let tops = |nodes: &Nodes| {
         [-15, -10, -5, 5, 15].map(|x| nodes.top(x, 0).map(|(y, name)| format!("{y} {}", &name[8..])).unwrap())
     };
@@ -116,8 +115,7 @@ fn the_lesson_leaves_the_world_as_it_was(engine: &Engine) {
 
 fn low_land_gets_a_bank(engine: &Engine) {
     let world = flowing_world(engine);
-    world.add_picture("land.png", &landscape());
-    let mut server = world.start();
+    let mut server = world.start_with("land.png", &landscape());
     let rules = "function get_height() return -4.5 end
         function get_node(px) return px.R > 240 and 'default:meselamp' or 'default:brick' end";
     let nodes = with_rules(&world, &mut server, rules).1;
@@ -131,8 +129,7 @@ fn low_land_gets_a_bank(engine: &Engine) {
 
 fn each_mistake_is_explained(engine: &Engine) {
     let world = World::new(engine, "singlenode");
-    world.add_picture("lawn.png", &plain(4, 4, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(4, 4, GREEN));
     let rule = |body: &str| format!("-- mine\nfunction get_height(px)\n{body}\nend");
     let pixel = "The pixel was green: R=20, G=200, B=20.";
     let mistakes: &[(String, &[&str])] = &[

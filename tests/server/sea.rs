@@ -20,8 +20,7 @@ fn sea_at(y: i32) -> &'static str {
 fn the_sea_lies_around_maps_and_comes_back_where_they_go(engine: &Engine) {
     let (mut world, painting) = (flowing_world(engine), noisy_painting(100, 100, 3));
     world.set("imagemap_surround", "Sea");
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     let far = server.read(Area { min: [20000, -120, 0], max: [20050, 50, 50] });
     assert_nodes(&far, |[_, y, _]| Some(sea_at(y)));
     assert_eq!([2, 1, -5, -20].map(|y| far.at([20025, y, 25]).daylight), [15, 14, 8, 0]);

@@ -27,16 +27,12 @@ fn square([x, z]: [i32; 2], reach: i32) -> Area {
     Area { min: [x, 0, z], max: [x, 0, z] }.grown(reach).with_y(0, 0)
 }
 
-fn is_in(area: Area, [x, z]: [i32; 2]) -> bool {
-    area.with_y(0, 0).contains([x, 0, z])
-}
-
 /// The greatest step from any of the columns to one beside it.
 fn worst_step(land: &Land, is_wanted: impl Fn([i32; 2]) -> bool) -> i32 {
     let steps = |(place, here): (_, imagemap_tests::walking::Footing)| {
         land.sides(place).map(|next| (next.1.top() - here.top()).abs()).max()
     };
-    land.all().filter(|own| is_wanted(own.0)).filter_map(steps).max().unwrap()
+    land.all().filter(|column| is_wanted(column.0)).filter_map(steps).max().unwrap()
 }
 
 fn assert_nothing_flows(server: &mut Server, area: Area) {
@@ -54,17 +50,17 @@ fn an_apron_goes_round_the_map_beside_it(engine: &Engine) {
         world.add_picture("second.png", &plain(48, 48, GREEN));
         let mut server = world.start();
         server.load(&format!("first.png blend={first_blend}"));
-        let own = Area { min: [-24, -8, -24], max: [23, 40, 23] };
-        server.emerge(own.grown(80).with_y(-30, 40));
+        let map_area = Area { min: [-24, -8, -24], max: [23, 40, 23] };
+        server.emerge(map_area.grown(80).with_y(-30, 40));
         server.run(
             "core.set_node(vector.new(22, 15, -9), {name = 'default:chest'})
             core.get_meta(vector.new(22, 15, -9)):get_inventory():add_item('main', 'default:mese 7')",
         );
-        let (before, extras) = (server.read(own), format!("return dump_extras({own})"));
+        let (before, extras) = (server.read(map_area), format!("return dump_extras({map_area})"));
         let chest: String = server.lua(&extras);
 
         let reply = server.load("second.png at=53,0 height=33 blend=auto");
-        assert_same_nodes(&before, &server.read(own));
+        assert_same_nodes(&before, &server.read(map_area));
         assert_eq!(server.lua::<String>(&extras), chest);
         assert_says(&(chest + &reply), &["default:mese 7", "goes round"]);
         // The gap leads from one to the other, and is no ditch.
@@ -90,8 +86,7 @@ fn an_apron_goes_round_builds_and_claims(engine: &Engine) {
     let mut world = v7(engine, 1);
     world.set("mg_name", "flat");
     world.set("mg_flags", "dungeons, nodecorations, nocaves");
-    world.add_picture("lawn.png", &plain(48, 48, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(48, 48, GREEN));
     server.emerge(square([0, 0], 70).with_y(-60, 170));
     for ([x, z], build) in BUILDS {
         server.run(&format!(
@@ -114,7 +109,8 @@ fn an_apron_goes_round_builds_and_claims(engine: &Engine) {
     before.iter().zip(read(&mut server)).for_each(|(before, after)| assert_same_nodes(before, &after));
     // Nothing is left on a pillar or in a pit, and the rest of the edge has its slope.
     let nodes = server.read(square([0, 0], 50).with_y(-5, 30));
-    let (land, is_built) = (Land::of(&nodes), |place| places.iter().any(|&at| is_in(square(at, 3), place)));
+    let (land, is_built) =
+        (Land::of(&nodes), |place| places.iter().any(|&at| square(at, 3).has_column(place)));
     assert_eq!(worst_step(&land, |place| !is_built(place)), 1);
 
     let details = server.chat("/imagemap info lawn");
@@ -136,8 +132,7 @@ fn an_apron_goes_round_a_raft_and_a_protector() {
     let mut world = flowing_world(&system_engine());
     world.set("imagemap_surround", "sea");
     let world = with_protector(world);
-    world.add_picture("lawn.png", &plain(48, 48, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(48, 48, GREEN));
     server.emerge(square([0, 0], 70).with_y(-40, 40));
     server.run(
         "for x = -1, 1 do for z = 39, 41 do core.set_node(vector.new(x, 2, z), {name = 'default:wood'}) end end
@@ -156,15 +151,16 @@ fn an_apron_goes_round_a_raft_and_a_protector() {
 
 fn natural_land_is_taken_for_no_build() {
     let world = v7(&system_engine(), 2);
-    world.add_picture("lawn.png", &plain(96, 96, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(96, 96, GREEN));
     server.emerge(square([0, 0], 110).with_y(-70, 80));
     server.load("lawn.png blend=auto");
     let nodes = server.read(square([0, 0], 50).with_y(-10, 40));
     let land = Land::of(&nodes);
-    let ring: Vec<_> =
-        land.all().filter(|own| own.0.iter().map(|axis| (2 * axis + 1).abs()).max() == Some(97)).collect();
-    let met = ring.iter().filter(|own| (own.1.ground - 14).abs() <= 1).count();
+    let ring: Vec<_> = land
+        .all()
+        .filter(|column| column.0.iter().map(|axis| (2 * axis + 1).abs()).max() == Some(97))
+        .collect();
+    let met = ring.iter().filter(|column| (column.1.ground - 14).abs() <= 1).count();
     assert!(met * 100 >= ring.len() * 97, "{met} of {}", ring.len());
 }
 
@@ -181,8 +177,7 @@ fn hills(side: u32) -> RgbaImage {
 
 fn the_first_ring_has_no_more_cliff_than_the_maps_border() {
     for world in [v7(&system_engine(), 2), flowing_world(&system_engine())] {
-        world.add_picture("hills.png", &hills(128));
-        let mut server = world.start();
+        let mut server = world.start_with("hills.png", &hills(128));
         server.load("hills.png rules=paint height=60 blend=auto");
         let nodes = server.read(Area { min: [-67, -35, -67], max: [66, 70, 66] });
         let land = Land::of(&nodes);
@@ -199,7 +194,7 @@ fn the_first_ring_has_no_more_cliff_than_the_maps_border() {
                         .into_iter()
                         .any(|next| (next.1.top() - land.at(place).unwrap().top()).abs() >= step)
                 };
-                land.all().map(|own| own.0).filter(is_in_ring).filter(is_cliff).count()
+                land.all().map(|column| column.0).filter(is_in_ring).filter(is_cliff).count()
             });
             println!("columns with a step of {step}: {border} of the border, {ring} of the first ring");
             assert!(border > 0 && ring <= border, "{step}: {border} {ring}");

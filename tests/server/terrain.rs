@@ -18,8 +18,7 @@ on_both_engines!(
 fn in_a_new_singlenode_world(engine: &Engine) {
     let (world, painting) = (World::new(engine, "singlenode"), noisy_painting(181, 140, 1));
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     assert!(server.lua::<bool>("return not pcall(io.open, '/etc/hostname')"), "mod security is off");
     // Some of the void exists already, and some does not.
     server.emerge(Area { min: [0, -200, 0], max: [0, 60, 0] });
@@ -40,8 +39,7 @@ fn in_a_new_singlenode_world(engine: &Engine) {
 fn over_generated_wooded_land(engine: &Engine) {
     let (world, painting) = (wooded(engine, "v7"), noisy_painting(150, 131, 2));
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     let area = expected.owned.grown(3);
     server.emerge(area);
     server.run(
@@ -77,8 +75,7 @@ fn in_chunks_generated_after_a_restart_in_either_order(engine: &Engine) {
         let mut world = World::new(engine, "v7");
         // Dense forest.
         world.set("fixed_map_seed", 3);
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.load("noisy.png");
         server.stop();
         std::fs::remove_file(world.path("imagemap/noisy.png")).unwrap();
@@ -95,8 +92,7 @@ fn in_chunks_generated_after_a_restart_in_either_order(engine: &Engine) {
 
 fn options_move_and_shape_it(engine: &Engine) {
     let (world, painting) = (World::new(engine, "singlenode"), noisy_painting(60, 47, 4));
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     // The water's surface is the top of a chunk, then its bottom, and then the map touches the world's edge.
     for (line, options) in [
         (
@@ -126,8 +122,7 @@ fn deep_under_the_worlds_own_sea(engine: &Engine) {
     // A spring in a cave may reach the rim at any later time.
     world.set("mg_flags", "nocaves");
     let expected = Expected::new(&painting, Options { at: (40, 40), sealevel: -120, ..DEFAULTS });
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     let (old, new) = ([20, -60, 20], [60, -60, 60]);
     server.emerge(Area { min: old, max: old });
     server.load("noisy.png at=40,40 sealevel=-120");
@@ -147,8 +142,7 @@ fn with_another_chunk_size_and_water_level(engine: &Engine) {
     world.set("chunksize", 2);
     world.set("water_level", 20);
     world.set("num_emerge_threads", 3);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     server.emerge(Area { min: [-40, 0, -40], max: [0, 40, 0] });
     server.load("noisy.png");
     assert_map(&mut server, &Expected::new(&painting, Options { sealevel: 20, ..DEFAULTS }));
@@ -161,8 +155,7 @@ fn in_every_other_mapgen(engine: &Engine) {
     for mapgen in ["v5", "v6", "flat", "valleys", "carpathian", "fractal"] {
         println!("{mapgen}");
         let world = wooded(engine, mapgen);
-        world.add_picture("noisy.png", &painting);
-        let mut server = world.start();
+        let mut server = world.start_with("noisy.png", &painting);
         server.emerge(Area { min: [0, -40, 0], max: [0, 0, 0] });
         server.load("noisy.png at=48,48");
         assert_map(&mut server, &expected);

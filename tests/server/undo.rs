@@ -44,8 +44,7 @@ fn undo_after_a_restart_gives_back_every_node(engine: &Engine) {
 /// After the restart the shaded land is on disk, where the engine's sunlight does not follow.
 fn undo_after_a_restart_lifts_the_shadow_of_a_floating_map(engine: &Engine) {
     let (world, _) = village(engine);
-    world.add_picture("lawn.png", &plain(100, 100, GREEN));
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &plain(100, 100, GREEN));
     server.emerge(Area { min: [-70, 0, -70], max: [70, 200, 70] });
     let old = Picture::take(&mut server, Area { min: [-53, 0, -53], max: [53, 130, 53] });
     server.load("lawn.png sealevel=150");

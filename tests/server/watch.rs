@@ -34,7 +34,7 @@ fn build_house(server: &mut Server, x: i32, z: i32) -> Picture {
     Picture::take(server, area)
 }
 
-/// Saves as an editor that renames does, and gives what the watcher is told.
+/// Saves by renaming, as some editors do, and returns what the watcher is told.
 fn save(world: &World, server: &mut Server, name: &str, bytes: &[u8]) -> String {
     world.write("imagemap/.saving", bytes);
     server.lua(&format!(
@@ -48,9 +48,7 @@ fn save(world: &World, server: &mut Server, name: &str, bytes: &[u8]) -> String 
 }
 
 fn png(picture: &RgbaImage) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
+    imagemap_tools::png(picture.clone())
 }
 
 fn with_patch(mut picture: RgbaImage, colour: Rgba<u8>, x: i64, y: i64) -> RgbaImage {
@@ -109,8 +107,7 @@ fn a_repainted_corner_spares_the_house(engine: &Engine) {
 
 fn a_whole_watch_is_one_step(engine: &Engine) {
     let (world, lawn) = (wooded(engine, "v7"), plain(60, 60, GREEN));
-    world.add_picture("lawn.png", &lawn);
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &lawn);
     server.load("lawn.png");
     let area = Area { min: [-32, -70, -32], max: [32, 47, 32] };
     server.emerge(area.grown(20));
@@ -142,8 +139,7 @@ fn a_whole_watch_is_one_step(engine: &Engine) {
 fn a_stray_stroke_can_be_taken_back(engine: &Engine) {
     let (mut world, white) = (World::new(engine, "singlenode"), plain(40, 40, Rgba([255; 4])));
     world.set("server_map_save_interval", 0.2);
-    world.add_picture("canvas.png", &white);
-    let mut server = world.start();
+    let mut server = world.start_with("canvas.png", &white);
     server.chat("/imagemap watch canvas.png");
     let house = build_house(&mut server, 10, -10);
     save(&world, &mut server, "canvas.png", &png(&plain(40, 40, BLUE)));
@@ -171,8 +167,7 @@ fn a_stray_stroke_can_be_taken_back(engine: &Engine) {
 
 fn a_house_under_an_earlier_stroke_can_be_restored(engine: &Engine) {
     let (world, lawn) = (World::new(engine, "singlenode"), plain(60, 60, GREEN));
-    world.add_picture("lawn.png", &lawn);
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &lawn);
     server.chat("/imagemap watch lawn.png");
     let house = build_house(&mut server, -27, 27);
     let stroke = with_patch(lawn, BLUE, 0, 0);
@@ -223,8 +218,7 @@ fn bad_saves_are_waited_out_or_explained(engine: &Engine) {
 
 fn a_repaint_needs_the_privilege_and_free_land(engine: &Engine) {
     let (world, lawn) = (World::new(engine, "singlenode"), plain(60, 60, GREEN));
-    world.add_picture("lawn.png", &lawn);
-    let mut server = world.start();
+    let mut server = world.start_with("lawn.png", &lawn);
     server.run("core.set_player_privs('Bo', {imagemap = true}) chat('/imagemap watch lawn.png', 'Bo')");
     assert_eq!(top(&mut server, -22, 22), 14);
     server.run("function core.is_protected(pos) return pos.x < -20 and pos.z > 20 end");

@@ -2,6 +2,7 @@
 
 use crate::oracle::{Expected, STONE, WATER};
 use imagemap_tools::{Nodes, Pos, Server};
+use std::process::Command;
 
 #[track_caller]
 pub fn assert_none(what: &str, faults: impl Iterator<Item = String>) {
@@ -17,6 +18,11 @@ pub fn assert_none(what: &str, faults: impl Iterator<Item = String>) {
 #[track_caller]
 pub fn assert_says(text: &str, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "{parts:?} are not all in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_succeeds(command: &mut Command) {
+    assert!(command.status().unwrap().success());
 }
 
 #[track_caller]
@@ -45,7 +51,7 @@ pub fn assert_nodes(nodes: &Nodes, expected: impl Fn(Pos) -> Option<&'static str
     assert!(compared > 0, "nothing of the map was read");
 }
 
-/// Names and `param2`, in all that the first has.
+/// Compares names and `param2`, over the area of the first.
 #[track_caller]
 pub fn assert_same_nodes(one: &Nodes, other: &Nodes) {
     let fault = |pos| {
@@ -73,7 +79,7 @@ pub fn assert_same_land(before: &Nodes, after: &Nodes) {
     assert_none("differences", before.area.positions().filter_map(fault));
 }
 
-/// Of the map's own water.
+/// Checks only the map's own water.
 #[track_caller]
 pub fn assert_water_is_held(nodes: &Nodes, expected: &Expected) {
     let sources =
@@ -86,7 +92,7 @@ pub fn assert_water_is_held(nodes: &Nodes, expected: &Expected) {
 
 /// Full daylight in the air, and one level less for each node of water, unless brighter light comes from the side.
 #[track_caller]
-pub fn assert_daylight(nodes: &Nodes, expected: &Expected) {
+fn assert_daylight(nodes: &Nodes, expected: &Expected) {
     let fault = |pos @ [x, y, z]: Pos| {
         let node = nodes.at(pos);
         let is_right = match expected.at(pos).and(Some(node.name))? {

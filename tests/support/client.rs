@@ -23,20 +23,20 @@ impl Client {
         Client::join_with(server, name, None)
     }
 
-    /// With a mod of its own, it also looks much further.
-    pub fn join_with(server: &mut Server, name: &str, own_mod: Option<&str>) -> Client {
+    /// Given a client-side mod, the client also gets a much longer viewing range.
+    pub fn join_with(server: &mut Server, name: &str, client_mod: Option<&str>) -> Client {
         let port = server.port.to_string();
-        let client = Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &port], own_mod);
+        let client = Client::start(&["--address", "127.0.0.1", "--name", name, "--port", &port], client_mod);
         server.run(&format!("player = within(120, function() return core.get_player_by_name('{name}') end)"));
         client
     }
 
-    /// As with Play Game in the menu.
+    /// Starts a world as Play Game in the menu does.
     pub fn play(world: &Path) -> Client {
         Client::start(&["--world", world.to_str().unwrap()], None)
     }
 
-    fn start(arguments: &[&str], own_mod: Option<&str>) -> Client {
+    fn start(arguments: &[&str], client_mod: Option<&str>) -> Client {
         let (game, xvfb) = needed(program("minetest").zip(program("Xvfb")), "the minetest client, or Xvfb");
         let home = TempDir::new().unwrap();
         let mut display = Command::new(xvfb)
@@ -47,9 +47,9 @@ impl Client {
             .unwrap();
         let mut number = String::new();
         BufReader::new(display.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        let more = own_mod.map_or("", |_| "enable_client_modding = true\nviewing_range = 150\n");
+        let more = client_mod.map_or("", |_| "enable_client_modding = true\nviewing_range = 150\n");
         fs::write(home.path().join("minetest.conf"), [SETTINGS, more].concat()).unwrap();
-        if let Some(code) = own_mod {
+        if let Some(code) = client_mod {
             let mods = home.path().join(".minetest/clientmods");
             fs::create_dir_all(mods.join("own")).unwrap();
             fs::write(mods.join("mods.conf"), "load_mod_own = true").unwrap();

@@ -34,7 +34,7 @@ pub fn flowing_world(engine: &Engine) -> World {
     world
 }
 
-/// With one folder of the real inputs in it.
+/// A world with one folder of the real inputs in it.
 pub fn real_place(engine: &Engine, folder: &str) -> World {
     let (folder, world) = (real_input(folder), flowing_world(engine));
     copy_folder(&folder, &world.path("imagemap"));
@@ -73,14 +73,14 @@ pub fn patchwork(side: u32) -> RgbaImage {
     })
 }
 
-/// With `hill.png` and `patchwork.png`.
+/// Adds `hill.png` and `patchwork.png` to a world.
 pub fn with_countryside(world: World, side: u32) -> World {
     world.add_picture("hill.png", &hill(side));
     world.add_picture("patchwork.png", &patchwork(side));
     world
 }
 
-/// Each call gives one below its argument.
+/// A seeded generator. Each call gives a number below its argument.
 pub fn random_numbers(mut state: u64) -> impl FnMut(u64) -> u64 {
     move |below| {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);

@@ -33,7 +33,10 @@ pub fn is_private(world: &World, name: &str, value: &str) -> bool {
     {
         let block = zstd::decode_all(&block.unwrap()[1..]).unwrap();
         flags.extend(
-            block.windows(field.len() + 1).filter(|own| own.starts_with(&field)).map(|own| own[field.len()]),
+            block
+                .windows(field.len() + 1)
+                .filter(|bytes| bytes.starts_with(&field))
+                .map(|bytes| bytes[field.len()]),
         );
     }
     assert_eq!(flags.len(), 1, "{name}");

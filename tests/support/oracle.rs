@@ -89,7 +89,7 @@ impl Expected {
         })
     }
 
-    /// Whether a node is one that may be stopped with stone.
+    /// Whether a node is in the rim, where it may be sealed with stone.
     pub fn is_rim(&self, [x, y, z]: Pos) -> bool {
         let near = [[x - 1, y, z], [x + 1, y, z], [x, y, z - 1], [x, y, z + 1], [x, y - 1, z]];
         self.at([x, y, z]).is_none()

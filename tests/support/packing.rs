@@ -10,7 +10,7 @@ pub fn untrusted(mut world: World) -> World {
     world
 }
 
-/// From the files of one world into the mods of another.
+/// Packs a map from the files of one world into the mods of another.
 pub fn pack(from: &World, arguments: &str, to: &World, name: &str) {
     let output = to.path("worldmods").join(name);
     let words: Vec<_> =

@@ -34,8 +34,7 @@ pub const VILLAGE: &str = "
 pub fn village(engine: &Engine) -> (World, Expected) {
     let (world, painting) = (wooded(engine, "v7"), noisy_painting(100, 100, 10));
     let expected = Expected::new(&painting, DEFAULTS);
-    world.add_picture("noisy.png", &painting);
-    let mut server = world.start();
+    let mut server = world.start_with("noisy.png", &painting);
     server.emerge(expected.owned.grown(20));
     // The generator's liquids need a while to come to rest.
     server

@@ -36,7 +36,7 @@ pub struct Request {
 #[derive(Default)]
 struct State {
     requests: Vec<Request>,
-    /// For the requests that have this text and one of these numbers among them.
+    /// A fault applies to the requests that contain its text, if their number among those is in its range.
     faults: Vec<(&'static str, std::ops::Range<usize>, Fault)>,
 }
 
@@ -51,7 +51,7 @@ pub const FINE_GARDINER: &str = "3dep/13/TIFF/current/n46w111/USGS_13_n46w111.ti
 pub const NLCD: &str = "nlcd.tif";
 /// What Overpass and the search answer, whatever they are asked.
 pub const OVERPASS: &str = "overpass.json";
-pub const SEARCH: &str = "search.json";
+const SEARCH: &str = "search.json";
 
 pub fn copernicus(corner: &str) -> String {
     format!("copernicus/Copernicus_DSM_COG_10_{corner}_00_DEM/Copernicus_DSM_COG_10_{corner}_00_DEM.tif")
@@ -161,7 +161,7 @@ fn serve(mut stream: TcpStream, files: &Path, state: &Mutex<State>) {
 }
 
 impl Services {
-    /// With no files yet.
+    /// Starts the mock services, with no files yet.
     pub fn start() -> Services {
         let (listener, files) = (TcpListener::bind("127.0.0.1:0").unwrap(), TempDir::new().unwrap());
         let services = Services {
@@ -179,7 +179,7 @@ impl Services {
         services
     }
 
-    /// Its folder is made.
+    /// The path of a served file. Its folder is created.
     pub fn path(&self, name: &str) -> PathBuf {
         let path = self.files.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -196,7 +196,7 @@ impl Services {
         );
     }
 
-    /// Serves a tile of so many cells each way, whose values follow longitude and latitude. NaN is no-data.
+    /// Serves a square tile whose values follow longitude and latitude. NaN is no-data.
     pub fn draw(
         &self,
         name: &str,

@@ -24,7 +24,7 @@ impl Top {
 
 pub struct Surface {
     pub bounds: Area,
-    /// Also of the columns just outside the map.
+    /// Includes the columns just outside the map.
     pub tops: HashMap<Column, Top>,
 }
 
@@ -33,7 +33,7 @@ pub fn sides((x, z): Column) -> [Column; 4] {
 }
 
 impl Surface {
-    /// Of a map in a singlenode world, whose lowest ground is no lower than `lowest`.
+    /// Reads a map in a singlenode world, whose lowest ground is no lower than `lowest`.
     pub fn read(server: &mut Server, bounds: Area, lowest: i32) -> Surface {
         let nodes = server.read(bounds.grown(2).with_y(lowest, bounds.max[1] + 1));
         let top = |[x, _, z]: [i32; 3]| {
@@ -124,7 +124,7 @@ impl Surface {
     }
 }
 
-/// Wakes every liquid node of these areas, as loading their blocks would, and lets liquids move so many times.
+/// Wakes every liquid node of these areas, as loading their blocks would, and runs `times` liquid steps.
 pub fn let_water_flow(server: &mut Server, areas: &[Area], times: u32) {
     for area in areas {
         server.run(&format!(

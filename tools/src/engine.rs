@@ -13,10 +13,10 @@ pub enum Engine {
 }
 
 impl Engine {
-    /// `LUANTI_SERVER` names another.
+    /// The installed server, or the one that `LUANTI_SERVER` names.
     pub fn system() -> Option<Engine> {
-        let own = std::env::var_os("LUANTI_SERVER").map(PathBuf::from);
-        own.or_else(|| program("minetestserver")).or_else(|| program("luantiserver")).map(Engine::System)
+        let chosen = std::env::var_os("LUANTI_SERVER").map(PathBuf::from);
+        chosen.or_else(|| program("minetestserver")).or_else(|| program("luantiserver")).map(Engine::System)
     }
 
     pub fn current() -> Option<Engine> {

@@ -33,8 +33,15 @@ pub fn real_inputs() -> PathBuf {
 /// The command line, as `make cli` builds it. `IMAGEMAP_PROGRAM` names another.
 pub fn cli() -> Command {
     let target = std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let own = std::env::var_os("IMAGEMAP_PROGRAM").map(PathBuf::from);
-    Command::new(own.unwrap_or_else(|| project(&target).join("release/imagemap")))
+    let chosen = std::env::var_os("IMAGEMAP_PROGRAM").map(PathBuf::from);
+    Command::new(chosen.unwrap_or_else(|| project(&target).join("release/imagemap")))
+}
+
+/// The bytes of a picture's PNG file.
+pub fn png(picture: impl Into<image::DynamicImage>) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.into().write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
 }
 
 /// A program on the `PATH`, or where Debian keeps games.

@@ -25,6 +25,10 @@ impl Area {
         has(0) && has(1) && has(2)
     }
 
+    pub fn has_column(self, [x, z]: [i32; 2]) -> bool {
+        self.with_y(0, 0).contains([x, 0, z])
+    }
+
     #[inline(always)]
     pub fn size(self) -> Pos {
         [self.max[0] - self.min[0] + 1, self.max[1] - self.min[1] + 1, self.max[2] - self.min[2] + 1]
@@ -102,7 +106,7 @@ impl Nodes {
             .find(|top| top.1 != "air")
     }
 
-    /// As filtering the positions by their names, but the test is made only once for each name.
+    /// The positions whose names pass the test, which runs only once for each name.
     pub fn positions_of(&self, test: impl Fn(&str) -> bool) -> Vec<Pos> {
         let passes: Vec<_> = self.names.iter().map(|name| test(name)).collect();
         let found = self.area.positions().zip(&self.nodes).filter(|(_, node)| passes[usize::from(node.0)]);

@@ -8,13 +8,13 @@ pub fn lattice(x: i64, y: i64, seed: i64) -> f64 {
     (bits >> 11) as f64 / (1u64 << 52) as f64 - 1.0
 }
 
-pub fn mix(from: f64, to: f64, share: f64) -> f64 {
-    from + (to - from) * share
+pub fn mix(from: f64, to: f64, fraction: f64) -> f64 {
+    from + (to - from) * fraction
 }
 
-pub fn ease(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+pub fn ease(fraction: f64) -> f64 {
+    let fraction = fraction.clamp(0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 /// Smooth, from about -1 to 1, with finer and fainter detail in each octave.

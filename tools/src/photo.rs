@@ -39,7 +39,7 @@ pub struct Photo {
     pub degrees: f64,
     /// How much narrower the far edge is.
     pub keystone: f64,
-    /// The share of the light that the hand leaves, and the width of its soft edge.
+    /// The fraction of the light that the hand leaves, and the width of its soft edge.
     pub shadow: (f64, f64),
     pub quality: u8,
     /// The middle of one more island.

@@ -107,7 +107,13 @@ impl World {
         self.try_start().unwrap_or_else(|log| panic!("The server did not start:\n{log}"))
     }
 
-    /// The log is the error.
+    /// Adds a picture, and starts the server.
+    pub fn start_with(&self, name: &str, picture: &image::RgbaImage) -> Server<'_> {
+        self.add_picture(name, picture);
+        self.start()
+    }
+
+    /// The error is the server's log.
     pub fn try_start(&self) -> Result<Server<'_>, String> {
         Server::start(self)
     }

@@ -21,7 +21,7 @@ fn town() -> World {
     world
 }
 
-/// Gives all that it prints.
+/// Returns all that the program prints.
 fn info_in_250_megabytes(world: &World, words: &str) -> String {
     let output = Command::new("prlimit")
         .arg("--data=250000000")

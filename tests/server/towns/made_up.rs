@@ -135,19 +135,19 @@ fn a_pack_is_as_the_mod_builds_it(engine: &Engine) {
     );
     let (mut server, mut from_pack) = (world.start(), packed.start());
     server.load(LOAD);
-    let [own, packed] = [&mut server, &mut from_pack].map(built);
+    let [loaded, packed] = [&mut server, &mut from_pack].map(built);
     let differs = |&pos: &[i32; 3]| {
         // A river spills over its steps when the engine gets round to it.
-        let [own, packed] = [&own, &packed].map(|nodes| nodes.at(pos));
-        (own.name, own.param2) != (packed.name, packed.param2)
-            && !own.name.contains("flowing")
+        let [loaded, packed] = [&loaded, &packed].map(|nodes| nodes.at(pos));
+        (loaded.name, loaded.param2) != (packed.name, packed.param2)
+            && !loaded.name.contains("flowing")
             && !packed.name.contains("flowing")
     };
     assert_none(
         "nodes",
         AREA.positions()
             .filter(differs)
-            .map(|pos| format!("{pos:?}: {:?}, {:?}", own.at(pos), packed.at(pos))),
+            .map(|pos| format!("{pos:?}: {:?}, {:?}", loaded.at(pos), packed.at(pos))),
     );
     let texts = signs(&mut server);
     assert!(texts.len() > 4 && texts == signs(&mut from_pack));
@@ -177,14 +177,15 @@ fn tunnels_and_towers_are_lit_as_by_the_engine(engine: &Engine) {
         );
         server.emerge(first);
         server.emerge(area.grown(16));
-        let own = server.read(area);
+        let loaded = server.read(area);
         assert!(server.lua::<u32>(&format!("return {counter}")) > 0, "{counter}");
         server.run(&format!("assert(core.fix_light({area}))"));
         let engines = server.read(area);
         let fault = |pos| {
-            let (own, engines) = (own.at(pos), engines.at(pos));
-            (own.name == "air" && (own.daylight, own.night_light) != (engines.daylight, engines.night_light))
-                .then(|| format!("{pos:?} is {own:?}, not {engines:?}"))
+            let (loaded, engines) = (loaded.at(pos), engines.at(pos));
+            (loaded.name == "air"
+                && (loaded.daylight, loaded.night_light) != (engines.daylight, engines.night_light))
+                .then(|| format!("{pos:?} is {loaded:?}, not {engines:?}"))
         };
         assert_none("wrongly lit nodes", area.positions().filter_map(fault));
     }
@@ -218,14 +219,16 @@ fn a_legend_restyles_it_and_a_coarse_scale_keeps_what_it_can() {
     server.load(&format!("{LOAD} legend=own.json"));
     let nodes = built(&mut server);
     assert!(
-        ["default:obsidian", "wool:green"].iter().all(|own| nodes.count(AREA, |name| name == *own) > 100)
+        ["default:obsidian", "wool:green"]
+            .iter()
+            .all(|wanted| nodes.count(AREA, |name| name == *wanted) > 100)
     );
     assert_says(&server.load(&format!("{LOAD} scale=5")), &["40 × 40", "buildings"]);
     let nodes = built(&mut server);
     assert!(
         ["cobble", "brick", "river_water"]
             .iter()
-            .all(|own| nodes.count(AREA, |name| name.contains(own)) > 10)
+            .all(|wanted| nodes.count(AREA, |name| name.contains(wanted)) > 10)
     );
 }
 

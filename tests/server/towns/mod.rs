@@ -9,7 +9,7 @@ mod walker;
 
 use imagemap_tools::{Pos, Server};
 
-/// Of the latest map.
+/// Where visitors arrive on the latest map.
 fn arrival(server: &mut Server) -> Pos {
     server.lua(
         "local at = core.string_to_pos(chat('/imagemap goto ' .. table.remove(imagemap.status().maps).name):match('%(.-%)'))

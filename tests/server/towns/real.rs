@@ -32,8 +32,8 @@ const ROADS: (&str, &str) = (
 
 type Column = [i32; 2];
 
-/// The share of the columns that pass, and a few that do not.
-fn share(
+/// The fraction of the columns that pass, and a few that do not.
+fn fraction(
     what: &str,
     columns: impl IntoIterator<Item = Column>,
     passes: impl Fn(Column) -> bool,
@@ -69,7 +69,7 @@ fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
     levels
 }
 
-pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
+fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     let (elevation, osm) = (real_input(elevation), real_input(osm));
     let world = flowing_world(&system_engine());
     let [elevation_name, osm_name] =
@@ -121,14 +121,16 @@ pub fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     };
     let all = || area.with_y(0, 0).positions().map(|[x, _, z]| [x, z]);
     let faults = [
-        share("roofed", buildings.iter().copied(), is_roofed),
-        share("roofs on buildings", all().filter(|&column| is_roofed(column)), |column| {
+        fraction("roofed", buildings.iter().copied(), is_roofed),
+        fraction("roofs on buildings", all().filter(|&column| is_roofed(column)), |column| {
             parts.contains(&column)
         }),
-        share("roads", roads.iter().copied(), is_walked),
-        share("wet", water.union(&streams).copied().filter(|column| !buildings.contains(column)), |column| {
-            names(column).any(is_water)
-        }),
+        fraction("roads", roads.iter().copied(), is_walked),
+        fraction(
+            "wet",
+            water.union(&streams).copied().filter(|column| !buildings.contains(column)),
+            |column| names(column).any(is_water),
+        ),
     ];
     let is_reached = |[x, y, z]: Pos| levels.get(&[x, z]).is_some_and(|levels| levels.contains(&y));
     let [doors, ladders] =

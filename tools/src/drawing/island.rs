@@ -48,9 +48,9 @@ impl Island {
 
     /// About how far a point is inside a wobbly oval.
     fn inside(self, [x, y]: Point, middle: Point, radii: Point, wobble: f64) -> f64 {
-        let share = ((x - middle[0]) / radii[0]).hypot((y - middle[1]) / radii[1]);
-        (1.0 - share) * radii[1]
-            + if share < 1.5 {
+        let radius = ((x - middle[0]) / radii[0]).hypot((y - middle[1]) / radii[1]);
+        (1.0 - radius) * radii[1]
+            + if radius < 1.5 {
                 wobble * noise(x * 0.018f64.sqrt() / wobble.sqrt() * 7.0, y * 7.0, self.0, 2)
             } else {
                 0.0
@@ -68,13 +68,13 @@ impl Island {
             return (Thing::Sea, -inland);
         }
         let (mut thing, mut ink) = (if inland < 0.035 { Thing::Beach } else { Thing::Grass }, inland);
-        for (own, middle, radii) in [
+        for (kind, middle, radii) in [
             (Thing::Forest, [0.39, 0.47], [0.1, 0.07]),
             (Thing::Forest, [0.88, 0.72], [0.085, 0.055]),
             (Thing::Pond, [0.47, 0.72], [0.055, 0.036]),
         ] {
             let inside = self.inside(at, middle, radii, 0.007);
-            (thing, ink) = (if inside > 0.0 { own } else { thing }, ink.min(inside.abs()));
+            (thing, ink) = (if inside > 0.0 { kind } else { thing }, ink.min(inside.abs()));
         }
         let bend = 0.7 + 0.022 * (y * 24.0 + 3.0 * lattice(self.0, 0, 0)).sin();
         thing = if y > 0.49 && (x - bend).abs() < 0.0075 { Thing::River } else { thing };

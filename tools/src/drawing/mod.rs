@@ -68,7 +68,7 @@ pub const SAMPLE: Drawing = Drawing {
     saving: Saving::Png(560, 3),
 };
 
-/// Besides the sample.
+/// Every style besides the sample's.
 pub fn styles() -> Vec<Drawing> {
     let photo = |seed, photo: Photo| Saving::Photo(Photo { seed, ..photo });
     let scan = Photo { table: None, lamp: [1.0; 3], shadow: (1.0, 0.1), ..Photo::default() };
@@ -166,7 +166,7 @@ impl Drawing {
         let ([paper, ink, sea, beach, grass, forest, mountain, path], seed) = (self.colours, self.island.0);
         let ((thing, outline), (is_star, ring)) = (self.island.at(at, self.is_dashed), island::compass(at));
         let tree = [x, y].map(|axis| (axis * 62.0).fract() - 0.5);
-        let own = match thing {
+        let pigment = match thing {
             _ if outline < self.ink && !matches!(thing, Thing::River | Thing::Path)
                 || island::from_title(at) < 0.004 =>
             {
@@ -186,24 +186,19 @@ impl Drawing {
             Thing::Forest if self.tool != Tool::Textured || tree[0].hypot(tree[1]) < 0.48 => forest,
             Thing::Grass | Thing::Forest => grass,
             Thing::Mountain => mountain,
-            Thing::Snow => {
-                if self.tool == Tool::Textured {
-                    0xfafafa
-                } else {
-                    paper
-                }
-            }
+            Thing::Snow if self.tool == Tool::Textured => 0xfafafa,
+            Thing::Snow => paper,
             Thing::Path => path,
             Thing::Cross => 0xe02424,
         };
-        let stroke = || noise(x * 5.0 + y * 3.0, y * 110.0 - x * 70.0, seed + i64::from(own % 7), 2);
+        let stroke = || noise(x * 5.0 + y * 3.0, y * 110.0 - x * 70.0, seed + i64::from(pigment % 7), 2);
         let density = match self.tool {
             Tool::Flat => 1.0,
             Tool::Textured => {
-                return channels(own)
+                return channels(pigment)
                     .map(|channel| channel * (1.0 + 0.035 * noise(x * 18.0, y * 18.0, seed, 4)));
             }
-            _ if own == ink => 1.0,
+            _ if pigment == ink => 1.0,
             Tool::FeltPen => {
                 Some(stroke()).filter(|&stroke| stroke > -0.85).map_or(0.15, |stroke| 0.97 + 0.1 * stroke)
             }
@@ -211,7 +206,7 @@ impl Drawing {
                 (0.85 + 0.75 * noise(x * 380.0, y * 380.0, 3, 1) + 0.3 * stroke()).clamp(0.05, 1.0)
             }
         };
-        [0, 1, 2].map(|channel| mix(channels(paper)[channel], channels(own)[channel], density).max(0.0))
+        [0, 1, 2].map(|channel| mix(channels(paper)[channel], channels(pigment)[channel], density).max(0.0))
     }
 
     fn picture(&self, width: u32, samples: u32, grain: f64) -> RgbImage {
@@ -231,7 +226,7 @@ impl Drawing {
         })
     }
 
-    /// The file.
+    /// The bytes of the drawing's file.
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = std::io::Cursor::new(Vec::new());
         match self.saving {

@@ -21,13 +21,13 @@ const MONACO_CHUNKS: &str = "
     end
     return chunks";
 
-/// At sea level. The arguments count chunks.
+/// An area of 10 × 10 chunks at sea level. The arguments count chunks.
 const fn hundred_chunks(west: i32, south: i32) -> Area {
     let min = [west * 80 - 32, -32, south * 80 - 32];
     Area { min, max: [min[0] + 799, 47, min[2] + 799] }
 }
 
-/// With one `emerge_area` over each.
+/// The time to generate the areas, with one `emerge_area` for each.
 fn milliseconds(server: &mut Server, areas: &[Area]) -> f64 {
     let list: String = areas.iter().map(|area| format!("{{{area}}}, ")).collect();
     let chunks = areas.iter().map(|area| area.size().map(|side| side / 80).iter().product::<i32>());
@@ -87,7 +87,7 @@ fn monaco(engine: &Engine) -> f64 {
     milliseconds(&mut server, &chunks)
 }
 
-/// With no library, and no trust.
+/// A world with no library, and no trusted mod.
 fn without_mod(engine: &Engine, mapgen: &str, game: &str, pack: Option<&std::path::Path>, area: Area) -> f64 {
     let world = world(engine, mapgen);
     world.uninstall();

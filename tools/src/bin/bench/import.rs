@@ -43,7 +43,7 @@ fn write_mirrored(world: &World, name: &str, cells: [usize; 2], (kind, bytes): (
     fs::remove_file(large).unwrap();
 }
 
-/// Of the real elevation, which the cover includes.
+/// The bounds of the real elevation, which the cover includes.
 fn real_bounds() -> [f64; 4] {
     let info =
         Command::new("gdalinfo").arg("-json").arg(real_input("gardiner/elevation.tif")).output().unwrap();
@@ -52,7 +52,7 @@ fn real_bounds() -> [f64; 4] {
         .map(|(corner, axis)| info["cornerCoordinates"][corner][axis].as_f64().unwrap())
 }
 
-/// A new world, with the files for so many columns of 6 m.
+/// A new world, with the files for this many columns of 6 m.
 fn with_place(engine: &Engine, columns: f64) -> World {
     let (world, metres) = (world(engine, "singlenode"), columns.sqrt() * 6.0);
     fs::create_dir_all(world.path("imagemap")).unwrap();

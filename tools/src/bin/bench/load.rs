@@ -6,7 +6,7 @@ use imagemap_tools::{Area, Engine, Server, project};
 /// All that the sample owns at `size=1000`, with its rim.
 const REACH: Area = Area { min: [-501, -64, -501], max: [500, 258, 500] };
 
-/// The milliseconds of the whole job, of its longest step, and of the longest but for one step in a hundred.
+/// The milliseconds of the whole job, of its longest step, and of its 99th percentile step.
 fn timed(server: &mut Server, command: &str, answer: &str) -> [f64; 3] {
     server.lua(&format!(
         "longest_step, steps = 0, {{0}}

@@ -63,7 +63,7 @@ fn real_input(name: &str) -> PathBuf {
     path
 }
 
-/// With the engine's own pace, since a job has to share each server step.
+/// A world with the engine's own step length, since a job has to share each server step.
 fn world(engine: &Engine, mapgen: &str) -> World {
     let mut world = World::new(engine, mapgen);
     world.set("num_emerge_threads", 1);

@@ -1,10 +1,9 @@
 //! How long a stroke takes to show under `watch`.
 
 use crate::{TIME_STEPS, medians, print_figure, world};
-use image::{ImageFormat, Rgb, imageops};
+use image::{Rgb, imageops};
 use imagemap_tools::photo::Photo;
 use imagemap_tools::{Engine, project};
-use std::io::Cursor;
 use std::time::Instant;
 
 /// The sample, and then the same with 64 pixels square of a corner painted over.
@@ -13,11 +12,7 @@ fn sample(in_grey: bool) -> [Vec<u8>; 2] {
     let before = if in_grey { sample.grayscale() } else { sample }.into_rgb8();
     let mut after = before.clone();
     imageops::replace(&mut after, &image::RgbImage::from_pixel(64, 64, Rgb([200; 3])), 8, 8);
-    [before, after].map(|picture| {
-        let mut bytes = Cursor::new(Vec::new());
-        picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
-        bytes.into_inner()
-    })
+    [before, after].map(imagemap_tools::png)
 }
 
 pub fn run(engine: &Engine) {
