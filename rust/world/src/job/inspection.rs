@@ -53,7 +53,7 @@ fn reach(map: &Map, deepest: i32, around: &Surroundings, old: &OldLand, land: &L
 }
 
 impl Inspection {
-    /// The heights of the `strips` mean nothing.
+    /// Only the X and Z of the `strips` count.
     pub fn new(
         strips: VecDeque<Area>,
         (map, deepest): (&Map, i32),

@@ -21,16 +21,16 @@ use imagemap_model::request::Request;
 use imagemap_store::schema::StoredJob;
 use std::sync::Arc;
 
-/// A file that the server dies of must not keep it from ever starting.
+/// The most times an order is resumed, so that a file that crashes the server cannot keep it from starting.
 const MOST_STARTS: u32 = 5;
-/// In the picture folder.
+/// The subfolder of the picture folder that packs go into.
 const PACKS: &str = "packs";
 
 pub struct Pending {
     pub order: Order,
     /// The revision that it was given for. Once there is a later one, the journal has the job.
     after: i64,
-    /// Of the server, since its last clean shutdown.
+    /// How often the server has started since its last clean shutdown.
     starts: u32,
     work: Work,
     hinting: Option<Hinting>,
@@ -38,12 +38,12 @@ pub struct Pending {
 
 enum Work {
     Import(Background<Imported>),
-    /// Empty once it has measured all.
+    /// `None` once all the land is measured.
     Ring(Option<Box<Ring>>),
     Pack(Background<Packed>),
     /// For a hint, whose map is now complete.
     Comparison(Background<Repaint>),
-    /// Empty once it has been proposed.
+    /// `None` once the repaint has been proposed.
     Repaint(Option<Box<Repaint>>),
     /// For an order that reads no file.
     None,
@@ -55,11 +55,11 @@ pub enum Preparation {
         fraction: f64,
         downloaded: Option<u64>,
     },
-    /// With what to ask of the engine first, if anything. The answer goes to `take_answer`.
+    /// Holds any errand for the engine. The answer goes to `take_answer`.
     Measuring(Option<Errand>),
     Proposed(Box<Proposal>),
     Packed(Packed),
-    /// With the map's own name.
+    /// Holds the map's name.
     ToBuild(String),
 }
 
@@ -68,7 +68,7 @@ fn working<T: Send + 'static>(work: &Background<T>) -> Preparation {
 }
 
 impl Pending {
-    /// Refuses what it can at once, and has any file read in the background. Also gives the watch that it asks for.
+    /// Refuses what it can at once, and starts reading any file in the background. Also returns any watch it asks for.
     pub fn accept(order: Order, land: &mut Land, library: &Library) -> Result<(Pending, Option<Watch>)> {
         Pending::start(order, 1, land, library)
     }
@@ -152,7 +152,7 @@ impl Pending {
         job.map_or(Ok(()), |job| land.folder.set_job(Some(job)))
     }
 
-    /// At a clean shutdown, which is no crash that the order is to blame for.
+    /// Called at a clean shutdown, so that this start does not count as a crash that the order has caused.
     pub fn suspend(&mut self, land: &Land) -> Result<()> {
         self.starts = 0;
         self.store(land)
@@ -165,7 +165,7 @@ impl Pending {
         }
     }
 
-    /// Call it until it is no longer working.
+    /// Does some of the preparation. Call it until the result is no longer `Working`.
     pub fn prepare(&mut self, land: &mut Land, watch: Option<&mut Watch>) -> Result<Preparation> {
         activity::begin("prepare");
         // A watch goes on beside a hint, and finds the new version as it would one of its own.

@@ -14,13 +14,13 @@ use std::collections::{HashMap, HashSet};
 
 /// Few enough to fit in a server step.
 const PROBES_AT_ONCE: usize = 32;
-/// A few seconds' worth.
+/// The most probes under a map, which take a few seconds.
 const MOST_PROBES_BELOW: usize = 100_000;
 /// How far a claim may reach from the node that makes it.
 pub const CLAIM_REACH: i32 = 24;
 /// Claims are looked for this far outside too, since a sample can miss one that barely reaches in.
 const MARGIN: i32 = 2;
-/// v7's ground takes about this much, and its sky nothing.
+/// Estimated undo bytes for a mapblock. v7's ground takes about this much, and its sky nothing.
 const BYTES_A_BLOCK: u64 = 500;
 
 pub struct Proposal {
@@ -34,7 +34,7 @@ pub struct Proposal {
     found: Vec<Pos>,
     /// The chunks in and around the regions, listed once probing is over.
     existing: Option<(Vec<Pos>, HashSet<Pos>)>,
-    /// Known along with `existing`.
+    /// Set together with `existing`.
     undo_bytes: Option<u64>,
 }
 
@@ -83,7 +83,7 @@ pub struct Extent {
     areas: Vec<Area>,
     nodes: u64,
     existing_nodes: u64,
-    /// How many there are for `stretch`.
+    /// How many stretches `Proposal::stretch` can give.
     stretches: usize,
     claim_reach: i32,
     margin: i32,
@@ -91,14 +91,14 @@ pub struct Extent {
     free_bytes: Option<u64>,
 }
 
-/// The nodes in any of the areas.
+/// The number of nodes in the union of the areas.
 fn union_volume(areas: &[Area]) -> u64 {
     let Some((first, rest)) = areas.split_first() else { return 0 };
     let shared: Vec<_> = rest.iter().filter_map(|other| other.overlap(*first)).collect();
     first.volume() as u64 + union_volume(rest) - union_volume(&shared)
 }
 
-/// The stone under a singlenode map goes down so far that a large map cannot look at all of it.
+/// The part of a map to probe. The stone under a large singlenode map goes down too far to probe all of it.
 fn worth_probing(map: &Map, land: &Land) -> Area {
     let (unfounded, whole) = (map.reach(false), map.reach(true));
     let layers =
@@ -127,7 +127,7 @@ impl Proposal {
         }
     }
 
-    /// The share that is done, and a node in each chunk that may exist. `None` once all are known.
+    /// The fraction that is done, and a node in each chunk that may exist. `None` once all are known.
     pub fn next_probes(&mut self, land: &Land) -> Result<Option<(f64, Vec<Pos>)>> {
         let (chunks, (done, total)) =
             (Vec::from_iter(self.unprobed.by_ref().take(PROBES_AT_ONCE)), &mut self.probes);
@@ -146,7 +146,7 @@ impl Proposal {
         self.found.extend(nodes.iter().map(|&node| land.grid.chunk_at(node).min));
     }
 
-    /// Makes the list the world's, if the disk has room for its undo.
+    /// Commits the proposed list of maps, if the disk has room for its undo.
     pub fn commit(&mut self, land: &mut Land) -> Result<()> {
         activity::begin("commit");
         let bytes = self.undo_bytes.map_or_else(|| self.extent(land).map(|extent| extent.undo_bytes), Ok)?;
@@ -159,7 +159,7 @@ impl Proposal {
         land.commit(Revision { author, ..self.revision.clone() }, &self.found)
     }
 
-    /// Once probing is over.
+    /// Call it only once probing is over.
     pub fn extent(&mut self, land: &Land) -> Result<Extent> {
         let (grid, areas) = (land.grid, land.timeline.wanted().regions_to(&self.revision, false));
         let around: Vec<_> = self.regions.iter().map(|region| region.grown(CLAIM_REACH)).collect();

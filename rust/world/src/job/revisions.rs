@@ -10,7 +10,7 @@ use imagemap_store::history::Operation;
 use imagemap_store::revision::Revision;
 use std::collections::BTreeSet;
 
-/// For an order that reads no file.
+/// The revision for an order that reads no file.
 pub fn revise(order: &Order, land: &Land) -> Result<(Revision, Summary)> {
     let wanted = land.timeline.wanted();
     let (revision, operation) = match order.action {
@@ -93,7 +93,7 @@ pub fn repaint(
     Ok((land.timeline.wanted().repainted(name, maps, regions), summary))
 }
 
-/// Unlike a repaint, it is a step of the history, and it may be of a map that lies under others.
+/// The revision for a hint. Unlike a repaint, it is a step of the history, and its map may lie under others.
 pub fn hinted(version: Repaint, order: &Order, land: &mut Land) -> Result<(Revision, Summary)> {
     let name = version.imported.map.name.clone();
     let place = land.timeline.maps().iter().position(|map| map.name == name).unwrap_or_default();

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 /// How far above and below the world's water its ground is looked for.
 const HIGHEST: i32 = 1200;
 const DEEPEST: i32 = 240;
-/// The engine generates the land of a strip this much later while the first is read.
+/// The engine generates land this many strips ahead of the one that is being read.
 const STRIPS_AHEAD: usize = 12;
 
 /// What to ask of the engine.
@@ -36,16 +36,16 @@ pub struct Ring {
     inspection: Option<Inspection>,
     /// The area that is being surveyed.
     asked: Area,
-    /// Those still to try. The first is the one that is being measured.
+    /// The widths still to try. The first is the one that is being measured.
     widths: VecDeque<i32>,
-    /// Their heights mean nothing. The first is the one that is being read.
+    /// The strips still to read, starting with the current one. Only their X and Z count.
     strips: VecDeque<Area>,
     strip: Strip,
     /// The mapblocks that have been in `strips`, and how many strips this round has.
     listed: (BTreeSet<Cell>, usize),
     /// New land spreads its trees into what was read before it, so all is read again once all exists.
     is_last_round: bool,
-    /// A check generates nothing. These are the chunks that it has missed for that.
+    /// The chunks that a check could not measure, because it generates nothing.
     missing: Option<HashSet<Pos>>,
 }
 
@@ -131,7 +131,7 @@ impl Ring {
         strips.into_values().collect()
     }
 
-    /// Those that have not been listed yet.
+    /// Queues the strips that have not been listed yet.
     fn list_strips(&mut self, land: &Land) {
         let mut listed = std::mem::take(&mut self.listed.0);
         self.strips = self.strips_within(self.width() + CROWN, land, |square, block| {
@@ -169,7 +169,7 @@ impl Ring {
         }
     }
 
-    /// Returns whether there is another.
+    /// Starts the next round, and returns whether there is one.
     fn begin_round(&mut self, land: &Land) -> bool {
         let is_unknown = self.missing.as_ref().is_some_and(|missing| !missing.is_empty());
         if self.widths.len() > 1
@@ -240,7 +240,7 @@ impl Ring {
         Ok(())
     }
 
-    /// For a check.
+    /// What a check says about the apron.
     pub fn report(&self) -> Option<Message> {
         let (missing, Area { min, max }) =
             (self.missing.as_ref()?.len(), self.imported.map.bounds.grown(self.width() + CROWN));
