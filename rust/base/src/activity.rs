@@ -9,7 +9,7 @@ thread_local! {
     static STAGED: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// Names what is done from here on.
+/// Names the work that this thread does from here on.
 pub fn begin(name: &'static str) {
     CURRENT.set(name);
     assert!(STAGED.with_borrow(|staged| staged.as_deref() != Some(name)), "staged");

@@ -1,4 +1,4 @@
-//! Long work, away from the thread that asks for it.
+//! Runs long work on another thread.
 
 use crate::message::{ErrorKind, Result, message};
 use crate::progress::Progress;
@@ -30,15 +30,14 @@ impl<T: Send + 'static> Background<T> {
         self.progress.downloaded()
     }
 
-    /// Stops it, and removes its temporary files, for a program that is about to exit. Its thread may run on.
-    ///
-    /// If it is writing its result, this waits until that is whole, or has been given up.
+    /// Stops the work and removes its temporary files, before the program exits. The thread may run on. If the result
+    /// is being written, this waits until that write has finished or been given up.
     pub fn stop_and_clean_up(self) {
         self.progress.abandon();
         self.progress.temporaries.clear_away();
     }
 
-    /// The result, once, when it is ready.
+    /// Returns the result once it is ready, and only once.
     pub fn outcome(&mut self) -> Option<Result<T>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;
         let crashed = |_| {

@@ -18,7 +18,7 @@ impl Source {
         if self.path.is_dir() { &self.name } else { stem(&self.name) }
     }
 
-    /// In lower case, and empty if there is none.
+    /// The extension in lower case, or an empty string.
     pub fn extension(&self) -> String {
         self.name[self.stem().len()..].trim_start_matches('.').to_lowercase()
     }
@@ -73,13 +73,13 @@ pub fn name_within(source: &Source, folders: &[PathBuf]) -> String {
     let within = |folder: &PathBuf| {
         let parents = source.path.parent()?.strip_prefix(dunce::canonicalize(folder).ok()?).ok()?;
         let parts = parents.iter().map(|part| part.to_string_lossy() + "/");
-        // A link has another name than what it leads to.
+        // A symbolic link's name differs from its target's.
         (source.path.file_name()? == source.name.as_str()).then(|| parts.collect::<String>() + &source.name)
     };
     folders.iter().find_map(within).unwrap_or_else(|| source.name.clone())
 }
 
-/// Each step is confined, so that not even the names in another folder are looked at.
+/// Confines each step to the folder, so that names outside it are never even listed.
 fn walk(folder: &Path, parts: &[&str], outside: impl Fn() -> Message) -> Result<Option<Source>> {
     let mut found: Option<Source> = None;
     for part in parts.iter().filter(|part| !part.is_empty()) {

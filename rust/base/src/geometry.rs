@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Nodes along the side of a mapblock.
 pub const BLOCK: i32 = 16;
 
-/// A node. Mapblocks and chunks go by their lowest corner.
+/// A node's position. Mapblocks and chunks are identified by their lowest corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pos {
     /// East.
@@ -107,7 +107,7 @@ impl Area {
         lattice(self.min.block(), self.max, pos(BLOCK, BLOCK, BLOCK), 0)
     }
 
-    /// One mapblock high each, from the top down.
+    /// Slices the area into layers one mapblock high, from the top down.
     pub fn layers(self) -> impl Iterator<Item = Area> {
         let bottoms = (self.min.y.div_euclid(BLOCK)..=self.max.y.div_euclid(BLOCK)).rev();
         bottoms.map(move |layer| self.with_y(layer * BLOCK, layer * BLOCK + BLOCK - 1))

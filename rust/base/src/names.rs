@@ -2,10 +2,10 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// No file or node has a longer one.
+/// The length limit for the name of a file or a node.
 pub const LONGEST_NAME: usize = 255;
 
-/// The same for names that differ only in letter case, or in how an accent is encoded.
+/// A key that ignores letter case and the way that accents are encoded.
 pub fn caseless(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
@@ -22,7 +22,7 @@ pub fn slug(name: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
-/// Comparing two names takes time and memory by the product of their lengths.
+/// A prefix of the bare name, since comparing two names costs the product of their lengths.
 fn bare_start(name: &str) -> String {
     bare(&name.chars().take(LONGEST_NAME).collect::<String>()).chars().take(LONGEST_NAME).collect()
 }
@@ -39,7 +39,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, count:
     ranked.into_iter().take(count).map(|entry| entry.1).collect()
 }
 
-/// The known word that `typed` is a slip of the finger for, or the start of.
+/// The known word that `typed` is a typo or a prefix of.
 pub fn meant<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let best = *nearest(typed, known.iter().copied(), 1).first()?;
     let typed = bare(typed);

@@ -9,13 +9,13 @@ pub fn smoothstep(fraction: f32) -> f32 {
     fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
-/// It rounds otherwise than the grid's, and a seed has to give the same land in every release.
+/// Rounds differently from `imagemap_grid::lerp`. It stays, since a seed must give the same land in every release.
 #[inline]
 pub fn lerp(from: f32, to: f32, fraction: f32) -> f32 {
     from + (to - from) * fraction
 }
 
-/// It depends only on a seed and a position.
+/// Smooth noise that depends only on a seed and a position.
 #[derive(Clone, Copy)]
 pub struct Noise {
     key: u64,
@@ -24,7 +24,7 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// Those with different `layer`s are unrelated.
+    /// Noises with different `layer`s are independent.
     pub fn new(seed: u64, layer: i32, wavelength: f32) -> Noise {
         Noise { key: Rng::at(seed, Purpose::Relief, (layer, 0)).roll(), wavelength }
     }

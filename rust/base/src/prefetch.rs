@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
-/// Worked out by whichever thread needs it first.
+/// A lazy value, computed by whichever thread needs it first.
 pub type Prefetch<T> = Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>;
 
 /// The work is not done if its result is dropped first.

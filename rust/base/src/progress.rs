@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub struct Progress {
-    /// The part of the whole that the present step is, and how much of the whole is done.
+    /// The range of the total that the current step covers, and the fraction of the total that is done.
     state: Mutex<(Range<f64>, f64)>,
     abandoned: AtomicBool,
     downloaded: AtomicU64,
@@ -32,7 +32,7 @@ impl Progress {
         *self.state.lock().expect("no holder panics") = (step.clone(), step.start);
     }
 
-    /// Takes the share of the present step that is done, and fails if nobody wants the result any more.
+    /// Records the fraction of the current step that is done. Fails if the work has been cancelled.
     pub fn report(&self, fraction: f64) -> Result<()> {
         let (step, done) = &mut *self.state.lock().expect("no holder panics");
         *done = step.start + fraction * (step.end - step.start);

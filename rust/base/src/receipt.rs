@@ -34,9 +34,9 @@ pub struct Receipt(BTreeSet<(String, String)>);
 /// What an update has done with the files that the user had changed.
 #[derive(Default)]
 pub struct Spared {
-    /// These are as they were, in place of the new ones.
+    /// Files that were left in place of their new versions.
     pub kept: Vec<PathBuf>,
-    /// These are the new names of those that had to make way.
+    /// The backup names of files that had to be replaced.
     pub backups: Vec<PathBuf>,
 }
 
@@ -66,10 +66,10 @@ fn look(folder: &Path, name: &str) -> io::Result<Found> {
 }
 
 impl Receipt {
-    /// Of the file in which a folder keeps it.
+    /// The name of the receipt's file in a folder.
     pub const NAME: &str = ".imagemap.sha256";
 
-    /// A path that leads out of the folder is left out.
+    /// Skips any path that leads out of the folder.
     pub fn parse(text: &str) -> Receipt {
         let is_inside =
             |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
@@ -78,7 +78,7 @@ impl Receipt {
         Receipt(lines.map(|(sum, name)| (name.into(), sum.into())).collect())
     }
 
-    /// The one that a folder keeps.
+    /// Reads the receipt that a folder keeps.
     pub fn read(folder: &Path) -> Option<Receipt> {
         fs::read_to_string(folder.join(Receipt::NAME)).ok().map(|text| Receipt::parse(&text))
     }
@@ -91,7 +91,7 @@ impl Receipt {
         Ok(())
     }
 
-    /// As an uninstall leaves it.
+    /// An uninstall leaves an empty receipt.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -121,7 +121,7 @@ impl Receipt {
         is_essential: impl Fn(&str) -> bool,
     ) -> io::Result<Spared> {
         fs::create_dir_all(folder)?;
-        // An update that is cut off leaves some files of each.
+        // List both versions first, since an interrupted update leaves some files of each.
         Receipt(&self.0 | &new.0).write(folder)?;
         let mut spared = Spared::default();
         for name in &self.names() - &new.names() {
@@ -131,7 +131,7 @@ impl Receipt {
                 Found::File { .. } if is_essential(name) => spared.backups.push(back_up(&path)?),
                 _ => continue,
             }
-            // Only an empty folder goes.
+            // Remove the parent folders that are now empty.
             let mut parents = path.ancestors().skip(1).take_while(|parent| *parent != folder);
             let _ = parents.try_for_each(fs::remove_dir);
         }

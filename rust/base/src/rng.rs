@@ -1,4 +1,4 @@
-//! Chance that depends only on a seed and a position. Stored maps rely on these very numbers.
+//! Random numbers that depend only on a seed and a position. Stored maps rely on these exact numbers.
 
 use std::ops::RangeInclusive;
 
@@ -47,7 +47,7 @@ impl Rng {
     }
 }
 
-/// Alternatives, each with the share of all cases that it takes. The rest take none.
+/// Weighted alternatives, each with its probability. Any remaining probability picks none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mix(pub Vec<(u16, f32)>);
 
@@ -56,12 +56,12 @@ impl Mix {
         self.0.iter().map(|entry| entry.1).sum()
     }
 
-    /// The alternative at a point from 0 to 1. Shares that add up to more than the whole are scaled down.
+    /// The alternative at a point from 0 to 1. Probabilities that add up to more than 1 are scaled down.
     pub fn at(&self, point: f32) -> Option<u16> {
         self.reached(point * self.total().max(1.0))
     }
 
-    /// As `at`, when it is already settled that there is to be one.
+    /// Like `at`, but never leaves a remainder that picks none.
     pub fn among(&self, point: f32) -> Option<u16> {
         self.reached(point * self.total())
     }

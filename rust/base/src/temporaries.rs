@@ -31,12 +31,12 @@ impl Temporaries {
         })
     }
 
-    /// For writing a result, which tidies up after itself: `clear_away` waits for it. It must not nest.
+    /// Runs a write that cleans up after itself, and that `clear_away` waits for. Calls must not nest.
     pub fn unbroken<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
         self.unless_cleared(|_| write())
     }
 
-    /// Nothing more can be made after it.
+    /// Removes the temporary files. No more can be made afterwards.
     pub fn clear_away(&self) {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         state.is_cleared = true;

@@ -12,10 +12,14 @@ const SMALLEST_ALONE: f32 = 40.0;
 /// A band between two contours has less other ink than this, and the colour of the band around it.
 const MOST_INK: f32 = 0.03;
 const SAME_COLOUR: f32 = 0.08;
-/// With so many inside each other they are contours, whatever their colours.
+/// This many nested loops are contours, whatever their colours.
 pub const SURE: usize = 3;
-/// In units: how far outside the outermost one the land begins to rise.
+/// In units: how far outside the outermost contour the land begins to rise.
 const FOOT: f32 = 4.0;
+/// In cells. A smaller area between lines is no room.
+const SMALLEST_ROOM: f32 = 20.0;
+/// A loop is closed if one neighbour has this fraction of its outer border.
+const LEAST_ENCLOSED: f32 = 0.7;
 
 /// An area between long lines.
 #[derive(Default)]
@@ -32,7 +36,7 @@ struct Room {
 fn rooms(ink: &Ink, wet: &Mask) -> (Plane<usize>, Vec<Room>) {
     let lines = ink.lines.like(|cell| ink.lines.cells[cell] && ink.inked.cells[cell]);
     let (mut numbers, mut known, mut rooms) = (lines.map(|_| 0), lines.map(|_| false), Vec::new());
-    for pool in lines.inverse().components_by_sides().iter().filter(|pool| pool.area() > 20.0) {
+    for pool in lines.inverse().components_by_sides().iter().filter(|pool| pool.area() > SMALLEST_ROOM) {
         numbers.set(&pool.cells, rooms.len());
         known.set(&pool.cells, true);
         rooms.push(Room {
@@ -79,7 +83,7 @@ fn levels(rooms: &[Room], unit: f32) -> Vec<usize> {
             .max_by(|one, other| one.1.total_cmp(other.1))?;
         Some((
             parent,
-            length > 0.7 * outer().map(|next| next.1).sum::<f32>()
+            length > LEAST_ENCLOSED * outer().map(|next| next.1).sum::<f32>()
                 && rooms[room].area > SMALLEST * unit * unit,
         ))
     };
@@ -106,7 +110,7 @@ fn levels(rooms: &[Room], unit: f32) -> Vec<usize> {
     levels
 }
 
-/// The steps that each cell has risen by, with even slopes between the lines.
+/// Each cell's height in contour steps, interpolated between the lines.
 pub fn of(ink: &Ink, wet: &Mask) -> Option<Plane<f32>> {
     let ((numbers, rooms), unit) = (rooms(ink, wet), unit_of(wet));
     let levels = Some(levels(&rooms, unit)).filter(|levels| levels.iter().any(|&level| level > 0))?;

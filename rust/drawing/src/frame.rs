@@ -4,16 +4,20 @@ use crate::ink::darkness;
 use crate::paints::difference;
 use imagemap_grid::{Mask, Plane, Rgb};
 
-/// A frame lies within this share of the sheet from its edge.
+/// A frame lies within this fraction of the sheet from its edge.
 const ZONE: f32 = 0.16;
 /// In cells, by which a line may stray from straight, and by which its two ends may differ.
 const WOBBLE: i32 = 3;
 const SLANTS: [i32; 7] = [0, -5, 5, -10, 10, -16, 16];
 /// In cells, by which the sides of one frame may differ in depth.
 const UNEVEN: i32 = 30;
-/// The contrast of its line.
+/// The least contrast of a frame's line.
 const FAINTEST: f32 = 0.16;
 const LEAST_COVER: f32 = 0.9;
+/// The least fraction of the area inside a frame that is drawn on.
+const LEAST_DRAWN: f32 = 0.02;
+/// In cells. A picture whose shorter side is no longer than this has no frame.
+const SMALLEST_SIDE: i32 = 100;
 
 /// The insets at which a line runs along one side. `at` takes a place along that side, and an inset.
 fn lines(length: i32, across: i32, at: impl Fn(i32, i32) -> bool) -> Vec<i32> {
@@ -36,7 +40,7 @@ fn lines(length: i32, across: i32, at: impl Fn(i32, i32) -> bool) -> Vec<i32> {
         .collect()
 }
 
-/// The cells that it takes at the left, top, right and bottom.
+/// The frame's thickness in cells at the left, top, right and bottom.
 pub fn insets(colours: &Plane<Rgb>) -> [i32; 4] {
     let (wash, (width, height)) = (colours.closed(WOBBLE), colours.size());
     let is_drawn = |x: i32, y: i32| {
@@ -62,7 +66,8 @@ pub fn insets(colours: &Plane<Rgb>) -> [i32; 4] {
     };
     // A square in a blue sea is an island, and so is one with nothing in it.
     let is_at_sea = fraction(false, &|cell| colours.cells[cell][2] > colours.cells[cell][0] + 0.2) > 0.5;
-    let is_frame =
-        sides.iter().flatten().count() >= 3 && !is_at_sea && fraction(true, &|cell| drawn.cells[cell]) > 0.02;
-    if is_frame && width.min(height) > 100 { insets } else { [0; 4] }
+    let is_frame = sides.iter().flatten().count() >= 3
+        && !is_at_sea
+        && fraction(true, &|cell| drawn.cells[cell]) > LEAST_DRAWN;
+    if is_frame && width.min(height) > SMALLEST_SIDE { insets } else { [0; 4] }
 }

@@ -56,12 +56,12 @@ pub struct Geography {
 /// In units. A stroke up to twice this wide is a line.
 pub const LINE: f32 = 1.15;
 
-/// A hundredth of the longer side, by which strokes are thin or broad.
+/// The unit in which strokes are measured: a hundredth of the longer side.
 pub fn unit_of<T>(plane: &Plane<T>) -> f32 {
     plane.width.max(plane.height) as f32 / 100.0
 }
 
-/// The value that most of the cells under each cell of another size have, or around it if that size is larger.
+/// Resizes a plane by majority vote among the cells under each new cell, or around it when enlarging.
 fn voted<T: Copy + Send + Sync + PartialEq>(plane: &Plane<T>, size: (i32, i32)) -> Plane<T> {
     let scale = [plane.width as f32 / size.0 as f32, plane.height as f32 / size.1 as f32];
     Plane::from_fn(size, |x, y| {
@@ -88,7 +88,7 @@ fn voted<T: Copy + Send + Sync + PartialEq>(plane: &Plane<T>, size: (i32, i32)) 
     })
 }
 
-/// The cells that must be added to lines that go by corners, so that water can flow and people can walk along them.
+/// The cells that close a line's diagonal steps, so that water can flow and people can walk along it.
 fn elbows(line: &Mask) -> Vec<usize> {
     let elbow = |cell: usize| {
         let (x, y) = line.place(cell);
@@ -101,7 +101,7 @@ fn elbows(line: &Mask) -> Vec<usize> {
     (0..line.cells.len()).filter_map(elbow).collect()
 }
 
-/// Outside the plane, it is what most of the nearest part is. The further out, the more of it has a say.
+/// The ground outside the plane: the majority of the nearest edge, over a stretch that widens with distance.
 fn beyond(grounds: &Plane<Ground>, x: i32, y: i32) -> Ground {
     let edge = (x.clamp(0, grounds.width - 1), y.clamp(0, grounds.height - 1));
     let far = (x - edge.0).abs().max((y - edge.1).abs());
@@ -121,7 +121,7 @@ impl Geography {
         Geography { strokes: grounds.map(|_| None), grounds, treasures: Vec::new(), contours: None }
     }
 
-    /// With margins at the left, top, right and bottom, into which the sea and the land at its edge go on.
+    /// Adds margins at the left, top, right and bottom, and extends the sea and the land into them.
     pub fn padded(&self, [left, top, right, bottom]: [i32; 4]) -> Geography {
         let size = (left + self.grounds.width + right, top + self.grounds.height + bottom);
         Geography {
@@ -137,7 +137,7 @@ impl Geography {
         }
     }
 
-    /// Takes from an `earlier` reading each difference that is not connected to what has been `redrawn`.
+    /// Keeps the `earlier` reading wherever a difference is not connected to what has been `redrawn`.
     pub fn steadied(mut self, earlier: &Geography, redrawn: &Mask) -> Geography {
         let of = |geography: &Geography, cell: usize| {
             (geography.grounds.cells[cell], geography.strokes.cells[cell])
@@ -152,7 +152,7 @@ impl Geography {
         self
     }
 
-    /// With one cell for each column of a map. Rivers and paths stay whole, however thin they get.
+    /// Resizes to one cell for each column of a map. Rivers and paths stay connected, however thin they get.
     pub fn resized(&self, size: (i32, i32)) -> Geography {
         let old_size = self.grounds.size();
         let moved = |(x, y): (i32, i32)| {

@@ -8,7 +8,7 @@ use imagemap_grid::{Mask, Plane, Rgb, brightness, quantile};
 const WIDEST: i32 = 5;
 /// From this strength, a cell counts as inked.
 const INKED: f32 = 0.35;
-/// In units. Ink that holds together over this distance is a line, and less is a mark.
+/// In units. Connected ink that is at least this long is a line, and shorter ink is a mark.
 const SHORTEST_LINE: f32 = 8.0;
 /// The contrast of the faintest ruled line.
 const FAINTEST: f32 = 0.03;
@@ -17,11 +17,11 @@ const FULL_STEP: f32 = 0.16;
 
 /// All strengths run from 0 to 1.
 pub struct Ink {
-    /// Against the picture's own grain and its own darkest pen, so that faint pencil counts.
+    /// Ink strength, relative to the picture's grain and its darkest pen, so that faint pencil counts.
     pub strength: Plane<f32>,
-    /// Of what is lighter than its surroundings, such as white writing.
+    /// The strength of marks that are lighter than their surroundings, such as white writing.
     pub light: Plane<f32>,
-    /// Of a change from one colour to another.
+    /// The strength of edges between two colours.
     pub step: Plane<f32>,
     /// The colours without the ink.
     pub wash: Plane<Rgb>,
@@ -30,12 +30,12 @@ pub struct Ink {
     pub lines: Mask,
 }
 
-/// The share by which the channel that differs most is darker.
+/// The fraction by which the channel that differs most is darker.
 pub fn darkness(colour: Rgb, around: Rgb) -> f32 {
     (0..3).map(|channel| (around[channel] - colour[channel]) / around[channel].max(0.3)).fold(0.0, f32::max)
 }
 
-/// The lines of a school book run all the way across it.
+/// Removes the lines of ruled paper, which run all the way across it.
 fn without_ruling(contrasts: Plane<f32>) -> Plane<f32> {
     let (width, height) = contrasts.size();
     let ruling = |length: i32, at: &dyn Fn(i32, i32) -> f32, line: i32| {
@@ -56,7 +56,7 @@ fn without_ruling(contrasts: Plane<f32>) -> Plane<f32> {
     })
 }
 
-/// From contrasts, of which most are the grain of the paper.
+/// Normalises contrasts to strengths. Most contrasts are only the grain of the paper.
 fn strengths(contrasts: Plane<f32>) -> Plane<f32> {
     let level = |fraction| quantile(contrasts.cells.iter().step_by(7).copied(), fraction).unwrap_or(0.0);
     let grain = (2.2 * level(0.4)).min(0.14) + 0.015;
@@ -83,7 +83,7 @@ impl Ink {
         Ink { strength, light, step, wash, inked, lines }
     }
 
-    /// How much a cell parts what lies on either side of it.
+    /// How strongly a cell separates what lies on either side of it.
     pub fn barrier(&self, cell: usize) -> f32 {
         self.strength.cells[cell].max(self.step.cells[cell])
     }

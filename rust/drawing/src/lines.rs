@@ -16,8 +16,14 @@ const FEWEST_DASHES: usize = 7;
 /// How near a river is to the colour of the other water, and the most of the land that can have that colour.
 const SAME_WATER: f32 = 0.12;
 const MOST_RIVERS: f32 = 0.05;
-/// A pen that has drawn more of the lines than this share has drawn the coasts too.
+/// A pen that has drawn more of the lines than this fraction has drawn the coasts too.
 const MAIN_PEN: f32 = 0.4;
+/// A line is crowded where more than this fraction of the cells around it is inked.
+const CROWDED: f32 = 0.3;
+/// The least cosine of the angle between a dash and the step to the next.
+const DASH_ALIGNMENT: f32 = 0.88;
+/// The extent of an X, in units.
+const CROSSES: std::ops::Range<f32> = 1.5..20.0;
 
 /// The long, lone lines of a pen on land. `is_pen` takes a colour and the one around it.
 fn drawn_with(
@@ -43,7 +49,7 @@ fn drawn_with(
     closed_pen.keeping(|patch| {
         patch.extent() > shortest * unit
             && patch.fraction(|cell| inland.cells[cell] > 1.5 * unit) > 0.6
-            && patch.fraction(|cell| crowd.cells[cell] > 0.3) < 0.15
+            && patch.fraction(|cell| crowd.cells[cell] > CROWDED) < 0.15
             && patch.area() < 6.0 * patch.greatest(&depths) * patch.extent()
     })
 }
@@ -71,16 +77,16 @@ fn inked_rivers(ink: &Ink, grounds: &Plane<Ground>) -> Mask {
             && !patch.reaches_edge(grounds)
             && banks < 4.5 * patch.extent()
             && patch.greatest(&depths) < 0.6 * unit
-            && patch.fraction(|cell| crowd.cells[cell] > 0.3) < 0.2
+            && patch.fraction(|cell| crowd.cells[cell] > CROWDED) < 0.2
     });
     let near = rivers.distances();
-    // The last of the way, where the coast's own ink lies.
+    // Add the last stretch, which the coast's ink hides.
     grounds.like(|cell| {
         near.cells[cell] <= 1.5 || near.cells[cell] + from_water.cells[cell] < MOUTH * unit + 2.0
     })
 }
 
-/// Where water has a colour of its own, such as black, it goes on along the lines of that colour.
+/// Finds rivers as lines of the water's colour, where that colour is distinctive, such as black.
 fn like_the_water(colours: &Plane<Rgb>, wet: &Mask) -> Mask {
     let cells = (0..wet.cells.len()).step_by(3).filter(|&cell| wet.cells[cell]);
     let usual = median(cells.map(|cell| colours.cells[cell])).unwrap_or([-1.0; 3]);
@@ -141,7 +147,8 @@ pub fn trails(ink: &Ink, colours: &Plane<Rgb>, dry: &Mask) -> Mask {
     let follows = |(from, way): (Point, Point), (to, next): (Point, Point)| {
         let (step, length) = ([to[0] - from[0], to[1] - from[1]], |[x, y]: Point| x.hypot(y));
         let is_along = |direction: Point| {
-            (direction[0] * step[0] + direction[1] * step[1]).abs() > 0.88 * length(direction) * length(step)
+            (direction[0] * step[0] + direction[1] * step[1]).abs()
+                > DASH_ALIGNMENT * length(direction) * length(step)
         };
         length(step) < 2.6 * (length(way) + length(next)).min(2.0 * unit) && is_along(way) && is_along(next)
     };
@@ -166,14 +173,14 @@ pub fn trails(ink: &Ink, colours: &Plane<Rgb>, dry: &Mask) -> Mask {
     trails.dilate(1.0)
 }
 
-/// Only each red X, as paint.
+/// Finds each red X, and leaves all other cells as paper.
 pub fn crosses(colours: &Plane<Rgb>) -> Plane<Paint> {
     let red = colours
         .map(|colour| colour[0] > colour[1] + 0.25 && paints::name(colour, USUAL) == Paint::Mark(Mark::Red));
     let (depths, unit) = (red.depths(), unit_of(colours));
     let is_cross = |patch: &Patch| {
         let [width, height] = patch.size();
-        (1.5..20.0).contains(&(patch.extent() / unit))
+        CROSSES.contains(&(patch.extent() / unit))
             && width.max(height) < 1.7 * width.min(height)
             && strokes::crossing(patch, &red, &depths).is_some()
     };

@@ -4,22 +4,22 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// In place of a feature's number.
+/// Marks a leaf, in place of a feature's number.
 pub const LEAF: u16 = u16::MAX;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Node {
     pub feature: u16,
-    /// A feature that is under it leads to the node `first`, and any other to the next. In a leaf, it is the verdict.
+    /// The threshold: a lower feature leads to the node `first`, and any other to the next. In a leaf, the output.
     pub value: f32,
     pub first: u16,
 }
 
-/// Gives the logarithm of the odds that the answer to one question is yes.
+/// Boosted trees that give the log-odds for one yes-or-no question.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Trees {
     pub base: f32,
-    /// Each with its root first.
+    /// Each tree's nodes, with its root first.
     pub trees: Vec<Vec<Node>>,
 }
 

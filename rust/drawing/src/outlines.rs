@@ -5,7 +5,7 @@ use crate::ink::Ink;
 use crate::regions::Regions;
 use imagemap_grid::{Plane, Point, lerp};
 
-/// In cells, each twice over. They hide the regions' own corners, between kinds of land and on a coast without ink.
+/// Blur radii in cells, each applied twice. They round off the borders between kinds of land, and uninked coasts.
 const ROUNDING: [i32; 2] = [4, 7];
 /// In cells: how far an outline that nobody has drawn winds to each side.
 const WINDING: f32 = 3.5;
@@ -13,7 +13,7 @@ const WINDING: f32 = 3.5;
 /// In cells.
 const SMALLEST_MOUNTAIN: f32 = 350.0;
 
-/// A point nearby, so that what is straight comes out winding.
+/// Displaces a point by noise, so that straight outlines come out winding.
 fn wound(x: i32, y: i32) -> Point {
     let (x, y) = (x as f32, y as f32);
     let wave = |along: f32, across: f32| {

@@ -33,7 +33,7 @@ impl Paint {
     }
 }
 
-/// Hue in degrees, and the brightest channel with its lead over the darkest.
+/// Hue in degrees, value as the brightest channel, and chroma as the brightest minus the darkest.
 #[derive(Clone, Copy)]
 pub struct Hsv {
     pub hue: f32,
@@ -76,7 +76,7 @@ pub fn difference(one: Rgb, other: Rgb) -> f32 {
     (0..3).map(|channel| (one[channel] - other[channel]).abs()).fold(0.0, f32::max)
 }
 
-/// Where one paint ends and the next begins.
+/// The thresholds between similar paints.
 #[derive(Clone, Copy)]
 pub struct Borders {
     /// Greens whose green is under this are dark.
@@ -114,7 +114,7 @@ pub fn name(colour: Rgb, Borders { dark_green, tan }: Borders) -> Paint {
     }
 }
 
-/// Where dark green ends. Two pens or crayons may both be lighter than the usual border, or both darker.
+/// Finds the threshold for dark green. Two pens or crayons may both be lighter than the usual one, or both darker.
 pub fn dark_green(colours: &Plane<Rgb>) -> f32 {
     let is_green = |cell: usize| matches!(name(colours.cells[cell], USUAL), Paint::Green | Paint::DarkGreen);
     let inside = colours.like(is_green).joined(1, |one, other| one && other);
@@ -123,7 +123,7 @@ pub fn dark_green(colours: &Plane<Rgb>) -> f32 {
     greens.sort_unstable_by(f32::total_cmp);
     let under =
         |border: f32| greens.partition_point(|&green| green < border) as f32 / greens.len().max(1) as f32;
-    // The middle of a valley: few greens lie near it, and many on either side.
+    // Look for a valley in the histogram: few greens lie near it, and many on either side.
     let crowd = |border: f32| {
         let fewer = under(border).min(1.0 - under(border));
         let near =

@@ -3,21 +3,21 @@
 use crate::paints::{Hsv, difference};
 use imagemap_grid::{Plane, Rgb, brightness, median, quantile};
 
-/// Along the longer side of the copy in which the paper is followed.
+/// Cells along the longer side of the coarse copy in which the paper is found.
 const COARSE_CELLS: i32 = 160;
-/// From one of its cells to the next, paper changes by less than this, and the edge of a paint by more.
+/// Between coarse cells, paper changes by less than this, and the edge of a paint by more.
 const SOFT: f32 = 0.03;
 
 pub struct Paper {
-    /// Also where it is painted over.
+    /// The paper's colour on the coarse grid, filled in where it is painted over.
     channels: [Plane<f32>; 3],
-    /// Cells of the picture in one of those.
+    /// Picture cells along the side of a coarse cell.
     step: i32,
-    /// By how much its grain and stains make its channels differ.
+    /// The typical chroma that grain and stains add to bare paper.
     pub mottle: f32,
-    /// Of the picture.
+    /// The fraction of the picture that is bare paper.
     pub share: f32,
-    /// Parchment is, and white paper is not.
+    /// True for parchment, and false for white paper.
     pub is_tinted: bool,
     /// Whether its brightness is much the same all over.
     pub is_even: bool,
@@ -48,7 +48,7 @@ fn coarse(colours: &Plane<Rgb>, step: i32) -> Plane<Rgb> {
 }
 
 impl Paper {
-    /// `None` unless it lies along most of the picture's edge. In daylight it `may_be_cold`, which in a program is a pale sea.
+    /// `None` unless paper lines most of the edge. Daylight paper `may_be_cold`, but in digital art that is pale sea.
     pub fn find(colours: &Plane<Rgb>, may_be_cold: bool) -> Option<Paper> {
         let step = (colours.width.max(colours.height) / COARSE_CELLS).max(1);
         let small = coarse(colours, step);
@@ -70,7 +70,7 @@ impl Paper {
             small.flood(&mut is_paper, seeds.into_iter().filter(is_like_most).collect(), |from, to| {
                 may_be_paper(to, may_be_cold) && difference(from, to) < SOFT
             });
-        let light = |share| quantile(bare.iter().map(|&cell| brightness(small.cells[cell])), share);
+        let light = |fraction| quantile(bare.iter().map(|&cell| brightness(small.cells[cell])), fraction);
         let is_even = light(0.1)? > 0.88 * light(0.9)?;
         let saturation = quantile(bare.iter().map(|&cell| Hsv::of(small.cells[cell]).saturation()), 0.5)?;
         let smooth = small.filled(&small.like(|cell| is_paper[cell])).blurred(1);
@@ -88,7 +88,7 @@ impl Paper {
             .map(|&cell| small.place(cell))
             .map(|(x, y)| (x * step + step / 2, y * step + step / 2));
         paper.mottle =
-            quantile(strays.map(|(x, y)| Hsv::of(paper.shares(colours.at(x, y), x, y)).chroma), 0.7)?;
+            quantile(strays.map(|(x, y)| Hsv::of(paper.ratios(colours.at(x, y), x, y)).chroma), 0.7)?;
         Some(paper)
     }
 
@@ -96,15 +96,15 @@ impl Paper {
         self.channels.each_ref().map(|channel| channel.cells.iter().copied().fold(0.0, f32::max))
     }
 
-    /// Each channel as a share of the paper's.
-    pub fn shares(&self, colour: Rgb, x: i32, y: i32) -> Rgb {
+    /// Divides each channel by the paper's colour at that cell.
+    pub fn ratios(&self, colour: Rgb, x: i32, y: i32) -> Rgb {
         let at = [x, y].map(|axis| (axis as f32 + 0.5) / self.step as f32);
         [0, 1, 2].map(|channel| colour[channel] / self.channels[channel].bilinear(at).max(0.05))
     }
 
-    /// Takes what `shares` gives.
-    pub fn is_bare(&self, shares: Rgb) -> bool {
-        Hsv::of(shares).chroma < (3.0 * self.mottle).clamp(0.07, 0.14)
-            && (0.84..1.1).contains(&brightness(shares))
+    /// Takes what `ratios` gives.
+    pub fn is_bare(&self, ratios: Rgb) -> bool {
+        Hsv::of(ratios).chroma < (3.0 * self.mottle).clamp(0.07, 0.14)
+            && (0.84..1.1).contains(&brightness(ratios))
     }
 }

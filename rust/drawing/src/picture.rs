@@ -2,7 +2,7 @@
 
 use imagemap_grid::{Mask, Plane, Point, Rgb, fitted};
 
-/// Along the longer side. A sheet that fills half of a photo still has a cell for each that it is read with.
+/// The most cells along the longer side. A sheet that fills half of a photo then still has full reading resolution.
 const MOST_CELLS: i32 = 1536;
 const WHITE: Rgb = [1.0; 3];
 
@@ -10,13 +10,13 @@ pub struct Picture {
     /// White where it is transparent.
     pub(crate) colours: Plane<Rgb>,
     pub(crate) clear: Mask,
-    /// In pixels.
+    /// The original size, in pixels.
     pub(crate) own_size: (i32, i32),
     /// Whether its format may have changed colours a little.
     pub(crate) is_lossy: bool,
 }
 
-/// The mean of so many looks each way, spread evenly over a cell.
+/// Averages `looks` by `looks` samples, spread evenly over a cell.
 fn mean(looks: i32, (x, y): (i32, i32), colour: impl Fn(Point) -> Rgb) -> Rgb {
     let (mut sum, within) = ([0.0; 3], |look: i32| (look as f32 + 0.5) / looks as f32);
     for down in 0..looks {
@@ -46,7 +46,7 @@ impl Picture {
         }
     }
 
-    /// In cells.
+    /// The size in cells.
     pub fn size(&self) -> (i32, i32) {
         self.colours.size()
     }
@@ -85,7 +85,7 @@ impl Picture {
         Plane::from_fn(size, |x, y| mean((scale.ceil() as i32).min(4), (x, y), nearest))
     }
 
-    /// All of it, with so many cells along its longer side.
+    /// The whole picture, resampled to this many cells along its longer side.
     pub fn resized(&self, cells: i32) -> Plane<Rgb> {
         let (full_size, size) = (self.size(), fitted(self.size(), Some(cells)));
         self.sampled(size, |[x, y]| {

@@ -6,9 +6,9 @@ use imagemap_grid::{Plane, Point, Rgb};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-/// In cells, between the seeds.
+/// The distance between seeds, in cells.
 pub const SPACING: i32 = 12;
-/// Crossing one cell of full ink costs as much as so many of bare paper.
+/// Crossing one cell of full ink costs as much as this many cells of bare paper.
 const INK_COST: f32 = 24.0;
 /// In cells. A closed room of this area is a region, though no seed fell into it.
 const SMALLEST_ROOM: f32 = 30.0;
@@ -24,7 +24,7 @@ pub struct Region {
     pub centre: Point,
     /// Cells along the picture's edge.
     pub edge: f32,
-    /// Between its ink.
+    /// Its colour, ignoring any ink.
     pub colour: Rgb,
 }
 
@@ -33,9 +33,9 @@ pub struct Region {
 pub struct Border {
     pub ends: [usize; 2],
     pub length: f32,
-    /// Of any ink, or of a change of colour.
+    /// The strength of any ink, or of a change of colour.
     pub wall: f32,
-    /// Of long lines, or of a change of colour.
+    /// The strength of long lines, or of a change of colour.
     pub line: f32,
     /// The difference between the two regions' colours.
     pub contrast: f32,
@@ -200,7 +200,7 @@ impl Regions {
         sums.iter().zip(&self.all).map(|(sums, region)| sums.map(|sum| sum / region.area)).collect()
     }
 
-    /// Spreads values to the neighbours so many times, through each border as far as it is `open`.
+    /// Spreads values to the neighbours in several rounds, through each border as far as it is `open`.
     pub fn diffused<const N: usize>(
         &self,
         values: &[[f32; N]],
@@ -229,7 +229,7 @@ impl Regions {
         starts: impl IntoIterator<Item = usize>,
         cross: impl Fn(f32, &Border) -> f32,
     ) -> Vec<f32> {
-        // The bits of a number that is not negative are in the same order as it is.
+        // Non-negative floats sort in the same order as their bits.
         let mut open: BinaryHeap<_> = starts.into_iter().map(|start| Reverse((0, start))).collect();
         let mut costs = vec![f32::MAX; self.count()];
         while let Some(Reverse((bits, region))) = open.pop() {

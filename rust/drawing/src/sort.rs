@@ -2,7 +2,7 @@
 
 use crate::ink::darkness;
 use crate::lines;
-use crate::paints::{Hsv, Paint, difference};
+use crate::paints::{Hsv, Paint, USUAL, difference};
 use crate::picture::Picture;
 use crate::view::View;
 use imagemap_grid::{Mask, Plane, Rgb, brightness, quantile};
@@ -14,6 +14,15 @@ const SMALLEST: i32 = 24;
 const SMALLEST_PATCH: f32 = 30.0;
 /// Where even the most alike neighbours differ by more than this, there is only noise.
 const NOISE: f32 = 0.17;
+/// The least chroma of blue or green paint, from 0 to 1.
+const LEAST_CHROMA: f32 = 0.1;
+/// The least contrast of a pen line on colour, from 0 to 1, before noise is allowed for.
+const PEN_CONTRAST: f32 = 0.22;
+/// Fractions of a picture that ink may cover: in a classic painting, and in washes.
+const MOST_CLASSIC_INK: f32 = 0.0006;
+const MOST_WASH_INK: f32 = 0.004;
+/// The least fraction of a line drawing that ink covers.
+const LEAST_DRAWING_INK: f32 = 0.001;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Hue {
@@ -22,31 +31,32 @@ enum Hue {
     /// Yellow, brown, red or purple.
     Other,
     Pale,
-    /// Or dark.
+    /// Grey or dark.
     Grey,
 }
 
 fn hue(colour: Rgb) -> Hue {
     let tone = Hsv::of(colour);
     match tone.hue {
-        165.0..265.0 if tone.chroma > 0.1 => Hue::Blue,
-        66.0..165.0 if tone.chroma > 0.1 => Hue::Green,
+        165.0..265.0 if tone.chroma > LEAST_CHROMA => Hue::Blue,
+        66.0..165.0 if tone.chroma > LEAST_CHROMA => Hue::Green,
         _ if tone.saturation() > 0.3 && tone.chroma > 0.13 => Hue::Other,
         _ if tone.value > 0.72 => Hue::Pale,
         _ => Hue::Grey,
     }
 }
 
-/// Never enlarged, which would make lines of single pixels.
+/// A copy of limited size. It is never enlarged, which would turn single pixels into lines.
 fn small(picture: &Picture) -> Plane<Rgb> {
     picture.resized(picture.size().0.max(picture.size().1).min(MOST_CELLS))
 }
 
-/// Around each cell. Along a line or an edge, neighbours are alike in one direction, and in noise they are in none.
+/// The noise around each cell. Along a line, neighbours are alike in one direction, and in noise they are in none.
 fn noise(colours: &Plane<Rgb>) -> Plane<f32> {
     let least = |x: i32, y: i32| {
-        let apart = |(right, down): (i32, i32)| difference(colours.at(x, y), colours.at(x + right, y + down));
-        [(1, 0), (0, 1), (1, 1), (1, -1)].map(apart).into_iter().fold(1.0, f32::min)
+        let change =
+            |(right, down): (i32, i32)| difference(colours.at(x, y), colours.at(x + right, y + down));
+        [(1, 0), (0, 1), (1, 1), (1, -1)].map(change).into_iter().fold(1.0, f32::min)
     };
     Plane::from_fn(colours.size(), least).blurred(1).joined(1, f32::max)
 }
@@ -66,13 +76,13 @@ fn line_contrasts(colours: &Plane<Rgb>, contrast: fn(Rgb, Rgb) -> f32) -> Plane<
     })
 }
 
-/// Noise and stray pixels do not hold together.
+/// Keeps the long connected strokes, and so drops noise and stray pixels.
 fn strokes(inked: &Mask) -> Mask {
     let shortest = (inked.width.max(inked.height) as f32 / 80.0).max(8.0);
     inked.keeping(|patch| patch.extent() > shortest)
 }
 
-/// Black on colour or white on colour, and not one shade of a paint on another.
+/// The contrast of black or white on colour. One shade of a paint on another does not count.
 fn pen_contrast(colour: Rgb, around: Rgb) -> f32 {
     match (brightness(colour), Hsv::of(colour).saturation()) {
         (0.85.., ..0.15) => brightness(colour) - brightness(around),
@@ -107,7 +117,7 @@ pub fn is_classic(picture: &Picture) -> bool {
     let [blue, green, pale] =
         [Hue::Blue, Hue::Green, Hue::Pale].map(|wanted| fraction(&|hue, _| hue == wanted));
     let water = fraction(&|hue, [_, green, blue]| hue == Hue::Blue && green < blue && blue > 0.39);
-    let grass = fraction(&|hue, [_, green, _]| hue == Hue::Green && green > 0.585);
+    let grass = fraction(&|hue, [_, green, _]| hue == Hue::Green && green > USUAL.dark_green);
     // A muted sea or olive land would come out as stone.
     let has_its_colours = blue + green > 0.25
         && water + 0.03 >= 0.6 * blue
@@ -126,18 +136,17 @@ pub fn is_classic(picture: &Picture) -> bool {
             .fraction()
             / opaque
     };
-    let inked =
-        || {
-            let contrasts = line_contrasts(&colours, pen_contrast);
-            strokes(&contrasts.like(|cell| {
-                contrasts.cells[cell] > 0.22 + 2.0 * noise.cells[cell] && !near_clear.cells[cell]
-            }))
-            .fraction()
-        };
+    let inked = || {
+        let contrasts = line_contrasts(&colours, pen_contrast);
+        strokes(&contrasts.like(|cell| {
+            contrasts.cells[cell] > PEN_CONTRAST + 2.0 * noise.cells[cell] && !near_clear.cells[cell]
+        }))
+        .fraction()
+    };
     has_its_colours
         && !has_paper
         && other() < 0.01f32.min(0.04 * (1.0 - blue) + 0.002).max(SMALLEST_PATCH / colours.cells.len() as f32)
-        && inked() < 0.0006
+        && inked() < MOST_CLASSIC_INK
         && lines::crosses(&colours)
             .cells
             .iter()
@@ -171,7 +180,7 @@ pub fn is_line_drawing(picture: &Picture) -> bool {
     // A print may have a black sea, but has few greys.
     let is_print =
         inked.fraction() > 0.03 && pen > 0.6 && fraction(0.3..0.7) < 0.25 && fraction(0.7..2.0) > 0.25;
-    (is_print || light > 0.35 && inked.fraction() > 0.001 && pen > 4.0 * relief)
+    (is_print || light > 0.35 && inked.fraction() > LEAST_DRAWING_INK && pen > 4.0 * relief)
         && colours.width.min(colours.height) >= SMALLEST
 }
 
@@ -197,5 +206,9 @@ pub fn is_in_washes(picture: &Picture, view: &View) -> bool {
     };
     let sharpest = quantile(cells().map(step), 0.985).unwrap_or(1.0);
     let inked = || strokes(&line_contrasts(&colours, pen_contrast).map(|contrast| contrast > 0.3)).fraction();
-    green > 0.05 && rest < 0.1 * green && light(0.9) - light(0.1) > 0.1 && sharpest < 0.11 && inked() < 0.004
+    green > 0.05
+        && rest < 0.1 * green
+        && light(0.9) - light(0.1) > 0.1
+        && sharpest < 0.11
+        && inked() < MOST_WASH_INK
 }

@@ -9,9 +9,15 @@ use std::f32::consts::TAU;
 /// In units. A line that is shorter than this is a dash or a letter.
 const SHORTEST_PATH: f32 = 6.0;
 const WIDEST_GAP: f32 = 3.2;
-/// Between two long pieces, which a river or a flaw in the picture has parted.
+/// The widest gap that is closed between two long pieces, which a river or a flaw in the picture has parted.
 const WIDEST_BREAK: f32 = 7.0;
 const LONGEST_PIER: f32 = 9.0;
+/// In units. A shorter piece of line is a speck.
+const SHORTEST_PIECE: f32 = 0.8;
+/// In units: how far a path is followed back into the outline that it crosses.
+const CROSSING_REACH: f32 = 3.5;
+/// In square units.
+const SMALLEST_MARK: f32 = 0.3;
 
 /// Lines that do not run along the border between two grounds. They may cross one.
 fn without_outlines(lines: &Mask, grounds: &Plane<Ground>, known: &Mask, unit: f32) -> Mask {
@@ -20,11 +26,11 @@ fn without_outlines(lines: &Mask, grounds: &Plane<Ground>, known: &Mask, unit: f
     };
     let near_border = grounds.like(is_hidden_border).dilate(LINE * unit);
     let mut kept = lines.like(|cell| lines.cells[cell] && !near_border.cells[cell]);
-    for patch in kept.components().iter().filter(|patch| patch.extent() < 0.8 * unit) {
+    for patch in kept.components().iter().filter(|patch| patch.extent() < SHORTEST_PIECE * unit) {
         kept.set(&patch.cells, false);
     }
     let mut front: Vec<_> = (0..kept.cells.len()).filter(|&cell| kept.cells[cell]).collect();
-    for _ in 0..(3.5 * unit) as i32 {
+    for _ in 0..(CROSSING_REACH * unit) as i32 {
         let next = front.iter().flat_map(|&cell| lines.around(cell));
         front = next
             .filter(|&next| lines.cells[next] && !std::mem::replace(&mut kept.cells[next], true))
@@ -33,7 +39,7 @@ fn without_outlines(lines: &Mask, grounds: &Plane<Ground>, known: &Mask, unit: f
     kept
 }
 
-/// Dashes are straight, and letters are not. A straight letter stands near the others.
+/// Removes letters. Unlike dashes they are bent, or else stand near other letters.
 fn without_writing(mut lines: Mask, paints: &Plane<Paint>, unit: f32) -> Mask {
     let (depths, near_ink) =
         (lines.depths(), paints.map(|paint| paint == Paint::Ink).joined(1, |one, other| one || other));
@@ -41,7 +47,7 @@ fn without_writing(mut lines: Mask, paints: &Plane<Paint>, unit: f32) -> Mask {
     for patch in lines.components() {
         let (depth, extent) = (patch.greatest(&depths), patch.extent());
         let is_scrawl = patch.area() > 3.2 * depth * extent && patch.size()[1] < SHORTEST_PATH * unit;
-        if patch.fraction(|cell| near_ink.cells[cell]) > 0.6 || extent < 0.8 * unit {
+        if patch.fraction(|cell| near_ink.cells[cell]) > 0.6 || extent < SHORTEST_PIECE * unit {
             lines.set(&patch.cells, false);
         } else if is_scrawl || extent < SHORTEST_PATH * unit && patch.area() > 1.9 * depth * extent {
             letters.set(&patch.cells, true);
@@ -103,7 +109,7 @@ fn joined(mut lines: Mask, unit: f32) -> Mask {
     lines
 }
 
-/// Over water, a line is a bridge between two shores or a short pier, and not a ship's course or a grid.
+/// Keeps a line over water only as a bridge or a short pier, and drops ships' courses and grids.
 fn without_lines_at_sea(mut lines: Mask, grounds: &Plane<Ground>, unit: f32) -> Mask {
     for span in lines.like(|cell| lines.cells[cell] && !grounds.cells[cell].is_land()).components() {
         let shore = span.cells.iter().flat_map(|&cell| grounds.around(cell));
@@ -134,7 +140,7 @@ fn has_four_arms(red: &Mask, (x, y): (i32, i32), radius: f32) -> bool {
     arms.len() == 4 && (0..2).all(|arm| arms[arm + 2].abs_diff(arms[arm]).abs_diff(STEPS) <= STEPS / 5)
 }
 
-/// The strokes are thickest where they cross.
+/// The centre of an X, where its strokes are thickest.
 pub fn crossing(patch: &Patch, red: &Mask, depths: &Plane<f32>) -> Option<(i32, i32)> {
     let deepest = patch.greatest(depths);
     let radii = [1.5, 1.9, 2.4]
@@ -177,8 +183,10 @@ pub fn add_marks(Geography { grounds, strokes, treasures, .. }: &mut Geography, 
         let is_fringe = |patch: &Patch| {
             mark != Mark::Red && patch.greatest(&depths) < 1.5 && patch.extent() < SHORTEST_PATH * unit
         };
-        for patch in
-            drawn.components().iter().filter(|patch| patch.area() > 0.3 * unit * unit && !is_fringe(patch))
+        for patch in drawn
+            .components()
+            .iter()
+            .filter(|patch| patch.area() > SMALLEST_MARK * unit * unit && !is_fringe(patch))
         {
             let dry: Vec<_> =
                 patch.cells.iter().copied().filter(|&cell| grounds.cells[cell].is_land()).collect();

@@ -7,6 +7,12 @@ use imagemap_grid::{Mask, Patch, Plane, quantile};
 const RIVER: f32 = 1.7;
 /// In units. A line of blue that is shorter than this is writing, or a ripple.
 const SHORTEST_RIVER: f32 = 5.0;
+/// In units. Water that touches the picture's edge for longer than this is sea.
+const SHORTEST_SEA_EDGE: f32 = 8.0;
+/// In units. Isolated water with less than this half-width is dropped.
+const THINNEST_POND: f32 = 0.3;
+/// A river has a pool where it is this many times its usual width.
+const POOL_WIDENING: f32 = 1.8;
 
 /// Half the width that most of a thin patch has.
 fn usual_depth(patch: &Patch, depths: &Plane<f32>) -> f32 {
@@ -14,7 +20,7 @@ fn usual_depth(patch: &Patch, depths: &Plane<f32>) -> f32 {
     quantile(patch.cells.iter().filter(is_middle).map(|&cell| depths.cells[cell]), 0.4).unwrap_or(1.0)
 }
 
-/// Takes grounds in which all water is sea.
+/// Sorts water into sea, ponds and rivers. All of it starts as sea.
 pub fn sort(grounds: &mut Plane<Ground>) {
     let unit = unit_of(grounds);
     let open = grounds.map(|ground| !ground.is_land());
@@ -38,17 +44,17 @@ pub fn sort(grounds: &mut Plane<Ground>) {
                 .filter(|&next| broad.cells[next] && wet.cells[next])
         };
         let (depth, usual) = (patch.greatest(&depths), usual_depth(&patch, &depths));
-        let is_line =
-            patch.area() > 12.0 * depth * depth || depth > 1.8 * usual && patch.extent() > 5.0 * depth;
+        let is_line = patch.area() > 12.0 * depth * depth
+            || depth > POOL_WIDENING * usual && patch.extent() > 5.0 * depth;
         let along_edge = patch.fraction(|cell| wet.around(cell).count() < 8) * patch.area();
-        if along_edge > 8.0 * unit {
+        if along_edge > SHORTEST_SEA_EDGE * unit {
             grounds.set(&patch.cells, Ground::Sea);
         } else if is_line && patch.extent() >= SHORTEST_RIVER * unit {
             grounds.set(&patch.cells, Ground::River);
-            add_pools(grounds, &patch, &depths, 1.8 * usual + 1.0);
+            add_pools(grounds, &patch, &depths, POOL_WIDENING * usual + 1.0);
         } else if let Some(next) = met().find(|&next| sea.cells[next]).or(met().next()) {
             grounds.set(&patch.cells, grounds.cells[next]);
-        } else if is_line || depth < 0.3 * unit {
+        } else if is_line || depth < THINNEST_POND * unit {
             dried.set(&patch.cells, true);
         } else {
             grounds.set(&patch.cells, if patch.reaches_edge(&wet) { Ground::Sea } else { Ground::Pond });
@@ -58,7 +64,7 @@ pub fn sort(grounds: &mut Plane<Ground>) {
     *grounds = grounds.like(|cell| if dried.cells[cell] { nearest.cells[cell] } else { grounds.cells[cell] });
 }
 
-/// Where a river swells to more than that depth, it lies still.
+/// Makes a pond wherever a river's half-width is over `least_depth`.
 fn add_pools(grounds: &mut Plane<Ground>, river: &Patch, depths: &Plane<f32>, least_depth: f32) {
     for &middle in river.cells.iter().filter(|&&cell| depths.cells[cell] > least_depth) {
         for cell in grounds.disc(grounds.place(middle), depths.cells[middle].floor() + 1.0) {

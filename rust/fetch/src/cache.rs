@@ -17,7 +17,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 /// Small reads, which are mostly of a header, are rounded to this.
 const PAGE: u64 = 16 << 10;
-/// Twice the largest tile of any service.
+/// The limit for a file that is downloaded whole: twice the largest tile of any service.
 const LARGEST_WHOLE: u64 = 1 << 30;
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 const WHOLE: &str = "whole";
@@ -26,7 +26,7 @@ pub struct Downloads<'a> {
     pub http: Http<'a>,
     pub services: &'a Services,
     folder: PathBuf,
-    /// For the parts that are still coming.
+    /// Holds the parts that are still downloading.
     unfinished: TempDir,
 }
 
@@ -80,7 +80,7 @@ fn require_tiff(start: &[u8]) -> Tried<()> {
     let words: Vec<_> = outside_tags.flat_map(str::split_whitespace).take(25).collect();
     let cause =
         message!("it sends no map data, but: @1", words.join(" ").chars().take(160).collect::<String>());
-    // That is how a coverage service says no.
+    // A coverage service refuses a request with an exception report.
     Err(if text.contains("ExceptionReport") {
         Trouble::Refused(cause)
     } else {
@@ -108,7 +108,7 @@ impl<'a> Downloads<'a> {
         Ok(Downloads { http: Http::new(services, progress)?, services, folder: folder.into(), unfinished })
     }
 
-    /// Whole, or not at all.
+    /// Stores a part atomically.
     fn keep(
         &self,
         folder: &Path,
@@ -135,7 +135,7 @@ impl<'a> Downloads<'a> {
         require_tiff(&start).map(|()| start)
     }
 
-    /// The start is read anew each time, since it tells whether what is kept is still of the same file.
+    /// Always downloads the file's start, which tells whether the cached parts are still of the same version.
     pub fn open(&self, address: &str) -> Result<Option<Remote>> {
         let take = |mut response: Response| {
             let (range, version, stated) =
@@ -160,7 +160,7 @@ impl<'a> Downloads<'a> {
         self.http.get(address, Some(0..PAGE), take).map_err(Trouble::cause)
     }
 
-    /// For a server that ignores Range.
+    /// Stores the whole file, for a server that ignores Range.
     fn keep_whole(&self, folder: &Path, start: &[u8], rest: Response) -> Tried<()> {
         if folder.join(WHOLE).exists() {
             return Ok(());
@@ -178,7 +178,7 @@ impl<'a> Downloads<'a> {
         })
     }
 
-    /// For an answer that is made on request.
+    /// Downloads a response that the server generates for each request.
     pub fn open_whole(&self, address: &str) -> Tried<Option<Remote>> {
         let folder = self.folder_for(address);
         let take =
@@ -213,12 +213,12 @@ impl<'a> Downloads<'a> {
 }
 
 impl Remote {
-    /// After it has turned out to be damaged.
+    /// Drops the cached parts, after they have turned out to be damaged.
     pub fn forget(&self) {
         let _ = fs::remove_dir_all(&self.folder);
     }
 
-    /// From what is kept. The error is the part that has to be downloaded first.
+    /// Reads from the cache. The error is the range that has to be downloaded first.
     pub fn read_kept(&self, wanted: Range<u64>) -> std::result::Result<Vec<u8>, Range<u64>> {
         let read = |name: &str, bytes: Range<u64>| {
             let (mut file, mut buffer) =

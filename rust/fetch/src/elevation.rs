@@ -22,11 +22,11 @@ struct Tally {
     usgs: usize,
     copernicus: usize,
     glo_90: usize,
-    /// Those that have no tile, as the open ocean has none.
+    /// Cells that have no tile, as in the open ocean.
     untiled: usize,
-    /// Of the cells beside those: how many there are, and how many are low.
+    /// The cells beside untiled ones: how many there are, and how many of them are low.
     shore: [usize; 2],
-    /// These two are of the margin too.
+    /// These two flags also cover the margin.
     has_untiled: bool,
     used: Vec<Product>,
 }

@@ -12,7 +12,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub const CREDITS: &str = "credits.txt";
-/// Marks the folder as a fetch's own.
+/// The file that marks a folder as made by a fetch.
 const RECORD: &str = "fetched.json";
 
 const DOWNLOADS: [&str; 4] = [ELEVATION, COVER, TOWN, CREDITS];
@@ -24,11 +24,11 @@ const SCALE: [&str; 2] = ["scale", "size"];
 #[derive(Serialize, Deserialize)]
 struct Record {
     options: Vec<(String, String)>,
-    /// Of the cover, if any came.
+    /// The land cover's legend, if any cover was downloaded.
     legend: Option<String>,
     #[serde(default)]
     has_town: bool,
-    /// Of the files that this fetch wrote, and of those that an earlier one had left.
+    /// The checksums of the files that this fetch wrote, and of those that an earlier one left.
     checksums: Option<BTreeSet<String>>,
 }
 
@@ -40,7 +40,7 @@ impl Record {
     }
 }
 
-/// Of the downloads in a folder. A link has an empty one.
+/// The checksums of the downloads in a folder. A link gets an empty one.
 fn checksums(folder: &Path) -> io::Result<BTreeSet<String>> {
     let of = |name| {
         let path = folder.join(name);
@@ -77,7 +77,7 @@ pub fn check_files(folder: &Path) -> Result<()> {
     if present.is_subset(&written) { Ok(()) } else { Err(is_the_users(folder)) }
 }
 
-/// For a folder that a fetch has left: the options that it was fetched with, where the `given` ones say nothing.
+/// The options that a fetched folder remembers, overridden by the `given` ones.
 pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Option<Vec<(String, String)>> {
     let record = Record::read(folder)?;
     let has = |key: &str| given.iter().any(|pair| pair.0 == key);
@@ -98,7 +98,7 @@ pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Opt
     )
 }
 
-/// Moves the files from `work`. Each is whole under its own name, or not there.
+/// Moves the files from `work`, each one atomically.
 pub fn save(
     work: &Path,
     folder: &Path,
@@ -126,7 +126,7 @@ pub fn save(
         let names = [RECORD, CREDITS].into_iter().chain(legend.map(|_| COVER));
         let names = names.chain(order.wants_town.then_some(TOWN)).chain([ELEVATION]);
         let copies = names.map(copy).collect::<io::Result<Vec<_>>>()?;
-        // Without its elevation, a folder that is cut off here cannot be loaded with another place's cover.
+        // Remove the elevation first, so that an interrupted save cannot pair it with another place's cover.
         let _ = fs::remove_file(folder.join(ELEVATION));
         copies.into_iter().try_for_each(|(name, copy)| {
             copy.persist(folder.join(name)).map(drop).map_err(|failure| failure.error)

@@ -71,7 +71,7 @@ impl Kept {
 }
 
 impl RemoteTiff {
-    /// An error is its cause.
+    /// An error is only the cause, for the caller to put into a sentence.
     pub fn open(remote: Remote, downloads: &Downloads) -> Result<RemoteTiff> {
         let kept = Arc::new(Kept { remote, missed: Mutex::default() });
         let options = OpenOptions {
@@ -115,7 +115,7 @@ impl RemoteTiff {
         Ok(RemoteTiff { crs: geotiff::crs(whole).filter(Crs::is_understood), kept, file, levels })
     }
 
-    /// The coarsest whose rows are no further apart than this, or else the finest.
+    /// The coarsest level whose rows are at most `spacing` apart, or else the finest.
     pub fn level(&self, spacing: f64) -> Level {
         let fine_enough = self.levels.iter().filter(|level| -level.placement.pixel_height <= spacing);
         *fine_enough.min_by_key(|level| level.cells.height).unwrap_or(&self.levels[0])

@@ -1,4 +1,4 @@
-//! One request, tried again while there is hope.
+//! One HTTP request, retried after temporary failures.
 
 use super::Services;
 use imagemap_base::message::{Message, Result, message};
@@ -16,9 +16,9 @@ const TRIES: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(90);
 
-/// Why one try has failed.
+/// Why one attempt has failed.
 pub enum Trouble {
-    /// With how long the server has asked for.
+    /// A temporary failure, with any delay that the server has asked for.
     Passing(Message, Option<Duration>),
     Lasting(Message),
     /// The server works, but will not give what this request asks for.
@@ -41,7 +41,7 @@ pub struct Http<'a> {
     pub progress: &'a Progress,
 }
 
-/// The innermost cause is the one that says something.
+/// The innermost cause of an error, which is the informative one.
 fn cause(error: &(dyn Error + 'static)) -> Message {
     message!("@1", std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error))
 }

@@ -90,7 +90,7 @@ pub fn known_in(part: Window, window: Window, values: &[f32]) -> usize {
 }
 
 impl Lattice {
-    /// With the cells of `model`, so that those are copied and not resampled.
+    /// A lattice over an area, aligned with the cells of `model` so that those are copied and not resampled.
     pub fn over(area: Bounds, model: GeoTransform, epsg: u16) -> Lattice {
         let along = |start: f64, end: f64, origin: f64, step: f64| {
             let first = ((start - origin) / step).floor() - MARGIN;
@@ -105,7 +105,7 @@ impl Lattice {
         }
     }
 
-    /// With the same cells, over a larger area. Also returns the part that this one was.
+    /// Extends the lattice over a larger area. Also returns the window that the original takes in it.
     pub fn widened(self, area: Bounds) -> (Lattice, Window) {
         let wide = Lattice::over(area, self.placement, self.epsg);
         let corner = wide.placement.geo_to_pixel(self.placement.origin_x, self.placement.origin_y);
@@ -118,7 +118,7 @@ impl Lattice {
         self.cells.parts(TIFF_TILE)
     }
 
-    /// Of the value with that index in a window.
+    /// The centre of the cell with that index in a window.
     pub fn middle(&self, window: Window, index: usize) -> Point {
         let (column, row) =
             (window.left + index as i32 % window.width, window.top + index as i32 / window.width);
@@ -173,7 +173,7 @@ impl Lattice {
         self.write(path, builder, downloads, |window| Ok(block(window)?.into_iter().map(stored).collect()))
     }
 
-    /// With the legend's colours, for a GIS to show.
+    /// Writes class codes, with the legend's colours for a GIS to show.
     pub fn write_codes(
         &self,
         path: &Path,

@@ -11,7 +11,7 @@ fn printed(program: &str, words: &[&str]) -> Vec<u8> {
     Command::new(program).args(words).output().map(|output| output.stdout).unwrap_or_default()
 }
 
-/// Takes what `scutil --proxy` prints.
+/// Parses the output of `scutil --proxy`.
 fn proxy_in(settings: &str) -> Option<String> {
     let value =
         |key: &str| settings.lines().find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(" : "));
@@ -28,7 +28,7 @@ pub fn with_settings_of_a_mac(mut client: ClientBuilder) -> ClientBuilder {
     for certificate in
         Certificate::from_pem_bundle(&certificates.unwrap_or_else(installed)).unwrap_or_default()
     {
-        // One that cannot be a root would make the whole client fail.
+        // A certificate that cannot be a root would make the whole client fail.
         if ClientBuilder::new()
             .tls_built_in_root_certs(false)
             .add_root_certificate(certificate.clone())
@@ -38,10 +38,10 @@ pub fn with_settings_of_a_mac(mut client: ClientBuilder) -> ClientBuilder {
             client = client.add_root_certificate(certificate);
         }
     }
-    let has_own = env::vars_os()
+    let has_proxy_variable = env::vars_os()
         .any(|(name, _)| ["https_proxy", "all_proxy"].iter().any(|known| name.eq_ignore_ascii_case(known)));
     let system = || proxy_in(&String::from_utf8_lossy(&printed("/usr/sbin/scutil", &["--proxy"])));
-    match (!has_own).then(system).flatten().and_then(|address| Proxy::https(address).ok()) {
+    match (!has_proxy_variable).then(system).flatten().and_then(|address| Proxy::https(address).ok()) {
         Some(proxy) => client.proxy(proxy.no_proxy(NoProxy::from_env())),
         None => client,
     }

@@ -16,7 +16,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 const ALBERS: u16 = 5070;
 pub const CELL: f64 = 30.0;
-/// One corner of its cells.
+/// One corner of NLCD's grid of cells.
 const CORNER: Point = (-2_415_585.0, 3_314_805.0);
 const CODES: RangeInclusive<f32> = 11.0..=95.0;
 
@@ -31,13 +31,13 @@ pub struct Nlcd {
     pub albers: Projection,
 }
 
-/// No year is published before it is over.
+/// The latest year that can have been published, since none is before it is over.
 fn last_year() -> i32 {
     1969 + (SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / SECONDS_IN_A_YEAR)
         as i32
 }
 
-/// The one that is asked for and the two before it, and then back from the latest that there can be.
+/// The requested year and the two before it, and then the years back from `latest`.
 fn years_to_try(asked: Option<i32>, latest: i32) -> Vec<i32> {
     let before = asked.into_iter().flat_map(|year| [year - 1, year - 2]);
     let before = before.filter(|year| (FIRST_YEAR..=latest).contains(year));
@@ -99,7 +99,7 @@ impl Nlcd {
 
     fn decode(&self, remote: Remote, window: Window, downloads: &Downloads) -> Result<Vec<f32>> {
         let tiff = RemoteTiff::open(remote, downloads).map_err(|cause| failure(NLCD, cause))?;
-        // The service often leaves its system unnamed.
+        // The service often leaves the coordinate system unnamed.
         let (level, other) =
             (tiff.level(0.0), tiff.crs.as_ref().filter(|&crs| *crs != Crs::epsg(ALBERS.into())));
         let other = other.and_then(|crs| crs.projection(level.placement.pixel_to_geo(0.0, 0.0)).ok());

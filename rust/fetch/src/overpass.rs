@@ -12,14 +12,14 @@ use std::path::Path;
 use std::sync::{Mutex, TryLockError};
 use std::time::Duration;
 
-/// It may keep a request waiting for so long, before it starts on it.
+/// How long Overpass may queue a request before it starts on it.
 const QUEUE: Duration = Duration::from_secs(15);
 const QUERY: Duration = Duration::from_secs(90);
-/// Its operators ask for this much after a 429.
+/// The pause that Overpass's operators ask for after a 429.
 const REST: Duration = Duration::from_secs(30);
 const MOST_BYTES: u64 = 500_000_000;
 
-/// It allows one request at a time, and one that has been cancelled may still be waiting for its answer.
+/// Overpass allows one request at a time, and a cancelled one may still be waiting for its answer.
 static TURN: Mutex<()> = Mutex::new(());
 
 fn query(area: Bounds) -> String {
@@ -48,7 +48,7 @@ fn failure(cause: Message) -> Message {
     )
 }
 
-/// Leaves a whole reply at the path.
+/// Downloads a complete reply to `path`.
 pub fn download(area: Bounds, services: &Services, path: &Path, progress: &Progress) -> Result<()> {
     let _turn = loop {
         match TURN.try_lock() {

@@ -20,7 +20,7 @@ const MOST_COLUMNS: f64 = 1e8;
 const LONGEST_SIDE: f64 = 1e6;
 const WIDEST_DEGREES: f64 = 30.0;
 const HIGHEST_LATITUDE: f64 = 89.9;
-/// Further south lies only Antarctica, which is more often a longitude in America.
+/// Further south lies only Antarctica, so such a latitude is more often an American longitude in the wrong place.
 const ICE: f64 = -60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,13 +42,13 @@ pub struct FetchRequest {
     pub options: Vec<(String, String)>,
     pub request: Request,
     pub(super) wants_town: bool,
-    /// Until its place has been searched for, it lies at 0°, 0°.
+    /// A place name still to search for. Until then, the request lies at 0°, 0°.
     search: Option<Search>,
-    /// On the place that was found.
+    /// Notes about the place that was found.
     pub(super) notes: Vec<Message>,
 }
 
-/// All as it was typed.
+/// A search by name, with everything as it was typed.
 #[derive(Clone, Debug)]
 struct Search {
     name: String,
@@ -61,7 +61,7 @@ pub fn usual_km(has_streets: bool) -> &'static str {
     if has_streets { "1" } else { "3" }
 }
 
-/// Coordinates with a mistake in them must not be sent anywhere.
+/// Whether text is a place name. Mistyped coordinates must not be sent to the search service.
 fn is_name(typed: &str) -> bool {
     let is_other = |letter: char| letter.is_alphabetic() && !"NSEWnsewº".contains(letter);
     typed.contains(is_other) || typed.contains(char::is_alphabetic) && !typed.contains(char::is_numeric)
@@ -87,7 +87,7 @@ fn point(typed: &str) -> Result<LatLon> {
     }
 }
 
-/// Which is the latest, only the service knows.
+/// Parses a year. Only the service knows which year is the latest.
 fn year_of(typed: &str) -> Result<i32> {
     number("year", typed, FIRST_YEAR..=9999)
         .map_err(|_| message!("year must be one from @1 on, such as 2011, not \"@2\".", FIRST_YEAR, typed))
@@ -171,7 +171,7 @@ impl FetchRequest {
         self.search.is_none()
     }
 
-    /// At the best place of its name, which is also the map's unless it has another.
+    /// Moves the request to the best match for its name. The map also takes that name, unless it has one.
     pub fn located(self, services: &Services, progress: &Progress) -> Result<FetchRequest> {
         let Some(Search { name, mut pairs, here }) = self.search else { return Ok(self) };
         let places = search(&name, services, progress)?;
@@ -252,7 +252,7 @@ impl FetchRequest {
         self.option("cover").is_none()
     }
 
-    /// The map's name, with nothing in it that could lead elsewhere.
+    /// The map's name, stripped of anything that could act as a path.
     pub fn folder_name(&self) -> String {
         let safe =
             |letter: char| if letter.is_alphanumeric() || " -.".contains(letter) { letter } else { '_' };

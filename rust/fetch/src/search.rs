@@ -43,7 +43,7 @@ impl FoundPlace {
     }
 }
 
-/// The best first, and at least one.
+/// Returns at least one place, the best match first.
 pub fn search(name: &str, services: &Services, progress: &Progress) -> Result<Vec<FoundPlace>> {
     if name.trim().is_empty() || name.chars().count() > LONGEST_NAME {
         return Err(message!(
@@ -81,7 +81,7 @@ pub fn search(name: &str, services: &Services, progress: &Progress) -> Result<Ve
     Ok(places)
 }
 
-/// Says which was taken, and lists its rivals.
+/// Says which place was taken, and lists the other matches.
 pub fn notes(places: &[FoundPlace]) -> Vec<Message> {
     let taken = message!("The place is @1, at @2.", places[0].label, places[0].coordinates());
     let rival = |place: &FoundPlace| message!("For @1, fetch @2 instead.", place.label, place.coordinates());

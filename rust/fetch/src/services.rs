@@ -81,7 +81,7 @@ impl Product {
         }
     }
 
-    /// Along a tile's side.
+    /// The length of a tile's side, in degrees.
     pub fn degrees(self) -> i32 {
         if self == Product::WorldCover { 3 } else { 1 }
     }
@@ -129,7 +129,7 @@ impl Services {
         )
     }
 
-    /// Of the tile with this south-west corner.
+    /// The address of the tile with this south-west corner.
     pub(super) fn tile_address(&self, product: Product, (west, south): (i32, i32)) -> String {
         let west = (west + 180).rem_euclid(360) - 180;
         let latitude = |degrees: i32| format!("{}{:02}", if degrees < 0 { 'S' } else { 'N' }, degrees.abs());

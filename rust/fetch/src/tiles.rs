@@ -14,15 +14,15 @@ use std::num::NonZero;
 /// A tile's edge is up to half a cell off its whole degree.
 pub const OVERHANG: f64 = 0.0005;
 const METRES_IN_A_DEGREE: f64 = 111_000.0;
-/// So that 30 m make do with 1 arc-second.
+/// The tolerance on resolution, so that 1 arc-second is fine enough for a scale of 30 m.
 const LENIENCE: f64 = 1.05;
 
-/// Its south-west corner. Longitudes may run on past 180°.
+/// A tile's south-west corner. Longitudes may run on past 180°.
 type Corner = (i32, i32);
 
 pub struct Tiles<'a> {
     downloads: &'a Downloads<'a>,
-    /// The degrees between rows that are fine enough.
+    /// The coarsest acceptable row spacing, in degrees.
     spacing: f64,
     open: LruCache<(Product, Corner), RemoteTiff>,
     missing: HashSet<(Product, Corner)>,
@@ -81,7 +81,7 @@ impl<'a> Tiles<'a> {
         Ok(self.open.get(&key).map(|tiff| (tiff, tiff.level(self.spacing))))
     }
 
-    /// One with the cells of the first tile that any of the products has there.
+    /// A lattice aligned with the first tile that any of the products has in the area.
     pub fn lattice(&mut self, products: &[Product], area: Bounds) -> Result<Option<Lattice>> {
         for (product, corner) in
             products.iter().flat_map(|&product| corners(product, area).map(move |corner| (product, corner)))

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// From one folder. More would not fit in a server step, nor on a form.
+/// The most files listed from one folder. More would not fit in a server step, nor on a form.
 const MOST_OFFERS: usize = 500;
 
 /// What a file is, going mostly by its name.
@@ -44,7 +44,7 @@ pub fn offers(folders: &[PathBuf]) -> Vec<Offer> {
     offers
 }
 
-/// Most text files beside data are its documents.
+/// Whether a text file holds numbers. Most text files beside data are only documentation.
 fn has_numbers(source: &Source) -> bool {
     let mut start = Vec::new();
     File::open(&source.path).and_then(|file| file.take(2048).read_to_end(&mut start)).is_ok()
@@ -67,7 +67,7 @@ fn offers_in(folder: &Path, allowed: &[PathBuf], levels: usize) -> Vec<Offer> {
                 if has_data { Kind::Data } else { continue }
             }
             _ if osm::is_named_as_one(&source.name) => Kind::Streets,
-            // The last three get advice.
+            // The last three cannot be read, but choosing one gives advice.
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "heic" | "avif" | "pdf" => Kind::Picture,
             "tif" | "tiff" | "zip" | "hgt" | "asc" | "flt" | "bil" | "xyz" | "gz" | "tgz" | "tar" => {
                 Kind::Data

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-/// The lengths of a step.
+/// The lengths of a straight and a diagonal step.
 pub const STRAIGHT: u32 = 5;
 pub const DIAGONAL: u32 = 7;
 

@@ -1,14 +1,14 @@
-//! Parts the nodes of a graph in two, at the least cost.
+//! Minimum cut: splits the nodes of a graph in two at the least cost.
 
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::dinics;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-/// Flows are whole numbers, so that a full edge is exactly full.
+/// Capacities are scaled to integers, so that a saturated edge is exactly saturated.
 const STEPS_IN_ONE: f32 = 64.0;
 
-/// Which nodes to choose. Choosing one earns its gain, which may be negative, and parting two costs their link's weight.
+/// Chooses nodes. Choosing one earns its gain, which may be negative, and separating two costs their link's weight.
 pub fn minimum_cut(gains: &[f32], links: impl IntoIterator<Item = ([usize; 2], f32)>) -> Vec<bool> {
     let (mut graph, whole) = (DiGraph::<(), u64>::new(), |cost: f32| (cost * STEPS_IN_ONE) as u64);
     let nodes: Vec<NodeIndex> = (0..gains.len() + 2).map(|_| graph.add_node(())).collect();
@@ -22,7 +22,7 @@ pub fn minimum_cut(gains: &[f32], links: impl IntoIterator<Item = ([usize; 2], f
         graph.add_edge(nodes[other], nodes[one], whole(weight));
     }
     let flows = dinics(&graph, source, sink).1;
-    // The chosen side is all that the source still reaches, by edges that could carry more or carry some back.
+    // The chosen nodes are those that the source still reaches in the residual graph.
     let residual = |node| {
         let onward =
             graph.edges_directed(node, Outgoing).filter(|edge| flows[edge.id().index()] < *edge.weight());

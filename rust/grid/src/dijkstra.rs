@@ -6,12 +6,12 @@ use crate::chamfer::{DIAGONAL, STRAIGHT};
 #[derive(Clone, Copy)]
 pub struct Reached {
     pub cell: usize,
-    /// The cell before it on the way, or itself at the start.
+    /// The previous cell on the path, or the cell itself at the start.
     pub from: usize,
     pub distance: u32,
 }
 
-/// Measures ways through some of the cells, at a cost that follows only their number.
+/// Finds shortest paths, in time that depends only on the number of cells visited.
 pub struct Dijkstra {
     lattice: Lattice,
     best: Vec<u32>,
@@ -29,7 +29,7 @@ impl Dijkstra {
         limit: u32,
         may_step: impl Fn(usize, usize) -> bool,
     ) -> Vec<Reached> {
-        // No step is longer than seven, so eight queues go round.
+        // No step is longer than seven, so a ring of eight buckets is enough.
         let mut queues: [Vec<(usize, usize)>; 8] = Default::default();
         for cell in starts {
             if std::mem::replace(&mut self.best[cell], 0) != 0 {

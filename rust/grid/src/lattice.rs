@@ -2,9 +2,15 @@
 
 use crate::{chamfer, components};
 
+/// The four cells that share an edge with a cell: left, right, up and down.
+#[inline]
+pub fn sides((x, y): (i32, i32)) -> [(i32, i32); 4] {
+    [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Lattice {
-    /// With the border.
+    /// The width, including the border.
     pub width: usize,
     pub height: usize,
 }
@@ -19,7 +25,7 @@ impl Lattice {
         self.width * self.height
     }
 
-    /// From the first inner cell. What lies beyond the inner cells is a cell of the border.
+    /// Columns and rows count from the first inner cell. Anything outside is clamped to the border.
     #[inline]
     pub fn index(self, column: i32, row: i32) -> usize {
         (row + 1).clamp(0, self.height as i32 - 1) as usize * self.width
@@ -53,7 +59,7 @@ impl Lattice {
         [cell - 1, cell + 1, cell - self.width, cell + self.width]
     }
 
-    /// The cell so many columns and rows away, or the border on the way there.
+    /// The cell at an offset in columns and rows, clamped to the border.
     pub fn moved(self, cell: usize, (right, down): (i32, i32)) -> usize {
         let (column, row) = self.position(cell);
         self.index(column + right, row + down)
@@ -70,7 +76,7 @@ impl Lattice {
         components(self.cells(), self.inner(), |cell| self.around(cell), is_member)
     }
 
-    /// From each inner cell to the nearest target.
+    /// The distance from each inner cell to the nearest target.
     pub fn distances(self, is_target: impl Fn(usize) -> bool) -> Vec<u32> {
         let mut distances: Vec<_> =
             (0..self.cells()).map(|cell| if is_target(cell) { 0 } else { u32::MAX / 2 }).collect();

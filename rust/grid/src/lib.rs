@@ -16,6 +16,6 @@ pub use cut::minimum_cut;
 pub use dijkstra::{Dijkstra, Reached};
 pub use flood::{components, flood};
 pub use inpaint::inpaint;
-pub use lattice::Lattice;
+pub use lattice::{Lattice, sides};
 pub use morphology::{Mask, Patch};
 pub use plane::{Plane, Point, Rgb, brightness, fitted, lerp, median, quantile};

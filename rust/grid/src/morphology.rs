@@ -4,14 +4,14 @@ use crate::plane::CELLS_A_TASK;
 use crate::{Plane, components};
 use rayon::prelude::*;
 
-/// In place of the nearest cell, where there is none.
+/// Stands for the nearest cell where there is none.
 const NONE: u32 = u32::MAX;
 /// Further than any two cells are apart.
 pub const FAR: f32 = 1e5;
 
 pub type Mask = Plane<bool>;
 
-/// The cells that are connected, by their indices.
+/// A connected component, as the indices of its cells.
 pub struct Patch {
     pub cells: Vec<usize>,
     /// The first and the last column and row.
@@ -48,7 +48,7 @@ impl Patch {
 }
 
 impl<T: Copy + Send + Sync> Plane<T> {
-    /// Another of the same size, by the index of each cell.
+    /// A plane of the same size, computed from each cell's index.
     pub fn like<U: Copy + Send + Sync>(&self, cell: impl Fn(usize) -> U + Sync + Send) -> Plane<U> {
         let cells = (0..self.cells.len()).into_par_iter().with_min_len(CELLS_A_TASK).map(cell).collect();
         Plane { width: self.width, height: self.height, cells }
@@ -71,7 +71,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         steps.into_iter().filter_map(move |(right, down)| self.index(x + right, y + down))
     }
 
-    /// The cells within that distance of one.
+    /// The cells within a radius of a cell.
     pub fn disc(&self, (x, y): (i32, i32), radius: f32) -> Vec<usize> {
         let reach = -(radius as i32)..=radius as i32;
         let square = reach.clone().flat_map(|down| reach.clone().map(move |right| (right, down)));
@@ -157,7 +157,7 @@ impl Mask {
         rows
     }
 
-    /// To the nearest cell that is set.
+    /// Each cell's distance to the nearest set cell.
     pub fn distances(&self) -> Plane<f32> {
         let nearest = self.nearest();
         Plane::from_fn(self.size(), |x, y| match nearest.at(x, y) {
@@ -169,7 +169,7 @@ impl Mask {
         })
     }
 
-    /// To the nearest cell that is not set. In the middle of a line it is about half the width, and a half.
+    /// Each cell's distance to the nearest unset cell. In the middle of a line, that is about half its width plus 0.5.
     pub fn depths(&self) -> Plane<f32> {
         self.inverse().distances()
     }
@@ -181,35 +181,35 @@ impl Mask {
         self.distances().map(|distance| distance <= radius)
     }
 
-    /// Where a disc of that radius fits, and up to `spill` beyond, for the corners that a disc misses.
+    /// Morphological opening with a disc, grown by `spill` for the corners that a disc misses.
     pub fn open(&self, radius: f32, spill: f32) -> Mask {
         let reached = self.depths().map(|depth| depth > radius).dilate(radius + spill);
         self.like(|cell| self.cells[cell] && reached.cells[cell])
     }
 
-    /// Without the gaps that are up to twice the radius wide.
+    /// Morphological closing, which fills gaps that are up to twice the radius wide.
     pub fn closed(&self, radius: f32) -> Mask {
         self.dilate(radius).depths().map(|depth| depth > radius)
     }
 
-    /// Only the patches that pass.
+    /// Keeps only the components that pass the test.
     pub fn keeping(&self, test: impl Fn(&Patch) -> bool) -> Mask {
         let mut kept = self.clone();
         self.components().iter().filter(|patch| !test(patch)).for_each(|patch| kept.set(&patch.cells, false));
         kept
     }
 
-    /// Of the cells that are set.
+    /// The fraction of the cells that are set.
     pub fn fraction(&self) -> f32 {
         self.cells.iter().filter(|&&is_set| is_set).count() as f32 / self.cells.len().max(1) as f32
     }
 
-    /// Cells that share only a corner are connected too.
+    /// The 8-connected components: cells that share only a corner are connected too.
     pub fn components(&self) -> Vec<Patch> {
         self.patches(|cell| self.around(cell))
     }
 
-    /// As water or paint would fill them, which a line that goes by corners holds back.
+    /// The 4-connected components, which a diagonal line separates.
     pub fn components_by_sides(&self) -> Vec<Patch> {
         self.patches(|cell| self.sides(cell))
     }

@@ -25,7 +25,7 @@ pub fn lerp(from: f32, to: f32, fraction: f32) -> f32 {
     from * (1.0 - fraction) + to * fraction
 }
 
-/// The size with `longer_side` cells along its longer side, and the same shape.
+/// Scales a size to `longer_side` cells along its longer side, and keeps its aspect ratio.
 pub fn fitted((width, height): (i32, i32), longer_side: Option<i32>) -> (i32, i32) {
     let Some(wanted) = longer_side else { return (width, height) };
     let longer = i64::from(width.max(height));
@@ -33,14 +33,14 @@ pub fn fitted((width, height): (i32, i32), longer_side: Option<i32>) -> (i32, i3
     (scaled(width), scaled(height))
 }
 
-/// The value that this fraction of them is under. NaN does not count.
+/// The value below which this fraction of the values lie. NaN is ignored.
 pub fn quantile(values: impl IntoIterator<Item = f32>, fraction: f32) -> Option<f32> {
     let mut values: Vec<_> = values.into_iter().filter(|value| !value.is_nan()).collect();
     let place = (values.len().checked_sub(1)? as f32 * fraction) as usize;
     Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
 }
 
-/// Of each channel by itself.
+/// The median of each channel.
 pub fn median<const N: usize>(values: impl Iterator<Item = [f32; N]> + Clone) -> Option<[f32; N]> {
     let mut middle = [0.0; N];
     for (channel, slot) in middle.iter_mut().enumerate() {
@@ -64,7 +64,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         (self.width, self.height)
     }
 
-    /// Beyond the edge, the edge goes on.
+    /// Coordinates outside the plane are clamped to its edge.
     #[inline]
     pub fn at(&self, x: i32, y: i32) -> T {
         self.cells[(y.clamp(0, self.height - 1) * self.width + x.clamp(0, self.width - 1)) as usize]
@@ -78,7 +78,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         }
     }
 
-    /// Between the cells, whose centres are at halves.
+    /// Interpolates between cells, whose centres are at half-integers.
     #[inline]
     fn interpolate(&self, [x, y]: Point, lerp: impl Fn(T, T, f32) -> T) -> T {
         let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
@@ -87,7 +87,7 @@ impl<T: Copy + Send + Sync> Plane<T> {
         lerp(row(top as i32), row((top as i32).saturating_add(1)), down)
     }
 
-    /// Joins the square around each cell, by rows and then by columns.
+    /// Reduces the square around each cell with `join`, by rows and then by columns.
     pub fn joined(&self, radius: i32, join: impl Fn(T, T) -> T + Sync) -> Plane<T> {
         let (width, mut across, mut square) = (self.width as usize, self.clone(), self.clone());
         let add = |row: &mut [T], more: &[T]| {
@@ -140,7 +140,7 @@ impl Plane<f32> {
         self.joined(radius, |one, other| one + other).map(|sum| sum / (2 * radius + 1).pow(2) as f32)
     }
 
-    /// Without the low lines and dots that are up to twice the radius wide.
+    /// Morphological closing, which removes low lines and dots that are up to twice the radius wide.
     pub fn closed(&self, radius: i32) -> Plane<f32> {
         self.joined(radius, f32::max).joined(radius, f32::min)
     }
@@ -162,7 +162,7 @@ impl Plane<Rgb> {
         sums.map(|sum| sum.map(|sum| sum / (2 * radius + 1).pow(2) as f32))
     }
 
-    /// Without thin dark lines. Their colours go too, so it suits only a picture that has been averaged.
+    /// Removes thin dark lines. Their colours go too, so it suits only a picture that has been averaged.
     pub fn closed(&self, radius: i32) -> Plane<Rgb> {
         let brighter =
             self.joined(radius, |one, other| [0, 1, 2].map(|channel| one[channel].max(other[channel])));

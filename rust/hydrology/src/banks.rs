@@ -13,7 +13,7 @@ pub const REACH: i32 = SPILL + 2;
 
 const NOTHING: i32 = i32::MIN;
 
-/// With the column itself for a side that is beyond the window.
+/// The four neighbours of a column. The column itself stands in for any that is outside the window.
 #[inline(always)]
 fn sides(window: Window, index: usize) -> impl Iterator<Item = usize> {
     let (width, area) = (window.width as usize, (window.width * window.height) as usize);

@@ -8,7 +8,7 @@ use imagemap_model::terrain::Water;
 /// Units from the shore at which water is open.
 pub const OPEN_WATER: f32 = 2.5;
 
-/// Metres from one end to the other that are more than noise.
+/// The least fall from end to end, in metres, that is more than noise.
 pub const REAL_FALL: f32 = 1.5;
 
 /// In units. Shorter water with a step in it is two ponds, unless the map's edge has cut it short.
@@ -26,11 +26,11 @@ pub struct Body {
     pub is_stepped: bool,
     /// Whether most of it has no elevation of its own.
     pub is_unsurveyed: bool,
-    /// In cells, along its longest way.
+    /// The length of its longest path, in cells.
     pub length: f32,
-    /// Metres at the two ends of that way.
+    /// The elevations at the two ends of that path, in metres.
     pub ends: (f32, f32),
-    /// Metres half way along it.
+    /// The elevation half way along that path.
     middle: f32,
     /// The cell at the higher end.
     pub head: usize,
@@ -52,7 +52,7 @@ impl Body {
 
 pub struct Bodies {
     pub all: Vec<Body>,
-    /// For each cell, its place in `all`.
+    /// For each cell, the index of its body in `all`.
     pub owner: Vec<u32>,
 }
 
@@ -114,7 +114,7 @@ impl Solver<'_> {
         bodies
     }
 
-    /// The body is the one that was measured last.
+    /// The body must be the one that was measured last.
     fn pools_of(
         &self,
         body: &Body,
@@ -126,7 +126,7 @@ impl Solver<'_> {
         (!body.is_unsurveyed).then(|| self.pools(&body.cells, is_inside, is_wide, claims))?
     }
 
-    /// A lake with one end on the bank seems to fall too, but not all along.
+    /// Whether a body falls all along its length. A lake with one end on the bank falls only there.
     pub(super) fn is_wide_river(&self, body: &Body) -> bool {
         let is_steady = (0.15..0.85).contains(&((body.middle - body.ends.0) / (body.ends.1 - body.ends.0)));
         let is_cut_short = || !body.is_unsurveyed && body.cells.iter().any(|&cell| self.is_at_edge(cell));

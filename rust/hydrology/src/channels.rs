@@ -7,13 +7,13 @@ use super::{Solver, Wet};
 use imagemap_model::terrain::Water;
 use std::collections::HashMap;
 
-/// Metres of a stream's width for the root of each square kilometre that it drains.
+/// A stream's width in metres is this times the square root of the square kilometres that it drains.
 const STREAM_WIDTH: f64 = 1.5;
 /// Units that an inlet is followed in search of open water.
 const LONGEST_INLET: f32 = 30.0;
 
 impl Solver<'_> {
-    /// Keeps a piece in one part where the cover has it only a column or a corner wide.
+    /// Keeps a body connected where the cover has it only a column or a corner wide.
     pub(super) fn dig_spine(&mut self, body: &Body, bodies: &Bodies, drainage: &Drainage) {
         let (mut way, mut inside) = (vec![body.head], 1);
         for cell in drainage.below(body.head) {
@@ -27,7 +27,7 @@ impl Solver<'_> {
         self.dig(&way[..inside], body.width().min(0.6 * self.unit));
     }
 
-    /// Water that touches only at a corner does not join.
+    /// Joins water that touches only at a corner, which would otherwise not connect.
     pub(super) fn open_corners(&mut self) {
         for cell in self.lattice.inner() {
             for next in self.lattice.around(cell).into_iter().skip(4) {
@@ -42,7 +42,7 @@ impl Solver<'_> {
         }
     }
 
-    /// The narrow arm of a lake or the sea that a river meets must be whole too.
+    /// Connects the narrow arm of a lake or the sea that a river meets.
     pub(super) fn open_inlets(&mut self) {
         let (lattice, cells) = (self.lattice, &self.cells);
         let is_still = |cell: usize| matches!(cells[cell].kind, Water::Lake | Water::Sea);
@@ -101,7 +101,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Makes a river of the dry land along a way. The width is in cells.
+    /// Turns the dry land along a path into river. The width is in cells.
     pub(super) fn dig(&mut self, way: &[usize], width: f32) {
         let (lattice, sketch, radius) = (self.lattice, self.sketch, width / 2.0);
         let corners = way.windows(2).filter_map(|step| lattice.between(step[0], step[1]));

@@ -32,11 +32,11 @@ struct Run {
     is_river: bool,
 }
 
-/// The way on from a body.
+/// The path downstream from a body.
 #[derive(Clone, Copy)]
 struct Link {
     outlet: usize,
-    /// Cells of it that have no water near them.
+    /// How many of its cells have no water near them.
     gap: f32,
     /// Its last cell.
     end: usize,
@@ -152,7 +152,7 @@ impl Solver<'_> {
         link
     }
 
-    /// A body that leaves the map by itself needs no second way off it.
+    /// Whether a path may end at the map's edge. A body that leaves the map by itself needs no second way off it.
     fn is_way_out(&self, body: &Body, end: usize) -> bool {
         let is_exit = |&cell: &usize| {
             self.is_at_edge(cell) && self.lattice.distance(cell, body.head) > SHORT_GAP * self.unit

@@ -22,23 +22,23 @@ const SETTLED: u32 = 1 << 31;
 const UNREACHED: u32 = SETTLED - 1;
 
 pub struct Drainage {
-    /// An outlet is its own.
+    /// The cell that each cell drains to. An outlet drains to itself.
     receivers: Vec<u32>,
     /// Each cell comes after the one that it drains to.
     pub order: Vec<u32>,
 }
 
-/// A cell during the search, which jumps about, and so is quicker with all that it needs in one place.
+/// A cell's state during the search, kept together because the search jumps about in memory.
 #[derive(Clone, Copy)]
 struct Site {
     /// NaN where water cannot go.
     height: f32,
-    /// With `SETTLED` once it has had its turn.
+    /// The cell that it drains to, with the bit `SETTLED` once it has been processed.
     receiver: u32,
 }
 
 impl Drainage {
-    /// Each possible outlet comes with the height from which it is one. `height` is `None` where water cannot go.
+    /// Each possible outlet comes with the height at which it drains. `height` is `None` where water cannot go.
     pub fn new(
         lattice: Lattice,
         outlets: Vec<(usize, f32)>,
@@ -55,7 +55,7 @@ impl Drainage {
         let (mut frontier, mut order) =
             (Frontier::between(bottom, top, sites.len()), Vec::with_capacity(sites.len()));
         loop {
-            // Fetched from memory all at once, they cost a fraction of what they would one by one.
+            // Prefetch the cells together, which costs far less than one cache miss after another.
             let fetch = |cell: usize| {
                 for middle in [cell - lattice.width, cell, cell + lattice.width] {
                     black_box(sites[middle - 1].receiver ^ sites[middle + 1].receiver);
@@ -105,14 +105,14 @@ impl Drainage {
             .map(|next| next as usize)
     }
 
-    /// The cells below this one, down to the outlet.
+    /// The cells downstream of this one, as far as the outlet.
     pub fn below(&self, cell: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.receiver(cell), |&cell| self.receiver(cell))
     }
 }
 
 impl Solver<'_> {
-    /// Over all of the land. Outlets in the sea are cells of the sea.
+    /// The drainage of all the land. Outlets in the sea are cells of the sea.
     pub(super) fn drain(&self, bodies: &Bodies) -> Drainage {
         let (sketch, lattice) = (self.sketch, self.lattice);
         let is_inland = |cell: usize| sketch.is_present(cell) && self.cells[cell].kind != Water::Sea;

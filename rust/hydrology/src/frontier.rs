@@ -7,21 +7,21 @@ use std::collections::BinaryHeap;
 /// One heap for a whole map's frontier would not fit the processor's cache, so each band of heights is sorted in its turn.
 const BANDS: usize = 4096;
 
-/// Each entry is a height, and then a place in `cells`.
+/// A priority queue of cells. Each entry packs a height, and then an index into `cells`.
 pub struct Frontier {
     /// For each band of heights, in no order. Those before `opened` have been moved to `sorted`.
     bands: Vec<Vec<u64>>,
     opened: usize,
     /// The rest of the latest band, with the lowest last.
     sorted: Vec<u64>,
-    /// What came after its band was opened.
+    /// Entries that were pushed after their band was opened.
     late: BinaryHeap<Reverse<u64>>,
     cells: Vec<u32>,
     bottom: f32,
     bands_a_metre: f32,
 }
 
-/// Sorts as the number does.
+/// An integer key that sorts as the height does.
 #[inline]
 fn sortable(height: f32) -> u64 {
     let bits = height.to_bits();
@@ -29,7 +29,7 @@ fn sortable(height: f32) -> u64 {
 }
 
 impl Frontier {
-    /// The heights need only be rough.
+    /// The range of heights need only be rough.
     pub fn between(bottom: f32, top: f32, most_cells: usize) -> Frontier {
         Frontier {
             bands: vec![Vec::new(); BANDS],

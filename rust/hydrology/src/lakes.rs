@@ -8,7 +8,7 @@ use imagemap_model::terrain::Water;
 /// Metres by which two touching parts of one lake may seem to differ.
 const SAME_LEVEL: f32 = 3.0;
 
-/// Surveys often flatten a lake. Where a good part is flat, that is the lake, however much bank comes with it.
+/// A lake's typical elevation. Surveys often flatten lakes, so a large flat part wins over any amount of bank.
 fn typical(mut metres: Vec<f32>) -> f32 {
     metres.sort_unstable_by(f32::total_cmp);
     let flattest = metres.chunk_by(|one, other| one == other).max_by_key(|run| run.len());
@@ -18,7 +18,7 @@ fn typical(mut metres: Vec<f32>) -> f32 {
 }
 
 impl Solver<'_> {
-    /// Its typical elevation, or that of its rim if the file has its bed. Also whether it has.
+    /// A lake's typical elevation, or its rim's if the file has its bed. Also returns whether the file has the bed.
     pub(super) fn lake_level(&self, lake: &Body) -> (f32, bool) {
         let sketch = self.sketch;
         if lake.is_unsurveyed {
@@ -94,11 +94,12 @@ impl Solver<'_> {
         }
         let cells = &self.cells;
         let lake_level = cells[body.cells[0]].level;
-        let is_own = |_, next: usize| cells[next].kind == Water::Lake && cells[next].level == lake_level;
+        let is_same_lake =
+            |_, next: usize| cells[next].kind == Water::Lake && cells[next].level == lake_level;
         let reach = (self.slack * super::STRAIGHT as f32) as u32;
         let near = self
             .dijkstra
-            .spread(shore.iter().copied(), reach, is_own)
+            .spread(shore.iter().copied(), reach, is_same_lake)
             .iter()
             .filter(|reached| reached.distance > 0)
             .count();

@@ -53,7 +53,7 @@ pub struct Settings {
 #[derive(Clone, Copy)]
 struct Scales {
     unit: f32,
-    /// By which cover and elevation may be apart at a coast.
+    /// How far the coasts of the cover and the elevation may disagree.
     slack: f32,
     elevation_cell: f32,
     widest_seam: usize,
@@ -73,7 +73,7 @@ impl Scales {
     }
 }
 
-/// One cell of a sketch.
+/// The water in one cell of a sketch.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wet {
     pub kind: Water,
@@ -83,7 +83,7 @@ pub struct Wet {
     pub has_bed: bool,
     /// Cells to the shore.
     pub offshore: u8,
-    /// Of the surface, in metres.
+    /// The elevation of the surface, in metres.
     pub level: f32,
 }
 
@@ -93,7 +93,7 @@ struct Solver<'a> {
     lattice: Lattice,
     /// Cells in a unit.
     unit: f32,
-    /// Cells that cover and elevation may be apart at a coast.
+    /// How far the coasts of the cover and the elevation may disagree, in cells.
     slack: f32,
     /// The lowest elevation nearby: where the water would be if it lay on the bank by mistake.
     floor: Vec<f32>,
@@ -118,7 +118,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// So many units, as the lattice measures distance.
+    /// Converts units to the lattice's measure of distance.
     fn units(&self, count: f32) -> u32 {
         (count * self.unit * STRAIGHT as f32).round() as u32
     }

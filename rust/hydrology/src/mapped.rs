@@ -7,7 +7,7 @@ use imagemap_model::terrain::Water;
 /// In metres. A basin that opens to the sea and lies no higher than this is part of it.
 const HIGHEST_BASIN: f32 = 5.0;
 
-/// `cells` have their kinds. The sketch has been through `solve`.
+/// Levels the `cells`, whose kinds are already set. The sketch must have been through `solve`.
 pub fn level_mapped(sketch: &Sketch, settings: &Settings, mut cells: Vec<Wet>) -> Vec<Wet> {
     let (lattice, sea) = (sketch.lattice, settings.sea.unwrap_or(0.0));
     for (cell, wet) in cells.iter_mut().enumerate() {

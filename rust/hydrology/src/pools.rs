@@ -7,7 +7,7 @@ use imagemap_grid::{flood, quantile};
 use imagemap_model::terrain::Water;
 use std::collections::BTreeMap;
 
-/// Metres between two pools. From the second figure on, no survey is that far out.
+/// The least step between two pools in metres, and then a step that is too high to be a survey's error.
 const STEP: f32 = 3.0;
 const HIGH_STEP: f32 = 15.0;
 /// A pool's banks are this many times as long as its step, unless that is high.
@@ -20,7 +20,7 @@ const SMALLEST_POOL: f32 = 4.0;
 /// A part of some water that has no step in it.
 pub struct Pool {
     pub cells: Vec<usize>,
-    /// Cells along its steps.
+    /// The number of cells along its steps.
     pub steps: usize,
 }
 
@@ -71,7 +71,7 @@ impl Solver<'_> {
         pools.filter(|pools| pools.len() > 1)
     }
 
-    /// A river's sections may lie askew to a step, and each has the level of its lowest part.
+    /// Fills pools up to their steps. A river's sections may lie askew to a step, and each has its lowest part's level.
     pub(super) fn fill_to_brinks(&mut self) {
         for mut reach in std::mem::take(&mut self.reaches) {
             reach.retain(|&cell| self.cells[cell].kind == Water::River);

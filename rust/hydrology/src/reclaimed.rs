@@ -4,12 +4,12 @@ use super::{Scales, Sign, Sketch, Wet};
 use imagemap_grid::{STRAIGHT, quantile};
 use imagemap_model::terrain::Water;
 
-/// The share of its outline that must lie open to the sea. A sluice in a dike is far less.
-const OPEN_SHARE: f32 = 0.15;
+/// The fraction of its outline that must lie open to the sea. A sluice in a dike is far less.
+const OPEN_FRACTION: f32 = 0.15;
 /// Metres by which it may lie below the sea around it. If it is deeper, the file has the sea's surface.
 const DEEPEST: f32 = 1.0;
 
-/// Raises it to the sea's level.
+/// Raises reclaimed land to the sea's level.
 pub fn raise(sketch: &mut Sketch, cells: &[Wet], scales: Scales) {
     let lattice = sketch.lattice;
     let is_under = |cell: usize| sketch.mean[cell] < -0.01;
@@ -34,7 +34,7 @@ pub fn raise(sketch: &mut Sketch, cells: &[Wet], scales: Scales) {
     lands.retain(|land| {
         let outline = land.iter().flat_map(|&cell| lattice.sides(cell)).filter(|&next| !is_member(next));
         let open = outline.clone().filter(|&next| !depths[next].is_nan()).count();
-        open as f32 >= OPEN_SHARE * outline.count() as f32
+        open as f32 >= OPEN_FRACTION * outline.count() as f32
             && quantile(land.iter().map(|&cell| sketch.mean[cell]), 0.5) >= Some(depths[land[0]] - DEEPEST)
     });
     for cell in lands.into_iter().flatten() {

@@ -10,7 +10,7 @@ use imagemap_model::terrain::Water;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-/// Wide enough that a section's cells touch.
+/// The width of a river's sections, which is enough for a section's cells to touch.
 const SECTION: u32 = 2 * STRAIGHT;
 /// There is no step this near a mouth, where it would spill over the map's edge.
 const LEVEL_MOUTH: u32 = 3 * STRAIGHT;
@@ -26,7 +26,7 @@ struct Section {
     level: f32,
 }
 
-/// The lowest is the greatest.
+/// Reverses the order of heights, so that a max-heap gives the lowest.
 #[derive(PartialEq)]
 struct Low(f32);
 
@@ -89,7 +89,7 @@ impl Solver<'_> {
             .reduce(f32::min)
     }
 
-    /// A channel that was dug follows the valley floor already.
+    /// The elevation of a river's bed. A channel that was dug follows the valley floor already.
     fn bed(&self, cell: usize) -> f32 {
         if self.sketch.has(cell, Sign::Water) { self.floor[cell] } else { self.sketch.lowest[cell] }
     }
@@ -112,7 +112,7 @@ impl Solver<'_> {
 
         let (mut basins, mut starts) = (vec![NONE; lattice.cells()], Vec::new());
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
-            // All that runs into the sea is one basin, which goes by a cell of the border.
+            // All that runs into the sea is one basin, which is identified by a cell of the border.
             basins[cell] = drainage
                 .receiver(cell)
                 .map_or(if is_by_sea(cell) { 0 } else { cell as u32 }, |next| basins[next]);
@@ -178,8 +178,8 @@ fn nooks(sections: &[Section], longest: u32) -> Vec<bool> {
     is_nook
 }
 
-/// Isotonic regression on a tree. Water above the ground counts twice as much as water below it, since a
-/// cutting looks more natural than a dyke. Each heap holds the bends of the cost of all that lies upstream.
+/// Isotonic regression on a tree. Water above the ground costs twice as much as water below it, since a cutting looks
+/// more natural than a dyke. Each heap holds the breakpoints of the cost of all that lies upstream.
 fn fit(sections: &mut [Section]) {
     let mut bends: Vec<_> = sections.iter().map(|_| BinaryHeap::new()).collect();
     for (number, section) in sections.iter_mut().enumerate().rev() {

@@ -13,11 +13,11 @@ pub const SUNKEN: f32 = -1.0;
 const DEEPEST_FILL: f32 = -20.0;
 /// No dry land is lower.
 const LOWEST_LAND: f32 = -450.0;
-/// A sea that is a quarter below this has a real bed.
+/// In metres. If a quarter of a sea lies below this, the file has its real bed.
 const REAL_BED: f32 = -3.0;
 
 const ZERO: f32 = 0.01;
-/// The share of a sea at exactly zero that shows it to have been flattened.
+/// The fraction of a sea at exactly zero that shows it to have been flattened.
 const FLATTENED: f32 = 0.2;
 
 impl Solver<'_> {
@@ -32,19 +32,19 @@ impl Solver<'_> {
         // A file that has its sea at exactly zero does not have it anywhere else.
         if seas
             .iter()
-            .any(|group| self.share_at_zero(group) >= FLATTENED && group.len() * 100 > lattice.cells())
+            .any(|group| self.fraction_at_zero(group) >= FLATTENED && group.len() * 100 > lattice.cells())
         {
             seas.retain(|group| {
-                self.share_at_zero(group) >= FLATTENED || group.iter().any(|&cell| sketch.is_water(cell))
+                self.fraction_at_zero(group) >= FLATTENED || group.iter().any(|&cell| sketch.is_water(cell))
             });
         }
         // The cover makes lakes of lagoons. Without it, they are known by lying at the level of the sea nearby.
         let is_lagoon = |group: &&Vec<usize>| {
-            !seas.is_empty() && !sketch.is_water(group[0]) && self.share_at_zero(group) > 0.5
+            !seas.is_empty() && !sketch.is_water(group[0]) && self.fraction_at_zero(group) > 0.5
         };
         let lagoons: Vec<_> = enclosed.iter().filter(is_lagoon).collect();
         for group in seas.iter().chain(lagoons) {
-            let is_flattened = self.share_at_zero(group) >= FLATTENED;
+            let is_flattened = self.fraction_at_zero(group) >= FLATTENED;
             let has_bed = !is_flattened
                 && quantile(group.iter().map(|&cell| sketch.lowest[cell]), 0.25) < Some(REAL_BED);
             let sea = Wet { kind: Water::Sea, has_bed, level, ..Wet::default() };
@@ -88,7 +88,7 @@ impl Solver<'_> {
         }
     }
 
-    fn share_at_zero(&self, group: &[usize]) -> f32 {
+    fn fraction_at_zero(&self, group: &[usize]) -> f32 {
         group.iter().filter(|&&cell| self.sketch.lowest[cell].abs() <= ZERO).count() as f32
             / group.len() as f32
     }

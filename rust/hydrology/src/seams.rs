@@ -5,7 +5,7 @@ use super::{Scales, Sign, Sketch};
 /// A seam is at least this many times as long as it is wide.
 const SLENDERNESS: usize = 10;
 
-/// Takes them out of the no-data, so that they are filled as holes are.
+/// Unmarks the no-data of seams, so that they are filled as holes are.
 pub fn close(sketch: &mut Sketch, scales: Scales) {
     let lattice = sketch.lattice;
     // The width of the slit that each cell is in.

@@ -2,7 +2,7 @@
 
 use imagemap_grid::Lattice;
 
-/// What some of a cell's columns are.
+/// Flags for what some of a cell's columns are.
 #[derive(Clone, Copy)]
 pub enum Sign {
     /// The files have no-data there.
@@ -32,7 +32,7 @@ pub enum Sign {
 pub struct Sketch {
     pub lattice: Lattice,
     pub cell_metres: f64,
-    /// Of each cell's elevations. NaN if it has none.
+    /// The mean of each cell's elevations, or NaN if it has none.
     pub mean: Vec<f32>,
     pub lowest: Vec<f32>,
     pub signs: Vec<u16>,
@@ -72,7 +72,7 @@ impl Sketch {
         self.has(cell, Sign::Void) || self.has(cell, Sign::Outside)
     }
 
-    /// Gives it a new sign in place of what it lacked.
+    /// Replaces a cell's signs of missing data with a new sign.
     pub fn supply(&mut self, cell: usize, sign: Sign) {
         self.signs[cell] = self.signs[cell] & !(Sign::Void as u16 | Sign::Outside as u16) | sign as u16;
     }

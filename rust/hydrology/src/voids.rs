@@ -4,8 +4,8 @@ use super::sea::SUNKEN;
 use super::{Scales, Settings, Sign, Sketch, seams, zeros};
 use imagemap_grid::{Dijkstra, STRAIGHT, inpaint, quantile};
 
-/// A void is a margin if it runs along this share of the map's shorter side.
-const MARGIN_SHARE: usize = 10;
+/// A void is a margin if it runs along the map's edge for the shorter side divided by this.
+const MARGIN_DIVISOR: usize = 10;
 
 /// Metres that the low parts of a sea's shore may reach.
 const LOW_SHORE: f32 = 10.0;
@@ -15,7 +15,7 @@ const SHORE_STRIP: f32 = 3.0;
 
 pub fn settle(sketch: &mut Sketch, settings: &Settings, scales: Scales) {
     let lattice = sketch.lattice;
-    let least_margin = (lattice.width.min(lattice.height) - 2).div_ceil(MARGIN_SHARE);
+    let least_margin = (lattice.width.min(lattice.height) - 2).div_ceil(MARGIN_DIVISOR);
     if settings.mends {
         zeros::blank(sketch, scales, least_margin);
     }
@@ -57,14 +57,14 @@ fn flood(sketch: &mut Sketch) {
         let near = || group.iter().flat_map(|&cell| lattice.around(cell));
         let is_open = near().any(|next| sketch.has(next, Sign::Margin) || sketch.has(next, Sign::Outside));
         // A wide sea may have cliffs nearly all round.
-        let low_share = if group.len() * 20 > lattice.cells() { 0.01 } else { 0.1 };
+        let low_quantile = if group.len() * 20 > lattice.cells() { 0.01 } else { 0.1 };
         let is_low = || {
             let shore = shore_of(sketch, &group);
             // Land below the sea is behind a dike, unless what lies beside the void is the sea's own bed.
             let land = shore.iter().filter(|&&cell| !sketch.has(cell, Sign::Water));
             let is_sunken =
                 quantile(land.map(|&cell| sketch.lowest[cell]), 0.75).is_some_and(|land| land < SUNKEN);
-            let low = quantile(shore.iter().map(|&cell| sketch.lowest[cell]), low_share);
+            let low = quantile(shore.iter().map(|&cell| sketch.lowest[cell]), low_quantile);
             !is_sunken && low.is_some_and(|low| low <= LOW_SHORE)
         };
         if group.iter().any(|&cell| sketch.has(cell, Sign::Salt)) || is_open && is_low() {

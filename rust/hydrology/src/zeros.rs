@@ -3,12 +3,12 @@
 use super::{Scales, Sign, Sketch};
 use imagemap_grid::{Dijkstra, STRAIGHT};
 
-/// Metres that the ground must have all round a hole: at least, and for each metre in a cell of the file.
+/// The least height of the ground all round a hole: in metres, and for each metre of the file's cell size.
 const RIM: (f32, f32) = (10.0, 0.3);
-/// Where it may be the sea instead, under cliffs. They may rise by a cell's width on top of this.
+/// The same where the hole may be sea under cliffs. A cell's width is added to it.
 pub const RIM_BY_SEA: f32 = 60.0;
 
-/// Makes no-data of them. Zeros that run along the edge for `least_margin` cells are left as the sea.
+/// Turns holes of zero into no-data. Zeros that run along the edge for `least_margin` cells are left as the sea.
 pub fn blank(sketch: &mut Sketch, scales: Scales, least_margin: usize) {
     if !sketch.lowest.contains(&0.0) {
         return;

@@ -6,7 +6,7 @@ use imagemap_model::material::{Fill, Material, Palette, Slot};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 
-/// Of the widths that a box can have.
+/// How many different widths a box can have.
 const LEVELS: usize = 5;
 
 /// The boxes in one mapblock. Each is square, 1, 2, 4, 8 or 16 wide, and 1 to 16 high.
@@ -61,7 +61,7 @@ fn run_around(heights: u16, y: u32) -> u16 {
     (((1u32 << (above + below - 1)) - 1) << (y + 1 - below)) as u16
 }
 
-/// Each node that is still bare gets the box that covers the most such nodes. Boxes may overlap, which makes them fewer.
+/// Covers nodes greedily with the box that takes the most uncovered ones. Boxes may overlap, so fewer are needed.
 pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
     let (fits, mut bare) = (fitting(nodes), nodes.0);
     for (z, x) in (0..16).flat_map(|z| (0..16).map(move |x| (z, x))) {

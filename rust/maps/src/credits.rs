@@ -1,4 +1,4 @@
-//! Whom a map's data is owed to, for its packs to say.
+//! The credits for a map's data, which its packs show.
 
 use imagemap_base::files::{Source, confined_entries};
 use imagemap_base::message::plain;

@@ -26,7 +26,7 @@ pub enum Optics {
     Clear,
 }
 
-/// A node that shines.
+/// A node that gives light.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Lamp {
     optics: Optics,
@@ -44,7 +44,7 @@ pub struct Daylight {
 /// Heights as bits, from `base` up.
 struct HeightBits {
     base: i32,
-    /// By stratum, as the landscape numbers them. What shines has a lamp instead, or neither if that is not known.
+    /// By stratum, as the landscape numbers them. A stratum that shines has a lamp instead, and an unknown one neither.
     optics: Vec<Option<Optics>>,
     lamps: Vec<Option<Lamp>>,
 }
@@ -128,7 +128,7 @@ impl Exposure {
         })
     }
 
-    /// Of the lamps that are near enough to matter.
+    /// The glows of the lamps that are near enough to matter.
     fn glows(&self) -> Vec<Glow> {
         let (height_bits, mut glows) = (&self.height_bits, Vec::new());
         if height_bits.lamps.iter().all(Option::is_none) {
@@ -203,7 +203,7 @@ pub fn of(exposure: Exposure, skyline: i32) -> Option<Daylight> {
     Some(Daylight { area, levels: levels.into() })
 }
 
-/// Each bit in a byte of its own.
+/// Spreads eight bits over eight bytes.
 #[inline]
 fn as_bytes(bits: u8) -> u64 {
     const EACH: u64 = 0x0101_0101_0101_0101;

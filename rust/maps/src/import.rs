@@ -25,24 +25,24 @@ use std::path::PathBuf;
 use tempfile::NamedTempFile;
 
 pub struct Imported {
-    /// Its id is not chosen yet.
+    /// The map, whose id is not chosen yet.
     pub map: Map,
     pub file: NamedTempFile,
     pub options: Resolved,
     pub notes: Vec<Message>,
-    /// One of the notes then says so.
+    /// If so, one of the notes warns of it.
     pub is_nearly_all_sea: bool,
     pub previous: Option<PreviousRead>,
-    /// Set while it still needs one.
+    /// Set while the map still needs its apron.
     pub apron: Option<Apron>,
-    /// What that was fitted to, if a world is to keep it.
+    /// The file of the land that the apron was fitted to, if a world is to keep it.
     pub surroundings: Option<NamedTempFile>,
     /// Whether the user or a default has said what its edge is to be like.
     pub has_chosen_edge: bool,
 }
 
 impl Imported {
-    /// With the apron that it needs, if it does. `width` overrules the one that was asked for.
+    /// Adds the apron, if the map needs one. `width` overrules the width that was asked for.
     pub fn blended(
         mut self,
         around: &Surroundings,
@@ -53,7 +53,9 @@ impl Imported {
         let width = width.unwrap_or_else(|| apron.width_by_the_sea(around));
         if width > 0 {
             self.notes.extend(apron.warning(around, width));
-            let whole = apron.add(&self.map, self.file.path(), around, width, progress)?;
+            let path = self.file.path();
+            let whole =
+                apron.add_in(path.parent().unwrap_or(path), &self.map, path, around, width, progress)?;
             self.notes.extend(whole.note);
             (self.map, self.file) = (whole.map, whole.file);
         }
@@ -65,7 +67,7 @@ impl Imported {
 pub struct Import {
     pub input: Input,
     pub is_place: bool,
-    /// Of a picture's map, as far as its header tells.
+    /// The size of a picture's map, as far as its header tells.
     pub size: Pos,
     pub request: Request,
     pub context: Context,
@@ -145,7 +147,7 @@ impl Import {
         })
     }
 
-    /// For a picture that has passed them before, and is to be read as it was then.
+    /// Skips those checks, for a picture that has passed them before and is to be read as it was then.
     pub fn again(request: Request, context: Context, previous: Option<PreviousRead>) -> Result<Import> {
         Ok(Import {
             input: Input::find(&request, &context)?,
@@ -188,7 +190,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let soil = if matches!(kind, MapKind::Place | MapKind::Drawing) { Soil::Thin } else { Soil::Painted };
     let (mut options, blend) = (reading.options, request.blend);
     options.add("decorate", Value::Flag(request.decorate));
-    // An apron or a town needs it even where nothing is decorated. It has too many digits for a number.
+    // An apron or a town needs the seed even where nothing is decorated. It has too many digits for a number.
     options.add("seed", Value::Word(request.seed.to_string()));
     options.add_any("blend", blend);
     let (terrain, mut landscape) =

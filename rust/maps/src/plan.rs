@@ -11,7 +11,7 @@ use imagemap_scenery::legend::NO_CLASS;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Of the open sea around the maps. It is as deep as a map's sea is by default.
+/// The depth of the open sea around the maps, which equals the default depth of a map's sea.
 pub const SEA_DEPTH: i32 = 32;
 
 /// Each material from the bottom up, with the depth at which it starts.
@@ -34,7 +34,7 @@ pub struct Plan {
     /// Above the ground, whatever stands there.
     open: Mask,
     owners: Vec<(i64, Mask)>,
-    /// Of each map among the owners, by Z and X.
+    /// The columns of each map among the owners, by Z and X.
     columns: Vec<(i64, Vec<Column>)>,
 }
 
@@ -79,7 +79,7 @@ impl Plan {
     }
 }
 
-/// What goes on down under maps.
+/// What fills the depths under maps.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Foundation {
     None,
@@ -119,7 +119,7 @@ struct Layer {
 /// A block's columns and those around it. Bit 0 is the node under the block, and bit 16 its top.
 type Surroundings = [[u32; 18]; 18];
 
-/// The bits for `lowest` and above, when bit 0 is at `base`.
+/// A mask of the bits from Y = `lowest` up, where bit 0 is at `base`.
 #[inline]
 fn from(lowest: i32, base: i32) -> u32 {
     (u32::MAX << (lowest - base).clamp(0, 17)) & 0x1ffff

@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use std::hint::select_unpredictable;
 
-/// Tiles whose scenery is worked out side by side.
+/// Tiles whose scenery is worked out in parallel.
 const AT_ONCE: usize = 16;
 
 /// Where the search for a place to arrive starts. The fields are in order of importance, and the least is the best.
@@ -27,7 +27,7 @@ pub struct Relief {
     pub lowest: i32,
     pub highest: i32,
     pub landing: Landing,
-    /// Those that are part of the map.
+    /// How many columns are part of the map.
     pub columns: u64,
     pub wet_columns: u64,
 }
@@ -60,7 +60,7 @@ pub fn summit(
     Ok(summit)
 }
 
-/// The columns that are part of the map, and the wet ones among them. Widens the heights to take them in.
+/// Counts the map's columns, and the wet ones among them. Widens `lowest` and `highest` to include them.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn count(columns: &[Column], lowest: &mut i32, highest: &mut i32) -> (u64, u64) {
     let (mut low, mut high, mut present, mut wet) = (*lowest, *highest, 0u32, 0u32);
@@ -113,7 +113,7 @@ impl Relief {
                         next.cover != Cover::Absent && next.depth == 0 && (next.top() - here.top()).abs() <= 1
                     })
                 };
-                let sides = [(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)];
+                let sides = imagemap_grid::sides((column, row));
                 let is_built_on = structures
                     .binary_search_by_key(&(window.index(column, row) as u32), |structure| structure.0)
                     .is_ok();

@@ -7,8 +7,8 @@ use imagemap_picture::PreviousRead;
 /// Just under this, the land is about a quarter as wide as the map, which is an island like any other.
 const NEARLY_ALL_PERCENT: u64 = 95;
 
-/// A tiny island may be meant, so it gives the share and leaves the judgement to the user.
-/// `picture` is `None` for a real place.
+/// Warns with the fraction of sea, and leaves the judgement to the user, since a tiny island may be meant. `picture` is
+/// `None` for a real place.
 pub fn of(relief: &Relief, picture: Option<&PreviousRead>) -> Option<Message> {
     let percent = relief.wet_columns * 100 / relief.columns;
     let advice = picture.map_or_else(

@@ -20,7 +20,7 @@ pub struct Stored {
     pub bytes: u64,
     /// Its highest point counts what stands on the ground.
     pub relief: Relief,
-    /// Set if it was to be chosen.
+    /// Set if the arrival was to be chosen.
     pub sight: Option<Sight>,
 }
 

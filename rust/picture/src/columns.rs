@@ -56,7 +56,7 @@ impl<C: Canvas> Picture<C> {
 }
 
 impl Shaping {
-    /// Of the cells of `window`, as if all were land. `samples` are those of `around`.
+    /// The ground heights of `window`, as if all of it were land. `samples` cover `around`.
     fn grounds(&self, samples: &[Sample], around: Window, window: Window) -> Vec<i16> {
         let levels = match self.smooth {
             0 => window.cells().map(|(x, y)| samples[around.index(x, y)].level).collect(),

@@ -5,9 +5,9 @@ use imagemap_formats::decode::Pixels;
 use imagemap_formats::decode::{eight_bits, is_opaque};
 use imagemap_scenery::legend::{Ground, Legend, NO_CLASS};
 
-/// Distances between colours, squared. Up to this one, a colour is the legend's own, as a JPEG has it.
+/// Squared colour distances. Up to this one, a colour is the legend's own, with a JPEG's noise.
 const SAME: i32 = 12 * 12;
-/// Up to this one it is meant as the legend's, as another program's "green" is.
+/// Up to this distance a colour is meant as the legend's, as another program's "green" is.
 const MEANT: i32 = 90 * 90;
 /// Pixels across which a soft brush blends one colour into the next.
 const BLEND: i32 = 2;
@@ -85,7 +85,7 @@ impl PaintedCover {
                 let (one, other) = (self.pixels.at(x, y), self.pixels.at(right, down));
                 (0..3).all(|channel| one[channel].abs_diff(other[channel]) <= 8 * 257)
             };
-            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().filter(is_inside).all(is_alike)
+            imagemap_grid::sides((x, y)).into_iter().filter(is_inside).all(is_alike)
         };
         let steps = (0..=BLEND + 1).flat_map(|far| {
             [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(right, down)| (x + right * far, y + down * far))
@@ -95,7 +95,7 @@ impl PaintedCover {
         (distance <= MEANT).then_some(class)
     }
 
-    /// Of a column of a map of that size.
+    /// The class of a column, in a map of that size.
     pub fn class_at(&self, (column, row): (i32, i32), size: (i32, i32)) -> u8 {
         let middle = |at: i32, columns: i32, pixels: i32| {
             (i64::from(2 * at + 1) * i64::from(pixels) / i64::from(2 * columns)) as i32
@@ -119,16 +119,16 @@ impl PaintedCover {
         let mut found: Vec<_> =
             legend.classes.iter().zip(&counts[1..]).filter(|entry| entry.1 * 200 >= seen).collect();
         found.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-        let shares: Vec<_> = found
+        let percentages: Vec<_> = found
             .iter()
             .map(|(class, count)| format!("{} {}%", class.look.name, (*count * 100).div_ceil(seen)))
             .collect();
-        let mut notes = vec![match shares.is_empty() {
+        let mut notes = vec![match percentages.is_empty() {
             true => message!(
                 "@1 has little or nothing in the legend's colours. Dark green is forest, yellow is crops and red is a town.",
                 self.name
             ),
-            false => message!("@1 was read as: @2.", self.name, shares.join(", ")),
+            false => message!("@1 was read as: @2.", self.name, percentages.join(", ")),
         }];
         strays.sort();
         if let Some([red, green, blue, _]) =

@@ -184,7 +184,7 @@ fn by_brightness(
     Ok(Reading { terrain, options, notes, place: None, legend, gazetteer: None })
 }
 
-/// Of a picture whose brightness is its height.
+/// The resolved options of a picture whose brightness is its height.
 fn resolved(rules: Value, request: &Request) -> Resolved {
     let mut options = Resolved::default();
     options.add("rules", rules);

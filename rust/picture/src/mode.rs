@@ -19,7 +19,7 @@ pub struct PreviousRead {
     /// `None` if its pixels are exact numbers.
     pixels: Option<Arc<Pixels>>,
     pub(super) mode: Mode,
-    /// Of a heightmap, once it has been read.
+    /// A heightmap's fit, once it has been read.
     pub(super) fit: Option<Fit>,
 }
 
@@ -45,7 +45,7 @@ impl Saved {
 }
 
 impl PreviousRead {
-    /// Of a picture that is about to be read, with what there is to read.
+    /// The state for a picture that is about to be read, together with the content to read.
     pub(super) fn after(
         earlier: Option<&PreviousRead>,
         content: Content,
@@ -115,12 +115,12 @@ impl PreviousRead {
         }
     }
 
-    /// From fractions of a drawing's map to fractions of its picture.
+    /// Converts fractions of a drawing's map to fractions of its picture.
     pub fn in_picture(&self, point: Point) -> Option<Point> {
         if let Mode::Drawing(manner) = &self.mode { Some(manner.in_picture(point)) } else { None }
     }
 
-    /// For a map that has come out as sea.
+    /// Advice for a map that has come out as sea.
     pub fn advice_for_more_land(&self) -> Message {
         match (self.fit, &self.mode) {
             (Some(fit), _) => fit.advice_for_more_land(),
@@ -154,7 +154,7 @@ impl Mode {
         })
     }
 
-    /// For `rules=auto`.
+    /// Picks the mode for `rules=auto`.
     fn pick(saved: &Saved, request: &Request, name: &str) -> Result<Mode> {
         let (pixels, key, may_be_drawn) =
             (&saved.pixels, request.heightmap_key(), request.allows_a_drawing());

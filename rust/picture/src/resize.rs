@@ -3,7 +3,7 @@
 use super::rules::{Class, Sample};
 use std::collections::BTreeMap;
 
-/// The pixels along one axis that have a say in a column, and how much.
+/// The pixels along one axis that contribute to a column, with their weights.
 pub struct Voters(Vec<(i32, u64)>);
 
 impl Voters {
@@ -11,13 +11,13 @@ impl Voters {
         let (column, columns, pixels) = (i64::from(column), i64::from(columns), i64::from(pixels));
         let voter = |pixel: i64, weight: i64| (pixel.clamp(0, pixels - 1) as i32, weight as u64);
         if columns <= pixels {
-            // Each pixel by the share of it that the column covers.
+            // Weigh each pixel by the fraction of it that the column covers.
             let (start, end) = (column * pixels, (column + 1) * pixels);
             let fraction =
                 |pixel: i64| voter(pixel, end.min((pixel + 1) * columns) - start.max(pixel * columns));
             return Voters((start / columns..=(end - 1) / columns).map(fraction).collect());
         }
-        // The two nearest pixels by nearness, so that slopes and coasts come out smooth.
+        // Weigh the two nearest pixels by nearness, so that slopes and coasts come out smooth.
         let (centre, unit) = ((2 * column + 1) * pixels - columns, 2 * columns);
         let (before, past) = (centre.div_euclid(unit), centre.rem_euclid(unit));
         Voters(vec![voter(before, unit - past), voter(before + 1, past)])

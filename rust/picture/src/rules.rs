@@ -23,7 +23,7 @@ impl Class {
     }
 }
 
-/// A colour once it is read. Pictures are resized in this form, so that colours never mix.
+/// What a colour has been read as. Pictures are resized in this form, so that colours never mix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
     pub class: Class,
@@ -45,14 +45,14 @@ pub trait Rules: Sync {
     fn read(&self, colour: Colour) -> Sample;
 }
 
-/// A picture once it is read.
+/// A picture whose pixels have been read as samples.
 pub trait Canvas: Sync {
     fn size(&self) -> (i32, i32);
 
     fn sample(&self, x: i32, y: i32) -> Sample;
 }
 
-/// A picture in which each pixel speaks for itself.
+/// A picture in which each pixel is read by its colour alone.
 pub struct Ruled<R> {
     pub pixels: Arc<Pixels>,
     pub rules: R,
@@ -73,9 +73,9 @@ impl<R: Rules> Canvas for Ruled<R> {
 /// What levels are counted in.
 #[derive(Clone, Copy)]
 pub enum Heights {
-    /// Of which 250,000 make `height` nodes.
+    /// 250,000 levels make `height` nodes.
     Brightness { height: u32 },
-    /// Of which `range` make `height` nodes.
+    /// `range` levels make `height` nodes.
     Greys { height: u32, range: u32 },
     /// Nodes, as a user's rules chose them.
     Chosen,

@@ -6,7 +6,7 @@ use imagemap_model::terrain::Window;
 
 /// For each cell of `window`, the mean level of the land within `radius`. `samples` are those of `around`.
 pub fn mean_levels(samples: &[Sample], around: Window, window: Window, radius: i32) -> Vec<u32> {
-    // Each entry sums what lies above it and to its left.
+    // A summed-area table: each entry sums what lies above it and to its left.
     let corners = Window { width: around.width + 1, height: around.height + 1, ..around };
     let mut sums = vec![[0u64; 2]; corners.area()];
     for ((x, y), sample) in around.cells().zip(samples) {

@@ -52,7 +52,7 @@ pub fn read_again(
     read(&input(file.path()), None, previous, &request, &Progress::default())
 }
 
-/// As one version of a watched picture.
+/// Reads bytes as one version of a watched picture.
 pub fn watch(bytes: &[u8], options: &str, previous: Option<&PreviousRead>) -> (Reading, PreviousRead) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();

@@ -17,7 +17,7 @@ pub struct Tally {
     pub codes: Census,
     /// Whether there are fractions, or too many different values for classes.
     is_measure: bool,
-    /// Of the changes between neighbours: those by one, and all.
+    /// How many changes between neighbours are by exactly one, and how many there are in all.
     small_steps: usize,
     steps: usize,
 }
@@ -63,7 +63,7 @@ impl Tally {
             && LEGENDS.iter().any(|legend| legend.fit(&self.codes) > 0.99)
     }
 
-    /// Percentages, such as of tree canopy, have most numbers up to 100, and so many of a legend's.
+    /// Tells classes from percentages, such as of tree canopy, which have most numbers up to 100 and so many codes.
     pub fn is_mostly_classes(&self) -> bool {
         let knows_most = |legend: &Legend| {
             self.codes.keys().filter(|&&code| legend.class_of(code).is_some()).count() * 4
@@ -81,7 +81,7 @@ impl Tally {
         self.is_measure
     }
 
-    /// Low ground in whole metres can have the numbers of a legend too, but it goes through them in order.
+    /// Whether neighbours jump between values. Low ground in whole metres can match a legend too, but changes by ones.
     pub fn jumps(&self) -> bool {
         self.codes.len() >= 3 && self.small_steps * 3 < self.steps * 2
     }

@@ -9,7 +9,7 @@ const HEIGHTS: &str =
 const COVERS: &str = "landcover cover nlcd lndcov lulc lc worldcover corine clc landuse";
 const BY_PRODUCTS: &str = "hillshade shade hs aspect slope mask msk stk num hem wbm edm flm ql preview auxfiles \
     source intensity roughness viewshed ndvi";
-/// These come with land cover, and are named much like it.
+/// Words in the names of layers that come with land cover, and are named much like it.
 const OTHER_THEMES: &str = "canopy tcc impervious imperviousness fctimp impdsc lndchg lndcnf spcchg";
 
 /// How sure it is that a file has heights, the least first.

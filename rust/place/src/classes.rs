@@ -15,7 +15,7 @@ const WANDER: f64 = 0.2;
 pub struct Ballots {
     window: Window,
     classes: Vec<u8>,
-    /// What makes its cells count from the origin of their coordinates, so that a crop gives the same borders.
+    /// The offset that counts cells from the origin of their coordinates, so that a crop gives the same borders.
     origin: (i32, i32),
     /// By cell, unless columns are wider: how far it pushes a border each way, from -1 to 1.
     drifts: Vec<[f32; 2]>,
@@ -23,7 +23,7 @@ pub struct Ballots {
     agreed: Vec<u8>,
 }
 
-/// From 0 to 1, and always the same for one position.
+/// A hash of a position, from 0 to 1.
 #[inline(always)]
 fn coin(x: i32, y: i32, salt: u32) -> f32 {
     let mut bits = (x as u32).wrapping_mul(0x9e37_79b1)
@@ -148,7 +148,7 @@ impl Ballots {
         self.winner::<16>(cells, spot)
     }
 
-    /// For the columns at `places`, which are a run at most.
+    /// Votes on the classes of the columns at `places`, of which there are at most `RUN`.
     #[inline(always)]
     fn elect(&self, classes: &mut [u8], spots: &[Spot], places: &[usize]) {
         let (width, mut moved) = (self.window.width as usize, [spots[places[0]]; RUN]);
@@ -181,7 +181,7 @@ impl Ballots {
         }
     }
 
-    /// A short cut, for the classes that have well over half.
+    /// A fast path, for classes that have well over half of the vote.
     #[inline(always)]
     fn clear_winners(&self, run: &Run) -> [u8; RUN] {
         let (width, mut voters, mut winners) = (self.window.width as usize, [0; RUN], [NO_CLASS; RUN]);

@@ -97,7 +97,7 @@ impl Land {
         wet
     }
 
-    /// Of the cells that are part of the map.
+    /// The weighted mean of a value, over the cells that are part of the map.
     fn blend(&self, cells: [(usize, f32); 4], value: impl Fn(usize) -> f32) -> f32 {
         let present = cells.into_iter().filter(|cell| self.sketch.is_present(cell.0));
         let (sum, total) = present

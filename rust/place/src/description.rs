@@ -6,7 +6,7 @@ use imagemap_model::request::{Request, Resolved, Value};
 use imagemap_scenery::legend::Legend;
 use std::path::Path;
 
-/// Those that are written out here or by the import, and those that do not shape the land.
+/// Options that are written out here or by the import, and options that do not shape the land.
 const NOT_REPEATED: [&str; 15] = [
     "cover", "legend", "scale", "size", "vscale", "trim", "at", "name", "sealevel", "decorate", "seed",
     "blend", "rules", "check", "force",
@@ -21,7 +21,7 @@ pub enum Sea {
     Nowhere,
 }
 
-/// The program names a fetched folder's files from the root, which its user never typed.
+/// Shortens the absolute paths that the program gives a fetched folder's files, which the user never typed.
 fn portable(value: &str, request: &Request) -> String {
     let folder = Path::new(&request.file).parent().filter(|_| request.is_for_no_world);
     let beside = folder.and_then(|folder| Path::new(value).strip_prefix(folder).ok()?.to_str());

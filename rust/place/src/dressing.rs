@@ -7,14 +7,14 @@ use imagemap_model::terrain::{Column, Cover, Window};
 use multiversion::multiversion;
 
 const FURTHEST_NODE: f64 = 32000.0;
-/// In place of a lie, where a column or one of its neighbours has no elevation.
+/// Stands for the `Lie` of a column where it or one of its neighbours has no elevation.
 const UNSURE: u8 = Lie::KINDS as u8;
 
 pub struct Dressing {
     scale: f32,
     pub trim: f64,
     vscale: f64,
-    /// Of the first row, and its change from row to row.
+    /// The latitude of the first row, and its change from row to row.
     latitudes: Option<(f64, f64)>,
     /// By class and lie, away from the water.
     covers: [[Cover; Lie::KINDS]; 256],
@@ -35,7 +35,7 @@ impl Dressing {
         Dressing { scale: scale as f32, trim, vscale, latitudes, covers }
     }
 
-    /// From sea level, rounded half away from it. Unlike a cast, this can be done with vector instructions.
+    /// Nodes from sea level, rounded half away from zero. Unlike a cast, this can be done with vector instructions.
     #[inline(always)]
     pub fn nodes(&self, metres: f32) -> i16 {
         let exact = (f64::from(metres) - self.trim) / self.vscale;
@@ -47,7 +47,7 @@ impl Dressing {
         ground::snow_line(self.latitudes.map(|(first, step)| first + step * f64::from(row)))
     }
 
-    /// By whichever neighbours there are. `metres` are those of `around`.
+    /// A column's slope and altitude, from whichever neighbours it has. `metres` cover `around`.
     pub fn lie(&self, metres: &[f32], around: Window, (column, row): (i32, i32)) -> Lie {
         let index = around.index(column, row);
         let rise = |stride: usize| {
@@ -65,7 +65,7 @@ impl Dressing {
         (east * east + south * south).sqrt() / self.scale
     }
 
-    /// As they would be with no water near. The samples are those of `around`, which is wider on every side.
+    /// The columns as they would be with no water near. The samples cover `around`, which is wider on every side.
     pub fn columns(&self, samples: &Samples, around: Window, window: Window) -> Vec<Column> {
         let (width, mut columns) = (window.width as usize, Vec::with_capacity(window.area()));
         let (mut grounds, mut lies) = (vec![0; width], vec![0; width]);
@@ -100,7 +100,7 @@ impl Dressing {
         columns
     }
 
-    /// Of any part of `around`, with no more than the heights, and whether each is part of the map.
+    /// Columns for any part of `around`, with only their heights and whether each is part of the map.
     pub fn bare_columns(&self, samples: &Samples, around: Window, window: Window) -> Vec<Column> {
         let (mut grounds, mut columns) = (vec![0; window.width as usize], Vec::with_capacity(window.area()));
         for row in window.top..window.top + window.height {
@@ -123,7 +123,7 @@ fn fill_grounds(dressing: &Dressing, grounds: &mut [i16], metres: &[f32]) {
     }
 }
 
-/// Of a row from `start`. Returns whether none is unsure.
+/// Fills in the `Lie` of a row from `start`. Returns whether none is unsure.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill_lies(
     dressing: &Dressing,

@@ -8,10 +8,10 @@ use imagemap_model::terrain::Window;
 
 /// Points along each side at which two files are compared.
 const LOOKS: i32 = 5;
-/// Two surveys of one ground differ by these metres, and by this share of the coarser one's cell.
+/// Two surveys of one ground differ by these metres, and by this fraction of the coarser one's cell.
 const AGREEMENT: (f64, f64) = (15.0, 0.3);
 
-/// A file among others.
+/// The ground that one of several files covers.
 pub struct Footprint {
     pub grid: Grid,
     /// Only where the files differ in their systems. `bounds` are then in degrees.
@@ -48,7 +48,7 @@ impl Footprint {
         grids.into_iter().map(footprint).collect()
     }
 
-    /// Neighbouring tiles share only a rim.
+    /// Whether two files share more than the rim that neighbouring tiles do.
     pub fn overlaps(&self, other: &Footprint) -> bool {
         area(shared(self.bounds, other.bounds)) * 4.0 >= area(self.bounds).min(area(other.bounds))
     }
@@ -62,13 +62,13 @@ impl Footprint {
     pub fn has_same_ground(&self, other: &Footprint) -> bool {
         let (bounds, others) = (self.bounds, other.bounds);
         let slack = (bounds.east - bounds.west).min(bounds.north - bounds.south) / 20.0;
-        let apart = [
+        let offsets = [
             bounds.west - others.west,
             bounds.south - others.south,
             bounds.east - others.east,
             bounds.north - others.north,
         ];
-        apart.iter().all(|apart| apart.abs() <= slack) && self.grid.crs == other.grid.crs
+        offsets.iter().all(|offset| offset.abs() <= slack) && self.grid.crs == other.grid.crs
     }
 
     /// Whether they are made alike, as the tiles of one survey are.
@@ -83,7 +83,7 @@ impl Footprint {
         self.grid.placement.pixel_height.abs() * if is_degrees { 111e3 } else { 1.0 }
     }
 
-    /// `None` for zero too, which one file may have where another has the sea's bed.
+    /// The value at a point. Zero gives `None`, since one file may have it where another has the sea's bed.
     fn value_at(&self, (x, y): (f64, f64)) -> Result<Option<f32>> {
         let projected = self
             .projection

@@ -7,10 +7,10 @@ use imagemap_hydrology::RIM_BY_SEA;
 use imagemap_model::terrain::Window;
 use multiversion::multiversion;
 
-/// Cells across the widest spike, and in the largest.
+/// In cells: the width of the widest spike, and the area of the largest.
 const WIDEST_SPIKE: i32 = 10;
 const LARGEST_SPIKE: usize = 64;
-/// A spike is higher than these metres, and this many times its width on top of them.
+/// A spike is higher than the first number in metres, plus the second times its width.
 const SPIKE: (f32, f32) = (40.0, 3.0);
 /// Metres that a stack in the sea may have, and a tower of more than `SMALL_SPIKE` cells.
 const HIGHEST_STACK: f32 = 300.0;
@@ -20,9 +20,9 @@ const HIGHEST_TIDE: f32 = 2.0;
 /// In cells: a bad row or column along a tile's edge.
 const WIDEST_LINE: usize = 3;
 const SHORTEST_LINE_OF_ZEROS: usize = 12;
-/// Metres by which a line of another value is off. Real slot canyons are shallower.
+/// How far a bad line that is not zero must be off, in metres. Real slot canyons are shallower.
 const LINE: f32 = 1000.0;
-/// In cells: a patch that is off by that much.
+/// In cells: the widest patch that is off by `LINE` metres.
 const WIDEST_PATCH: usize = 32;
 
 /// What has been mended.
@@ -89,7 +89,7 @@ impl Field {
         !cells.is_empty()
     }
 
-    /// Draws straight lines across what is wrong, both ways. What none reaches is left as no-data.
+    /// Interpolates across the wrong cells along rows and columns. Cells that neither reaches become no-data.
     fn fill(&mut self, longest: usize) {
         let mut sums = vec![(0.0, 0.0); self.values.len()];
         for (start, stride, length) in self.lines() {
@@ -120,7 +120,7 @@ fn has_break(mender: &Mender, ones: &[f32], others: &[f32]) -> bool {
 }
 
 impl Mender {
-    /// Both are in metres.
+    /// Both sizes are in metres.
     pub fn new(cell: f64, column: f64) -> Mender {
         let widest_hole = ((3.0 * column / cell) as i32).clamp(WIDEST_SPIKE, 500);
         let cell = cell as f32;
@@ -132,7 +132,7 @@ impl Mender {
         (one - other).abs() > if one * other == 0.0 { self.rim } else { self.jump }
     }
 
-    /// The cells of a window, which are the same whatever window they are asked in.
+    /// Reads and mends a window. A cell gets the same value whichever window it is read in.
     pub fn read(
         &self,
         window: Window,

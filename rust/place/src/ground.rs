@@ -36,7 +36,7 @@ impl Lie {
     }
 }
 
-/// A rough one, in metres, for land that has no cover.
+/// A rough snow line in metres, for land that has no cover.
 pub fn snow_line(latitude: Option<f64>) -> f32 {
     (5500.0 - (latitude.unwrap_or(40.0).abs() - 25.0) * 115.0).clamp(900.0, 5500.0) as f32
 }

@@ -63,7 +63,7 @@ fn cubic_weights(fraction: f32) -> [f32; 4] {
     ]
 }
 
-/// NaN where any of the 16 cells is.
+/// Bicubic interpolation. The result is NaN where any of the 16 cells is.
 #[inline(always)]
 fn cubic(patch: &Patch, spots: &[Spot]) -> [f32; RUN] {
     let width = patch.window.width as usize;
@@ -92,7 +92,7 @@ fn cubic(patch: &Patch, spots: &[Spot]) -> [f32; RUN] {
     for lane in 0..RUN {
         let (blend, across, [a, b, c, d]) = (blends[lane], cubic_weights(run.right[lane]), corners[lane]);
         let value = blend[0] * across[0] + blend[1] * across[1] + blend[2] * across[2] + blend[3] * across[3];
-        // Held between its neighbours, it cannot dig a trench under a cliff, or raise a lip on top.
+        // Clamp it between its neighbours, so that it cannot dig a trench under a cliff, or raise a lip on top.
         let lesser = |one: f32, other: f32| if one < other { one } else { other };
         let greater = |one: f32, other: f32| if one > other { one } else { other };
         let held =
@@ -102,7 +102,7 @@ fn cubic(patch: &Patch, spots: &[Spot]) -> [f32; RUN] {
     values
 }
 
-/// Also for the cubic method, beside no-data.
+/// Interpolates among the four corners. The cubic method also falls back on this beside no-data.
 #[inline(never)]
 fn among_corners(patch: &Patch, [x, y]: Spot, cell: [f64; 2], method: Interpolation) -> f32 {
     let (column, row) = (floor(x), floor(y));

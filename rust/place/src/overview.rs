@@ -23,7 +23,7 @@ pub struct Overview {
     pub step: i32,
     /// The cells that the map lies on. The rest are its surroundings.
     pub map: Window,
-    /// These three are of the map alone.
+    /// These three fields describe the map alone, without its surroundings.
     pub highest: f32,
     pub flaws: Flaws,
     pub spool: Option<Spool>,
@@ -160,7 +160,7 @@ fn add_up(sums: &mut [f32], values: &[f32], per_sum: usize) {
     }
 }
 
-/// For one row of cells. All but the sums, whose order matters, are first taken down each column of samples.
+/// Summarises one row of cells. All but the sums, whose order matters, are first reduced down each sample column.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn summarise_band(
     cells: &mut [Cell],
@@ -195,7 +195,7 @@ fn summarise_band(
                 *signs |= signs_of_class[usize::from(class)];
             }
         }
-        // With a number that the compiler knows, it takes several cells at a time.
+        // With a constant step, the compiler can vectorise the loop.
         macro_rules! add_up_for {
             ($($number:literal)*) => {
                 match per_cell {

@@ -18,7 +18,7 @@ pub struct Choice {
     pub others: Vec<String>,
 }
 
-/// A tile may lie beside the zip that it came from.
+/// Drops duplicates, since a tile may lie beside the zip that it came from.
 fn without_copies(grids: Vec<Grid>) -> Vec<Footprint> {
     let mut kept = Vec::<Footprint>::new();
     for file in Footprint::of_all(grids) {
@@ -57,7 +57,7 @@ pub fn choose_elevation(grids: Vec<Grid>, name: &str) -> Result<Choice> {
     if choice.is_cover {
         return Ok(Choice { grids: files.into_iter().map(|file| file.1.grid).collect(), ..choice });
     }
-    // A tile of the North Slope is no by-product, so a name counts only where another file has that ground.
+    // A name counts only where another file covers the same ground: a tile of the North Slope is no slope map.
     let plain = files.iter().filter(|file| file.0 != Claim::Cover && !claims::is_by_product(&file.1.grid));
     let plain: Vec<_> = plain.map(|file| &file.1).collect();
     let is_by_product = |file: &Footprint| claims::is_by_product(&file.grid) && file.is_under(plain.clone());
@@ -96,7 +96,7 @@ pub fn choose_elevation(grids: Vec<Grid>, name: &str) -> Result<Choice> {
     Ok(Choice { grids: chosen.into_iter().map(|file| file.1.grid).collect(), ..choice })
 }
 
-/// Of equally sure files with the same ground, the last by name, which of several years is the latest.
+/// Among equally sure files of the same ground, takes the last by name, which of several years is the latest.
 pub fn choose_cover(grids: Vec<Grid>, notes: &mut Vec<Message>) -> Result<Vec<Grid>> {
     if grids.len() == 1 {
         return Ok(grids);

@@ -1,11 +1,11 @@
-//! A few columns at a time, laid out so that the compiler can give them to vector instructions.
+//! Batches of a few columns, laid out so that the compiler can vectorise them.
 
 use super::warp::Spot;
 use imagemap_model::terrain::Window;
 
 pub const RUN: usize = 32;
 
-/// A sum with this has no bits left for a fraction, and has the whole number in its lowest ones.
+/// Adding this rounds a float to an integer, which then lies in its lowest bits.
 pub const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Where some spots lie among the cells of a window. For a spot that is NaN, or missing, so are `right` and `down`.

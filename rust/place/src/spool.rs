@@ -8,14 +8,14 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-/// Four for its elevation, and one for its class.
+/// Four bytes for a sample's elevation, and one for its class.
 const SAMPLE_BYTES: usize = 5;
-/// It is only a short cut, so it takes no more than this share of the free disk.
+/// The spool is only a cache, so it takes no more than this fraction of the free disk.
 const MOST_OF_DISK: f64 = 0.25;
 
 /// Squares of one size, row by row. Each row of a square is its elevations and then its classes.
 pub struct Spool {
-    /// It is there until the spool is dropped.
+    /// `Some` until the spool is dropped.
     file: Mutex<Option<File>>,
     map: Window,
     side: i32,

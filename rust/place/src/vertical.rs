@@ -21,7 +21,7 @@ pub struct Vertical {
     pub vscale: f64,
 }
 
-/// True to the scale, unless that would leave too little of the `relief`, which is in metres.
+/// The vertical scale: the same as `scale`, unless that would leave too little of the `relief`, which is in metres.
 fn vscale_for(scale: f64, relief: f64) -> f64 {
     // Three figures are easy to type again, and rounding down keeps the relief.
     let wanted = (relief / LEAST_RELIEF).max(STEEPEST_VSCALE);
@@ -67,7 +67,7 @@ impl Vertical {
         Ok(Vertical { trim, vscale })
     }
 
-    /// For a vertical scale that the user has not given.
+    /// A note about a vertical scale that the user has not given.
     pub fn note(self, scale: f64) -> Option<Message> {
         let to_figures =
             |number: f64, figures: usize| format!("{number:.*e}", figures - 1).parse().unwrap_or(number);

@@ -14,9 +14,9 @@ const MESH: i32 = 16;
 /// Cells by which the middle of a mesh may be off, before all of it is projected exactly.
 const TOLERANCE: f64 = 0.02;
 
-/// Cells to a column from which they are averaged, and not interpolated.
+/// From this many cells to a column, cells are averaged instead of interpolated.
 const COARSE: f64 = 1.5;
-/// Under a wider column, cells are merged as they are read.
+/// Under a column that is wider than this many cells, cells are merged as they are read.
 const MOST_CELLS_ACROSS: f64 = 4.0;
 const LARGEST_PATCH: usize = 8 << 20;
 
@@ -30,7 +30,7 @@ pub type Spot = [f64; 2];
 pub enum Content<'a> {
     Classes,
     Heights,
-    /// With a record of what had to be mended.
+    /// Heights, with a record of what had to be mended.
     MendedHeights(&'a mut Glitches),
 }
 
@@ -40,7 +40,7 @@ pub struct Warp {
     bearings: Bearings,
     /// Cells that are read as one, each way.
     factor: (i32, i32),
-    /// Such cells under one column.
+    /// How many merged cells lie under one column, each way.
     pub span: [f64; 2],
     /// Metres in one of the file's own cells.
     pub cell: [f64; 2],
@@ -128,7 +128,7 @@ impl Warp {
         self.span[0].max(self.span[1]) > COARSE
     }
 
-    /// For a point counted in columns from the map's corner.
+    /// Projects a point exactly. It counts in columns from the map's corner.
     pub fn exact(&self, at: (f64, f64)) -> Spot {
         let metres = self.frame.metres(at);
         let projected = self
@@ -142,8 +142,7 @@ impl Warp {
         })
     }
 
-    /// With their bounds. The mesh is fixed to the map, so a column's spot does not depend on the window that it is
-    /// asked in.
+    /// The spots of a window, and their bounds. The mesh is fixed to the map, so a spot does not depend on the window.
     fn spots(&self, window: Window) -> (Vec<Spot>, [Spot; 2]) {
         let meshes = window.coarsened(MESH);
         let knots = Window { width: meshes.width + 1, height: meshes.height + 1, ..meshes };
@@ -298,7 +297,7 @@ impl Fence {
         }
     }
 
-    /// For spots on a straight line, whose ends speak for them all.
+    /// A fast path for spots on a straight line, where it is enough to check the ends.
     #[inline(always)]
     fn confine_line(&mut self, spots: &mut [Spot]) {
         let (first, last) = (spots[0], spots[spots.len() - 1]);
@@ -311,14 +310,14 @@ impl Fence {
     }
 }
 
-/// The cells of one axis under a column, each with the share of it that is covered.
+/// The cells of one axis under a column, each with the fraction of it that is covered.
 pub fn cells_under(middle: f64, span: f64) -> impl Iterator<Item = (i32, f32)> + Clone {
     let (start, end) = (middle + 0.5 - span.max(1.0) / 2.0, middle + 0.5 + span.max(1.0) / 2.0);
     (floor(start)..=floor(end))
         .map(move |cell| (cell, (end.min(f64::from(cell + 1)) - start.max(cell.into())) as f32))
 }
 
-/// Without the library call that `f64::floor` is on older processors.
+/// Avoids the library call that `f64::floor` becomes on older processors.
 #[inline]
 pub fn floor(number: f64) -> i32 {
     let whole = number as i32;

@@ -7,12 +7,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-/// For the file itself, and for each question. A rule takes about a millionth of that.
+/// The time limit for running the file, and for each call of a rule. A rule takes about a millionth of that.
 const PATIENCE: Duration = Duration::from_secs(2);
 pub const MOST_BYTES: usize = 64 << 20;
-/// Few, because on a huge text a single one can take a tenth of a second.
+/// Few, because on a huge text a single instruction can take a tenth of a second.
 const INSTRUCTIONS_BETWEEN_LOOKS: u32 = 20;
-/// Finding the line costs more than the rest of a look.
+/// Finding the current line costs more than the rest of a check.
 const LOOKS_BETWEEN_LINES: u32 = 10;
 /// The file's own line may lie under a few calls of the sandbox's.
 const DEEPEST_SANDBOX_CALL: usize = 4;
@@ -34,7 +34,7 @@ fn running_line(lua: &Lua) -> Option<usize> {
     })
 }
 
-/// With the file's line, as Lua's own functions give it.
+/// An error that names the file's line, as Lua's own functions do.
 pub fn error_here(lua: &Lua, words: &str) -> LuaError {
     LuaError::runtime(running_line(lua).map_or(words.into(), |line| format!("rules:{line}: {words}")))
 }
@@ -43,7 +43,7 @@ impl Guard {
     pub fn watch(lua: &Lua) -> LuaResult<Rc<Guard>> {
         let guard = Rc::new(Guard { started: Cell::new(Instant::now()), line: Cell::new(None) });
         let (shared, looks) = (guard.clone(), Cell::new(0));
-        // Some builds of LuaJIT take no allocator, so each look is at the memory too.
+        // Some builds of LuaJIT take no allocator, so each check also measures the memory.
         let _ = lua.set_memory_limit(MOST_BYTES);
         let triggers = HookTriggers::new().every_nth_instruction(INSTRUCTIONS_BETWEEN_LOOKS);
         lua.set_global_hook(triggers, move |lua, _| {
@@ -60,7 +60,7 @@ impl Guard {
         self.line.set(running_line(lua).or(self.line.get()));
     }
 
-    /// Fails if the file is to stop. It is also charged for so many bytes that are held outside Lua.
+    /// Fails if the file is over its limits. `other_bytes`, which are held outside Lua, count as its memory too.
     pub fn look(&self, lua: &Lua, other_bytes: usize) -> LuaResult<()> {
         let stop = match () {
             _ if lua.used_memory() + other_bytes > MOST_BYTES => LuaError::MemoryError(String::new()),

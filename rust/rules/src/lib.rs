@@ -14,13 +14,13 @@ use std::rc::Rc;
 /// Bytes of an answer or an error that leave Lua. That is more than any node's name, and than a reply shows.
 const LONGEST_TEXT: usize = 4000;
 
-/// Only from inside the file can its local functions be seen.
+/// Appended to the file, since its local functions can be seen only from inside it.
 const LAST_LINE: &str =
     "\nreturn { is_water = is_water, is_grass = is_grass, get_height = get_height, get_node = get_node }";
 
 struct Book {
     guard: Rc<Guard>,
-    /// Those that the file defines, each with its line.
+    /// The rules that the file defines, each with its line.
     rules: Vec<Option<(LuaFunction, usize)>>,
     ask: LuaFunction,
     printed: LuaTable,
@@ -46,7 +46,7 @@ pub fn open(text: &str, height: u32, has_dark_peaks: bool) -> Result<Box<dyn Rul
     let guard = Guard::watch(&lua).map_err(broken)?;
     bound_library(&lua, &guard).map_err(broken)?;
     let sandbox = lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
-    let (globals, own_rules, ask, printed): (LuaTable, LuaFunction, _, _) =
+    let (globals, defined_rules, ask, printed): (LuaTable, LuaFunction, _, _) =
         sandbox.call((height, has_dark_peaks)).map_err(broken)?;
     let compile = |text: &str| {
         lua.load(text)
@@ -58,7 +58,7 @@ pub fn open(text: &str, height: u32, has_dark_peaks: bool) -> Result<Box<dyn Rul
     let rules = guard.run(|| {
         // A file with a `return` of its own takes no last line, and a mistake must be found at its own line.
         let file = compile(&format!("{text}{LAST_LINE}")).or_else(|_| compile(text))?;
-        let defined: LuaTable = own_rules.call(file)?;
+        let defined: LuaTable = defined_rules.call(file)?;
         let with_line = |rule: LuaFunction| (rule.clone(), rule.info().line_defined.unwrap_or(1));
         Rule::ALL
             .iter()

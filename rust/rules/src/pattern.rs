@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 const MOST_CAPTURES: usize = 32;
-/// As in LuaJIT.
+/// The recursion limit, as in LuaJIT.
 const DEEPEST: usize = 200;
 const STEPS_BETWEEN_LOOKS: usize = 1 << 16;
 
 /// Why a match has no answer.
 pub enum Failure {
-    /// In Lua's own words.
+    /// Holds the error in Lua's own words.
     BadPattern(&'static str),
     Stopped(mlua::Error),
 }
@@ -26,7 +26,7 @@ pub enum Capture {
 pub struct Matcher<'a> {
     pub text: &'a [u8],
     pattern: &'a [u8],
-    /// Of the latest match.
+    /// The captures of the latest match.
     pub captures: Vec<Capture>,
     steps: usize,
     /// Fails when it is time to stop.
@@ -78,7 +78,7 @@ fn fits(byte: u8, item: &[u8]) -> bool {
     }
 }
 
-/// The part at the start of a pattern that stands for one byte, and the rest.
+/// Splits a pattern into its first single-byte item, and the rest.
 fn split_item(pattern: &[u8]) -> Result<(&[u8], &[u8])> {
     let length = match pattern {
         [b'%'] => return Err(Failure::BadPattern("malformed pattern (ends with '%')")),
@@ -243,7 +243,7 @@ impl<'a> Matcher<'a> {
         Ok((!fits(before, set) && fits(after, set)).then_some(at))
     }
 
-    /// For `%1` to `%9`.
+    /// Matches a back reference, `%1` to `%9`.
     fn repeated(&mut self, at: usize, digit: u8) -> Result<Option<usize>> {
         match digit.checked_sub(b'1').and_then(|number| self.captures.get(usize::from(number))).cloned() {
             Some(Capture::Text(earlier)) => {

@@ -23,7 +23,7 @@ enum Replacement {
     Function(LuaFunction),
 }
 
-/// For the arguments of one call.
+/// Checks the arguments of one call.
 struct Call<'a> {
     lua: &'a Lua,
     name: &'static str,
@@ -46,7 +46,7 @@ impl Call<'_> {
         }
     }
 
-    /// From 0, for a place that Lua counts from 1, or back from the end.
+    /// Converts a Lua position, which counts from 1 or back from the end, to an index from 0.
     fn start(&self, value: LuaValue, length: usize) -> LuaResult<usize> {
         let (place, length) = (self.whole(3, value)?.unwrap_or(1), length as i64);
         Ok(if place < 0 { place + length } else { place - 1 }.clamp(0, length) as usize)
@@ -240,7 +240,7 @@ impl Search {
     }
 }
 
-/// By name, for `library.lua`.
+/// The functions by name, for `library.lua`.
 pub fn functions(lua: &Lua, guard: &Rc<Guard>) -> LuaResult<LuaTable> {
     type Function = fn(&Search, &Lua, Arguments) -> LuaResult<LuaMultiValue>;
     let functions: [(&str, Function); 4] = [

@@ -4,10 +4,10 @@ use rusqlite::{Connection, Error, ErrorCode, OpenFlags};
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
-/// It reads the whole file, so it has a thread and a connection of its own.
+/// A check of the database. It reads the whole file, so it has a thread and a connection of its own.
 pub struct Audit(JoinHandle<bool>);
 
-/// As opposed to a file that is out of reach for now.
+/// Whether an error means damage, and not a file that is out of reach for now.
 pub fn is_damage(error: &Error) -> bool {
     use ErrorCode::*;
     matches!(error.sqlite_error_code(), None | Some(DatabaseCorrupt | NotADatabase | Unknown))

@@ -24,7 +24,7 @@ const SURROUNDINGS: &str = "surroundings";
 
 pub struct Folder(PathBuf);
 
-/// Windows and some network file systems have no such thing.
+/// Flushes a folder's entries where it can. Windows and some network file systems cannot.
 fn sync_folder(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, Unsupported};
     match File::open(path).and_then(|folder| folder.sync_all()) {
@@ -58,7 +58,7 @@ impl Folder {
         self.0.join(SURROUNDINGS).join(format!("{owner}.zst"))
     }
 
-    /// One that cannot be removed only takes up room.
+    /// Removes the surroundings of all other maps. A file that cannot be removed only takes up room.
     pub fn keep_only_surroundings(&self, owners: impl Iterator<Item = i64>) {
         let kept: HashSet<_> = owners.map(|owner| self.surroundings(owner)).collect();
         let paths =
@@ -86,7 +86,7 @@ impl Folder {
         super::unpack_json(&fs::read(self.0.join(name)).ok()?).ok()
     }
 
-    /// Whole, or not at all.
+    /// Writes a file atomically.
     fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
         let path = self.0.join(name);
         let write = || -> io::Result<()> {
@@ -119,7 +119,7 @@ impl Folder {
         self.read::<Vec<StoredMap>>(LIST).map(each)
     }
 
-    /// It is only a spare, so its failure is for a warning. An outdated one would bring back the wrong maps.
+    /// The copy is only a spare, so a failure is only a warning. An outdated copy would bring back the wrong maps.
     pub fn copy_list(&self, maps: &[Map]) -> Result<()> {
         self.write(LIST, &each::<_, StoredMap>(maps.to_vec())).map_err(|failure| {
             let failure = self.remove(LIST).err().unwrap_or(failure);
@@ -141,7 +141,7 @@ impl Folder {
         super::room::require_room(&self.0, bytes)
     }
 
-    /// Sets damaged records aside, and starts new ones from the copy of the list. Also says so.
+    /// Sets damaged records aside, and starts new ones from the copy of the list. Also returns a message that says so.
     pub fn start_afresh(&self, facts: EngineFacts) -> Result<(Database, Message)> {
         let maps = self.list();
         let aside = self

@@ -12,11 +12,11 @@ pub const REPAIRS: i64 = 0;
 pub struct History {
     pub undo: Vec<Step>,
     pub redo: Vec<Step>,
-    /// Those that neither leads to. One stays for good if it holds people's work, and else until it is retired.
+    /// Steps that neither undo nor redo reaches. Each stays for good if it holds people's work, or else until retired.
     pub aside: Vec<Step>,
 }
 
-/// A way back to another list.
+/// A way back to another list of maps.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub operation: Operation,
@@ -46,9 +46,9 @@ pub enum Operation {
 
 /// Which steps can be undone.
 pub struct Retention {
-    /// How many that hold nobody's work.
+    /// How many steps are kept that hold nobody's work.
     pub most: usize,
-    /// The numbers of those that hold some.
+    /// The numbers of the steps that hold someone's work.
     pub with_work: HashSet<i64>,
 }
 
@@ -67,7 +67,7 @@ fn take_out(stack: &mut Vec<Step>, mut goes: impl FnMut(&Step) -> bool) -> Vec<S
 }
 
 impl History {
-    /// After a change from which nothing can be redone.
+    /// Adds the step of a change after which nothing can be redone.
     pub fn push(&mut self, step: Step, retention: &Retention) {
         self.aside.append(&mut self.redo);
         self.undo.push(step);

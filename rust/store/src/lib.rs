@@ -21,10 +21,10 @@ use std::cell::RefCell;
 use std::io;
 use zstd::bulk::Compressor;
 
-/// One zstd frame, whose checksum is how damage is found.
+/// Compresses into one zstd frame, with a checksum to detect damage.
 fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     thread_local! {
-        /// Making one takes as long as compressing a mapblock. It keeps nothing from one frame to the next.
+        /// Reused, since making one takes as long as compressing a mapblock. It keeps nothing between frames.
         static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
     }
     COMPRESSOR.with_borrow_mut(|compressor| {

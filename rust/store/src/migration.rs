@@ -14,7 +14,7 @@ pub struct EngineFacts {
     pub chunk_size: Pos,
 }
 
-/// The one at place N brings format N to the next. An empty file has format 0.
+/// Step N migrates format N to the next. An empty file has format 0.
 const STEPS: [fn(&Database, EngineFacts) -> Result<()>; 4] =
     [to_format_1, to_format_2, to_format_3, to_format_4];
 
@@ -23,7 +23,7 @@ pub fn open(path: PathBuf, facts: EngineFacts) -> Result<Database> {
     upgrade(&database, facts).map(|()| database)
 }
 
-/// With the revisions. `None` if the file is damaged.
+/// Opens the database and reads its revisions. `None` if the file is damaged.
 pub fn open_if_sound(path: PathBuf, facts: EngineFacts) -> Result<Option<(Database, Vec<Revision>)>> {
     let read = |database: Database| {
         let revisions = database.fact("").and_then(|_| database.revisions())?;
@@ -33,7 +33,7 @@ pub fn open_if_sound(path: PathBuf, facts: EngineFacts) -> Result<Option<(Databa
     outcome.or_else(|failure| if failure.kind() == ErrorKind::Damage { Ok(None) } else { Err(failure) })
 }
 
-/// All of the steps are kept, or none.
+/// Runs all the migrations in one transaction.
 fn upgrade(database: &Database, facts: EngineFacts) -> Result<()> {
     let format = database.format()?;
     let Some(missing) = STEPS.get(format..) else {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct Marks {
     /// The nodes that people have placed or dug.
     pub work: Mask,
-    /// Those of them that have contents, as a chest does.
+    /// The nodes of `work` that have contents, as a chest does.
     pub contents: Mask,
     /// Other nodes that a restore must put back, though their plan stays the same.
     pub forced: Mask,
@@ -30,7 +30,7 @@ pub struct Holdings {
 }
 
 impl Replaced {
-    /// Takes these nodes from another, with their marks.
+    /// Copies these nodes from another record, with their marks.
     pub fn take_from(&mut self, other: &Replaced, nodes: Mask) {
         self.nodes.take_from(&other.nodes, nodes);
         let mixed = |kept: Mask, others: Mask| (kept - nodes) | (others & nodes);

@@ -12,7 +12,7 @@ pub struct Revision {
     pub history: History,
     /// The revision whose replaced nodes this one puts back.
     pub restores: Option<i64>,
-    /// Set if those go back even where no map comes or goes. These are the regions that have them.
+    /// The regions whose replaced nodes go back even where no map comes or goes, if any.
     pub forced: Option<Vec<Area>>,
     /// Whether it takes back the revision before, which then goes no further than it has come.
     pub is_rollback: bool,
@@ -20,19 +20,19 @@ pub struct Revision {
     pub repainted: Option<Vec<Area>>,
     /// The way back over the latest repaint, for a stroke that is taken back at once.
     pub stroke: Option<Step>,
-    /// The player whom other people's claims hold back, or an empty name for a mod. `None` if they are ignored.
+    /// The player whose change must respect others' claims, or an empty name for a mod. `None` if claims are ignored.
     pub author: Option<String>,
 }
 
 impl Revision {
-    /// After a load or a removal, from which nothing can be redone.
+    /// The revision after a load or a removal, from which nothing can be redone.
     pub fn followed_by(&self, operation: Operation, maps: Vec<Map>, retention: &Retention) -> Revision {
         let mut next = self.next(maps);
         next.history.push(self.way_back(operation), retention);
         next
     }
 
-    /// Part of the same step of history.
+    /// The revision after a repaint, which stays in the same step of the history.
     pub fn repainted(&self, name: String, maps: Vec<Map>, regions: Vec<Area>) -> Revision {
         let stroke = Some(self.way_back(Operation::Repaint(name)));
         Revision { repainted: Some(regions), stroke, ..self.next(maps) }
@@ -57,7 +57,7 @@ impl Revision {
         Some((next, back.operation))
     }
 
-    /// Goes to any step, which stays in the history.
+    /// The revision that restores any step. That step stays in the history.
     pub fn restored(&self, number: i64, maps: Vec<Map>, retention: &Retention) -> Revision {
         let mut next = Revision { restores: Some(number), forced: Some(Vec::new()), ..self.next(maps) };
         next.history.push(Step { is_distant: true, ..self.way_back(Operation::Restore(number)) }, retention);
@@ -129,7 +129,7 @@ impl Revision {
         self.steps().map(|step| step.left_in).chain(self.restores).chain([REPAIRS])
     }
 
-    /// All that can change on the way to the next, and if `founded`, with any stone that goes on down.
+    /// The regions that can change on the way to `next`. If `founded`, they include the stone under the maps.
     pub fn regions_to(&self, next: &Revision, founded: bool) -> Vec<Area> {
         let reaches = self.differing(next).map(|map| map.reach(founded));
         match (&next.repainted, reaches.clone().reduce(Area::joined)) {

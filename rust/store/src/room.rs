@@ -6,7 +6,7 @@ use std::path::Path;
 /// Enough for a job to be rolled back, and for the engine to go on saving.
 const RESERVE_BYTES: u64 = 16 << 20;
 
-/// Fails unless a folder's disk has these bytes besides the reserve. Returns all that it has besides the reserve.
+/// Fails unless a folder's disk has these bytes free, plus the reserve. Returns the free bytes beyond the reserve.
 pub fn require_room(folder: &Path, bytes: u64) -> Result<u64> {
     // Some systems do not say.
     let free = fs4::available_space(folder).unwrap_or(u64::MAX);

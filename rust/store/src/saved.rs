@@ -7,7 +7,7 @@ use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
 use std::io;
 
-/// How a node gets on with water. The order is stored.
+/// How a node interacts with water. The order of the variants is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Wetness {
@@ -28,7 +28,7 @@ pub struct NodeType {
 }
 
 impl NodeType {
-    /// For a node that was never read from the world. No game's node has such a name.
+    /// A name for a node that was never read from the world. No game's node has such a name.
     pub fn name_of_role(role: &Material) -> String {
         format!("role {}", role.name)
     }
@@ -37,13 +37,13 @@ impl NodeType {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
     types: Vec<NodeType>,
-    /// For each node, 1 + its place in `types`, or 0 if it is not kept. Empty until one is.
+    /// For each node, 1 + its index in `types`, or 0 if it is not kept. Empty until a node is kept.
     nodes: Vec<u16>,
     #[serde(with = "serde_bytes")]
     param2: Vec<u8>,
     /// Metadata and timers by node, as Lua packed them.
     pub extras: BTreeMap<u16, ByteBuf>,
-    /// Nodes of the rim that have been stopped with stone.
+    /// Nodes of the rim that have been sealed with stone.
     pub plugs: Mask,
     /// Nodes whose record was damaged. They are left as they are found.
     pub lost: Mask,
@@ -59,7 +59,7 @@ impl Saved {
         Saved { lost: Mask::FULL, ..Saved::default() }
     }
 
-    /// Takes these nodes from another, with their extras.
+    /// Copies these nodes from another record, with their extras.
     pub fn take_from(&mut self, other: &Saved, nodes: Mask) {
         self.forget(nodes);
         for (number, node) in (1..).zip(&other.types) {
@@ -132,12 +132,12 @@ impl Saved {
             && self.nodes.iter().all(|&number| number == 0)
     }
 
-    /// No bytes at all, when there is nothing to keep.
+    /// An empty record encodes as no bytes at all.
     pub fn encode(&self) -> io::Result<Vec<u8>> {
         if self.is_empty() {
             return Ok(Vec::new());
         }
-        super::compress(&postcard::to_extend(self, Vec::with_capacity(4 * NODES)).map_err(io::Error::other)?)
+        super::pack_binary(self)
     }
 
     pub fn decode(bytes: &[u8]) -> io::Result<Saved> {

@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use tempfile::NamedTempFile;
 
-/// The format's number follows it.
+/// The start of a terrain file. The format's number follows it.
 const MAGIC: &[u8; 15] = b"imagemap-tiles\0";
 const FORMAT: u8 = 2;
 const LONGEST_ENTRY: u64 = 64 << 20;
@@ -51,7 +51,7 @@ pub fn read_tile(path: &Path, number: u32) -> io::Result<Tile> {
     tile_coding::decode(number, &zstd::bulk::decompress(&compressed, length as usize)?).ok_or_else(damaged)
 }
 
-/// It comes after the last of the map's `tiles`.
+/// The landscape is the entry after the last of the map's `tiles`.
 pub fn read_landscape(path: &Path, tiles: u32) -> io::Result<Landscape> {
     super::unpack_json::<StoredLandscape>(&read_entry(path, tiles)?).map(Into::into)
 }

@@ -4,7 +4,7 @@ use imagemap_model::terrain::{Column, Cover, Stack, TILE, Tile, Water};
 use multiversion::multiversion;
 
 const COLUMNS: usize = (TILE * TILE) as usize;
-/// In the plane of the kinds of water.
+/// The apron's bit, in the plane that holds the kinds of water.
 const APRON: u8 = 128;
 
 #[inline]
@@ -56,7 +56,7 @@ fn append_columns(bytes: &mut Vec<u8>, columns: &[Column]) {
     }
 }
 
-/// Heights and places are steps from those before.
+/// Heights and positions are delta-coded.
 pub fn encode(number: u32, tile: &Tile) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(4 + 7 * tile.columns.len() + 8 * tile.structures.len());
     bytes.extend(number.to_le_bytes());

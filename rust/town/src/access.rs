@@ -16,7 +16,7 @@ use std::collections::BinaryHeap;
 
 /// Plots that are searched for a way to a door. Land that is as wide as this is open country, and needs no road.
 const OPEN_COUNTRY: usize = 4000;
-/// What a step costs that must be cut through a building, laid over water, or dug by one node.
+/// Path costs: for a step cut through a building, laid over water, or dug by one node.
 const THROUGH_A_BUILDING: u32 = 12;
 const OVER_WATER: u32 = 8;
 const DIGGING: u32 = 3;
@@ -29,7 +29,7 @@ struct Doorway {
     inside: usize,
     wall: usize,
     outside: usize,
-    /// Outwards.
+    /// The side that faces outwards.
     side: usize,
 }
 
@@ -53,9 +53,9 @@ impl Access<'_> {
                 .beside(inside, side)
                 .filter(|&wall| site[wall].room == NONE && !site[wall].has(Flag::DOOR))?;
             let outside = site.beside(wall, side).filter(|&outside| !site[outside].has(Flag::STEPPED))?;
-            let is_own =
+            let is_same_building =
                 site[outside].has(Flag::SOLID) && self.buildings.owner(site, outside) == Some(room.building);
-            (!is_own).then_some(Doorway { inside, wall, outside, side })
+            (!is_same_building).then_some(Doorway { inside, wall, outside, side })
         };
         room.plots.iter().flat_map(|&id| (0..4).map(move |side| (id as usize, side))).filter_map(doorway)
     }
@@ -126,7 +126,7 @@ impl Access<'_> {
         walks::go_on_from(self.site, self.surfaces, way[0]);
     }
 
-    /// Near the road, low on a slope, in the middle of a straight wall, and best of all where it is mapped.
+    /// Prefers a door near the road, low on a slope, in the middle of a straight wall, and above all a mapped one.
     fn best_doorway(&self, room: &Room, entrances: &HashSet<usize>) -> Option<(Doorway, i32)> {
         let (site, building) = (&*self.site, &self.buildings.all[room.building]);
         let point = |id: usize| geometry::centre(site.cell(id));

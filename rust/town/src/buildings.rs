@@ -10,7 +10,7 @@ use imagemap_base::rng::{self, Rng};
 use imagemap_formats::osm::{Feature, Point, Tags};
 use imagemap_model::terrain::Window;
 
-/// A floor, and room to stand. It is also the metres in a real storey.
+/// Nodes in a storey: a floor, and room to stand. It is also the metres in a real storey.
 pub const STOREY: i32 = 3;
 /// In metres.
 pub const TALLEST: f32 = 900.0;
@@ -188,7 +188,7 @@ impl Builder<'_> {
         }
     }
 
-    /// At the western end of a church that has no parts of its own.
+    /// Adds a tower at the western end of a church that has no mapped parts.
     fn add_tower(&mut self, building: usize, feature: &Feature, (style, metres): (Architecture, f32)) {
         let ring = &feature.rings[0];
         let longest = geometry::sides(ring).max_by(|one, other| {
@@ -223,7 +223,7 @@ impl Builder<'_> {
     }
 }
 
-/// By plot, for schools and churches that are mapped as a point or as their grounds.
+/// The purpose by plot, for schools and churches that are mapped as a point or as their grounds.
 fn amenities(features: &[Feature], site: &Site) -> HashMap<usize, Purpose> {
     let mut found = HashMap::new();
     for feature in features.iter().filter(|feature| !feature.tags.has("building")) {

@@ -65,7 +65,7 @@ impl Coast {
         Some(coast)
     }
 
-    /// For cells that no coastline parts.
+    /// Decides between land and sea for a group of cells that no coastline divides.
     fn settle(&mut self, group: &[usize], is_free: &[bool], sketch: &Sketch) {
         let lattice = self.lattice;
         let side = |is_sea: bool| if is_sea { Side::Sea } else { Side::Land };
@@ -77,10 +77,10 @@ impl Coast {
             (cell, side(self.is_seaward(point)), 0.0)
         };
         let mut queue: VecDeque<_> = shore.map(vote).collect();
-        let sea_share =
+        let sea_fraction =
             queue.iter().filter(|entry| entry.1 == Side::Sea).count() as f32 / queue.len().max(1) as f32;
-        if !(0.03..=0.97).contains(&sea_share) {
-            return group.iter().for_each(|&cell| self.sides[cell] = side(sea_share > 0.5));
+        if !(0.03..=0.97).contains(&sea_fraction) {
+            return group.iter().for_each(|&cell| self.sides[cell] = side(sea_fraction > 0.5));
         }
         while let Some((cell, cell_side, metres)) = queue.pop_front() {
             if is_free[cell] && self.sides[cell] == Side::Unknown && metres <= TRUSTED {

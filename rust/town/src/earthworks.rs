@@ -122,14 +122,14 @@ fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
             && (!plot.has(Flag::SURFACED) || surfaces.of(id).all(|surface| surface.level == Level::Tunnel))
     };
     let on_ground = surfaces.all.iter().filter(|surface| surface.level == Level::Ground);
-    // Each plot with the Y of its way. The first to come to a plot slopes it, so the shares keep their order.
+    // Each plot with the Y of its way. The first to reach a plot slopes it, so the order is restored after sharding.
     let mut front: Vec<_> = on_ground.map(|surface| (surface.plot, surface.y)).collect();
     for distance in 1..=VERGE {
-        let shares = site.change_in_shares(|fraction, links| {
+        let by_shard = site.change_in_shards(|shard, links| {
             let mut further = Vec::new();
             for (place, &(id, y)) in (0u32..).zip(&front) {
                 for (side, next) in (0u8..).zip(links.neighbours(id as usize)) {
-                    let Some(plot) = fraction.plot(next).filter(|plot| is_free(plot, next)) else { continue };
+                    let Some(plot) = shard.plot(next).filter(|plot| is_free(plot, next)) else { continue };
                     let (ground, slack) = (plot.ground(), distance - 1);
                     let eased = ground.clamp(i32::from(y) - slack, i32::from(y) + slack);
                     plot.steps = distance as u8;
@@ -141,7 +141,7 @@ fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
             }
             further
         });
-        let mut further = shares.concat();
+        let mut further = by_shard.concat();
         further.sort_by_key(|&(place, side, ..)| (place, side));
         front = further.into_iter().map(|(.., id, y)| (id, y)).collect();
     }

@@ -84,9 +84,10 @@ impl Facades<'_> {
         let (site, kit, plot) = (self.site, self.kit, &self.site[id]);
         let Some(part) = self.buildings.parts.get(plot.part as usize) else { return };
         let (building, around) = (&self.buildings.all[part.building], site.around(id));
-        let is_own = |next: usize| self.buildings.owner(site, next) == Some(part.building);
-        let is_rim =
-            around.iter().any(|next| next.is_none_or(|next| !is_own(next) || self.eaves(next) < part.eaves));
+        let is_same_building = |next: usize| self.buildings.owner(site, next) == Some(part.building);
+        let is_rim = around
+            .iter()
+            .any(|next| next.is_none_or(|next| !is_same_building(next) || self.eaves(next) < part.eaves));
         self.roof(id, part, is_rim, add);
         let mut fill = |low: i32, high: i32, material| {
             if low <= high {
@@ -94,7 +95,7 @@ impl Facades<'_> {
             }
         };
         if !plot.has(Flag::SOLID) {
-            let is_corner = around.iter().filter(|next| !next.is_some_and(is_own)).count() >= 2
+            let is_corner = around.iter().filter(|next| !next.is_some_and(is_same_building)).count() >= 2
                 && part.roof.along_wall(geometry::centre(site.cell(id))).1 < 1.0;
             let is_free = !plot.has(Flag::SURFACED) && !plot.has(Flag::APPROACH) && !plot.is_wet();
             if building.clear > 0 && is_corner && is_free {
@@ -130,11 +131,13 @@ impl Facades<'_> {
         let cover = |next: usize| {
             if site[next].has(Flag::SOLID) { self.eaves(next) } else { site[next].column.top() }
         };
-        let is_outer =
-            |&next: &usize| !(is_own(next) && site[next].has(Flag::SOLID)) || self.eaves(next) < part.eaves;
+        let is_outer = |&next: &usize| {
+            !(is_same_building(next) && site[next].has(Flag::SOLID)) || self.eaves(next) < part.eaves
+        };
         let outside = around.into_iter().flatten().filter(is_outer).map(cover).min();
         let is_wall = plot.room == NONE || plot.has(Flag::BACKING);
-        let has_view = around.into_iter().flatten().any(|next| site[next].room != NONE && is_own(next));
+        let has_view =
+            around.into_iter().flatten().any(|next| site[next].room != NONE && is_same_building(next));
         if let Some(outside) =
             outside.filter(|_| has_view && !plot.has(Flag::BACKING) && !plot.has(Flag::DOOR))
         {

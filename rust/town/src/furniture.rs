@@ -15,7 +15,7 @@ const COARSEST: f32 = 3.0;
 
 #[derive(Default)]
 pub struct Furniture {
-    /// Each with its plot.
+    /// Each stack with the id of its plot.
     stacks: Vec<(u32, Stack)>,
 }
 
@@ -124,7 +124,7 @@ impl Furniture {
         self.stacks.push((id as u32, Stack::new(y, y, kit.signs[side])));
     }
 
-    /// Beside the way that is nearest to a point, and facing it. Returns the sign's plot and Y.
+    /// Puts a signpost beside the way that is nearest to a point, facing it. Returns the sign's plot and Y.
     pub fn add_signpost(
         &mut self,
         point: Point,
@@ -155,7 +155,7 @@ impl Furniture {
         Some((front, y))
     }
 
-    /// Wood wins over a neighbour's leaves.
+    /// Where trees overlap, wood wins over leaves.
     pub fn finish(&mut self, site: &mut Site) {
         self.stacks.sort_by_key(|(id, stack)| (*id, stack.gives_way));
         for (id, stack) in &mut self.stacks {

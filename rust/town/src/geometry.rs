@@ -7,7 +7,7 @@ use imagemap_model::terrain::Window;
 pub type Cell = (i32, i32);
 pub type Segment = [Point; 2];
 
-/// A line this wide on each side covers columns that touch by their sides, and not only by their corners.
+/// The least half-width at which a line's columns touch by their sides, and not only by their corners.
 pub const THINNEST: f32 = 0.71;
 
 #[inline]
@@ -31,7 +31,7 @@ pub fn along([from, to]: Segment, fraction: f32) -> Point {
     [from[0] + (to[0] - from[0]) * fraction, from[1] + (to[1] - from[1]) * fraction]
 }
 
-/// The distance to a segment, and the share of it that lies before its nearest point.
+/// The distance to a segment, and the fraction of it that lies before its nearest point.
 #[inline]
 pub fn nearest(segment @ [from, to]: Segment, point: Point) -> (f32, f32) {
     let (across, down) = (to[0] - from[0], to[1] - from[1]);
@@ -66,7 +66,7 @@ pub fn signed_area(ring: &[Point]) -> f32 {
     sides(ring).map(|side| rightwards(side, ring[0]) * distance(side[0], side[1])).sum::<f32>() / 2.0
 }
 
-/// Of the largest ring.
+/// The area of the largest ring.
 pub fn area(rings: &[Vec<Point>]) -> f32 {
     rings.iter().map(|ring| signed_area(ring).abs()).fold(0.0, f32::max)
 }
@@ -105,7 +105,7 @@ pub fn clipped(segment @ [from, to]: Segment, window: Window) -> Option<Segment>
     (first < last).then(|| [along(segment, first), if last < 1.0 { along(segment, last) } else { to }])
 }
 
-/// Of equal length, up to `longest`.
+/// Cuts a segment into equal pieces, none longer than `longest`.
 pub fn pieces(segment: Segment, longest: f32) -> impl Iterator<Item = Segment> {
     let count = (distance(segment[0], segment[1]) / longest).ceil().max(1.0);
     (0..count as u32).map(move |piece| [piece, piece + 1].map(|end| along(segment, end as f32 / count)))
@@ -119,7 +119,7 @@ pub fn short_pieces(
     segments.filter_map(move |segment| clipped(segment, window)).flat_map(|segment| pieces(segment, 8.0))
 }
 
-/// Visits the columns whose centres are inside, by the rule of even and odd.
+/// Visits the columns whose centres are inside, by the even-odd rule.
 pub fn fill(rings: &[Vec<Point>], window: Window, mut visit: impl FnMut(Cell)) {
     let first_after =
         |at: f32, start: i32, length: i32| ((at - 0.5).ceil() as i32).clamp(start, start + length);
@@ -165,7 +165,7 @@ pub fn trace(segment: Segment) -> impl Iterator<Item = Cell> {
     })
 }
 
-/// Finds things by the columns that their boxes cover.
+/// A spatial index, which finds things by the columns that their boxes cover.
 pub struct Buckets {
     side: i32,
     grid: Window,
@@ -184,7 +184,7 @@ impl Buckets {
         Buckets { side, grid, lists }
     }
 
-    /// Some may be named more than once.
+    /// The things near a window. Some may come more than once.
     pub fn near(&self, window: Window) -> impl Iterator<Item = usize> + '_ {
         let cells = window.coarsened(self.side).overlap(self.grid).into_iter().flat_map(Window::cells);
         cells

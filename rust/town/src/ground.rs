@@ -21,7 +21,7 @@ pub struct Ground {
     pub scale: Scale,
 }
 
-/// Of a stretch of a row, among a window's columns.
+/// The indices of a stretch of a row, among a window's columns.
 #[inline]
 fn places(stretch: Window, window: Window) -> Range<usize> {
     let start = window.index(stretch.left, stretch.top);
@@ -29,7 +29,7 @@ fn places(stretch: Window, window: Window) -> Range<usize> {
 }
 
 impl Ground {
-    /// A coarse elevation knows nothing of the shore, and a fine one is left as it is.
+    /// The width of shore to ease. A coarse elevation knows nothing of the shore, and a fine one is left as it is.
     fn shore(&self) -> i32 {
         (0.6 * self.scale.elevation_cell / self.scale.across).clamp(2.0, WIDEST_SHORE) as i32
     }

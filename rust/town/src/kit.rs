@@ -44,7 +44,7 @@ pub struct Offer<T> {
     pub material: T,
 }
 
-/// The materials that a town is built of. An array of four has one turned to face north, east, south and west.
+/// The materials that a town is built of. An array of four holds a node's north, east, south and west facings.
 pub struct Kit {
     classes: HashMap<String, u8>,
     /// By class: its top node, and the slab that eases a rise in it.
@@ -76,7 +76,7 @@ pub struct Kit {
     pub signs: [Slot; 4],
 }
 
-/// Stairs only suit a roof that runs with the grid, so these are built of blocks and slabs.
+/// A roof's block and slab. Stairs only suit a roof that runs with the grid, so none are used.
 fn roofing(roof: &Material) -> [Material; 2] {
     match &*roof.name {
         "tile_roof" => ["tile", "tile_ridge"].map(Material::role),

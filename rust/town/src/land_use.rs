@@ -31,7 +31,7 @@ pub fn is_square(tags: &Tags) -> bool {
     tags.has("highway") && is_area || tags.is("place", "square")
 }
 
-/// Its class, and whether it is kept bare.
+/// The class for these tags, and whether the area is kept bare.
 fn use_of(tags: &Tags) -> Option<(&'static str, bool)> {
     let is_below = tags.number("layer").is_some_and(|layer| layer < 0.0)
         || tags.has("indoor")

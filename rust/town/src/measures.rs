@@ -7,7 +7,7 @@ use imagemap_base::message::{Message, Result, message};
 use imagemap_formats::osm::{Feature, Tags};
 use imagemap_model::terrain::Window;
 
-/// Keys, each with the most that is believed, in metres or as a count. That is a little over the world's record.
+/// Keys, each with its highest plausible value, in metres or as a count. That is a little over the world record.
 type Limits = &'static [(&'static str, f32)];
 
 const OF_BUILDINGS: Limits = &[
@@ -45,7 +45,7 @@ fn limits_of(tags: &Tags) -> Limits {
     }
 }
 
-/// Such a tag is a slip of the keyboard, so the usual size is the best guess. Returns a note if there were any.
+/// Drops measures that must be typos, so that the usual size applies. Returns a note if there were any.
 pub fn drop_absurd(features: &mut [Feature]) -> Option<Message> {
     let (mut count, mut example) = (0, None);
     for Feature { id, tags, .. } in features {
@@ -67,7 +67,7 @@ pub fn drop_absurd(features: &mut [Feature]) -> Option<Message> {
     })
 }
 
-/// Planning takes memory for each metre, and a few nodes can be joined any number of times. `column` is in metres.
+/// Limits the total length, since planning takes memory for each metre. `column` is in metres.
 pub fn check_length(name: &str, features: &[Feature], map: Window, column: f64) -> Result<()> {
     let segments = features.iter().flat_map(|Feature { lines, rings, .. }| {
         let outlines = rings.iter().filter(|_| lines.is_empty()).flat_map(|ring| geometry::sides(ring));

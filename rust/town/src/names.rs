@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 const SIGN_SPACING: f32 = 70.0;
 /// Columns from a place in which one may land for it.
 const REACH: i32 = 24;
-/// Columns from the heart of a town within which visitors arrive.
+/// Columns from the centre of a town within which visitors arrive.
 const STROLL: i32 = 80;
 
 pub struct Names<'a> {
@@ -29,7 +29,7 @@ pub struct Names<'a> {
     pub gazetteer: Gazetteer,
 }
 
-/// How much it matters to one who looks at the map. `None` for what is no public place.
+/// How prominent a place is on the map. `None` if it is not a public place.
 fn rank_of(tags: &Tags) -> Option<u8> {
     Some(match () {
         _ if tags.is("place", "city town village") => 5,
@@ -239,7 +239,7 @@ impl Names<'_> {
         }
     }
 
-    /// In the thick of the buildings, on a road if there is one.
+    /// The town's centre: where buildings are densest, and on a road if there is one.
     fn heart(&self) -> Option<usize> {
         let doorsteps: Vec<_> = self
             .buildings
@@ -274,7 +274,7 @@ impl Names<'_> {
         let is_flat = |&id: &usize| self.is_safe(id) && !self.site[id].has(Flag::STEPPED);
         let is_street = |&id: &usize| {
             let mut ways = self.surfaces.of(id).filter(|surface| surface.level == Level::Ground).peekable();
-            // A square is paved, and no way.
+            // A square is paved, but has no way on it.
             ways.peek().is_none() && self.site[id].has(Flag::PAVED) || ways.any(|surface| surface.is_middle())
         };
         let near = self.site.near(self.site.cell(heart), STROLL).into_iter().filter(is_flat);

@@ -55,7 +55,7 @@ impl Profile<'_> {
         self.heights[vertex] + if total > 0.0 { sum / total } else { 0.0 }
     }
 
-    /// Takes out the steps of whole nodes, and runs bridges and tunnels straight from end to end.
+    /// Smooths out the steps of whole nodes, and runs bridges and tunnels straight from end to end.
     fn smooth(&mut self, is_grounded: &[bool]) {
         for vertex in (0..4).flat_map(|_| 0..is_grounded.len()).filter(|&vertex| is_grounded[vertex]) {
             self.heights[vertex] =
@@ -78,7 +78,7 @@ impl Profile<'_> {
         }
     }
 
-    /// Cuts as much as it fills.
+    /// Limits the grades, by cutting as much as it fills.
     fn limit_grades(&mut self) {
         let fall = |edge: &Edge| edge.length * steepest(self.network.ways[edge.way].kind);
         let [filled, cut] = [1.0, -1.0].map(|sign| {
@@ -113,11 +113,11 @@ impl Profile<'_> {
 fn crossings<'a>(network: &'a Network, site: &Site) -> Vec<[&'a Edge; 2]> {
     let rank = |edge: &Edge| (network.ways[edge.way].level, network.ways[edge.way].layer);
     let bounds = |edge: &Edge| geometry::bounds(network.segment(edge), 0.0);
-    let apart: Vec<_> = network.edges.iter().filter(|edge| rank(edge).0 != Level::Ground).collect();
+    let off_ground: Vec<_> = network.edges.iter().filter(|edge| rank(edge).0 != Level::Ground).collect();
     let (buckets, mut pairs) =
-        (Buckets::new(site.map, 32, apart.iter().map(|edge| bounds(edge))), Vec::new());
+        (Buckets::new(site.map, 32, off_ground.iter().map(|edge| bounds(edge))), Vec::new());
     for edge in &network.edges {
-        for other in buckets.near(bounds(edge)).map(|number| apart[number]) {
+        for other in buckets.near(bounds(edge)).map(|number| off_ground[number]) {
             let meets = edge.ends.iter().any(|end| other.ends.contains(end));
             if rank(edge) != rank(other)
                 && !meets

@@ -2,6 +2,16 @@
 
 use imagemap_formats::osm::Tags;
 
+/// Fractions of the ground that buildings cover: where a town begins, and where houses get a third storey.
+const URBAN_DENSITY: f32 = 0.24;
+const TALL_HOUSE_DENSITY: f32 = 0.3;
+/// The mean number of storeys from which a neighbourhood is urban.
+const URBAN_STOREYS: f32 = 3.5;
+/// Footprints in square metres, by which a building with no type is guessed.
+const LARGEST_SHED: f32 = 45.0;
+const LARGEST_TOWN_HOUSE: f32 = 130.0;
+const LARGEST_COUNTRY_HOUSE: f32 = 550.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     House,
@@ -18,9 +28,9 @@ pub enum Purpose {
 /// What is known of the buildings around one.
 #[derive(Clone, Copy, Default)]
 pub struct Neighbourhood {
-    /// The share of the ground that they cover.
+    /// The fraction of the ground that they cover.
     pub density: f32,
-    /// The mean of those that say.
+    /// The mean number of storeys, among the buildings that are tagged with one.
     pub storeys: Option<f32>,
 }
 
@@ -39,7 +49,7 @@ const TYPES: [(&str, Purpose); 8] = [
 ];
 
 impl Purpose {
-    /// For the tags of a building, of a point in it, or of its grounds.
+    /// The purpose from the tags of a building, of a point in it, or of its grounds.
     pub fn of_amenity(tags: &Tags) -> Option<Purpose> {
         match tags.get("amenity") {
             "place_of_worship" => Some(Purpose::Church),
@@ -58,17 +68,18 @@ impl Purpose {
 
     /// `area` is in square metres.
     pub fn guess(area: f32, around: Neighbourhood) -> Purpose {
-        let is_urban = around.storeys.map_or(around.density > 0.24, |storeys| storeys >= 3.5);
+        let is_urban =
+            around.storeys.map_or(around.density > URBAN_DENSITY, |storeys| storeys >= URBAN_STOREYS);
         match area {
-            ..45.0 => Purpose::Shed,
-            ..130.0 => Purpose::House,
+            ..LARGEST_SHED => Purpose::Shed,
+            ..LARGEST_TOWN_HOUSE => Purpose::House,
             _ if is_urban => Purpose::Flats,
-            ..550.0 => Purpose::House,
+            ..LARGEST_COUNTRY_HOUSE => Purpose::House,
             _ => Purpose::Hall,
         }
     }
 
-    /// Of its class in the legend.
+    /// The name of its class in the legend.
     pub fn class(self) -> &'static str {
         ["house", "flats", "shop", "church", "school", "shed", "hall", "hall"][self as usize]
     }
@@ -81,27 +92,17 @@ impl Purpose {
     pub fn usual_storeys(self, area: f32, around: Neighbourhood) -> f32 {
         let by_density = 2.0 + 9.0 * around.density.min(0.45);
         match self {
-            Purpose::Shed | Purpose::Canopy => {
-                if area < 120.0 {
-                    1.0
-                } else {
-                    2.0
-                }
-            }
-            Purpose::House if area < 70.0 && around.density < 0.24 => 1.0,
-            Purpose::House => {
-                around.storeys.unwrap_or(if around.density < 0.3 { 2.0 } else { 3.0 }).clamp(2.0, 3.0)
-            }
+            Purpose::Shed | Purpose::Canopy if area < 120.0 => 1.0,
+            Purpose::House if area < 70.0 && around.density < URBAN_DENSITY => 1.0,
+            Purpose::House => around
+                .storeys
+                .unwrap_or(if around.density < TALL_HOUSE_DENSITY { 2.0 } else { 3.0 })
+                .clamp(2.0, 3.0),
             Purpose::Flats => around.storeys.unwrap_or(by_density).clamp(3.0, 3.0 + area / 90.0).min(9.0),
-            Purpose::Shop | Purpose::School => {
-                if around.density < 0.2 {
-                    2.0
-                } else {
-                    3.0
-                }
-            }
+            Purpose::Shop | Purpose::School if around.density < 0.2 => 2.0,
+            Purpose::Shop | Purpose::School => 3.0,
             Purpose::Church => (area.sqrt() / 6.0).clamp(2.0, 6.0),
-            Purpose::Hall => 2.0,
+            Purpose::Shed | Purpose::Canopy | Purpose::Hall => 2.0,
         }
     }
 }

@@ -47,7 +47,7 @@ pub struct Roof {
     pub rise: f32,
 }
 
-/// Clockwise, and without the corners that hardly turn.
+/// A ring's corners, clockwise, without those that hardly turn.
 fn corners(ring: &[Point]) -> Vec<Point> {
     let mut kept: Vec<Point> = Vec::new();
     for (place, &point) in ring.iter().enumerate() {
@@ -120,7 +120,7 @@ impl Roof {
         eaves.map(|wall| geometry::nearest(wall.segment, point).0).reduce(f32::min).unwrap_or(0.0)
     }
 
-    /// Half nodes above the ceiling.
+    /// The roof's height above the ceiling at a point, in half nodes.
     pub fn halves(&self, point: Point) -> i32 {
         if self.form == Form::Flat {
             return 0;

@@ -15,10 +15,12 @@ pub struct Room {
     pub floor: Option<i32>,
 }
 
-/// The plots of a building that have its own all round.
+/// The plots of a building whose neighbours all belong to it too.
 fn inner_plots(buildings: &Buildings, number: usize, site: &Site) -> Vec<u32> {
-    let is_own = |id: usize| site[id].has(Flag::SOLID) && buildings.owner(site, id) == Some(number);
-    let is_inner = |id: usize| is_own(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_own));
+    let is_in_building = |id: usize| site[id].has(Flag::SOLID) && buildings.owner(site, id) == Some(number);
+    let is_inner = |id: usize| {
+        is_in_building(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_in_building))
+    };
     buildings.all[number].plots.iter().copied().filter(|&id| is_inner(id as usize)).collect()
 }
 
@@ -122,7 +124,7 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
     }
 }
 
-/// One ladder for each part of a room, against a wall that is as high as that part.
+/// Adds one ladder for each part of a room, against a wall that is as high as that part.
 pub fn add_ladders(buildings: &Buildings, rooms: &[Room], site: &mut Site) {
     for room in rooms.iter().filter(|room| buildings.all[room.building].purpose.has_storeys()) {
         let Some(floor) = room.floor else { continue };

@@ -17,8 +17,8 @@ pub const IN_BLOCK: usize = SIDE * SIDE;
 const MARGIN: i32 = 8;
 const MOST_COLUMNS: usize = 48_000_000;
 const TILES_AT_ONCE: usize = 256;
-/// Each share goes through all the work to find its own, so more would gain little.
-const MOST_SHARES: usize = 4;
+/// Each shard scans all the work to find its own, so more shards would gain little.
+const MOST_SHARDS: usize = 4;
 const BLOCKS_IN_A_RUN: usize = 64;
 
 /// No part, room, surface or block.
@@ -112,14 +112,14 @@ impl Plot {
         self.column.depth > 0
     }
 
-    /// As near to `y` as it may go.
+    /// Moves the ground as near to `y` as it may go.
     #[inline]
     pub fn grade(&mut self, y: i32) {
         self.column.ground = (y.clamp(-32000, 32000) as i16).max(self.least);
     }
 }
 
-/// A plot's id is its place here.
+/// The plots of a town. A plot's id is its index here.
 pub struct Site {
     pub map: Window,
     grid: Window,
@@ -135,7 +135,7 @@ pub struct Site {
 pub struct Links(Vec<[u32; 4]>);
 
 impl Links {
-    /// By side. Where no plot is kept, the number is too large for an id.
+    /// The ids of a plot's four neighbours. Where no plot is kept, the number is too large for an id.
     #[inline(always)]
     pub fn neighbours(&self, id: usize) -> [usize; 4] {
         let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
@@ -154,11 +154,11 @@ impl Links {
 /// Row by row.
 type Block = Box<[Plot; IN_BLOCK]>;
 
-/// Some of a site's blocks, from all over it.
-pub struct Share<'a>(Vec<Option<&'a mut Block>>);
+/// One thread's part of a site's blocks, spread over all of it.
+pub struct Shard<'a>(Vec<Option<&'a mut Block>>);
 
-impl Share<'_> {
-    /// `None` if the plot is in another share, or is no part of the map.
+impl Shard<'_> {
+    /// `None` if the plot is in another shard, or is no part of the map.
     #[inline(always)]
     pub fn plot(&mut self, id: usize) -> Option<&mut Plot> {
         Some(&mut self.0.get_mut(id / IN_BLOCK)?.as_mut()?[id % IN_BLOCK])
@@ -212,7 +212,7 @@ fn least_grounds(columns: &[Column], window: Window) -> Vec<i16> {
     least
 }
 
-/// For some blocks of one tile. Returns whether the map has all of their columns.
+/// Loads the ground of some blocks of one tile. Returns whether the map has all of their columns.
 fn load_blocks(blocks: &mut [Block], corners: &[Cell], ground: &Ground, map: Window) -> Result<bool> {
     let squares =
         corners.iter().map(|&(left, top)| Window { left, top, width: SITE_BLOCK, height: SITE_BLOCK });
@@ -234,7 +234,7 @@ fn load_blocks(blocks: &mut [Block], corners: &[Cell], ground: &Ground, map: Win
 }
 
 impl Site {
-    /// Flat and whole, until it gets its ground. `built` are the boxes of all that will be built.
+    /// A site that is flat and has no gaps, until it gets its ground. `built` are the boxes of all that will be built.
     pub fn blank(map: Window, built: impl Iterator<Item = Window>) -> Result<Site> {
         let grid = map.coarsened(SITE_BLOCK);
         let mut slots = vec![NONE; grid.area()];
@@ -314,25 +314,25 @@ impl Site {
         }
     }
 
-    /// On every core. `change` gets each plot with its id.
+    /// Changes every plot in parallel. `change` gets each plot with its id.
     pub fn change_each(&mut self, change: impl Fn(usize, &mut Plot) + Sync) {
         self.blocks.par_iter_mut().enumerate().for_each(|(number, block)| {
             (number * IN_BLOCK..).zip(block.iter_mut()).for_each(|(id, plot)| change(id, plot))
         });
     }
 
-    /// On every core at once, each with its own share of the plots.
-    pub fn change_in_shares<T: Send>(&mut self, change: impl Fn(&mut Share, &Links) -> T + Sync) -> Vec<T> {
-        let (count, blocks) = (rayon::current_num_threads().min(MOST_SHARES), self.blocks.len());
-        let empty = || Share(Vec::from_iter((0..blocks).map(|_| None)));
-        let mut shares: Vec<_> = (0..count).map(|_| empty()).collect();
+    /// Runs `change` in parallel, once for each shard of the plots.
+    pub fn change_in_shards<T: Send>(&mut self, change: impl Fn(&mut Shard, &Links) -> T + Sync) -> Vec<T> {
+        let (count, blocks) = (rayon::current_num_threads().min(MOST_SHARDS), self.blocks.len());
+        let empty = || Shard(Vec::from_iter((0..blocks).map(|_| None)));
+        let mut shards: Vec<_> = (0..count).map(|_| empty()).collect();
         for (number, block) in self.blocks.iter_mut().enumerate() {
-            shares[number / BLOCKS_IN_A_RUN % count].0[number] = Some(block);
+            shards[number / BLOCKS_IN_A_RUN % count].0[number] = Some(block);
         }
-        shares.par_iter_mut().map(|share| change(share, &self.links)).collect()
+        shards.par_iter_mut().map(|shard| change(shard, &self.links)).collect()
     }
 
-    /// As `id`, also for a plot that is no part of the map. The ids of a block's row follow each other.
+    /// Like `id`, but also for a plot that is no part of the map. The ids in a block's row are consecutive.
     #[inline(always)]
     pub fn kept(&self, (column, row): Cell) -> Option<usize> {
         let (x, y) = (column as usize, row as usize);

@@ -27,7 +27,7 @@ pub enum Mark {
 pub struct Surface {
     pub plot: u32,
     next: u32,
-    /// From the middle of the nearest way.
+    /// The distance from the middle of the nearest way.
     offset: f32,
     pub y: i16,
     pub level: Level,
@@ -65,7 +65,7 @@ impl Surface {
         self.offset < 1.0
     }
 
-    /// The nearer way gives the height, so that each keeps its own middle, and the greater gives the paving.
+    /// The nearer way gives the height, so that each keeps its own middle, and the more important gives the paving.
     fn merge(&mut self, other: Surface) {
         let is_nearer = (other.is_rim, other.offset) < (self.is_rim, self.offset);
         if (!other.is_rim, other.kind, is_nearer) > (!self.is_rim, self.kind, false) {
@@ -86,7 +86,7 @@ pub fn has_deck(feature: &Feature) -> bool {
 
 pub struct Surfaces {
     pub all: Vec<Surface>,
-    /// By plot: the number of its first.
+    /// By plot: the number of its first surface.
     firsts: Vec<u32>,
 }
 
@@ -191,7 +191,7 @@ impl Surfaces {
         }
     }
 
-    /// For piers that are mapped as areas, and for covered rivers.
+    /// Decks over water, for piers that are mapped as areas and for covered rivers.
     pub fn deck_water(&mut self, features: &[Feature], site: &Site, kit: &Kit) {
         for feature in features.iter().filter(|feature| has_deck(feature)) {
             let class = kit.class(if feature.tags.has("man_made") { "boardwalk" } else { "pavement" });

@@ -49,7 +49,7 @@ struct Outlines {
     /// It has no ground yet, so the buildings lie on it as if the map had no gaps.
     site: Site,
     buildings: Buildings,
-    /// That the buildings were laid for. The land may yet turn out to need another.
+    /// The vertical scale that the buildings were laid for. The land may yet turn out to need another.
     vscale: f64,
     surfaces: Surfaces,
 }
@@ -214,7 +214,7 @@ impl TownSource {
     }
 }
 
-/// Where a feature that is no way has something built.
+/// The boxes in which a feature that is not a way has something built.
 fn boxes_of(feature @ Feature { tags, .. }: &Feature, map: Window) -> Vec<Window> {
     if buildings::is_building(feature) || tags.is("leisure", "pitch") || surfaces::has_deck(feature) {
         feature.rings.iter().map(|ring| geometry::bounds(ring.iter().copied(), 0.0)).collect()

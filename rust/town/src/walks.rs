@@ -27,8 +27,7 @@ fn deck(surfaces: &Surfaces, id: usize) -> Option<i32> {
         .map(|surface| surface.y.into())
 }
 
-/// What a step to or from a plot depends on: its Y, a bit for a stair and a bit for paving. As one number, many can be
-/// compared at once.
+/// A plot's Y, a bit for a stair and a bit for paving, packed into one number so that many compare at once.
 #[derive(Clone, Copy)]
 struct Tread(i32);
 
@@ -85,7 +84,7 @@ pub fn go_on_from(site: &mut Site, surfaces: &Surfaces, start: usize) {
 const REACHED: u8 = 16;
 const SIDE_SHIFT: u8 = 5;
 
-/// Of a block with the plots around it.
+/// The width of a block, including the plots around it.
 const WIDTH: usize = SIDE + 2;
 
 /// `first` is the id of a block's first plot.
@@ -154,7 +153,7 @@ pub fn start_from_roads(site: &mut Site, surfaces: &Surfaces, meanwhile: impl Fn
 fn step_out(front: &[u32], further: &mut Vec<u32>, traces: &mut [u8], links: &Links) {
     let mut found = [0; 4 * SIDE];
     for some in front.chunks(SIDE) {
-        // Without a branch, which could not be foreseen: each neighbour is written, and only a new one is kept.
+        // Branchless, since a branch would be mispredicted: each neighbour is written, and only a new one is kept.
         let mut count = 0usize;
         for &id in some {
             let (exits, [north, east, south, west]) = (traces[id as usize], links.neighbours(id as usize));

@@ -9,7 +9,7 @@ use imagemap_model::terrain::{Water, Window};
 
 enum Outline {
     Area(Vec<Vec<Point>>),
-    /// With half of its width.
+    /// A segment, with half of its width.
     Line(Segment, f32),
 }
 
@@ -58,7 +58,7 @@ fn kind_of_area(Feature { tags, rings, .. }: &Feature) -> Option<Water> {
     Some(if flows { Water::River } else { Water::Lake })
 }
 
-/// Such a river is built with a lid.
+/// A covered river is built with a lid.
 pub fn is_covered_river(feature: &Feature) -> bool {
     is_hidden(&feature.tags) && kind_of_area(feature) == Some(Water::River)
 }

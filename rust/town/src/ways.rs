@@ -13,7 +13,7 @@ const SPACING: f32 = 4.0;
 const LANE: f32 = 3.0;
 const PAVEMENT: f32 = 1.5;
 
-/// Where two overlap, the later one gives the surface.
+/// Kinds of way. Where two overlap, the later variant gives the surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Path,
@@ -30,7 +30,7 @@ pub enum Level {
 }
 
 pub struct Way {
-    /// Its place among the features.
+    /// Its index among the features.
     pub feature: usize,
     pub kind: Kind,
     pub level: Level,
@@ -56,14 +56,14 @@ pub struct Edge {
 pub struct Network {
     pub ways: Vec<Way>,
     pub points: Vec<Point>,
-    /// Those of one way follow each other.
+    /// The edges of one way are consecutive.
     pub edges: Vec<Edge>,
-    /// The edges at each vertex, and where each vertex's start.
+    /// The edges at each vertex, and where each vertex's list starts.
     links: Vec<u32>,
     starts: Vec<u32>,
 }
 
-/// Its kind, its usual width in metres, and its usual class.
+/// A way's kind, its usual width in metres, and its usual class.
 fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
     let is_one_way = tags.is("oneway", "yes -1");
     Some(match tags.get("highway") {
@@ -156,7 +156,7 @@ impl Network {
         network
     }
 
-    /// For the way that is added next. `vertices` are those of the nodes so far.
+    /// Adds a line of the way that is added next. `vertices` maps the nodes so far to their vertices.
     fn add(&mut self, line: &[(i64, Point)], map: Window, vertices: &mut HashMap<i64, usize>) {
         let mut start = 0.0;
         for pair in line.windows(2).filter(|pair| pair[0].0 != pair[1].0) {

@@ -12,12 +12,12 @@ struct Growth {
     trees: usize,
     depth: usize,
     rate: f32,
-    share_of_features: f64,
+    feature_fraction: f64,
 }
 
-const WATER: Growth = Growth { trees: 300, depth: 6, rate: 0.07, share_of_features: 0.12 };
-const KIND: Growth = Growth { trees: 150, depth: 5, rate: 0.1, share_of_features: 0.15 };
-const PAIR: Growth = Growth { trees: 70, depth: 5, rate: 0.15, share_of_features: 0.4 };
+const WATER: Growth = Growth { trees: 300, depth: 6, rate: 0.07, feature_fraction: 0.12 };
+const KIND: Growth = Growth { trees: 150, depth: 5, rate: 0.1, feature_fraction: 0.15 };
+const PAIR: Growth = Growth { trees: 70, depth: 5, rate: 0.15, feature_fraction: 0.4 };
 const LEAST_IN_A_LEAF: f32 = 25.0;
 
 /// Takes features, an answer and a weight for each row.
@@ -30,7 +30,7 @@ fn grown(rows: Vec<(&[f32], bool, f64)>, growth: &Growth) -> Trees {
         .set_iterations(growth.trees)
         .set_max_depth(growth.depth)
         .set_learning_rate(growth.rate)
-        .set_colsample_bytree(growth.share_of_features)
+        .set_colsample_bytree(growth.feature_fraction)
         .set_min_leaf_weight(LEAST_IN_A_LEAF)
         .set_l2(30.0)
         .set_nbins(48)

@@ -10,13 +10,13 @@ use imagemap_grid::{Point, brightness, fitted};
 const REGIONS: usize = 130;
 const HINTS: usize = 5;
 const PAIRS_A_HINT: usize = 20;
-/// Along the longer side. More would only take longer.
+/// The most pixels along the longer side. More would only take longer.
 const MOST_PIXELS: i32 = 1400;
 /// Each real map is also seen mirrored, cropped, tinted and in grey.
 const VARIANTS: u64 = 4;
 const VARIANTS_ON_PAPER: u64 = 6;
 
-/// Against 1 for a map from a program. Half of what people bring is on paper, and fewer such maps are to be found.
+/// The weight of a map on paper, against 1 for a digital one. Half of users' maps are on paper, but few examples are.
 const PAPER_WEIGHT: f64 = 1.5;
 const GENERATED_WEIGHT: f64 = 0.8;
 

@@ -23,7 +23,7 @@ const GENERATED: u64 = 640;
 const FOLDS: usize = 4;
 
 struct Course {
-    /// For each map.
+    /// The lessons of each real map.
     real: Vec<Vec<Lesson>>,
     generated: Vec<Lesson>,
 }
@@ -42,7 +42,7 @@ impl Course {
     }
 }
 
-/// Pictures from one repository are related, so they are left out together.
+/// A map's cross-validation fold. Pictures from one repository are related, so they are held out together.
 fn fold(map: &Map) -> usize {
     map.repository.bytes().fold(0, |sum, byte| (sum * 31 + usize::from(byte)) % 1_000_003) % FOLDS
 }

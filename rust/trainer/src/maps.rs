@@ -59,7 +59,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Those whose pictures are at hand, and how many are listed.
+    /// The maps whose pictures are available, and how many are listed.
     pub fn all() -> (Vec<Map>, usize) {
         let list = std::fs::read(project("rust/trainer/maps.json")).unwrap();
         let listed: BTreeMap<String, Map> = serde_json::from_slice(&list).unwrap();
@@ -73,7 +73,7 @@ impl Map {
         folders.map(|folder| folder.join(&self.name)).find(|path| path.exists())
     }
 
-    /// Upright, and whether its format is lossy.
+    /// The upright picture, and whether its format is lossy.
     pub fn image(&self) -> (RgbaImage, bool) {
         let reader = ImageReader::open(self.path().unwrap()).unwrap().with_guessed_format().unwrap();
         let is_lossy = matches!(reader.format(), Some(image::ImageFormat::Jpeg | image::ImageFormat::WebP));

@@ -6,7 +6,7 @@ use imagemap_grid::Point;
 
 const MOST_HINTS: usize = 6;
 
-/// Right, and all.
+/// How many are right, and how many there are.
 #[derive(Clone, Copy, Default)]
 pub struct Count(usize, usize);
 
@@ -22,7 +22,7 @@ pub type Counts = [Count; 3];
 #[derive(Clone, Copy, Default)]
 pub struct Score {
     pub bare: Counts,
-    /// Among the points that no hint was taken from.
+    /// The counts among the points that no hint was taken from.
     pub hinted: Counts,
     pub is_in_doubt: bool,
 }

@@ -11,7 +11,7 @@ pub struct Events {
     pub notice: Option<Notice>,
     /// A job whose steps are now to be asked for.
     pub started: Option<Started>,
-    /// Whether the task under way is to be given up, and the next asked for.
+    /// Whether Lua is to give up the task under way, and ask for the next.
     pub is_stopping: bool,
     pub watching: Option<Watching>,
     /// The step that `forget` would take away, once it is confirmed.
@@ -23,7 +23,7 @@ pub struct Started {
     /// `None` for another mod.
     pub caller: Option<String>,
     pub label: Message,
-    /// Without one, the job only finishes what an earlier one has left.
+    /// A job with no order only finishes what an earlier job has left.
     pub has_order: bool,
 }
 

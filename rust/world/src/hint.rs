@@ -22,7 +22,7 @@ use tempfile::NamedTempFile;
 /// A hint that has been given, and the map that it is for.
 pub struct Hinting {
     pub old: Map,
-    /// Of that map's apron, which the new version keeps.
+    /// The width of that map's apron, which the new version keeps.
     pub apron: i32,
     /// In fractions of the map.
     spot: (Point, Kind),
@@ -35,7 +35,7 @@ fn request_of_drawing(map: &Map) -> Option<Request> {
         .filter(|request| request.rules == Some(RulesName::Drawing))
 }
 
-/// Measuring the land around a map takes far longer than a hint should. A failure only leaves that to the hint.
+/// Saves the measured land, since measuring takes far longer than a hint should. If this fails, the hint measures.
 pub fn keep_surroundings(imported: &mut Imported, around: &Surroundings) {
     let write = |folder| {
         let mut file = NamedTempFile::new_in(folder)?;
@@ -88,7 +88,7 @@ impl Hinting {
         let surroundings = land.folder.surroundings(old.lineage().owner);
         let import = Background::start(move |progress| {
             let imported = import.run(progress)?;
-            // Without them, the job measures the land again.
+            // Without saved surroundings, the job measures the land again.
             match fs::read(surroundings).and_then(|bytes| store::unpack_binary(&bytes)) {
                 Ok(around) => imported.blended(&around, Some(apron), progress),
                 Err(_) => Ok(imported),
@@ -115,7 +115,7 @@ impl Hinting {
     }
 }
 
-/// After a change of the maps: a hint that has come or been redone goes into its file, and one that is undone goes out.
+/// Updates the hint files after a change of the maps: adds hints that are new or redone, and removes undone ones.
 pub fn keep_files_in_step(before: &[Map], now: &[Map], library: &Library) -> Result<()> {
     let versions = before.iter().flat_map(|old| now.iter().map(move |new| (old, new)));
     for (old, new) in

@@ -98,7 +98,7 @@ impl World {
         })
     }
 
-    /// Starts the job for an order, and unless it is a hint, ends any watch. What can be refused at once is.
+    /// Starts the job for an order, or refuses it at once. Unless the order is a hint, it ends any watch.
     pub fn give(&mut self, order: Order) -> Result<Events> {
         self.require_idle()?;
         if let Action::Forget { step, is_confirmed: false } = order.action {
@@ -116,7 +116,7 @@ impl World {
         Ok(self.start(Job::for_order(pending), ended))
     }
 
-    /// Takes up whatever the server was last stopped in.
+    /// Resumes the job that was running when the server last stopped.
     pub fn resume(&mut self) -> Result<Events> {
         self.require_idle()?;
         let (pending, problem) = match Pending::resume(&mut self.land, &self.library) {

@@ -19,7 +19,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// Takes its part out of the setup.
+    /// Moves the fields that it needs out of the setup.
     pub fn open(world: &Path, samples: &Path, setup: &mut Setup) -> Result<Library> {
         let folders = [world.join("imagemap"), dunce::canonicalize(samples).unwrap_or(samples.into())];
         std::fs::create_dir_all(&folders[0]).map_err(|error| uncreatable(world, error))?;

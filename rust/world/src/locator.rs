@@ -14,7 +14,7 @@ pub struct Destination {
     map: Map,
     /// The node that the visitor's feet are in.
     feet: Pos,
-    /// Set if there is a way to face.
+    /// The direction to face, if there is one.
     yaw: Option<u16>,
 }
 
@@ -74,7 +74,7 @@ impl Search<'_> {
         self.bearings(place).to_degrees(place.frame.metres((column, row)))
     }
 
-    /// The centre of a column. With a map's name, it may be outside that map.
+    /// The latitude and longitude of a column's centre. With a map's name, the column may be outside that map.
     pub fn degrees_at(&mut self, node: Pos, name: Option<&str>) -> Option<LatLon> {
         let in_footprint =
             |map: &Map| name.is_some() || map.bounds.contains(Pos { y: map.bounds.min.y, ..node });
@@ -106,7 +106,7 @@ impl Search<'_> {
         self.find(point, name).map(|found| found.1)
     }
 
-    /// For a map's name, or a latitude and longitude.
+    /// Resolves a map's name, or a latitude and longitude.
     pub fn destination(&mut self, typed: &str) -> Result<Destination> {
         let named = self.land.timeline.map_named(typed).map(|map| Destination {
             map: map.clone(),
@@ -190,7 +190,7 @@ impl Search<'_> {
     }
 }
 
-/// As web maps take it.
+/// Formats a point as web maps take it.
 fn written(point: LatLon) -> String {
     format!("{:.5}, {:.5}", point.lat, point.lon)
 }

@@ -100,7 +100,7 @@ impl From<StoredOrder> for Order {
 }
 
 impl Order {
-    /// `None` if it does not outlast a restart, which ends a watch and contacts nobody.
+    /// `None` for an order that does not outlast a restart. A restart ends a watch, and must start no download.
     pub fn to_stored(&self) -> Option<StoredOrder> {
         let Order { action, flags, caller: Caller { name, here, may_force } } = self.clone();
         let action = match action {
@@ -119,13 +119,13 @@ impl Order {
         Some(StoredOrder { action, manner, caller: StoredCaller { name, here, may_force } })
     }
 
-    /// To load what a request names.
+    /// An order to load what a request names.
     pub fn to_load(request: Request, caller: Caller) -> Order {
         let (flags, Request { file, typed: options, .. }) = (request.flags(), request);
         Order { action: Action::Load { file, options }, flags, caller }
     }
 
-    /// To download a place, and load that.
+    /// An order to download a place, and load it.
     pub fn to_fetch(place: String, options: Vec<(String, String)>, caller: Caller) -> Result<Order> {
         let flags = FetchRequest::new(&place, &options, caller.here)?.request.flags();
         Ok(Order { action: Action::Fetch { place, options }, flags, caller })
@@ -189,7 +189,7 @@ impl Order {
     }
 }
 
-/// It may be typed as the history shows it.
+/// Parses a step's number, which may be typed as the history shows it.
 fn step_number(verb: &str, typed: &str) -> Result<i64> {
     let number = typed.trim_start_matches('#').trim_end_matches([':', '.']).parse();
     number.map_err(|_| {

@@ -36,7 +36,7 @@ pub struct Setup {
     pub liquids: Vec<String>,
     /// By role and by node.
     pub optics: HashMap<String, Optics>,
-    /// Likewise, for those that shine.
+    /// By role and by node, for those that give light.
     #[serde(default)]
     pub lamps: HashMap<String, Lamp>,
     pub services: Services,
@@ -88,7 +88,7 @@ pub enum Nature {
 }
 
 impl Nature {
-    /// For the roles of plants.
+    /// The nature of a plant's role.
     pub fn of_role(role: &str) -> Option<Nature> {
         match role.rsplit('_').next()? {
             _ if role.contains(':') => None,
@@ -117,7 +117,7 @@ impl Setup {
         self.singlenode && self.surround_sea
     }
 
-    /// For the maps that have one.
+    /// The kind of foundation, for the maps that have one.
     pub fn foundation(&self) -> Foundation {
         if self.deep_ores { Foundation::Mineral } else { Foundation::Stone }
     }

@@ -28,12 +28,12 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// A file that has not changed for this long is read.
 const SETTLED: Duration = Duration::from_millis(60);
-/// One that cannot be read is taken to be half written for this long.
+/// A file that cannot be read is taken to be half written for this long.
 const HALF_WRITTEN: Duration = Duration::from_millis(1500);
 /// More regions than this are rebuilt as one.
 const MOST_REGIONS: usize = 16;
 
-/// Of each file that is there: where a link leads, its time and its length.
+/// For each file that exists: where any link leads, its modification time and its length.
 type Stamps = Vec<Option<(PathBuf, Option<SystemTime>, u64)>>;
 
 pub struct Watch {
@@ -60,7 +60,7 @@ enum State {
 
 /// What has come of saving a watched file.
 pub enum Version {
-    /// With what there is to say about the file.
+    /// Nothing differs. Holds any notes about the file.
     Same(Vec<Message>),
     Changed(Order, Box<Repaint>),
 }
@@ -151,9 +151,9 @@ impl Watch {
             ));
         }
         // The user's own file must not give way to a sample while it is being saved. A sample does give way to theirs.
-        let (source, own_folder) =
+        let (source, user_folder) =
             (&import.input.source, dunce::canonicalize(&import.context.folders[0]).unwrap_or_default());
-        let whole_path = source.path.to_str().filter(|_| source.path.starts_with(own_folder));
+        let whole_path = source.path.to_str().filter(|_| source.path.starts_with(user_folder));
         request.file = whole_path.map_or(request.file, str::to_owned);
         let stamps = stamps(request.clone(), &import.context.folders);
         Ok(Watch {
@@ -221,7 +221,7 @@ impl Watch {
         Watching { caller: caller.unwrap_or_default(), map: map.unwrap_or_default() }
     }
 
-    /// Its latest version, once the first has been committed.
+    /// The watched map's latest version, once the first has been committed.
     pub fn map<'a>(&self, timeline: &'a Timeline) -> Option<&'a Map> {
         timeline
             .maps()

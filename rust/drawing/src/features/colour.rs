@@ -7,9 +7,9 @@ use imagemap_grid::{Plane, Rgb, brightness, median, quantile};
 /// Brightness, blue against red, and green against both.
 pub type Tone = [f32; 3];
 
-/// Tones that are about this far apart are other paints.
+/// Tones that are about this far apart count as different paints.
 const ALIKE: f32 = 0.055;
-/// A region is compared with every so many others.
+/// Only every Nth region is compared with a region.
 const STRIDE: usize = 11;
 
 pub fn tone(colour @ [red, green, blue]: Rgb) -> Tone {
@@ -18,7 +18,7 @@ pub fn tone(colour @ [red, green, blue]: Rgb) -> Tone {
     [brightness(colour), (blue - red) / scale, (green - (red + blue) / 2.0) / scale]
 }
 
-/// Shading changes brightness more than it does the rest.
+/// Discounts brightness, which shading changes more than it changes colour.
 pub fn distance(one: Tone, other: Tone) -> f32 {
     (0.4 * (one[0] - other[0]).powi(2) + (one[1] - other[1]).powi(2) + 1.5 * (one[2] - other[2]).powi(2))
         .sqrt()
@@ -28,14 +28,14 @@ fn usual<'a>(looks: impl Iterator<Item = &'a Appearance> + Clone) -> Tone {
     median(looks.map(|look| look.tone)).unwrap_or_default()
 }
 
-/// The share of the picture and of its edge that look as a region does, how far out it lies, and the marks on it.
+/// The fractions of the picture and of its edge that look like a region, how far out they lie, and their marks.
 fn company(
-    apart: impl Fn(&Appearance) -> f32,
+    distance_to: impl Fn(&Appearance) -> f32,
     regions: &Regions,
     looks: &[Appearance],
     on_edge: &[usize],
 ) -> [f32; 8] {
-    let likeness = |look: &Appearance| (1.0 + (apart(look) / ALIKE).powi(2)).powi(-2);
+    let likeness = |look: &Appearance| (1.0 + (distance_to(look) / ALIKE).powi(2)).powi(-2);
     let (mut sums, mut total, (width, height)) = ([0.0; 6], 1e-6, regions.numbers.size());
     for (look, region) in looks.iter().zip(&regions.all).step_by(STRIDE) {
         let (weight, [x, y]) = (likeness(look) * region.area, region.centre);
@@ -63,7 +63,7 @@ pub fn describe(table: &mut Table, regions: &Regions, looks: &[Appearance], save
     table.add(|region| tone(with_ink[region]));
     table.add(|region| {
         let [_, blue, green] = tone_of(region);
-        // The hue turns over at purple, which few maps have.
+        // The hue wraps around at purple, which few maps have.
         [blue.hypot(green), blue.atan2(green), blue + green]
     });
     (0..3).for_each(|part| table.add_rank(|region| tone_of(region)[part]));
@@ -95,10 +95,10 @@ pub fn describe(table: &mut Table, regions: &Regions, looks: &[Appearance], save
     let on_edge = Vec::from_iter(on_edge.into_iter().step_by(3));
     table.add(|region| company(|other| distance(tone_of(region), other.tone), regions, looks, &on_edge));
     table.add(|region| {
-        let apart = |other: &Appearance| {
+        let distance_to = |other: &Appearance| {
             0.5 * distance(tone_of(region), other.tone) + 0.35 * looks[region].marks.distance(&other.marks)
         };
-        company(apart, regions, looks, &on_edge)
+        company(distance_to, regions, looks, &on_edge)
     });
 
     let tones = regions.each(tone_of);

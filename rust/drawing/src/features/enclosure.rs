@@ -15,7 +15,7 @@ fn coarse(fine: &Mask) -> Mask {
     Plane::from_fn(size, |x, y| wide.at(COARSE * x + 1, COARSE * y + 1))
 }
 
-/// Of the rays from a cell: how many get out, how far they come, and how many walls they cross.
+/// Summarises the rays from a cell: how many escape, how far they get, and how many walls they cross.
 fn rays(walls: &Mask, (x, y): (i32, i32)) -> [f32; 7] {
     let rays = RAYS.map(|(right, down)| {
         let (mut crossed, mut free, mut was_wall) = (0.0f32, 0.0f32, false);

@@ -8,9 +8,9 @@ use crate::regions::Regions;
 use imagemap_grid::{Mask, Patch, Plane, Rgb, brightness};
 
 const CHANNELS: usize = 20;
-/// In cells, of the sides of a small and of a large peak.
+/// The heights of a small and a large peak symbol, in cells.
 const PEAK_HEIGHTS: [f32; 2] = [6.0, 14.0];
-/// Across, for each cell down.
+/// The slopes of a peak's sides, in cells across for each cell down.
 const PEAK_SLOPES: [f32; 4] = [0.4, 0.7, 1.1, 1.7];
 
 /// The marks in and just around a region.
@@ -23,7 +23,7 @@ pub struct Summary {
     pub small: f32,
     pub holes: f32,
     pub peaks: f32,
-    /// Level strokes less upright ones, and slanting strokes, each as a share of all.
+    /// Horizontal minus vertical strokes, and slanting strokes, each as a fraction of all strokes.
     pub level: f32,
     pub slanting: f32,
 }
@@ -31,10 +31,10 @@ pub struct Summary {
 impl Summary {
     /// Hatching and stipple have one texture all over, whatever lies under them.
     pub fn distance(&self, other: &Summary) -> f32 {
-        let apart = |one: f32, other: f32| (one.sqrt() - other.sqrt()).abs();
-        apart(self.ink, other.ink)
-            + apart(self.dots, other.dots)
-            + 0.5 * apart(self.small, other.small)
+        let gap = |one: f32, other: f32| (one.sqrt() - other.sqrt()).abs();
+        gap(self.ink, other.ink)
+            + gap(self.dots, other.dots)
+            + 0.5 * gap(self.small, other.small)
             + 0.3 * (self.level - other.level).abs()
     }
 }
@@ -156,7 +156,7 @@ fn measured(regions: &Regions, colours: &Plane<Rgb>, ink: &Ink) -> Vec<[f32; CHA
     })
 }
 
-/// Directions and the pen's colour go as shares, so that they say the same for a fine pen as for a broad one.
+/// Normalises directions and pen colour to fractions, so that a fine pen and a broad one give the same values.
 fn described(mut values: [f32; CHANNELS]) -> [f32; CHANNELS] {
     let [level, upright, rising, falling] = [4, 5, 6, 7].map(|channel| values[channel]);
     let (all, ink) = (level + upright + rising + falling + 0.003, values[0] + 0.003);
@@ -173,7 +173,7 @@ pub fn describe(table: &mut Table, regions: &Regions, colours: &Plane<Rgb>, ink:
     let near = regions.diffused(&measures, 2, |_| 1.0);
     let middle = regions.diffused(&near, 8, |_| 1.0);
     let far = regions.diffused(&middle, 60, |_| 1.0);
-    // The two sides of a coast have other marks.
+    // The two sides of a coast have different marks.
     let this_side = regions.diffused(&measures, 40, |border| (1.0 - border.line).powi(3));
     for scale in [&near, &middle, &far, &this_side] {
         table.add(|region| described(scale[region]));
@@ -190,7 +190,7 @@ pub fn describe(table: &mut Table, regions: &Regions, colours: &Plane<Rgb>, ink:
         table.add_rank(|region| scale[region][0] + scale[region][1]);
     }
     regions.each(|region| {
-        let [values, shares] = [near[region], described(middle[region])];
+        let [values, fractions] = [near[region], described(middle[region])];
         Summary {
             ink: values[0],
             steps: values[1],
@@ -198,9 +198,9 @@ pub fn describe(table: &mut Table, regions: &Regions, colours: &Plane<Rgb>, ink:
             dots: values[9],
             small: values[11] + values[12],
             holes: values[3],
-            peaks: shares[14] + shares[15],
-            level: shares[4] - shares[5],
-            slanting: shares[6],
+            peaks: fractions[14] + fractions[15],
+            level: fractions[4] - fractions[5],
+            slanting: fractions[6],
         }
     })
 }

@@ -27,7 +27,7 @@ impl Table {
         self.0.iter_mut().enumerate().for_each(|(region, row)| row.extend(values(region)));
     }
 
-    /// As the share of the regions that have less.
+    /// Adds a value's rank as a feature: the fraction of regions that have a lower value.
     fn add_rank(&mut self, value: impl Fn(usize) -> f32) {
         let mut sorted = Vec::from_iter((0..self.0.len()).map(&value));
         sorted.sort_by(f32::total_cmp);
@@ -71,7 +71,7 @@ impl Features {
         Features { table, looks, rooms, lines_from_edge }
     }
 
-    /// The share of a region and its neighbours that is inked.
+    /// The fraction of a region and its neighbours that is inked.
     pub fn ink_around(&self, region: usize) -> f32 {
         self.looks[region].marks.ink
     }

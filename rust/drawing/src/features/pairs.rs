@@ -29,12 +29,13 @@ impl Features {
         table.add(|region| {
             let (other, [from, to]) =
                 (self.looks[region], [hinted, region].map(|end| regions.all[end].centre));
-            let (apart, lines) = (colour::distance(hinted_look.tone, other.tone), &self.lines_from_edge);
+            let (tone_distance, lines) =
+                (colour::distance(hinted_look.tone, other.tone), &self.lines_from_edge);
             [
                 (from[0] - to[0]).hypot(from[1] - to[1]),
                 detours[region],
-                apart,
-                apart / spread,
+                tone_distance,
+                tone_distance / spread,
                 spread,
                 (lines[hinted] - lines[region]).abs(),
             ]
@@ -44,14 +45,14 @@ impl Features {
         });
         table.add(|region| {
             let (one, other) = (hinted_look.marks, self.looks[region].marks);
-            let apart = |one: f32, other: f32, floor: f32| (one - other).abs() / (one + other + floor);
+            let contrast = |one: f32, other: f32, floor: f32| (one - other).abs() / (one + other + floor);
             [
-                apart(one.ink, other.ink, 0.02),
-                apart(one.steps, other.steps, 0.02),
-                apart(one.lines, other.lines, 0.02),
-                apart(one.small, other.small, 0.02),
-                apart(one.holes, other.holes, 0.02),
-                apart(one.peaks, other.peaks, 0.0005),
+                contrast(one.ink, other.ink, 0.02),
+                contrast(one.steps, other.steps, 0.02),
+                contrast(one.lines, other.lines, 0.02),
+                contrast(one.small, other.small, 0.02),
+                contrast(one.holes, other.holes, 0.02),
+                contrast(one.peaks, other.peaks, 0.0005),
                 (one.level - other.level).abs(),
                 (one.slanting - other.slanting).abs(),
                 one.ink.min(other.ink),
@@ -62,8 +63,8 @@ impl Features {
             table.add(|region| {
                 let [first, other] = [hinted, region].map(|end| rooms.numbers[end]);
                 [
-                    if first == other { 1.0 - rooms.shares[first] } else { -1.0 },
-                    rooms.shares[first].min(rooms.shares[other]),
+                    if first == other { 1.0 - rooms.fractions[first] } else { -1.0 },
+                    rooms.fractions[first].min(rooms.fractions[other]),
                 ]
             });
         }

@@ -1,4 +1,4 @@
-//! The larger areas that a region belongs to, under several ideas of what parts them.
+//! The larger areas that a region belongs to, by several definitions of a border.
 
 use super::{Appearance, Table};
 use crate::ink::Ink;
@@ -11,8 +11,8 @@ const VALUES: usize = 8;
 pub struct Rooms {
     /// Which room each region is in.
     pub numbers: Vec<usize>,
-    /// Of the picture, for each room.
-    pub shares: Vec<f32>,
+    /// Each room's fraction of the picture's area.
+    pub fractions: Vec<f32>,
 }
 
 #[derive(Clone, Default)]
@@ -20,13 +20,13 @@ struct Sums {
     area: f32,
     edge: f32,
     values: [f32; VALUES],
-    /// Of X, Y and the squared distance from the origin.
+    /// The moments of X, of Y and of the squared distance from the origin.
     moments: [f64; 3],
     rim: f32,
     rim_lines: f32,
     /// By how much the room exceeds what lies across its rim.
     leads: [f32; VALUES],
-    /// The rim that it shares with larger rooms.
+    /// The length of rim that it shares with larger rooms.
     enclosed: f32,
 }
 
@@ -64,16 +64,16 @@ fn summed(regions: &Regions, looks: &[Appearance], numbers: &[usize]) -> Vec<Sum
 
 fn described(table: &mut Table, regions: &Regions, looks: &[Appearance], numbers: Vec<usize>) -> Rooms {
     let (rooms, (width, height)) = (summed(regions, looks, &numbers), regions.numbers.size());
-    let shares = Vec::from_iter(rooms.iter().map(|room| room.area / (width * height) as f32));
+    let fractions = Vec::from_iter(rooms.iter().map(|room| room.area / (width * height) as f32));
     let (largest, room) =
-        (shares.iter().copied().fold(0.0, f32::max), |region: usize| &rooms[numbers[region]]);
+        (fractions.iter().copied().fold(0.0, f32::max), |region: usize| &rooms[numbers[region]]);
     table.add(|region| {
-        let (its_room, share) = (room(region), shares[numbers[region]]);
+        let (its_room, fraction) = (room(region), fractions[numbers[region]]);
         let [x, y, squared] = its_room.moments.map(|sum| sum / f64::from(its_room.area));
         let (spread, rim) = ((squared - x * x - y * y) as f32 + SPACING.pow(2) as f32, its_room.rim + 1.0);
         [
-            share,
-            share / largest,
+            fraction,
+            fraction / largest,
             its_room.edge / (2 * (width + height)) as f32,
             its_room.edge / (its_room.edge + rim),
             its_room.area / spread,
@@ -84,7 +84,7 @@ fn described(table: &mut Table, regions: &Regions, looks: &[Appearance], numbers
     });
     table.add(|region| room(region).values.map(|sum| sum / room(region).area));
     table.add(|region| [0, 1, 3, 6].map(|value| room(region).leads[value] / (room(region).rim + 1.0)));
-    Rooms { numbers, shares }
+    Rooms { numbers, fractions }
 }
 
 pub fn describe(table: &mut Table, regions: &Regions, looks: &[Appearance], ink: &Ink) -> Vec<Rooms> {

@@ -1,4 +1,4 @@
-//! The manual's colours, which are a key to any drawing that uses them.
+//! Reads a drawing that uses the colours of the manual as its key.
 
 mod grain;
 mod naming;
@@ -16,6 +16,18 @@ use imagemap_grid::{Mask, Patch, Plane, median, quantile};
 const ONE_PIGMENT: [f32; 2] = [0.09, 0.2];
 /// A green or a yellow with less chroma than this is a tint, which may as well be of a sea or a country.
 const PALEST: f32 = 0.22;
+/// In units. Land with less than this half-width may be writing.
+const THINNEST_ISLAND: f32 = 1.3;
+/// In square units: the smallest patch of paint that is ground, and the smallest snowfield.
+const SMALLEST_PATCH: f32 = 0.5;
+const SMALLEST_SNOWFIELD: f32 = 6.0;
+/// To fit the key, as fractions of its land: the least green, the least in clear pigments, the most marks.
+const LEAST_GREEN: f32 = 0.25;
+const LEAST_PLAIN: f32 = 0.8;
+const MOST_MARKS: f32 = 0.2;
+/// The same as fractions of the picture: the least land, and the least that is sea, land or blank.
+const LEAST_LAND: f32 = 0.003;
+const LEAST_EXPLAINED: f32 = 0.8;
 
 /// What the colours of a drawing say.
 pub struct Key {
@@ -41,7 +53,8 @@ fn coloured(paints: &Plane<Paint>) -> Plane<Option<Ground>> {
             patch.area() < 4.0 * unit * unit && patch.fraction(|cell| near_ink.cells[cell]) > 0.95
         };
         let solid = mask(paint).open(thinnest, 1.0).components();
-        let patches = solid.iter().filter(|patch| patch.area() >= 0.5 * unit * unit && !is_fringe(patch));
+        let patches =
+            solid.iter().filter(|patch| patch.area() >= SMALLEST_PATCH * unit * unit && !is_fringe(patch));
         patches.for_each(|patch| grounds.set(&patch.cells, Some(ground)));
     }
     // A mountain has lines drawn in it, and a line of its colour is a path.
@@ -58,7 +71,7 @@ fn coloured(paints: &Plane<Paint>) -> Plane<Option<Ground>> {
     grounds
 }
 
-/// The share of the cells just around a patch, beyond any line, that pass.
+/// The fraction of the cells just around a patch, beyond any line, that pass.
 fn rim(patch: &Patch, beside: &Plane<Option<Ground>>, test: impl Fn(Option<Ground>) -> bool) -> f32 {
     let reach = (1.2 * unit_of(beside)) as i32;
     let (mut passed, mut all) = (0, 0);
@@ -74,7 +87,7 @@ fn rim(patch: &Patch, beside: &Plane<Option<Ground>>, test: impl Fn(Option<Groun
     passed as f32 / all.max(1) as f32
 }
 
-/// In the order of their cells, for `rim`.
+/// Sorts each patch's cells, as `rim` requires.
 fn sorted(mut patches: Vec<Patch>) -> Vec<Patch> {
     patches.iter_mut().for_each(|patch| patch.cells.sort_unstable());
     patches
@@ -88,20 +101,22 @@ impl Key {
         key
     }
 
-    /// Coloured letters on bare paper are too thin for islands.
+    /// Drops coloured letters on bare paper, which are too thin to be islands.
     fn drop_writing(&mut self) {
         let (unit, land) =
             (unit_of(&self.paints), self.grounds.map(|ground| ground.is_some_and(Ground::is_land)));
         let land = land.closed(0.35 * unit);
         let depths = land.depths();
-        for patch in sorted(land.components()).iter().filter(|patch| patch.greatest(&depths) < 1.3 * unit) {
+        for patch in
+            sorted(land.components()).iter().filter(|patch| patch.greatest(&depths) < THINNEST_ISLAND * unit)
+        {
             if rim(patch, &self.grounds, |ground| ground == Some(Ground::Sea)) < 0.5 {
                 self.grounds.set(&patch.cells, None);
             }
         }
     }
 
-    /// White in a mountain is its cap, which may have more sky than rock around it.
+    /// Marks white in a mountain as its snowcap, which may have more sky than rock around it.
     fn add_snow(&mut self) {
         let unit = unit_of(&self.paints);
         let rock =
@@ -114,7 +129,10 @@ impl Key {
                     || rim(pool, &self.grounds, |ground| ground.is_some_and(Ground::is_land)) > 0.85;
                 if on_rock >= 0.75 || on_rock >= 0.2 && pool.area() < 0.5 * rock {
                     self.grounds.set(&pool.cells, Some(Ground::Summit));
-                } else if paint == Paint::White && pool.area() > 6.0 * unit * unit && is_inland() {
+                } else if paint == Paint::White
+                    && pool.area() > SMALLEST_SNOWFIELD * unit * unit
+                    && is_inland()
+                {
                     self.grounds.set(&pool.cells, Some(Ground::Snow));
                 }
             }
@@ -124,7 +142,7 @@ impl Key {
     /// Whether the drawing is in these colours: its land is much of it green or yellow, and each paint is one clear pigment.
     pub fn fits(&self, regions: &Regions, is_flat: bool, is_on_paper: bool) -> bool {
         let slack = if is_flat || is_on_paper { ONE_PIGMENT[1] } else { ONE_PIGMENT[0] };
-        // The share of the picture that each ground has, and the share that has it in one clear colour.
+        // The fraction of the picture that each ground has, and the fraction that has it in one clear colour.
         let [sea, grass, forest, sand, rock] =
             [Ground::Sea, Ground::Grass, Ground::Forest, Ground::Sand, Ground::Mountain].map(|ground| {
                 let members = Vec::from_iter(
@@ -146,26 +164,26 @@ impl Key {
         let [marks, blank] = [|paint| matches!(paint, Paint::Mark(_)), Paint::is_blank]
             .map(|is: fn(Paint) -> bool| self.paints.map(is).fraction());
         let [land, plain] = [0, 1].map(|part| grass[part] + forest[part] + sand[part] + rock[part]);
-        let is_green = grass[1] + if is_flat { forest[1] + sand[1] } else { 0.0 } > 0.25 * land;
+        let is_green = grass[1] + if is_flat { forest[1] + sand[1] } else { 0.0 } > LEAST_GREEN * land;
         // On parchment with no blue, brown may be a stain or a shadow.
         let bare = regions.all.iter().filter(|region| self.paints.cells[region.seed] == Paint::Paper);
         let is_parchment = quantile(bare.map(|region| Hsv::of(region.colour).chroma), 0.5) > Some(0.15);
         let is_stained = !is_flat && is_parchment && sea[0] == 0.0 && rock[0] > 0.05 * land;
-        land > 0.003
+        land > LEAST_LAND
             && is_green
             && !is_stained
-            && marks < 0.2 * land
-            && plain > 0.8 * land
-            && sea[0] + land + blank > 0.8
+            && marks < MOST_MARKS * land
+            && plain > LEAST_PLAIN * land
+            && sea[0] + land + blank > LEAST_EXPLAINED
     }
 
     /// The ground that most of a region is coloured as.
     pub fn of_regions(&self, regions: &Regions) -> Vec<Option<Ground>> {
         let at_seeds = regions.each(|region| self.grounds.cells[regions.all[region].seed]);
-        let shares = regions.means(|cell| {
+        let fractions = regions.means(|cell| {
             [f32::from(self.grounds.cells[cell] == at_seeds[regions.numbers.cells[cell] as usize])]
         });
-        regions.each(|region| at_seeds[region].filter(|_| shares[region][0] > 0.4))
+        regions.each(|region| at_seeds[region].filter(|_| fractions[region][0] > 0.4))
     }
 
     /// Lays the colours over what the regions have been read as, except where a hint has `overruled` them.

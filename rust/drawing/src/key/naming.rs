@@ -14,7 +14,7 @@ const MEANT: f32 = 0.2;
 pub struct Pens {
     is_grainy: bool,
     is_lit: bool,
-    /// In cells, of the soft edge between two paints.
+    /// The width of the soft edge between two paints, in cells.
     blur: i32,
     borders: Borders,
 }
@@ -23,15 +23,15 @@ pub struct Pens {
 fn on_paper(colours: &Plane<Rgb>) -> Plane<Option<Rgb>> {
     let Some(paper) = Paper::find(colours, false) else { return colours.map(Some) };
     Plane::from_fn(colours.size(), |x, y| {
-        let shares = paper.shares(colours.at(x, y), x, y);
+        let ratios = paper.ratios(colours.at(x, y), x, y);
         let colour =
-            if paper.is_tinted { colours.at(x, y) } else { shares.map(|fraction| fraction.min(1.0)) };
+            if paper.is_tinted { colours.at(x, y) } else { ratios.map(|fraction| fraction.min(1.0)) };
         let is_white = || !paper.is_tinted && paints::name(colour, paints::USUAL) == Paint::White;
-        (!paper.is_bare(shares) && !is_white()).then_some(colour)
+        (!paper.is_bare(ratios) && !is_white()).then_some(colour)
     })
 }
 
-/// The lines of a school book are thin, pale and coloured, and have paper beside them.
+/// Removes the lines of ruled paper, which are thin, pale and coloured, and have paper beside them.
 fn without_ruling(paints: &Plane<Paint>, colours: &Plane<Option<Rgb>>) -> Plane<Paint> {
     let is_pale = |tone: Hsv| tone.value > 0.78 && tone.saturation() < 0.4;
     let fraction = |is: fn(Paint) -> bool| {
@@ -63,7 +63,7 @@ impl Pens {
         (Pens { borders: Borders { dark_green: paints::dark_green(&painted), ..usual }, ..pens }, tidy)
     }
 
-    /// Without grain and soft edges.
+    /// Removes grain and soft edges.
     pub fn tidied(&self, colours: &Plane<Rgb>) -> Plane<Rgb> {
         match self.is_grainy {
             true => grain::sharpened(&grain::without_grain(colours), 3),
@@ -83,10 +83,10 @@ impl Pens {
             };
             // Sand, forest and grass have much the same hues as other things that a legend may name.
             let most = colour.map_or(MEANT / 4.0, |colour| MEANT * (0.5 + Hsv::of(colour).chroma).min(1.0));
-            let apart = overrides
+            let distances = overrides
                 .iter()
                 .map(|entry| (difference(entry.0, colour.unwrap_or(tidy.cells[cell])), entry));
-            let near = apart.filter(|(apart, entry)| *apart < most && !is_shaded_grass(entry.0));
+            let near = distances.filter(|(distance, entry)| *distance < most && !is_shaded_grass(entry.0));
             near.min_by(|one, other| one.0.total_cmp(&other.0)).map(|nearest| nearest.1.1)
         })
     }

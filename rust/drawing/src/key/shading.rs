@@ -1,4 +1,4 @@
-//! In a photo, the light is known only roughly, so one paint may pass from dark into what would be its lighter kind.
+//! Keeps one paint from splitting into a dark and a light one in a photo, whose lighting is known only roughly.
 
 use crate::geography::unit_of;
 use crate::paints::{Paint, difference};
@@ -7,8 +7,8 @@ use imagemap_grid::{Plane, Rgb};
 /// Two cells of one paint differ by less than this, and the two sides of an edge by more.
 const SOFT: f32 = 0.07;
 
-/// Gives the darker paint each small patch that it fades into. A clearing or a dune has an edge, and so it stays.
-/// `forest` is what dark green has become.
+/// Merges each small patch that fades into a darker paint with that paint. A clearing or a dune has a sharp edge, and
+/// so it stays. `forest` is the paint that dark green has become.
 pub fn evened(mut paints: Plane<Paint>, colours: &Plane<Rgb>, forest: Paint) -> Plane<Paint> {
     let unit = unit_of(&paints);
     for (light, dark) in [(Paint::Green, forest), (Paint::Yellow, Paint::Earth)] {

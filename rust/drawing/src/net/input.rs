@@ -8,9 +8,9 @@ use imagemap_grid::{Plane, Rgb, median};
 /// Brightness, blue and green against the picture's usual tone; blue itself; ink, steps of colour and long lines; and 1.
 pub type Sample = [f32; 8];
 
-/// They bring each channel to about the same spread.
+/// Factors that bring each channel to about the same spread.
 const GAINS: Sample = [3.0, 4.0, 6.0, 2.0, 2.0, 2.0, 2.0, 1.0];
-/// Every so many cells stand for the picture's tones.
+/// The picture's tones are sampled at every Nth cell.
 pub(super) const STRIDE: usize = 37;
 const CORNERS: [(i32, i32); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
@@ -18,7 +18,7 @@ fn halved((width, height): (i32, i32)) -> (i32, i32) {
     ((width + 1) / 2, (height + 1) / 2)
 }
 
-/// One for each two cells each way.
+/// Takes one sample for each square of two by two cells.
 pub fn samples(colours: &Plane<Rgb>, ink: &Ink) -> Plane<Sample> {
     let usual = median(colours.cells.iter().step_by(STRIDE).map(|&colour| tone(colour))).unwrap_or_default();
     Plane::from_fn(halved(colours.size()), |x, y| {

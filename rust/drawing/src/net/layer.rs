@@ -4,11 +4,11 @@ use imagemap_grid::Plane;
 
 /// Every layer takes and gives this many channels, so that one loop serves them all.
 pub const CHANNELS: usize = 32;
-/// So many cells share each read of the weights.
+/// Cells that are computed together, to share each read of the weights.
 const AT_ONCE: usize = 4;
 
 pub type Cell = [f32; CHANNELS];
-/// The number of a cell that is added to, and of the one that is read for it.
+/// The indices of an output cell, and of the input cell that is read for it.
 pub type Link = [usize; 2];
 /// [`add_products`], or the same compiled for wider registers.
 pub type Kernel = fn(&mut [Cell], &[Cell], &[Link], &[Cell]);
@@ -50,7 +50,7 @@ pub fn add_products(to: &mut [Cell], from: &[Cell], links: &[Link], matrix: &[Ce
 
 #[derive(Clone, Copy)]
 pub struct Shape {
-    /// It reads so many cells to each side.
+    /// The cells that the kernel reads to each side.
     pub radius: i32,
     pub stride: i32,
 }
@@ -64,7 +64,7 @@ impl Shape {
         ((width - 1) / self.stride + 1, (height - 1) / self.stride + 1)
     }
 
-    /// From an input of this size to the output. Nothing is read beyond the edge.
+    /// The links of one tap, from an input of this size to the output. Nothing is read beyond the edge.
     pub fn links(self, size: (i32, i32), tap: usize) -> Vec<Link> {
         let (side, (width, height)) = (2 * self.radius + 1, self.output(size));
         let [right, down] = [tap as i32 % side, tap as i32 / side].map(|step| step - self.radius);

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 /// The first channels of the last layer: the odds of water, and a score each for grass, forest, mountain and sand.
 pub const ANSWERS: usize = 5;
-/// So many of the drawing's cells each way have one answer.
+/// The net gives one answer for each square of this many drawing cells a side.
 const CELLS_AN_ANSWER: f32 = 8.0;
 
 const MIX: Shape = Shape { radius: 0, stride: 1 };
@@ -49,7 +49,7 @@ pub fn merged(coarse: &Plane<Cell>, fine: &Plane<Cell>) -> Plane<Cell> {
 }
 
 impl Net {
-    /// Of every layer. All but the last are rectified.
+    /// Every layer's output. All but the last pass through a ReLU.
     pub fn outputs(&self, input: &Plane<Cell>, kernel: Kernel) -> Vec<Plane<Cell>> {
         let mut outputs: Vec<Plane<Cell>> = Vec::new();
         for (layer, (shape, skip)) in self.layers.iter().zip(PLAN) {
@@ -64,7 +64,7 @@ impl Net {
         outputs
     }
 
-    /// At points among the drawing's cells, as the mean over the drawing and its mirror image.
+    /// The answers at points among the drawing's cells, averaged over the drawing and its mirror image.
     pub fn answers(&self, samples: &Plane<Sample>, points: &[Point]) -> Vec<[f32; ANSWERS]> {
         let of_view = |&is_mirrored: &bool| {
             let column = |x: i32| if is_mirrored { samples.width - 1 - x } else { x };

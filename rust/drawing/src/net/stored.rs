@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    /// What a weight of 1 stands for.
+    /// The quantisation step: the real value of a stored weight of 1.
     step: f32,
     weights: Vec<[i8; CHANNELS]>,
     bias: Cell,

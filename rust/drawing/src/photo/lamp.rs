@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 const LIKE: f32 = 0.035;
 /// Cells from one side of a painted edge to the other.
 const ACROSS_AN_EDGE: i32 = 4;
-const LEAST_SHARE_OF_SHEET: f32 = 0.002;
+const LEAST_FRACTION_OF_SHEET: f32 = 0.002;
 
-/// The cells of a sheet by their tint, so each group is one paint, or paper, in any shade.
+/// A sheet's cells grouped by tint, so that each group is one paint, or paper, in any shade.
 pub struct Paints(BTreeMap<[i32; 2], Vec<usize>>);
 
 impl Paints {
@@ -22,7 +22,7 @@ impl Paints {
         Paints(groups)
     }
 
-    /// Each group, and also that with the groups next to it.
+    /// Each group's cells, alone and together with those of the neighbouring tints.
     pub fn groups(&self) -> impl Iterator<Item = (&[usize], Vec<usize>)> {
         self.0.iter().map(|([red, blue], members)| {
             let near = (0..9).filter_map(|way| self.0.get(&[red + way % 3 - 1, blue + way / 3 - 1]));
@@ -45,7 +45,7 @@ pub fn paper_tint(sheet: &Plane<Rgb>) -> Tint {
         })
     });
     let paints = Paints::sort(&tints);
-    let least = LEAST_SHARE_OF_SHEET * sheet.cells.len() as f32;
+    let least = LEAST_FRACTION_OF_SHEET * sheet.cells.len() as f32;
     let candidates =
         paints.groups().filter(|(members, _)| members.len() as f32 >= least).filter_map(|(members, near)| {
             let tint = Tint(median(near.iter().map(|&cell| tints.cells[cell].0))?);

@@ -5,15 +5,15 @@ use super::tint::{BLUES, FLOOR, Tint, logarithm};
 use imagemap_grid::{Plane, Point, Rgb, brightness, quantile};
 use std::collections::BinaryHeap;
 
-/// As logarithms. What is darker than a shadow can be, or darkens more steeply, is grey paint.
+/// Limits on shade, as logarithms. Anything darker, or that darkens more steeply, is grey paint.
 const DEEPEST_SHADE: f32 = 1.3;
 const STEEPEST_SHADE: f32 = 0.06;
 const LIT: f32 = 0.2;
 
 pub struct Lighting {
-    /// Of paper in full light.
+    /// The brightness of paper in full light.
     white: f32,
-    /// The logarithm by which the light falls short of that.
+    /// How far the light falls short of `white` at each cell, as a logarithm.
     shade: Plane<f32>,
     tint: [Plane<f32>; 2],
     /// The hue at which green ends.
@@ -37,7 +37,7 @@ fn dimness(tints: &Plane<Tint>, lights: &Plane<f32>, known_shade: &Plane<f32>) -
 /// A shadow falls across paints, and so reaches the land from the sea. Other dimness is darker paint.
 fn spread_inland(dimness: &Plane<f32>, is_sure: impl Fn(usize) -> bool) -> Plane<f32> {
     let mut shade = dimness.map(|_| -1.0);
-    // The bits of a number that is not negative are in the same order as it is.
+    // Non-negative floats sort in the same order as their bits.
     let sure = (0..shade.cells.len()).filter(|&cell| is_sure(cell));
     let mut front: BinaryHeap<_> = sure.map(|cell| (dimness.cells[cell].abs().to_bits(), cell)).collect();
     while let Some((depth, cell)) = front.pop() {
@@ -50,7 +50,7 @@ fn spread_inland(dimness: &Plane<f32>, is_sure: impl Fn(usize) -> bool) -> Plane
     shade.map(|depth| depth.max(0.0))
 }
 
-/// One part of the paper's tint, as a slope across the sheet and one into the shade, which another light fills.
+/// Fits one component of the paper's tint: a slope across the sheet, and one into the shade, where the light differs.
 fn fit_tint(paper: &[usize], shade: &Plane<f32>, value: impl Fn(usize) -> f32, usual: f32) -> Plane<f32> {
     let (width, height) = shade.size();
     let terms =
@@ -61,7 +61,7 @@ fn fit_tint(paper: &[usize], shade: &Plane<f32>, value: impl Fn(usize) -> f32, u
         let (fit, spread) = samples.iter().fold((0.0, 0.0), |(fit, spread), (terms, left)| {
             (fit + terms[term] * left, spread + terms[term].powi(2))
         });
-        // Held back, so that a small patch of paper says little about the rest.
+        // Regularise, so that a small patch of paper says little about the rest.
         let restraint = 1.0 + 0.004 * samples.len() as f32;
         let change = (fit - restraint * weights[term]) / (spread + restraint);
         weights[term] += change;
@@ -72,7 +72,7 @@ fn fit_tint(paper: &[usize], shade: &Plane<f32>, value: impl Fn(usize) -> f32, u
     })
 }
 
-/// With no bare paper to show the lamp's tint, hues are a little off. So the border goes where few of them lie.
+/// Puts the border of green and blue where few hues lie, since without bare paper all hues are a little off.
 fn first_blue(painted: impl Iterator<Item = Tint>) -> f32 {
     let hues: Vec<_> = painted.map(Tint::hue).collect();
     let cost = |border: &f32| {
@@ -84,14 +84,14 @@ fn first_blue(painted: impl Iterator<Item = Tint>) -> f32 {
 }
 
 impl Lighting {
-    /// Without small patches of shade, which in a drawing are a mountain or a forest that was taken for one.
+    /// Drops small patches of shade, which in a drawing are really mountains or forests.
     pub fn with_broad_shade(&self) -> Lighting {
         let radius = self.shade.width.max(self.shade.height) / 12;
         let shade = self.shade.joined(radius, f32::min).joined(radius, f32::max);
         Lighting { shade, tint: self.tint.clone(), ..*self }
     }
 
-    /// From a small picture of the sheet, in which grain and crayon are averaged out.
+    /// Estimates the lighting from a small picture of the sheet, in which grain and crayon are averaged out.
     pub fn of(sheet: &Plane<Rgb>) -> Lighting {
         let lamp = paper_tint(sheet);
         let (tints, lights) =
@@ -142,7 +142,7 @@ impl Lighting {
         Lighting { white, shade, tint, first_blue: first_blue(painted) }
     }
 
-    /// A colour as it would be in even, white light. `at` is in shares of the sheet.
+    /// A colour as it would be in even, white light. `at` is in fractions of the sheet.
     pub fn balance(&self, colour: Rgb, at: Point) -> Rgb {
         let at = [at[0] * self.shade.width as f32, at[1] * self.shade.height as f32];
         let lamp = Tint([0, 1].map(|part| self.tint[part].bilinear(at))).colour();
@@ -152,8 +152,8 @@ impl Lighting {
         })
     }
 
-    /// A colour's own tint, its brightness as a share of the paper's, and the shade that it lies in.
-    /// `at` is in shares of the sheet.
+    /// A colour's own tint, its brightness as a fraction of the paper's, and the shade that it lies in.
+    /// `at` is in fractions of the sheet.
     pub fn correct(&self, colour: Rgb, light: f32, at: Point) -> (Tint, f32, f32) {
         let at = [at[0] * self.shade.width as f32, at[1] * self.shade.height as f32];
         let (lamp, shade) = (Tint([0, 1].map(|part| self.tint[part].bilinear(at))), self.shade.bilinear(at));

@@ -27,7 +27,7 @@ impl Line {
         Line { normal, distance: dot(normal, one) }
     }
 
-    /// So far along it, and so far off it.
+    /// The point at a distance `along` the line, and a distance `off` it.
     pub fn point(self, along: f32, off: f32) -> Point {
         let [x, y] = self.normal;
         [x * (self.distance + off) - y * along, y * (self.distance + off) + x * along]

@@ -9,14 +9,14 @@ use imagemap_grid::{Plane, Point, Rgb, brightness, fitted, median, quantile};
 const COARSE: i32 = 320;
 const FINE: i32 = 960;
 const SMALL: i32 = 256;
-/// An edge must be sharper than this on average, or it would rather not be there.
+/// An edge counts for an outline only if its mean sharpness is above this.
 const LEAST_SHARPNESS: f32 = 0.4;
 const MOST_TRIED: usize = 20;
-const LEAST_SHARE_OF_PHOTO: f32 = 0.1;
+const LEAST_FRACTION_OF_PHOTO: f32 = 0.1;
 /// A phone's focal length, in longer sides of its picture.
 const FOCAL_LENGTH: f32 = 0.85;
 
-/// A view of a rectangle.
+/// A rectangular sheet, seen in perspective.
 #[derive(Clone, Copy, Debug)]
 pub struct Sheet {
     /// In the cells of a picture, clockwise from the top left.
@@ -51,7 +51,7 @@ impl Side {
     }
 }
 
-/// The top, right, bottom and left. Side `n` runs from corner `n` to the next.
+/// Intersects the top, right, bottom and left lines. Side `n` runs from corner `n` to the next.
 fn corners_of(lines: [Line; 4]) -> [Point; 4] {
     [0, 1, 2, 3].map(|side| lines[(side + 3) % 4].crossing(lines[side]))
 }
@@ -76,13 +76,13 @@ fn score(sides: [&Side; 4], (width, height): (f32, f32)) -> Option<f32> {
             (total, real) = (total + Some(score).filter(|&score| score > 0.05 * length)?, real + 1);
         }
     }
-    (real >= 2 && area(corners) >= LEAST_SHARE_OF_PHOTO * width * height).then_some(total)
+    (real >= 2 && area(corners) >= LEAST_FRACTION_OF_PHOTO * width * height).then_some(total)
 }
 
 /// Each side with whether it is a real edge.
 type Outline = [(Line, bool); 4];
 
-/// The best first.
+/// Candidate outlines, the best first.
 fn best_outlines(edges: &Edges) -> Vec<Outline> {
     let (width, height) = (edges.0[0].width as f32, edges.0[0].height as f32);
     let [upright, across] = edges.lines();
@@ -117,7 +117,7 @@ fn beside(corners: [Point; 4], side: usize, inward: f32) -> impl Iterator<Item =
     along.map(move |along| (line, along, line.point(along, -inward)))
 }
 
-/// Of what lies around the corners. Most tables are.
+/// Whether the area around the corners has a single tint, as most tables do.
 fn is_all_one_tint(photo: &Plane<Rgb>, corners: [Point; 4]) -> bool {
     let sides = [0, 1, 2, 3].map(|side| Line::through(corners[side], corners[(side + 1) % 4]));
     let cells = (0..photo.height).step_by(3).flat_map(|y| (0..photo.width).step_by(3).map(move |x| (x, y)));
@@ -199,7 +199,7 @@ impl Sheet {
         Sheet { corners: [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]] }
     }
 
-    /// By its straight edges alone.
+    /// The likeliest sheet, judged by its straight edges alone.
     pub(super) fn likeliest(picture: &Picture) -> Option<Sheet> {
         let longer = picture.size().0.max(picture.size().1) as f32;
         let photo = picture.resized(COARSE).closed(1);
@@ -229,7 +229,7 @@ impl Sheet {
         ]
     }
 
-    /// From a point of a plane of that size to the photo's pixels.
+    /// Maps a point of a plane of that size to the photo's pixels.
     pub fn view(&self, size: (i32, i32)) -> impl Fn(Point) -> Point + Sync + use<> {
         let [across, down, corner] = self.homography();
         move |[x, y]| {
@@ -239,7 +239,7 @@ impl Sheet {
         }
     }
 
-    /// Straightened, and so small that grain and crayon are averaged out.
+    /// A straightened copy, so small that grain and crayon are averaged out.
     pub fn small(&self, picture: &Picture) -> Plane<Rgb> {
         let size = fitted(self.shape(picture.size()), Some(SMALL));
         picture.sampled(size, self.view(size))
@@ -264,7 +264,7 @@ impl Sheet {
         ]
     }
 
-    /// In fractions of a picture of that size.
+    /// The corners as fractions of a picture of that size.
     pub fn corners_in(&self, (width, height): (i32, i32)) -> [Point; 4] {
         self.corners.map(|[x, y]| [x / width as f32, y / height as f32])
     }

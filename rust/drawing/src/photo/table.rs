@@ -6,18 +6,23 @@ use crate::picture::Picture;
 use imagemap_grid::{Plane, Point, Rgb, brightness, median, quantile};
 
 const CELLS: i32 = 200;
-/// Along each side.
+/// Samples along each side of the sheet.
 const LOOKS: usize = 40;
-/// The share of a side along which the paper must be seen to end, and be the same paper.
+/// The fraction of a side along which the paper must be seen to end, and be the same paper.
 const CLEAR: f32 = 0.7;
+/// Paper and table differ by more than this in tint, or by more than this fraction in brightness.
+const TINT_STEP: f32 = 0.06;
+const BRIGHTNESS_STEP: f32 = 0.1;
+/// Tints closer than this are the same paper.
+const SAME_PAPER: f32 = 0.22;
 
-fn tint_apart(one: Rgb, other: Rgb) -> f32 {
+fn tint_distance(one: Rgb, other: Rgb) -> f32 {
     Tint::of(one).under(Tint::of(other)).strength()
 }
 
 /// How one side of the sheet looks from close by.
 struct Side {
-    /// Just inside it, and at two distances beyond it.
+    /// Colours just inside the side, and at two distances beyond it.
     looks: Vec<[Rgb; 3]>,
 }
 
@@ -40,13 +45,14 @@ impl Side {
         self.looks.iter().filter(|look| test(look)).count() as f32 / self.looks.len() as f32
     }
 
-    /// Beyond a line in a drawing, the same paper goes on.
+    /// Whether the paper ends here. Beyond a line in a drawing, the same paper would go on.
     fn is_an_end(&self, paper: Rgb) -> bool {
         let differs = |one: Rgb, other: Rgb| {
-            tint_apart(one, other) > 0.06 || (brightness(one) / brightness(other) - 1.0).abs() > 0.1
+            tint_distance(one, other) > TINT_STEP
+                || (brightness(one) / brightness(other) - 1.0).abs() > BRIGHTNESS_STEP
         };
         self.fraction(|&[here, near, far]| differs(here, near) && differs(here, far)) > CLEAR
-            && self.fraction(|look| tint_apart(look[0], paper) < 0.22) > CLEAR
+            && self.fraction(|look| tint_distance(look[0], paper) < SAME_PAPER) > CLEAR
     }
 }
 

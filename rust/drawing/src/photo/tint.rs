@@ -23,18 +23,18 @@ impl Tint {
         Tint([red - green, blue - green])
     }
 
-    /// As it would be in white light.
+    /// Removes a light's tint, giving the tint as it would be in white light.
     pub fn under(self, light: Tint) -> Tint {
         Tint([self.0[0] - light.0[0], self.0[1] - light.0[1]])
     }
 
-    /// About the share by which the weakest channel falls short of the strongest.
+    /// About the fraction by which the weakest channel falls short of the strongest.
     pub fn strength(self) -> f32 {
         let [red, blue] = self.0;
         red.max(blue).max(0.0) - red.min(blue).min(0.0)
     }
 
-    /// The brightest colour that has it.
+    /// The brightest colour with this tint.
     pub fn colour(self) -> Rgb {
         let [red, blue] = self.0;
         [red, 0.0, blue].map(|channel| (channel - red.max(blue).max(0.0)).exp())
@@ -45,7 +45,7 @@ impl Tint {
         (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0)
     }
 
-    /// From 0 to 1: how well white paper could have it, under anything from a bulb to a blue sky.
+    /// From 0 to 1: how plausible this tint is for white paper, under anything from a bulb to a blue sky.
     pub fn suits_a_lamp(self) -> f32 {
         let [red, blue] = self.0;
         let (warmth, stray) = (red - blue, (1.4 * red + blue) / 1.72);

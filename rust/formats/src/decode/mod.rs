@@ -27,9 +27,9 @@ use tiff::Tiff;
 /// A little more than 16,384².
 const MOST_PIXELS: u64 = 300_000_000;
 
-/// As wide as the squares that a JPEG has its colours in.
+/// The side of a JPEG's colour blocks, in pixels.
 const JPEG_BLOCK: i32 = 16;
-/// Out of 255: how far saving again can move the mean of such a square.
+/// Out of 255: how far saving again can move the mean of such a block.
 const MOST_DRIFT: i32 = 6;
 
 /// Red, green, blue and alpha, at 16 bits.
@@ -69,7 +69,7 @@ impl Pixels {
         (self.image.width() as i32, self.image.height() as i32)
     }
 
-    /// Saving in a lossy format disturbs every pixel a little. This keeps the `earlier` ones where that is all.
+    /// Keeps the `earlier` pixels wherever they differ only by the noise of saving in a lossy format.
     pub fn steadied_by(self, earlier: &Pixels) -> Pixels {
         if !self.lossy {
             return self;
@@ -103,7 +103,7 @@ impl Pixels {
         (0..height).into_par_iter().all(|row| (0..width).all(|column| is_grey(self.at(column, row))))
     }
 
-    /// As drawings and photos are read.
+    /// The copy that drawings and photos are read from.
     pub fn working_copy(&self) -> Picture {
         Picture::new(self.size(), self.lossy, |x, y| {
             let colour @ [red, green, blue, _] = self.at(x, y);
@@ -153,11 +153,11 @@ enum Decoder {
 /// A picture whose header has been read and accepted.
 pub struct Header {
     decoder: Decoder,
-    /// As it is stored.
+    /// The size as stored, before any rotation.
     size: (u32, u32),
     pub format: ImageFormat,
     orientation: Orientation,
-    /// What a TIFF declares.
+    /// The no-data value that a TIFF declares.
     nodata: Option<f32>,
     source: Source,
 }
@@ -207,7 +207,7 @@ impl Header {
         matches!(self.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH)
     }
 
-    /// Once it is upright.
+    /// The size after any rotation.
     pub fn size(&self) -> (i32, i32) {
         let (width, height) = self.size;
         if self.is_on_its_side() { (height as i32, width as i32) } else { (width as i32, height as i32) }
@@ -217,13 +217,13 @@ impl Header {
         matches!(self.format, ImageFormat::Jpeg | ImageFormat::WebP)
     }
 
-    /// For a picture that has to have colours.
+    /// Decodes a picture that must have colours.
     pub fn decode(self) -> Result<Pixels> {
         let lossy = self.is_lossy();
         Ok(Pixels::new(self.image()?, lossy))
     }
 
-    /// For a picture that may be a heightmap.
+    /// Decodes a picture that may hold numbers, as a heightmap does.
     pub fn content(self) -> Result<Content> {
         if let Decoder::Tiff(tiff) = &self.decoder
             && tiff.has_numbers()
@@ -241,7 +241,7 @@ impl Header {
 
     fn image(self) -> Result<DynamicImage> {
         let (name, format) = (&self.source.name, self.format);
-        // Decoders and turning keep a second copy.
+        // Decoders and rotation keep a second copy.
         let copies = if format == ImageFormat::Png && !self.is_on_its_side() { 1 } else { 2 };
         let mut image = match self.decoder {
             Decoder::Tiff(tiff) if tiff.has_numbers() => {
@@ -280,7 +280,7 @@ pub fn require_memory(name: &str, bytes: usize) -> Result<()> {
     })
 }
 
-/// Greys that are more than greys: with a value for no data, or floats beyond black and white.
+/// Reads a grey picture as numbers, if it has a no-data value, or floats beyond black and white.
 fn numbers_in(image: &DynamicImage, nodata: Option<f32>, name: &str) -> Result<Option<Numbers>> {
     let (width, height) = image.dimensions();
     let room = || require_memory(name, width as usize * height as usize * size_of::<f32>());
@@ -303,7 +303,7 @@ fn numbers_in(image: &DynamicImage, nodata: Option<f32>, name: &str) -> Result<O
     Ok(Numbers::from_raw(width, height, values))
 }
 
-/// The library turns only pictures of colours by itself.
+/// Applies the orientation, which the image library does only for pictures of colours.
 fn upright(numbers: Numbers, orientation: Orientation) -> Numbers {
     use Orientation::*;
     let mut turned = match orientation {
@@ -318,7 +318,7 @@ fn upright(numbers: Numbers, orientation: Orientation) -> Numbers {
     turned
 }
 
-/// The decoder would fill the missing part of a JPEG with grey, and say nothing.
+/// Detects a truncated JPEG, whose missing part the decoder would silently fill with grey.
 fn is_whole_jpeg(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     // A thumbnail among the headers has an end marker of its own.

@@ -45,7 +45,7 @@ fn palette(image: &Ifd, layout: &RasterLayout) -> Option<Vec<[u8; 3]>> {
 }
 
 impl Tiff {
-    /// `None` leaves it to the usual decoder to say what is wrong.
+    /// Returns `None` on failure, which leaves the usual decoder to say what is wrong.
     pub fn open(path: &Path, name: &str) -> Option<Tiff> {
         // It is read once, and only after its size has been accepted.
         let options =
@@ -115,7 +115,7 @@ impl Tiff {
         Ok(values)
     }
 
-    /// Of a picture of two colours in a fax's compression, which the TIFF reader lacks.
+    /// The palette indices of a two-colour picture with fax compression, which the TIFF reader lacks.
     fn faxed_indices(&self) -> Option<Vec<f32>> {
         let (image, mut indices) = (self.image(), Vec::new());
         let (width, height) = (u16::try_from(image.width()).ok()?, u16::try_from(image.height()).ok()?);
@@ -146,7 +146,7 @@ impl Tiff {
         Ok(alphas.into_iter().map(|alpha| 2.0 * alpha < opaque).collect())
     }
 
-    /// Of one that has a palette. GDAL marks its transparent colour as no-data.
+    /// Decodes a TIFF that has a palette. GDAL marks its transparent colour as no-data.
     pub fn colours(&self) -> Result<DynamicImage> {
         let (palette, clear, nodata) =
             (palette(self.image(), &self.layout).unwrap_or_default(), self.clear_pixels()?, self.nodata());
@@ -163,7 +163,7 @@ impl Tiff {
         Ok(image.into())
     }
 
-    /// Of one that has numbers.
+    /// Decodes a TIFF that holds numbers.
     pub fn numbers(&self) -> Result<Numbers> {
         let (clear, mut values) = (self.clear_pixels()?, self.band(0)?);
         super::mark_voids(&mut values, self.nodata());

@@ -51,10 +51,10 @@ pub type Visitor<'a> = &'a mut dyn FnMut(Element) -> ControlFlow<()>;
 
 /// Why a file cannot be used.
 pub enum Fault {
-    /// It is of some other kind.
+    /// It is not an OpenStreetMap file.
     Foreign,
     Damaged(String),
-    /// With the remark in which Overpass says so.
+    /// The reply is incomplete. Holds the remark in which Overpass says so.
     CutShort(String),
     TooLarge,
     /// Some part of it is far larger than any of real data.

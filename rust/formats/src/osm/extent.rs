@@ -24,10 +24,11 @@ pub fn extent(source: &Source, progress: &Progress) -> Result<Bounds> {
     let (mut stated, mut wanted) = (None, HashSet::<i64>::new());
     scan(source, false, progress, &mut |element| {
         match element {
-            Element::Bounds(own)
-                if own.north > own.south && (1e-9..WIDEST_DEGREES).contains(&(own.east - own.west)) =>
+            Element::Bounds(declared)
+                if declared.north > declared.south
+                    && (1e-9..WIDEST_DEGREES).contains(&(declared.east - declared.west)) =>
             {
-                stated = Bounds::around(stated.into_iter().chain([own]).flat_map(corners))
+                stated = Bounds::around(stated.into_iter().chain([declared]).flat_map(corners))
             }
             _ if stated.is_some() || wanted.len() > MOST_NODES => return ControlFlow::Break(()),
             Element::Way { nodes, tags, .. } if tags.iter().any(|tag| tag.0 == "building") => {

@@ -9,7 +9,7 @@ use imagemap_model::earth::LatLon;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
-/// Each point with the id of its node, by which lines are known to meet.
+/// A line's points, each with its node's id, which tells where lines meet.
 pub type Line = Vec<(i64, Point)>;
 
 /// A closed way has both lines and a ring, since only its tags tell which it is.
@@ -20,12 +20,12 @@ pub struct Feature {
     pub point: Option<Point>,
     /// More than one where nodes are missing.
     pub lines: Vec<Line>,
-    /// Outer and inner ones alike. The last point is joined to the first.
+    /// Outer and inner rings alike. The last point is joined to the first.
     pub rings: Vec<Vec<Point>>,
     pub is_broken: bool,
 }
 
-/// What touches a map.
+/// The features that touch a map.
 #[derive(Default)]
 pub struct Extract {
     pub features: Vec<Feature>,
@@ -95,7 +95,7 @@ impl Assembler<'_> {
     }
 }
 
-/// By the rule of even and odd.
+/// Tests a point by the even-odd rule.
 pub fn contains(rings: &[Vec<Point>], [x, y]: Point) -> bool {
     let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
     let is_crossed = |&(from, to): &(&Point, &Point)| {
@@ -118,12 +118,12 @@ pub fn assemble(
     points.extend(positions.into_iter().zip(located).filter_map(|((&id, _), point)| Some((id, point?))));
     let (assembler, mut extract) = (Assembler { gathered: &gathered, points }, Extract::default());
     let mut absorbed = HashSet::new();
-    for (&id, (members, own_tags)) in &gathered.relations {
+    for (&id, (members, relation_tags)) in &gathered.relations {
         let ways = || members.iter().filter_map(|member| Some((member, gathered.ways.get(&member.way)?)));
         // Until 2017 the tags were often on the outer way.
         let outer = ways().find(|(member, way)| !member.is_inner && way.1.subject().is_some());
-        let is_bare = own_tags.subject().is_none() && !own_tags.has("highway");
-        let tags = outer.filter(|_| is_bare).map_or(own_tags, |(_, way)| &way.1);
+        let is_bare = relation_tags.subject().is_none() && !relation_tags.has("highway");
+        let tags = outer.filter(|_| is_bare).map_or(relation_tags, |(_, way)| &way.1);
         let feature = assembler.multipolygon(id, members, tags);
         let known = ways().flat_map(|(_, way)| assembler.known(&way.0));
         if tags.subject().is_none() && !tags.has("highway") || !touches(known, size) {

@@ -119,12 +119,12 @@ pub(super) fn scan(source: &Source, wants_nodes: bool, progress: &Progress, visi
     progress.check().and(outcome.map_err(|fault| fault.about(&source.name)))
 }
 
-/// Looks only at its start.
+/// Checks only the start of a file.
 pub fn check(source: &Source) -> Result<()> {
     scan(source, true, &Progress::default(), &mut |_| ControlFlow::Break(()))
 }
 
-/// Reads all of it.
+/// Checks the whole file.
 pub fn verify(path: &Path) -> std::result::Result<(), Fault> {
     read_packed(path, true, &mut |_| ControlFlow::Continue(()))
 }
@@ -133,7 +133,7 @@ pub fn is_named_as_one(name: &str) -> bool {
     name.to_lowercase().split('.').skip(1).any(|part| part == "osm" || part == "pbf")
 }
 
-/// For a file that was given in place of the elevation.
+/// Advice for an OpenStreetMap file that was given in place of the elevation.
 pub fn advice_if_alone(source: &Source) -> Option<Message> {
     let has_mark = || -> io::Result<bool> {
         let mut start = Vec::new();

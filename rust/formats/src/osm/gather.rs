@@ -12,9 +12,9 @@ use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 
 pub const MOST_NODES: usize = 4_000_000;
-/// Counted once for each way that has them.
+/// The most node references. A node counts once for each way that has it.
 const MOST_REFERENCES: usize = 3 * MOST_NODES;
-/// About what these take in memory, with the features that are made of them.
+/// Approximate memory use, including the features that are made from each item.
 const NODE_BYTES: usize = 40;
 const REFERENCE_BYTES: usize = 24;
 /// For a way, a relation or a node with tags.
@@ -30,12 +30,12 @@ const MARGIN: f64 = 1000.0;
 #[derive(Default)]
 pub struct Gathered {
     pub positions: HashMap<i64, Position>,
-    /// These are in the order of their ids, so that the file's own order makes no difference.
+    /// These maps are ordered by id, so that the order in the file makes no difference.
     pub nodes: BTreeMap<i64, Tags>,
     pub ways: BTreeMap<i64, (Vec<i64>, Tags)>,
     pub relations: BTreeMap<i64, (Vec<Member>, Tags)>,
     references: usize,
-    /// Of the entries and their tags.
+    /// The memory that the entries and their tags take.
     bytes: usize,
 }
 
@@ -47,7 +47,7 @@ pub fn too_much(source: &Source) -> Message {
     )
 }
 
-/// In bytes. A file that packs far better than real data must not fill the memory.
+/// The memory budget in bytes, so that a file that compresses far better than real data cannot fill the memory.
 fn budget_for(source: &Source) -> usize {
     let times = if is_binary(source) { BUDGET_A_BINARY_BYTE } else { BUDGET_A_TEXT_BYTE };
     let bytes = source.path.metadata().map_or(0, |metadata| metadata.len() as usize);

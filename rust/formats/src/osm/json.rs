@@ -10,7 +10,7 @@ use std::fmt::{self, Formatter};
 use std::io::{BufReader, Read};
 use std::marker::PhantomData;
 
-/// Lets a visitor that has some state stand where serde takes a type.
+/// Lets a stateful visitor stand where serde expects a type.
 #[derive(Clone, Copy)]
 struct Seed<V>(V);
 
@@ -77,7 +77,7 @@ enum Field {
     Other,
 }
 
-/// Of an element, or of a member.
+/// Visits the fields of an element or a member.
 #[derive(Clone, Copy)]
 struct Fields<'a>(&'a Meter);
 
@@ -143,7 +143,7 @@ impl<'de> de::Visitor<'de> for &mut Document<'_> {
                 "elements" => entries.next_value_seed(&mut *self)?,
                 "remark" => self.remark = entries.next_value()?,
                 "bounds" => _ = (self.visit)(entries.next_value::<WrittenBounds>()?.element()),
-                // However large it is, its user needs to hear that it is GeoJSON.
+                // Check this first, so that the user hears that it is GeoJSON however large it is.
                 "features" if !self.has_elements => return Err(de::Error::custom("it is GeoJSON")),
                 _ => _ = entries.next_value::<IgnoredAny>()?,
             }
@@ -164,7 +164,7 @@ impl<'de> de::Visitor<'de> for &mut Document<'_> {
     }
 }
 
-/// Its parser asks for a byte at a time, which only a `BufReader` gives quickly.
+/// The parser reads a byte at a time, which is quick only with a `BufReader`.
 pub fn read(bytes: BufReader<impl Read>, meter: &Meter, visit: Visitor) -> Result<(), Fault> {
     let mut document =
         Document { visit, meter, has_elements: false, has_had_enough: false, remark: String::new() };

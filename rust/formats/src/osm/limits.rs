@@ -12,7 +12,7 @@ const MOST_NODES: usize = 1_000_000;
 const MOST_MEMBERS: usize = 50_000;
 /// A country, with its name in every language, has under a thousand.
 pub const MOST_TAGS: usize = 5_000;
-/// In bytes, of a string, a comment or a run of blanks. A parser holds each whole.
+/// The most bytes in a string, a comment or a run of blanks. A parser holds each in memory.
 const LONGEST_TOKEN: u64 = 1 << 20;
 /// In bytes, from the end of one element to the end of the next.
 const LONGEST_ELEMENT: u64 = 64 << 20;
@@ -33,7 +33,7 @@ pub enum Part {
     Tag,
 }
 
-/// A parser tells it how far it has come, and it cuts the text off when that takes too much.
+/// Tracks a parser's progress, and cuts the input off when a token or an element grows too long.
 #[derive(Default)]
 pub struct Meter {
     token_bytes: Cell<u64>,
@@ -57,7 +57,7 @@ impl Meter {
         self.parts.iter().for_each(|count| count.set(0));
     }
 
-    /// Only for one that is of use, so that a file with no others is soon refused.
+    /// Call it only for useful elements, so that a file with none is soon refused.
     pub fn end_element(&self) {
         self.element_bytes.set(0);
     }
@@ -70,7 +70,7 @@ impl Meter {
         self.check(count.get() > most)
     }
 
-    /// A parser takes being cut off for damage.
+    /// Corrects the fault of a parser that was cut off, which it takes for damage.
     pub fn explain(&self, fault: Fault) -> Fault {
         if self.is_over.get() { Fault::Oversized } else { fault }
     }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 /// Beyond this, finding the nearest ends would take long.
 const MOST_LOOSE_CHAINS: usize = 200;
 
-/// Ways that share an end become one chain. A ring ends where it starts.
+/// Joins ways that share an end into chains. A ring ends where it starts.
 pub fn chains(ways: &[&[i64]]) -> Vec<Vec<i64>> {
     let mut by_end = HashMap::<_, Vec<_>>::new();
     for (number, way) in ways.iter().enumerate() {

@@ -40,7 +40,7 @@ impl Tags {
         self.0.is_empty()
     }
 
-    /// In memory.
+    /// The memory that the tags take.
     pub(super) fn bytes(&self) -> usize {
         self.0.iter().map(|tag| TAG_BYTES + tag.1.len()).sum()
     }
@@ -49,14 +49,14 @@ impl Tags {
         self.0 = std::mem::take(&mut self.0).into_iter().filter(|tag| tag.0 != key).collect();
     }
 
-    /// Empty if it is not there.
+    /// A tag's value, or an empty string if it is missing.
     #[inline]
     pub fn get(&self, key: &str) -> &str {
         debug_assert!(KEYS.contains(key), "{key} is not kept");
         self.0.iter().find(|tag| tag.0 == key).map_or("", |tag| &tag.1)
     }
 
-    /// Whether it is there, and is not `no`.
+    /// Whether a tag is present, and is not `no`.
     #[inline]
     pub fn has(&self, key: &str) -> bool {
         !matches!(self.get(key), "" | "no")
@@ -84,7 +84,7 @@ impl Tags {
         Some(self.measure(key)?.0)
     }
 
-    /// Takes `12`, `12,5 m`, `40 ft` and `40'`. A length of nothing is no length.
+    /// Parses `12`, `12,5 m`, `40 ft` and `40'`. A length of zero gives `None`.
     pub fn metres(&self, key: &str) -> Option<f32> {
         let (number, unit) = self.measure(key).filter(|measure| measure.0 > 0.0)?;
         let is_feet = unit.starts_with('\'') || unit.starts_with("ft") || unit.starts_with("feet");

@@ -45,7 +45,7 @@ impl WrittenBounds {
     }
 }
 
-/// A remark may also be a harmless note.
+/// Fails if a remark reports an error. It may also be a harmless note.
 pub fn judge_remark(remark: &str) -> Result<(), Fault> {
     if remark.contains("error") { Err(Fault::CutShort(remark.trim().into())) } else { Ok(()) }
 }

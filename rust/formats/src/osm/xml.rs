@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 use std::borrow::Cow;
 use std::io::BufRead;
 
-/// Of tags within tags. Real files have four, and the parser keeps the name of each.
+/// The deepest nesting of tags. Real files have four levels, and the parser keeps the name of each.
 const DEEPEST: u32 = 16;
 /// In bytes. Overpass writes a line or two.
 const LONGEST_REMARK: usize = 1 << 16;
@@ -34,7 +34,7 @@ fn bounds(tag: &BytesStart) -> Result<Option<WrittenBounds>, Fault> {
     })
 }
 
-/// An editor's file keeps what its user has deleted. That gets no kind.
+/// Starts an element. One that an editor's file marks as deleted gets no kind.
 fn begin(tag: &BytesStart) -> Result<Written, Fault> {
     let [id, lat, lon, action, visible] = values(tag, ["id", "lat", "lon", "action", "visible"])?;
     let kind = if action == "delete" || visible == "false" { "" } else { tag.name().0 };

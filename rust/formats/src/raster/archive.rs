@@ -13,7 +13,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
 use zip::result::ZipError;
 
-/// Downloads come with documents and shapefiles, which are not worth unpacking.
+/// Extensions of the documents and shapefiles that come with downloads, and are not worth unpacking.
 const NEVER_NEEDED: [&str; 13] =
     ["pdf", "html", "htm", "shp", "shx", "dbf", "aux", "rrd", "ovr", "ige", "rde", "gpkg", "osm"];
 
@@ -21,14 +21,14 @@ const TAR_BLOCK: usize = 512;
 /// For a tar entry's long name and attributes, which are held in memory.
 const MOST_HEADER_BYTES: u64 = 1 << 20;
 const LONGEST_NAME: usize = 4096;
-/// Deflate can do no better.
+/// The highest compression ratio that Deflate can reach.
 const BEST_RATIO: u64 = 1032;
 
 pub fn is_needed(name: &str) -> bool {
     !name.rsplit_once('.').is_some_and(|parts| NEVER_NEEDED.contains(&parts.1.to_lowercase().as_str()))
 }
 
-/// By its first header's checksum, since the oldest form has no mark.
+/// Recognises a tar by its first header's checksum, since the oldest format has no magic number.
 pub fn is_tar(start: &[u8]) -> bool {
     start.get(..TAR_BLOCK).map(tar::Header::from_byte_slice).is_some_and(|header| {
         let mut summed = header.clone();
@@ -56,7 +56,7 @@ pub enum Gunzipped {
     File(Source),
 }
 
-/// Gives no more bytes than it is allowed.
+/// A reader that stops at a limit of bytes.
 struct Rationed<'a, R> {
     reader: R,
     allowance: &'a Cell<u64>,
@@ -125,11 +125,11 @@ impl Archive<'_> {
     }
 
     pub fn unzip(self) -> Result<Vec<Source>> {
-        let (own_name, mut wanted) = (&self.source.name, Vec::new());
+        let (archive_name, mut wanted) = (&self.source.name, Vec::new());
         let mut archive =
             zip::ZipArchive::new(BufReader::new(self.open()?)).map_err(|error| self.unzippable(error))?;
         if archive.len() > MOST_FILES {
-            return Err(too_large(own_name));
+            return Err(too_large(archive_name));
         }
         for number in 0..archive.len() {
             let entry = archive.by_index_raw(number).map_err(|error| self.unzippable(error))?;
@@ -138,7 +138,7 @@ impl Archive<'_> {
                 if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()) {
                     return Err(self.unzippable(ZipError::UnsupportedArchive("")));
                 }
-                self.scratch.reserve(entry.size(), own_name)?;
+                self.scratch.reserve(entry.size(), archive_name)?;
                 wanted.push((number, entry.size(), name));
             }
         }
@@ -147,7 +147,9 @@ impl Archive<'_> {
             // One byte more than it claims is asked for, so that its checksum is checked at its end.
             match self.extract(entry.take(size + 1))? {
                 (path, length) if length == size => Ok(Source { path, name }),
-                _ => Err(incomplete(own_name, message!("a file in it is not of the size that it claims"))),
+                _ => {
+                    Err(incomplete(archive_name, message!("a file in it is not of the size that it claims")))
+                }
             }
         };
         wanted.into_iter().map(unpack).collect()
@@ -159,22 +161,23 @@ impl Archive<'_> {
     }
 
     fn untar_from(self, reader: impl Read) -> Result<Vec<Source>> {
-        let (own_name, mut files) = (&self.source.name, Vec::new());
+        let (archive_name, mut files) = (&self.source.name, Vec::new());
         let (allowance, has_ended) = (&Cell::new(MOST_HEADER_BYTES), &Cell::new(false));
-        let broken = |error| if has_ended.get() { cut_off(own_name) } else { damaged(own_name, error) };
+        let broken =
+            |error| if has_ended.get() { cut_off(archive_name) } else { damaged(archive_name, error) };
         let mut archive = tar::Archive::new(Rationed { reader, allowance, has_ended });
         for (number, entry) in archive.entries().map_err(broken)?.enumerate() {
             let entry = entry.map_err(broken)?;
             let (name, size, kind) =
                 (entry_name(&entry.path_bytes()), entry.size(), entry.header().entry_type());
             if number >= MOST_FILES {
-                return Err(too_large(own_name));
+                return Err(too_large(archive_name));
             }
             if name.len() > LONGEST_NAME {
                 return Err(broken(io::ErrorKind::InvalidData.into()));
             }
             // Even an entry that is not needed has to be read through.
-            self.scratch.reserve(size, own_name)?;
+            self.scratch.reserve(size, archive_name)?;
             allowance.set(size + MOST_HEADER_BYTES);
             if (kind.is_file() || kind.is_gnu_sparse()) && is_needed(&name) {
                 files.push(Source { path: self.extract(entry)?.0, name });
@@ -185,32 +188,32 @@ impl Archive<'_> {
         }
         // A whole tar ends with empty blocks, and gzip's checksum comes after those.
         if has_ended.get() {
-            return Err(cut_off(own_name));
+            return Err(cut_off(archive_name));
         }
         self.copy(archive.into_inner().reader.take(MOST_HEADER_BYTES), io::sink())?;
         Ok(files)
     }
 
     pub fn gunzip(self) -> Result<Gunzipped> {
-        let (own_name, room) = (&self.source.name, self.scratch.room);
+        let (archive_name, room) = (&self.source.name, self.scratch.room);
         let (mut unpacked, mut start) = (MultiGzDecoder::new(self.open()?), Vec::new());
         self.copy((&mut unpacked).take(TAR_BLOCK as u64), &mut start)?;
         if is_tar(&start) {
             return self.untar_from(start.chain(unpacked)).map(Gunzipped::Tar);
         }
-        // It does not state its size, so one that might be too large is measured before it fills the disk.
+        // Gzip does not state its size, so a file that might be too large is measured before it fills the disk.
         let might_overflow =
             self.source.path.metadata().is_ok_and(|metadata| metadata.len() > room / BEST_RATIO);
         if might_overflow && self.copy(MultiGzDecoder::new(self.open()?).take(room + 1), io::sink())? > room {
-            return Err(too_large(own_name));
+            return Err(too_large(archive_name));
         }
         // A browser may have saved it as "download.gz", or as "N45E006.hgt(1).gz".
         let stored = unpacked.header().and_then(|header| header.filename()).map(entry_name);
-        let name = without_gz(own_name);
+        let name = without_gz(archive_name);
         let name =
             stored.filter(|stored| !has_extension(name) && has_extension(stored)).unwrap_or(name.into());
         let (path, length) = self.extract(start.chain(unpacked).take(room + 1))?;
-        self.scratch.reserve(length, own_name)?;
+        self.scratch.reserve(length, archive_name)?;
         Ok(Gunzipped::File(Source { path, name }))
     }
 }

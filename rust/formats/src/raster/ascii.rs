@@ -81,7 +81,7 @@ fn value(word: &str, comma: Comma) -> Option<f32> {
     })
 }
 
-/// Of the start of a long line, so that no number is cut in two. A comma may be part of one.
+/// How many bytes of a piece of a long line to take, so that no number is cut in two. Numbers may have commas.
 fn whole_words(piece: &[u8]) -> usize {
     let last =
         |is_end: fn(char) -> bool| piece.iter().rposition(|&byte| byte.is_ascii() && is_end(byte.into()));

@@ -51,7 +51,7 @@ pub fn files_of(source: &Source, folders: &[PathBuf]) -> Vec<Source> {
         return sidecar::all(&member).chain([source]).cloned().collect();
     }
     let (mut found, mut open, mut seen) = (Vec::new(), vec![(source.path.clone(), 1)], 0);
-    // Past that many, the import is refused.
+    // Past `MOST_FILES`, the import is refused.
     while let Some((folder, depth)) = open.pop().filter(|_| seen <= MOST_FILES) {
         let listing = listing(files::confined_entries(&folder, folders));
         seen += listing.len();
@@ -78,7 +78,7 @@ impl<'a> Bundle<'a> {
         })
     }
 
-    /// The grids can be read for as long as this lives.
+    /// The folder of unpacked files. The grids can be read for as long as it lives.
     pub fn scratch(&self) -> Arc<TempDir> {
         self.scratch.folder.clone()
     }
@@ -88,7 +88,7 @@ impl<'a> Bundle<'a> {
         self.open_files.close_all();
     }
 
-    /// At least one grid.
+    /// Opens the grids of a source, of which there is at least one.
     pub fn open(&mut self, source: &Source) -> Result<Vec<Grid>> {
         let mut found = Found::default();
         self.add(&Member { source, listing: &beside(source, self.folders) }, 0, &mut found)?;
@@ -143,7 +143,7 @@ impl<'a> Bundle<'a> {
         Archive { source, scratch: &mut self.scratch, progress: self.progress }
     }
 
-    /// One packed file takes the place of the gzip, among the same sidecars.
+    /// The unpacked file takes the place of the gzip, and keeps its sidecars.
     fn add_gzip(&mut self, member: &Member, depth: usize, found: &mut Found) -> Result<()> {
         let source = match self.archive(member.source).gunzip()? {
             Gunzipped::Tar(files) => return self.add_all(files, depth, found),

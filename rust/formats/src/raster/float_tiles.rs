@@ -1,4 +1,4 @@
-//! A quick way through the TIFFs that most elevation comes in: tiles of floats, packed with their own predictor.
+//! A fast path for the TIFFs that most elevation comes in: tiles of floats, packed with their own predictor.
 
 use imagemap_model::terrain::Window;
 use lru::LruCache;
@@ -11,7 +11,7 @@ const FLOAT_FORMAT: u16 = 3;
 const FLOAT_BYTES: usize = 4;
 const LONGEST_SIDE: u32 = 2048;
 
-/// Two threads that need one tile unpack it once. It holds `None` if that has failed.
+/// A tile that is unpacked once, even if two threads need it. It holds `None` if that has failed.
 type Unpacked = Arc<OnceLock<Option<Vec<f32>>>>;
 
 pub struct FloatTiles {
@@ -23,7 +23,7 @@ pub struct FloatTiles {
     recent: Mutex<LruCache<usize, Unpacked>>,
 }
 
-/// The predictor puts a row's highest bytes first, and so on, and stores each byte as a step from the one before.
+/// Undoes the float predictor, which stores a row's bytes by significance, each as a difference from the last.
 fn append_row(values: &mut Vec<f32>, steps: &[u8]) {
     let width = steps.len() / FLOAT_BYTES;
     let plane = |number: usize| &steps[number * width..][..width];
@@ -73,7 +73,7 @@ impl FloatTiles {
         Some(values)
     }
 
-    /// `None` if a tile is missing or odd. The general reader knows what to make of that.
+    /// `None` if a tile is missing or unusual, which leaves it to the general reader.
     pub fn read(&self, file: &TiffFile, window: Window) -> Option<Vec<f32>> {
         let (mut values, side) = (vec![0.0; window.area()], self.side);
         for (across, down) in window.coarsened(side).cells() {

@@ -4,7 +4,7 @@ use super::damage::incomplete;
 use imagemap_base::files::Source;
 use imagemap_base::message::{Message, message};
 
-/// Each kind by how its files start, and by their extensions.
+/// A kind of file: its magic numbers, and its extensions.
 type Kind = (&'static [&'static [u8]], &'static str);
 
 const ARCHIVES: Kind = (
@@ -22,7 +22,7 @@ const SPREADSHEETS: Kind = (&[], "xlsx xlsm xls ods numbers");
 const MODELS: Kind = (&[], "stl obj ply glb gltf fbx 3mf");
 const BARE: Kind = (&[], "raw r16 r32");
 const SIDECARS: Kind = (&[], "hdr prj tfw tifw pgw pngw jgw wld blw aux ovr rrd stx");
-/// Those that are read, by their content.
+/// The supported formats, which are recognised by their content.
 const DOWNLOADS: Kind = (&[], "zip gz tgz tar tif tiff");
 
 fn is((starts, extensions): Kind, source: &Source, start: &[u8]) -> bool {
@@ -36,7 +36,7 @@ pub fn is_document(source: &Source) -> bool {
     is(SPREADSHEETS, source, &[]) || is(SHAPES, source, &[])
 }
 
-/// For a file that is none of the formats that are read.
+/// Advice for a file in an unsupported format.
 pub fn advice(source: &Source, start: &[u8]) -> Option<Message> {
     let (name, is) = (&source.name, |kind| is(kind, source, start));
     Some(match () {
@@ -67,7 +67,7 @@ pub fn advice(source: &Source, start: &[u8]) -> Option<Message> {
     })
 }
 
-/// For a file whose name promises a download, and whose content is none.
+/// Advice for a file that has a download's extension but not its content.
 pub fn failed_download(source: &Source, start: &[u8]) -> Option<Message> {
     let cause = match start.trim_ascii_start() {
         [] => message!("it is empty"),
@@ -77,7 +77,7 @@ pub fn failed_download(source: &Source, start: &[u8]) -> Option<Message> {
     is(DOWNLOADS, source, start).then(|| incomplete(&source.name, cause))
 }
 
-/// For a file that is worth no word among others, and has been named by itself.
+/// Advice for a file that is skipped silently among others, but has been named by itself.
 pub fn advice_if_alone(source: &Source, start: &[u8]) -> Option<Message> {
     let name = &source.name;
     Some(match () {
@@ -101,7 +101,7 @@ fn shapes(name: &str) -> Message {
     )
 }
 
-/// The two names for `gdal_translate`.
+/// The input and output names for `gdal_translate`.
 fn from_and_to(name: &str, ending: &str) -> [String; 2] {
     let name = name.rsplit('/').next().unwrap_or_default();
     let stem = name.rsplit_once('.').map_or(name, |parts| parts.0);
@@ -128,7 +128,7 @@ pub fn unusual_tiff(name: &str) -> Message {
     )
 }
 
-/// The user will paste it into a shell.
+/// Quotes a name for the user to paste into a shell.
 fn shell_word(name: &str) -> String {
     let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
     let name = if name.starts_with('-') { format!("./{name}") } else { name.into() };

@@ -20,17 +20,17 @@ pub enum Format<'a> {
     Xyz,
     /// Bare numbers, with this header.
     Raw(&'a Source),
-    /// With a world file.
+    /// A picture with a world file.
     Picture,
     /// Geographic data that cannot be read as it is.
     Unreadable(Message),
-    /// It may have been a tile, so it is never passed over.
+    /// A damaged file may have been a tile, so it is never skipped.
     Damaged(Message),
-    /// Nothing with a place on the ground.
+    /// Not georeferenced.
     Other,
 }
 
-/// A file that cannot be read is left for its reader to explain.
+/// A file's first bytes. If it cannot be read, its reader explains why later.
 fn start_of(source: &Source) -> Option<Vec<u8>> {
     let mut start = Vec::new();
     File::open(&source.path).and_then(|file| file.take(1024).read_to_end(&mut start)).ok().map(|_| start)
@@ -89,7 +89,7 @@ pub fn of<'a>(member: &'a Member) -> Format<'a> {
     }
 }
 
-/// For a file of the format `Other` that has been named by itself, and is no picture either.
+/// Advice for a file of the format `Other` that has been named by itself, and is no picture either.
 pub fn advice_on_other(source: &Source) -> Option<Message> {
     foreign::advice_if_alone(source, &start_of(source).filter(|start| !is_picture(start))?)
 }

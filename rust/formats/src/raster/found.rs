@@ -9,11 +9,11 @@ const SMALLEST_TILE: usize = 50;
 /// In cells. With fewer, and a spacing of its own, a table is a list of samples.
 const SMALLEST_LAYER: usize = 1000;
 
-/// The grids, and why the other files are none.
+/// The grids that were found, and why the other files were rejected.
 #[derive(Default)]
 pub struct Found {
     pub grids: Vec<Grid>,
-    /// From X Y Z text. A list of tiles can pass for one.
+    /// Grids from X Y Z text. A list of tiles can look like one.
     pub tables: Vec<Grid>,
     /// These may be previews, so they count only where there is nothing else.
     pub pictures: Vec<Grid>,
@@ -24,13 +24,13 @@ pub struct Found {
     pub remarks: Vec<Message>,
 }
 
-/// Its stem and its extension, without its folders.
+/// A file name's stem and extension, without its folders.
 fn parts_of(name: &str) -> (String, String) {
     let name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
     name.rsplit_once('.').map_or((name.clone(), String::new()), |parts| (parts.0.into(), parts.1.into()))
 }
 
-/// A list of tiles has a point for each tile, or is in other units than they are.
+/// Whether a table only lists tiles: it then has a point for each tile, or is in other units than they are.
 fn is_index_of(table: &Grid, tile: &Grid) -> bool {
     let ([west, south, east, north], table_bounds) = (tile.bounds(), table.bounds());
     let (side, distance) =

@@ -74,7 +74,7 @@ fn linear_unit(keys: &GeoKeyDirectory) -> Option<LinearUnit> {
     LinearUnit::from_meters_per_unit(metres).ok()
 }
 
-/// State plane files often give the code of the system in metres, and then say that they are in feet.
+/// Handles state plane files, which often give the code of a system in metres, and then say that they are in feet.
 fn in_other_units(keys: &GeoKeyDirectory, code: u32) -> Option<CrsDef> {
     let (named, unit) = (proj_core::lookup_epsg(code)?, linear_unit(keys)?);
     let named = named

@@ -21,7 +21,7 @@ use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
 const TAG_GDAL_METADATA: u16 = 42112;
 const GREYSCALE: u16 = 1;
 
-/// Decoded strips and tiles that each open file keeps.
+/// The size of each open file's cache of decoded strips and tiles.
 const CACHED_BYTES: usize = 48 << 20;
 const LARGEST_BLOCK: usize = 512 << 20;
 
@@ -106,7 +106,7 @@ fn read_window(
     Ok(values)
 }
 
-/// Of any of a file's images, such as an overview. No-data is NaN.
+/// Reads a window from one of a file's images, such as an overview. No-data is NaN.
 pub fn read_image(file: &TiffFile, number: usize, window: Window) -> io::Result<Vec<f32>> {
     let image = file.ifd(number).map_err(io::Error::other)?;
     let (layout, nodata) = (image.raster_layout().map_err(io::Error::other)?, nodata(&file.ifds()[0]));
@@ -167,7 +167,7 @@ pub fn placement(image: &Ifd) -> Option<GeoTransform> {
     ))
 }
 
-/// They read as zeros, which they are only in a file that has no no-data.
+/// The parts that a sparse file omits. They read as zeros, which is right only if the file has no no-data value.
 fn gaps(image: &Ifd, (width, height): (u32, u32)) -> Vec<Window> {
     let lengths = image
         .tile_byte_counts()
@@ -189,7 +189,7 @@ pub fn is_georeferenced(path: &Path) -> bool {
     TiffFile::open(path).map_or(true, |file| file.ifds().first().and_then(placement).is_some())
 }
 
-/// The inner error is for a sound file that is not a grid.
+/// The inner error is for a valid file that is not a grid.
 pub(super) fn open(member: &Member, open_files: &Arc<OpenFiles>) -> Result<Result<Grid>> {
     let name = &member.source.name;
     let broken = |error| match cause(error) {

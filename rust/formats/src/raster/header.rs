@@ -35,7 +35,7 @@ impl Header<'_> {
         }
     }
 
-    /// The first of the keys that is there.
+    /// The value of the first of the keys that is present.
     fn optional(&self, keys: &[&str]) -> Result<Option<f64>> {
         let found = keys.iter().find_map(|key| Some((key, self.fields.get(*key)?)));
         found.map(|(key, text)| sidecar::number(text).ok_or_else(|| self.wrong(key))).transpose()
@@ -88,7 +88,7 @@ impl Header<'_> {
     }
 }
 
-/// The inner error is for a sound file that is not a grid.
+/// The inner error is for a valid file that is not a grid.
 pub fn open(member: &Member, header: &Source) -> Result<Result<Grid>> {
     let text = sidecar::read_text(header)?;
     let is_envi = text.trim_start().starts_with("ENVI");

@@ -4,10 +4,10 @@ use imagemap_base::files::Source;
 use imagemap_base::names::caseless;
 use std::collections::BTreeMap;
 
-/// Files by their caseless names, which in an archive include its folders.
+/// Files by their case-folded names. In an archive, a name includes its folders.
 pub type Listing = BTreeMap<String, Source>;
 
-/// A file among those that lie beside it.
+/// A file, with the listing of the files beside it.
 pub struct Member<'a> {
     pub source: &'a Source,
     pub listing: &'a Listing,

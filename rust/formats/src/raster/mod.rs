@@ -18,7 +18,7 @@ mod raw;
 mod scratch;
 mod sidecar;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 mod xyz;
 
@@ -33,7 +33,7 @@ use imagemap_model::earth::FOOT;
 use imagemap_model::terrain::Window;
 use multiversion::multiversion;
 
-/// Far more than any real file has, and little enough for sums in 32 bits.
+/// Far more than any real file has, and small enough for 32-bit sums.
 const LONGEST_SIDE: u64 = 10_000_000;
 
 /// The numbers of one file, as they are stored.
@@ -50,7 +50,7 @@ struct Coding {
     offset: Option<f64>,
 }
 
-/// One file.
+/// The raster of one file.
 pub struct Grid {
     pub name: String,
     pub size: (i32, i32),
@@ -59,7 +59,7 @@ pub struct Grid {
     pub crs: Option<Crs>,
     /// Metres in one unit of height, if the file says.
     pub unit: Option<f64>,
-    /// What the user says is no-data, besides what the file does.
+    /// A no-data value from the user, in addition to the file's own.
     pub extra_nodata: Option<f32>,
     pub is_bytes: bool,
     pub palette: Option<Vec<[u8; 3]>>,

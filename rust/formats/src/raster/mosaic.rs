@@ -47,7 +47,7 @@ impl Layer {
         layers
     }
 
-    /// So that the result does not depend on which tile came first.
+    /// Numbers the cells from the layer's corner, so that the result does not depend on which tile came first.
     fn count_from_corner(&mut self) {
         let Window { left, top, .. } = self.extent;
         (self.placement.origin_x, self.placement.origin_y) =

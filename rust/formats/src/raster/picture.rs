@@ -17,7 +17,7 @@ impl Cells for Pixels {
     }
 }
 
-/// The inner error is for a sound file that is not a grid.
+/// The inner error is for a valid file that is not a grid.
 pub fn open(member: &Member) -> Result<Result<Grid>> {
     let name = &member.source.name;
     let pixels = Header::read(member.source)?.decode()?;

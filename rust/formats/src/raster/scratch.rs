@@ -31,13 +31,13 @@ impl Scratch {
         Ok(Scratch { folder: Arc::new(folder), room: MOST_GIGABYTES << 30 })
     }
 
-    /// Counts bytes of the file with that name.
+    /// Charges bytes of the named file against the room that is left.
     pub fn reserve(&mut self, bytes: u64, name: &str) -> Result<()> {
         self.room = self.room.checked_sub(bytes).ok_or_else(|| too_large(name))?;
         Ok(())
     }
 
-    /// With a name of our own, so that an entry's name is never a path.
+    /// Creates a file with a generated name, so that an entry's name is never used as a path.
     pub fn new_file(&self) -> Result<(File, PathBuf)> {
         let kept = NamedTempFile::new_in(self.folder.path()).and_then(|file| Ok(file.keep()?));
         kept.map_err(|error| unwritable(self.folder.path(), error))

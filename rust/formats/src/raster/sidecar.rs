@@ -21,7 +21,7 @@ pub fn read_text(source: &Source) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }
 
-/// With a decimal point or a decimal comma.
+/// Parses a number with a decimal point or a decimal comma.
 pub fn number(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").replace('−', "-").parse().ok()
 }
@@ -36,7 +36,7 @@ pub fn world_file<'a>(member: &'a Member) -> Option<&'a Source> {
     world_extensions(member).iter().find_map(|extension| member.sidecar(&[extension]))
 }
 
-/// All that any format looks for, also if they are packed.
+/// Every sidecar that any format looks for, including packed ones.
 pub fn all<'a>(member: &Member<'a>) -> impl Iterator<Item = &'a Source> + use<'a> {
     let extensions = ["hdr", "prj", "aux.xml"].map(String::from).into_iter().chain(world_extensions(member));
     let found = extensions.filter_map(|extension| member.sidecar(&[&extension, &format!("{extension}.gz")]));
@@ -51,12 +51,12 @@ pub fn read_world_file(source: &Source) -> Result<GeoTransform> {
             source.name
         ));
     };
-    // It gives the centre of the first cell.
+    // A world file gives the centre of the first cell.
     let (origin_x, origin_y) = (x - (pixel_width + skew_x) / 2.0, y - (pixel_height + skew_y) / 2.0);
     Ok(GeoTransform { origin_x, pixel_width, skew_x, origin_y, skew_y, pixel_height })
 }
 
-/// Adds what the file itself has not said.
+/// Fills in from the sidecars whatever the file itself has not said.
 pub fn complete(mut grid: Grid, member: &Member) -> Result<Grid> {
     if let Some(source) = member.sidecar(&["prj"]) {
         let text = read_text(source)?;
@@ -124,7 +124,7 @@ fn arc_info_field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     fields.find(|field| field.0.eq_ignore_ascii_case(name)).map(|field| field.1.trim())
 }
 
-/// The form of `.prj` that came before WKT, and that USGS downloads long had.
+/// Converts the form of `.prj` that came before WKT, and that USGS downloads long had.
 fn from_arc_info(text: &str) -> Option<String> {
     let field = |name| arc_info_field(text, name).map(str::to_uppercase);
     let datum = field("datum").filter(|datum| datum.starts_with("NAD")).unwrap_or("WGS84".into());

@@ -7,7 +7,7 @@ use imagemap_base::message::Result;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
-/// As UTF-8.
+/// Opens a text file, and converts it to UTF-8.
 pub fn open(source: &Source) -> Result<impl BufRead + use<>> {
     let file = File::open(&source.path).map_err(|error| damaged(&source.name, error))?;
     let text =
@@ -15,7 +15,7 @@ pub fn open(source: &Source) -> Result<impl BufRead + use<>> {
     Ok(BufReader::with_capacity(1 << 16, text))
 }
 
-/// Lines end as on any system. One that is longer than any in a table comes in pieces.
+/// Reads lines with any system's endings. A line that is too long for a table comes in pieces.
 pub struct Lines<R> {
     text: R,
     line: Vec<u8>,
@@ -29,7 +29,7 @@ impl<R: BufRead> Lines<R> {
         Lines { text, line: Vec::new(), follows_return: false }
     }
 
-    /// With whether it has an ending.
+    /// The next line, and whether it has an ending.
     pub fn read(&mut self) -> std::io::Result<Option<(&str, bool)>> {
         self.line.clear();
         let is_ended = loop {

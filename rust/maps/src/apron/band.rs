@@ -7,14 +7,14 @@ use imagemap_model::terrain::Window;
 use std::ops::Range;
 
 const NONE: u32 = u32::MAX;
-/// Along the side of a page of the index. Only the pages that the apron touches exist.
+/// Columns along the side of a page of the index. Only the pages that the apron touches exist.
 const PAGE: i32 = 32;
 
-/// Its members are numbered: first the map's edge, and then ring after ring outwards.
+/// The columns around a map, called members. They are numbered from the map's edge, ring after ring outwards.
 pub struct Band {
     pub width: i32,
     pub cells: Vec<Cell>,
-    /// The member of the edge that is nearest.
+    /// By member: the nearest member of the map's edge.
     pub sources: Vec<u32>,
     /// The land as it is. For the edge, it is made up from the map.
     pub spots: Vec<Spot>,
@@ -78,12 +78,12 @@ impl Band {
         self.spared[member]
     }
 
-    /// Whether it stays as it is: the map's edge, and what is spared.
+    /// Whether a member stays as it is: the map's edge, and what is spared.
     pub fn is_kept(&self, member: usize) -> bool {
         self.edge.contains(&member) || self.spared[member]
     }
 
-    /// Whether it is kept, and the apron has to meet it.
+    /// Whether a member is kept, and the apron has to meet it.
     pub fn is_met(&self, member: usize) -> bool {
         self.edge.contains(&member)
             || self.spared[member] && self.sides(member).any(|next| !self.is_kept(next))
@@ -128,7 +128,7 @@ impl Band {
         (((cell.0 - other.0).pow(2) + (cell.1 - other.1).pow(2)) as f32).sqrt()
     }
 
-    /// From the map.
+    /// A member's distance from the map.
     pub fn distance(&self, member: usize) -> f32 {
         self.distance_to(member, self.sources[member])
     }

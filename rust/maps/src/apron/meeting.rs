@@ -3,9 +3,9 @@
 use super::band::Band;
 use std::collections::VecDeque;
 
-/// So many columns from what is kept have no step of over a node towards it. Each further one may have a node more.
+/// This many columns from kept ground step at most one node towards it. Each further column may step a node more.
 const GENTLE_COLUMNS: i32 = 2;
-/// Further from it than this, the ground is left as it is.
+/// Further than this many columns from kept ground, nothing is adjusted.
 const REACH: i32 = 12;
 
 /// By member: the nearest spared one that the apron meets. Empty if it meets none.
@@ -26,7 +26,7 @@ pub fn nearest_spared(band: &Band) -> Vec<u32> {
     nearest
 }
 
-/// A cliff along the map's edge then runs straight out and dwindles, and none lies across the way onto the map.
+/// Joins the apron to kept ground. A cliff at the map's edge runs straight out and dwindles, so it blocks no way in.
 pub fn join(band: &Band, grounds: &mut [i32]) {
     let members = 0..grounds.len();
     let mut steps: Vec<_> =

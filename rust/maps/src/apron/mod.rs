@@ -32,7 +32,7 @@ use stored_map::StoredMap;
 use surface::Dresser;
 use tempfile::NamedTempFile;
 
-/// All of them are in memory at once, with the plants on them.
+/// The most columns in an apron. All of them are in memory at once, with their plants.
 const MOST_COLUMNS: i64 = 5_000_000;
 /// Columns for each node of height, for a slope that is nowhere too steep to walk.
 const RUN: f32 = 1.6;
@@ -43,7 +43,7 @@ const WIDTHS: [i32; 8] = [16, 24, 32, 48, 64, 96, 128, 192];
 pub struct Apron {
     blend: Blend,
     outline: Outline,
-    /// That the world and the memory have room for.
+    /// The greatest width that the world and the memory have room for.
     widest: i32,
     edges: Area,
 }
@@ -51,14 +51,14 @@ pub struct Apron {
 pub struct WithApron {
     pub map: Map,
     pub file: NamedTempFile,
-    /// Set if it has gone round anything.
+    /// Set if the apron has gone round anything.
     pub note: Option<Message>,
 }
 
 struct Blended<'a> {
     map: &'a StoredMap<'a>,
     band: Band,
-    /// Both are by member of the band.
+    /// Both lists are indexed by member of the band.
     columns: Vec<Column>,
     plants: BTreeMap<usize, Vec<Stack>>,
 }
@@ -90,7 +90,7 @@ impl TerrainSource for Blended<'_> {
     }
 }
 
-/// For a map that has none.
+/// Suggests an apron for a map that has none.
 pub fn advice() -> Message {
     message!("The map's edge has a cliff. For a slope in its place, add blend=auto.")
 }
@@ -127,7 +127,7 @@ impl Apron {
         })
     }
 
-    /// One whose width was given takes all that lies in it, as the map does.
+    /// Whether it goes round obstacles. An apron whose width was given replaces everything, as the map does.
     pub fn goes_round(&self) -> bool {
         self.blend == Blend::Auto
     }
@@ -178,7 +178,7 @@ impl Apron {
             .map_or(0, |rise| (RUN * rise).ceil() as i32)
     }
 
-    /// Where no land has to be generated, and so any width is as cheap as another.
+    /// The width to use where no land has to be generated, so that any width is equally cheap.
     pub fn width_by_the_sea(&self, around: &Surroundings) -> i32 {
         match self.blend {
             Blend::Columns(width) => width,
@@ -197,18 +197,7 @@ impl Apron {
         })
     }
 
-    /// The map with an apron in place of any that it has. Its new file lies in the same folder.
-    pub fn add(
-        &self,
-        map: &Map,
-        path: &Path,
-        around: &Surroundings,
-        width: i32,
-        progress: &Progress,
-    ) -> Result<WithApron> {
-        self.add_in(path.parent().unwrap_or(path), map, path, around, width, progress)
-    }
-
+    /// Stores the map again in `folder`, with a new apron in place of any that it has.
     pub fn add_in(
         &self,
         folder: &Path,

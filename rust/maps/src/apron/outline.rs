@@ -11,7 +11,7 @@ pub const SIDES: [Cell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 pub struct Outline {
     pub size: (i32, i32),
-    /// The first and the last column of the map in each row, and the other way round.
+    /// The map's first and last column in each row, and its first and last row in each column.
     spans: [Vec<(i32, i32)>; 2],
     /// The map's columns that have the outside beside them.
     pub edge: Vec<(Cell, Column)>,
@@ -69,7 +69,7 @@ impl Outline {
             || (left..left + width).any(|column| leaves(1, column, top, height))
     }
 
-    /// A step that leads outside.
+    /// The direction of a neighbour that is outside the map, if there is one.
     pub fn outward(&self, (x, y): Cell) -> Option<Cell> {
         SIDES.into_iter().find(|step| self.is_outside((x + step.0, y + step.1)))
     }

@@ -89,7 +89,7 @@ impl Wood {
     }
 }
 
-/// By member, with materials as `around` numbers them. `has_own_ground` tells where the land's ground is kept.
+/// The plants by member, with materials as `around` numbers them. `has_own_ground` tells where the ground is kept.
 pub fn moved(
     band: &Band,
     outline: &Outline,
@@ -100,7 +100,7 @@ pub fn moved(
     let mut wood = Wood::of(around);
     wood.sort_into_plants();
     let member = |cell: Cell| band.member(cell).filter(|&member| !band.is_kept(member));
-    // Of each plant: whether it reaches out of the apron, and whether it reaches over the map.
+    // For each plant: whether it reaches out of the apron, and whether it reaches over the map.
     let mut reaches = vec![[false; 2]; wood.parts.len()];
     for (part, root) in wood
         .parts
@@ -120,7 +120,7 @@ pub fn moved(
     };
     let mut stacks = BTreeMap::<_, Vec<Stack>>::new();
     for (part, part_stacks) in wood.parts.iter().filter_map(|part| Some((part, member(part.node.0)?))) {
-        // What has no root that was seen may hang from a tree outside.
+        // A part with no known root may hang from a tree outside.
         let Some(lift) = part.root.map_or((band.progress(part_stacks) > 0.8).then_some(0), lift) else {
             continue;
         };

@@ -13,7 +13,7 @@ const FREE: i32 = 1 << 20;
 /// Rounds of evening out where one spared height gives way to another.
 const SPARED_CALMING: usize = 6;
 
-/// Each member of the apron moves towards the mean of its neighbours, so many times.
+/// Smooths the apron, by moving each member towards the mean of its neighbours in several rounds.
 fn relaxed(
     band: &Band,
     mut heights: Vec<f32>,
@@ -32,7 +32,7 @@ fn relaxed(
     heights
 }
 
-/// The map's edge, carried outwards and calmer with each ring.
+/// The heights of the map's edge, carried outwards and smoother with each ring.
 fn extended(band: &Band, edge: &[i32]) -> Vec<f32> {
     let mut heights: Vec<_> = edge.iter().map(|&height| height as f32).collect();
     for member in band.apron() {
@@ -73,7 +73,7 @@ fn over(band: &Band, limits: impl Iterator<Item = i32>, steps: &[i32]) -> Vec<i3
     under(band, limits.map(|height| -height), steps).into_iter().map(|height| -height).collect()
 }
 
-/// Half cut and half filled, so that it has no step of over one node. One slope everywhere would make pyramids.
+/// Cuts and fills equally until no step is over one node. The slope varies, since a single one would make pyramids.
 fn graded(band: &Band, heights: impl Iterator<Item = i32> + Clone, seed: u64) -> Vec<i32> {
     const FINE: i32 = 32;
     let noise = Noise::new(seed, 24, 20.0);

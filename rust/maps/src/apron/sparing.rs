@@ -1,24 +1,20 @@
 //! Decides from what has been found around a map which columns its apron leaves alone.
 
-use super::outline::SIDES;
 use super::surroundings::{Cell, Growth, Spot, Surroundings, Traces};
+use imagemap_grid::sides;
 use imagemap_model::terrain::Window;
 use std::collections::{HashMap, HashSet};
 
 /// Columns that are left around a build or a claim, for its doorsteps, its garden and the map's rim.
 const MARGIN: i32 = 2;
-/// Buried walls are a dungeon's from this many columns on: with moss, and without if nobody has been there.
+/// The least columns of buried wall that make a dungeon: with moss, and without moss where nobody has been.
 const SMALLEST_MOSSY_DUNGEON: usize = 25;
 const SMALLEST_DUNGEON: usize = 100;
-/// Ground that drops this far on all sides has been piled up, unless it has more columns than that.
+/// Ground that drops this far on all sides has been piled up, unless it is larger than `LARGEST_PILE` columns.
 const SHEER: i32 = 2;
 const LARGEST_PILE: usize = 400;
 /// A tree has leaves within this many columns of its trunk.
 const LEAVES_WITHIN: i32 = 2;
-
-fn sides((x, y): Cell) -> [Cell; 4] {
-    SIDES.map(|step| (x + step.0, y + step.1))
-}
 
 /// The cells, in groups that are joined side to side.
 fn groups(mut cells: HashSet<Cell>, are_joined: impl Fn(Cell, Cell) -> bool) -> Vec<Vec<Cell>> {
@@ -78,7 +74,7 @@ impl Traces {
     /// `highest` is the highest ground that the apron has any reason to rise to.
     pub fn spared(&self, around: &Surroundings, highest: i32) -> HashMap<Cell, Option<Spot>> {
         let builds = self.builds.keys().filter(|cell| !self.maps.contains(cell));
-        // Where the land is only make-believe sea, a margin would be a moat.
+        // Where the sea is only assumed, a margin would be a moat.
         let (grounded, floating): (HashSet<_>, HashSet<_>) =
             builds.partition(|cell| around.spots.contains_key(cell));
         let works = grounded.into_iter().chain(self.claims.iter().copied());

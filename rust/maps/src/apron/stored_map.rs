@@ -8,10 +8,10 @@ use imagemap_store::terrain_file::{read_landscape, read_tile};
 use std::io;
 use std::path::Path;
 
-/// Any apron that it has is left out.
+/// A stored map, read without any apron that it has.
 pub struct StoredMap<'a> {
     path: &'a Path,
-    /// With that apron.
+    /// The map's window, including its apron.
     whole: Window,
     pub landscape: Landscape,
 }
@@ -46,16 +46,16 @@ impl<'a> StoredMap<'a> {
                 Window::of_tile(number, self.whole.width),
                 unreadable(read_tile(self.path, number), self.path)?,
             );
-            let is_own =
+            let is_of_map =
                 |&(x, y): &(i32, i32)| window.has(x, y) && !stored.columns[frame.index(x, y)].is_apron;
-            for (x, y) in frame.overlap(window).into_iter().flat_map(Window::cells).filter(is_own) {
+            for (x, y) in frame.overlap(window).into_iter().flat_map(Window::cells).filter(is_of_map) {
                 tile.columns[window.index(x, y)] = stored.columns[frame.index(x, y)];
             }
             let structures =
                 stored.structures.iter().map(|&(index, stack)| (frame.cell(index as usize), stack));
             tile.structures.extend(
                 structures
-                    .filter(|structure| is_own(&structure.0))
+                    .filter(|structure| is_of_map(&structure.0))
                     .map(|((x, y), stack)| (window.index(x, y) as u32, stack)),
             );
         }

@@ -36,16 +36,16 @@ pub fn flood(band: &Band, around: &Surroundings, grounds: &mut [i32]) -> Vec<i32
         tops[member] > grounds[member]
             || band.spots[member].top > band.spots[member].ground && band.is_kept(member)
     }) {
-        let (top, (x, y), is_own) = (tops[member], band.cells[member], !band.is_kept(member));
+        let (top, (x, y), is_reshaped) = (tops[member], band.cells[member], !band.is_kept(member));
         for cell in SIDES.map(|step| (x + step.0, y + step.1)) {
             let was_held = band.spots[member].top >= top;
             match band.member(cell) {
                 Some(next) if tops[next] >= top => {}
-                Some(next) if !band.is_kept(next) && (!is_own || tops[next] == grounds[next]) => {
+                Some(next) if !band.is_kept(next) && (!is_reshaped || tops[next] == grounds[next]) => {
                     banks.push((next, top))
                 }
-                Some(_) if is_own => banks.push((member, top)),
-                None if is_own && !was_held && around.at(cell).is_some_and(|spot| spot.top < top) => {
+                Some(_) if is_reshaped => banks.push((member, top)),
+                None if is_reshaped && !was_held && around.at(cell).is_some_and(|spot| spot.top < top) => {
                     banks.push((member, top))
                 }
                 _ => {}
@@ -121,7 +121,7 @@ impl<'a> Dresser<'a> {
         self.classes.get(&spot.materials?).copied().filter(|_| is_due)
     }
 
-    /// Not always the very nearest, or each kind of ground would run outwards in a straight stripe.
+    /// A nearby column of the map's edge. Always taking the nearest would make straight stripes of ground.
     fn edge_near(&self, member: usize) -> Column {
         let ((x, y), sway) = (self.band.cells[member], 0.6 * self.band.distance(member).min(40.0));
         let [right, down] = [22, 23].map(|layer| {
@@ -132,7 +132,7 @@ impl<'a> Dresser<'a> {
             .1
     }
 
-    /// Streets, fields and water end with the map.
+    /// The cover and class that the map passes on to a member. Streets, fields and water end with the map.
     fn map_ground(&self, member: usize) -> (Cover, u8) {
         let edge = self.edge_near(member);
         let is_wild = |look: &Style| look.street.is_none() && look.crops.0.is_empty();

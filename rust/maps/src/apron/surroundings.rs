@@ -12,7 +12,7 @@ pub type Cell = (i32, i32);
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spot {
     pub ground: i32,
-    /// Of any water on it, or else the ground.
+    /// Y of the top of any water on it, or else of the ground.
     pub top: i32,
     pub is_river: bool,
     /// The top node and the one under it. `None` for the bed of the open sea.
@@ -27,24 +27,24 @@ pub enum Growth {
     Other,
 }
 
-/// What an apron may have to go round. All are empty for one whose width was given.
+/// What an apron may have to go round. All are empty for an apron whose width was given.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Traces {
     /// The columns of other maps.
     pub maps: HashSet<Cell>,
-    /// Those with a node that no map generator makes, and the Y of the lowest.
+    /// Columns with a node that no map generator makes, and the Y of the lowest such node.
     pub builds: HashMap<Cell, i32>,
-    /// Those with buried walls, as both dungeons and cellars have, and whether any is mossy.
+    /// Columns with buried walls, as both dungeons and cellars have, and whether any is mossy.
     pub masonry: HashMap<Cell, bool>,
-    /// Those whose ground was there before this load, so that people may have built with the land's own nodes.
+    /// Columns whose ground was there before this load, so that people may have built with natural nodes.
     pub trodden: HashSet<Cell>,
-    /// Those that someone else has a claim on.
+    /// Columns that someone else has a claim on.
     pub claims: HashSet<Cell>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Surroundings {
-    /// Of the world's own water, from the map's sea level.
+    /// Y of the world's own water, from the map's sea level.
     pub water_level: i32,
     /// The depth of the sea that lies wherever nothing was measured. With none, the apron leaves such columns alone.
     pub sea_depth: Option<i32>,
@@ -69,7 +69,7 @@ impl Surroundings {
         self.spots.get(&cell).copied().or(self.sea_depth.map(sea))
     }
 
-    /// A height as far as it matters for a slope. Under water, that may be twice as steep.
+    /// A height as it counts for slopes, which may be twice as steep under water.
     pub fn felt(&self, y: f32) -> f32 {
         let over = y - self.water_level as f32;
         over.max(over / 2.0)

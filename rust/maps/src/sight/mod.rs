@@ -13,20 +13,20 @@ use view::View;
 
 /// Places are tried in a grid with about this many squares along each side.
 const SQUARES: i32 = 24;
-/// Each is how far around a place the ground is level, and how far nothing stands. The first that any has counts.
+/// Radii of level ground and of open ground around a place. The first standard that any place meets is used.
 const STANDARDS: [Standard; 3] = [Standard { level: 3, open: 5 }, Standard { level: 2, open: 3 }, LEAST];
-/// It also does for a street, which has its lamps and its kerbs.
+/// The lowest standard. It also suits a street, which has lamps and kerbs.
 const LEAST: Standard = Standard { level: 1, open: 2 };
-/// A view that ends sooner than this is none, unless the map is small.
+/// In columns. A shorter view does not count, unless the map is small.
 const SHORTEST_VIEW: f32 = 24.0;
 /// Columns around the arrival that are cleared in a forest with no open ground.
 const GLADE: i32 = 14;
 /// The middle of a map is kept unless another place is better by this factor.
 const CLEARLY_BETTER: f32 = 1.25;
-/// What a place at the stage's rim is worth beside one in the middle, and bare rock beside soil.
+/// Score factors: for the stage's rim against its middle, and for bare rock against soil.
 const RIM_WORTH: f32 = 0.6;
 const BARREN_WORTH: f32 = 0.5;
-/// What a place is worth that has less room than this.
+/// A place that has less room than this gets a lower score.
 const ROOMY: Standard = Standard { level: 1, open: 9 };
 const CRAMPED_WORTH: f32 = 0.6;
 
@@ -39,7 +39,7 @@ struct Standard {
 /// What is known of where visitors should arrive.
 #[derive(Clone, Copy, Default)]
 pub struct Wishes<'a> {
-    /// A town's streets, from the thick of it outwards. They go before other ground.
+    /// A town's streets, from its centre outwards. They are preferred to other ground.
     pub streets: &'a [Cell],
     /// Where they arrived on the last version of the map. It is kept while it will do.
     pub earlier: Option<Cell>,
@@ -69,7 +69,7 @@ impl Standard {
         here.is_dry() && !here.is_taken && within(self.level).all(is_level) && within(self.open).all(is_open)
     }
 
-    /// Of the cells that meet it, the nearest to the middle in each square of a grid. The nearest of all is first.
+    /// In each square of a grid, the cell nearest the middle that meets this standard. The nearest of all is first.
     fn places(self, stage: &Stage, cells: &[Cell], side: i32) -> Vec<Cell> {
         let squares = stage.window.coarsened(side);
         let mut is_filled = vec![false; squares.area()];

@@ -11,14 +11,14 @@ pub type Cell = (i32, i32);
 const TILES: i32 = 3;
 /// A map that is only this many tiles wide is taken whole.
 const MOST_TILES: i32 = 4;
-/// An arrival that clears nothing.
+/// An arrival far off the map, so that it clears nothing.
 const NOWHERE: Cell = (-1 << 20, -1 << 20);
 
 /// A column as a visitor meets it.
 #[derive(Clone, Copy, Default)]
 pub struct Patch {
     pub column: Column,
-    /// Y of its highest node that one cannot look over as one does over flowers.
+    /// Y of the highest node that blocks the view, which flowers do not.
     pub skyline: i32,
     /// Whether a structure is on it, however low.
     pub is_taken: bool,
@@ -52,7 +52,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// It has its structures, but nothing grows on it until it is `dressed`.
+    /// The stage around a cell. It has its structures, but nothing grows on it until it is `dressed`.
     pub fn around(terrain: &dyn TerrainSource, middle: Cell) -> Result<Stage> {
         let span = |columns: i32, middle: i32| match tiles_along(columns) {
             all @ ..=MOST_TILES => (0, all * TILE),
@@ -88,7 +88,7 @@ impl Stage {
         part.cells().zip(patches).for_each(|((x, y), patch)| self.patches[self.window.index(x, y)] = patch);
     }
 
-    /// With the scenery, as that is with the clearing at `arrival`.
+    /// Adds the scenery, with the clearing at `arrival`.
     pub fn dressed(&self, landscape: &Landscape, arrival: Option<Cell>) -> Stage {
         let patches_of = |&part: &Window| {
             let columns: Vec<_> =

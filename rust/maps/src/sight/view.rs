@@ -3,16 +3,16 @@
 use super::stage::{Cell, Stage};
 use std::f32::consts::TAU;
 
-/// Enough for one of them to run down a narrow street.
+/// Enough rays for one of them to run down a narrow street.
 const RAYS: usize = 72;
 /// Rays to each side of the middle that a screen shows.
 const HALF_SCREEN: usize = 8;
-/// Of a player's eyes over the ground, and how far the game shows the land by default.
+/// In nodes: the height of a player's eyes, and how far the game shows the land by default.
 const EYE: f32 = 1.6;
 const FURTHEST: f32 = 170.0;
-/// What is nearer than this is in the way, and no view.
+/// Anything nearer than this many columns only blocks the view.
 const FOREGROUND: f32 = 10.0;
-/// A look straight ahead that is open so far is a long one.
+/// A view straight ahead is long if it is open for this many columns.
 const LONG: f32 = 64.0;
 /// A hill is a sight in itself, and may be nearer than a wall or a wood.
 const LONG_TO_A_HILL: f32 = 36.0;
@@ -20,11 +20,11 @@ const LONG_TO_A_HILL: f32 = 36.0;
 const EVERY_COLUMN_UNTIL: f32 = 40.0;
 /// The rise and the fall, for each column of distance, within which things are well on the screen.
 const SCREEN: std::ops::RangeInclusive<f32> = -0.25..=0.4;
-/// What the height of things on the screen is worth, beside the depth of the view.
+/// The weight of the height of things on the screen, against the depth of the view.
 const HEIGHT_WORTH: f32 = 7.0;
-/// What a ray that shows nothing is worth. On a small, plain map, no place is then much better than the middle.
+/// The score of a ray that shows nothing. On a small, plain map, no place is then much better than the middle.
 const SKY_WORTH: f32 = 0.7;
-/// Beside open land. Woods and walls count for less, so that nobody is stood before one for its height.
+/// Weights against open land. Woods and walls count for less, so that nobody is put before one for its height.
 const WATER_WORTH: f32 = 0.35;
 const OVERGROWN_WORTH: f32 = 0.5;
 
@@ -42,7 +42,7 @@ struct Ray {
     worth: f32,
     /// From 0 to 1: how far it is until something rises over one's eyes.
     openness: f32,
-    /// The distance to that, or to the end of the map.
+    /// The distance to that obstacle, or to the end of the map.
     length: f32,
 }
 

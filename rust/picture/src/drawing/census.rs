@@ -4,7 +4,7 @@ use imagemap_base::message::{Message, message};
 use imagemap_drawing::{Geography, Ground, Stroke, unit_of};
 use imagemap_grid::{Mask, Patch, Plane};
 
-/// Mountains that overlap are told apart by the narrower places between them.
+/// Counts summits. Mountains that overlap are told apart by the narrower places between them.
 fn summits(mountains: &Mask, unit: f32) -> usize {
     let depths: Plane<f32> = mountains.depths().map(|depth| depth.min(1e3)).blurred(1);
     let mut cells: Vec<_> = (0..depths.cells.len()).filter(|&cell| mountains.cells[cell]).collect();
@@ -26,8 +26,8 @@ fn summits(mountains: &Mask, unit: f32) -> usize {
             let (one, other) = (summit(&mut leads, cell), summit(&mut leads, next));
             let (high, low) =
                 if depths.cells[one] > depths.cells[other] { (one, other) } else { (other, one) };
-            let is_its_own = depths.cells[low] > 1.3 * depths.cells[cell] + 0.25 * unit;
-            count += usize::from(high != low && is_its_own);
+            let is_separate = depths.cells[low] > 1.3 * depths.cells[cell] + 0.25 * unit;
+            count += usize::from(high != low && is_separate);
             leads[low] = high;
         }
     }

@@ -18,7 +18,7 @@ pub struct Classes {
     pub snow: u8,
     pub path: u8,
     pub village: u8,
-    /// By `Mark`.
+    /// Classes, indexed by `Mark`.
     pub marks: [u8; 4],
     pub planks: Slot,
     pub fence: Slot,
@@ -29,23 +29,8 @@ impl Classes {
     pub fn of(legend: &mut Legend) -> Result<Classes> {
         // As `builtin/drawing.json` numbers them.
         let classes: Option<Vec<_>> = (1001..=1013).map(|code| legend.class_of(-code)).collect();
-        let Some(
-            &[
-                meadow,
-                forest,
-                sand,
-                dunes,
-                mountain,
-                foothill,
-                snow,
-                path,
-                red,
-                orange,
-                pink,
-                purple,
-                village,
-            ],
-        ) = classes.as_deref()
+        let Some(&[meadow, forest, sand, dunes, mountain, foothill, snow, path, ref marks @ .., village]) =
+            classes.as_deref()
         else {
             return Err(message!(
                 "@1 gives \"codes\" to a class of drawings. Give it a \"colour\" instead.",
@@ -64,7 +49,7 @@ impl Classes {
             snow,
             path,
             village,
-            marks: [red, orange, pink, purple],
+            marks: std::array::from_fn(|mark| marks[mark]),
             planks,
             fence,
             gold,

@@ -16,7 +16,7 @@ const BURIED: i32 = 2;
 
 pub struct Shaping<'a> {
     pub seed: u64,
-    /// Makes mountains higher or lower.
+    /// The factor on the height of mountains.
     pub scale: f32,
     pub maxdepth: i32,
     pub classes: &'a Classes,
@@ -51,7 +51,7 @@ fn even_out(columns: &mut Plane<Column>, way: i16, step: impl Fn(usize, usize) -
 }
 
 impl Shaping<'_> {
-    /// Without mountains, and all of it can be walked.
+    /// The land without its mountains, all of which can be walked.
     fn lowland(&self, grounds: &Plane<Ground>, relief: &Relief) -> Plane<Column> {
         let (offshore, bed) = (grounds.map(Ground::is_land).distances(), Noise::new(self.seed, 7, 28.0));
         let mut columns = grounds.like(|cell| {
@@ -152,7 +152,7 @@ impl Shaping<'_> {
         structures
     }
 
-    /// `geography` have one cell for each column.
+    /// `geography` must have one cell for each column.
     pub fn land(&self, geography: &Geography) -> Land {
         let relief = relief::of(geography, self.seed, self.scale);
         let lowland = self.lowland(&geography.grounds, &relief);

@@ -5,17 +5,34 @@ use imagemap_base::noise::{Noise, lerp, smoothstep};
 use imagemap_drawing::{Geography, Ground, unit_of};
 use imagemap_grid::{Mask, Plane};
 
-/// Columns from the sea, and from a mountain's foot, beyond which land gets no higher.
+/// Beyond this many columns from the sea, or from a mountain's foot, land gets no higher.
 const REACH: f32 = 64.0;
 /// Columns from water within which sand is a beach.
 pub const BEACH: f32 = 24.0;
 
-/// In nodes, of even the smallest mountain.
+/// The least height of a mountain, in nodes.
 const LEAST_HEIGHT: f32 = 10.0;
-/// In nodes for each hundredth of the map's longer side, and at least and at most: the rise from one contour to the next.
+/// The rise from one contour to the next, in nodes: for each hundredth of the map's longer side, least, and most.
 const CONTOUR_STEP: (f32, f32, f32) = (0.8, 2.5, 6.0);
 /// In columns. On a smaller map, hills are lower, so that its mountains still stand out.
 const FULL_SIZE: f32 = 512.0;
+/// Nodes that lowland rises to far inland, and the columns over which it gets most of the way.
+const INLAND_RISE: f32 = 11.0;
+const INLAND_RUN: f32 = 40.0;
+/// The same for a mountain, from its foot.
+const MOUNTAIN_RISE: f32 = 75.0;
+const MOUNTAIN_RUN: f32 = 40.0;
+/// Heights in nodes.
+const HILL_HEIGHT: f32 = 6.5;
+const FOOTHILL_HEIGHT: f32 = 7.0;
+const DUNE_HEIGHT: f32 = 6.0;
+const HIGHEST_BEACH: f32 = 2.4;
+/// Rise over run.
+const BEACH_SLOPE: f32 = 0.12;
+/// Columns over which a bank rises from the water to the hills.
+const BANK_WIDTH: f32 = 18.0;
+/// The fraction of a summit's height above which snow lies.
+const SNOW_LINE: f32 = 0.82;
 
 pub struct Relief {
     /// Y of land without its mountains, and of the surface of water.
@@ -24,7 +41,7 @@ pub struct Relief {
     pub mountains: Plane<f32>,
     /// The tops of the mountains that have been drawn with snow, wherever on them that was.
     pub snowcaps: Mask,
-    /// In columns.
+    /// Distances in columns.
     pub from_water: Plane<f32>,
     pub from_sea: Plane<f32>,
 }
@@ -34,8 +51,8 @@ fn point<T: Copy + Send + Sync>(plane: &Plane<T>, cell: usize) -> [f32; 2] {
     [x as f32, y as f32]
 }
 
-/// From 0 to 1, with soft edges.
-fn share_of(grounds: &Plane<Ground>, test: fn(Ground) -> bool, radius: i32) -> Plane<f32> {
+/// The blurred fraction of nearby cells that pass the test, from 0 to 1.
+fn fraction_of(grounds: &Plane<Ground>, test: fn(Ground) -> bool, radius: i32) -> Plane<f32> {
     grounds.map(|ground| f32::from(test(ground))).blurred(radius).blurred(radius)
 }
 
@@ -48,9 +65,10 @@ fn hills(grounds: &Plane<Ground>, from_sea: &Plane<f32>, seed: u64) -> Plane<f32
     let (inland, noise) = (inland.blurred(3), Noise::new(seed, 0, 64.0));
     from_sea.like(|cell| {
         let inland = (inland.cells[cell] - 1.5).max(0.0);
-        let rise = 11.0 * (1.0 - (-inland / 40.0).exp());
+        let rise = INLAND_RISE * (1.0 - (-inland / INLAND_RUN).exp());
         scale
-            * (rise + 6.5 * smoothstep(inland / 40.0) * noise.hills(point(from_sea, cell), 4)).max(0.3 * rise)
+            * (rise + HILL_HEIGHT * smoothstep(inland / INLAND_RUN) * noise.hills(point(from_sea, cell), 4))
+                .max(0.3 * rise)
     })
 }
 
@@ -69,7 +87,8 @@ fn mountains(grounds: &Plane<Ground>, seed: u64, scale: f32) -> Plane<f32> {
         // Gullies cut the flanks, but no mountain loses its top to one.
         let (carved, top) =
             (0.3 + 1.2 * ridges.ridges(bent, 3), smoothstep((depth / crest.cells[cell] - 0.7) / 0.3));
-        let body = 75.0 * (1.0 - (-depth / 40.0).exp()) * (0.45 + 0.55 * smoothstep(depth / 9.0));
+        let body =
+            MOUNTAIN_RISE * (1.0 - (-depth / MOUNTAIN_RUN).exp()) * (0.45 + 0.55 * smoothstep(depth / 9.0));
         let body = body * lerp(carved, carved.max(0.95), top);
         // A small mountain would be a mound, so it rises more steeply. Its gullies still lead up it.
         let run = lerp(
@@ -90,8 +109,10 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
     let hills = hills(grounds, &from_sea, seed);
     let levels = levels::of(grounds, &hills).filled(&water);
     let (calm_levels, calm_distances) = (levels.blurred(4), from_water.map(|far| far.min(REACH)).blurred(2));
-    let (sand, foothills) =
-        (share_of(grounds, |ground| ground == Ground::Sand, 5), share_of(grounds, Ground::is_mountain, 7));
+    let (sand, foothills) = (
+        fraction_of(grounds, |ground| ground == Ground::Sand, 5),
+        fraction_of(grounds, Ground::is_mountain, 7),
+    );
     let (dunes, ripples) = (Noise::new(seed, 5, 22.0), Noise::new(seed, 6, 18.0));
     let lowland = grounds.like(|cell| {
         if from_water.cells[cell] < 1.5 {
@@ -100,20 +121,20 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
         let (far, level, at) = (calm_distances.cells[cell], calm_levels.cells[cell], point(grounds, cell));
         let is_by_the_sea = from_sea.cells[cell] < from_water.cells[cell] + 12.0;
         let bank = lerp(
-            smoothstep(far / 18.0),
+            smoothstep(far / BANK_WIDTH),
             1.0,
             if is_by_the_sea { 1.0 - (from_sea.cells[cell] - from_water.cells[cell]) / 12.0 } else { 0.0 },
         );
-        let grass =
-            lerp(level, hills.cells[cell], bank) + 7.0 * foothills.cells[cell] * smoothstep(far / 16.0);
+        let grass = lerp(level, hills.cells[cell], bank)
+            + FOOTHILL_HEIGHT * foothills.cells[cell] * smoothstep(far / 16.0);
         let sand = if grounds.cells[cell] == Ground::Sand { 1.0 } else { (2.0 * sand.cells[cell]).min(1.0) };
         if sand == 0.0 {
             return grass;
         }
         let beach = level
-            + (0.12 * far).min(2.4)
+            + (BEACH_SLOPE * far).min(HIGHEST_BEACH)
             + 1.3 * smoothstep(far / 16.0) * ripples.hills(at, 2).clamp(-0.8, 0.8);
-        let desert = grass + 6.0 * (dunes.ridges([at[0], 0.6 * at[1]], 2) - 0.3);
+        let desert = grass + DUNE_HEIGHT * (dunes.ridges([at[0], 0.6 * at[1]], 2) - 0.3);
         lerp(grass, lerp(beach, desert, smoothstep((far - BEACH) / 24.0)), sand)
     });
     let mut mountains = mountains(grounds, seed, scale);
@@ -129,7 +150,7 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
     let snowcaps = snow.like(|cell| {
         snow.cells[cell]
             && mountains.cells[cell]
-                > (0.82 + 0.1 * ripples.hills(point(grounds, cell), 3)) * summits.cells[cell]
+                > (SNOW_LINE + 0.1 * ripples.hills(point(grounds, cell), 3)) * summits.cells[cell]
     });
     Relief { lowland, mountains, snowcaps, from_water, from_sea }
 }

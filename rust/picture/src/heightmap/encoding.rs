@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 const ON_EARTH: RangeInclusive<f32> = -11_500.0..=9_000.0;
-/// With room for Mars.
+/// Plausible elevations in metres, with room for Mars.
 const POSSIBLE: RangeInclusive<f32> = -12_000.0..=25_000.0;
 const LOOKS_PER_SIDE: usize = 256;
-/// A picture with fewer is drawn in flat colours.
+/// A picture with fewer colours than this is drawn in flat colours.
 const FEWEST_COLOURS: usize = 16;
 
 type Rgb = [u8; 3];
@@ -61,7 +61,7 @@ impl Pairs {
         self.percent(|rgb| ON_EARTH.contains(&metres(encoding, rgb)))
     }
 
-    /// How a channel and the next one step, where it is the first that does. `None` if it never is.
+    /// The steps of a channel and the next, where no earlier channel changes. `None` if there is no such place.
     fn carry(&self, channel: usize) -> Option<Carry> {
         let is_first =
             |[one, other]: &&[Rgb; 2]| one[..channel] == other[..channel] && one[channel] != other[channel];
@@ -75,7 +75,7 @@ impl Pairs {
         Some(Carry { upper: median(channel)?, lower: median(channel + 1)? })
     }
 
-    /// In a painting the channels change together. Here they are digits: where one creeps on, the next leaps.
+    /// Whether the channels act as digits: where one creeps on, the next leaps. In a painting they change together.
     fn suit(&self, encoding: Encoding) -> bool {
         let leaps = |carry: Carry| carry.lower >= 48;
         let is_digits = |carry: Carry| carry.upper <= 12 && leaps(carry);

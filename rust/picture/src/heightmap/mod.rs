@@ -43,7 +43,7 @@ pub fn is_all_white(pixels: &Pixels) -> bool {
     (0..pixels.size().1).all(|row| opaque_colours(pixels, row).all(|colour| grey(colour) >= 250 * 257))
 }
 
-/// To five digits, or as a whole number.
+/// Rounds to five digits, or to a whole number.
 fn short(number: f32) -> f64 {
     let shift = 10f64.powi((4.0 - number.abs().log10().floor()).clamp(0.0, 12.0) as i32);
     (f64::from(number) * shift).round() / shift
@@ -73,7 +73,7 @@ fn check_coast(
 }
 
 impl Heightmap {
-    /// Mends it, and fits it unless there is an `earlier` fit to keep.
+    /// Mends the surface, and fits it unless there is an `earlier` fit to keep.
     pub fn new(
         values: Values,
         encoded: Option<Encoding>,
@@ -168,7 +168,7 @@ impl Fit {
         Ok(Fit { scale, norm: None, range, has_greys, has_coast })
     }
 
-    /// For a map that has come out as sea.
+    /// Advice for a map that has come out as sea.
     pub fn advice_for_more_land(&self) -> Message {
         let [lowest, highest] = self.range.map(short);
         match (self.has_coast, self.has_greys) {

@@ -7,7 +7,7 @@ use imagemap_model::request::Peaks;
 /// What a user has asked for.
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// In the surface's heights.
+    /// The coast's height, in the surface's units.
     pub coast: Option<f32>,
     pub peaks: Peaks,
     pub height: u32,
@@ -23,9 +23,9 @@ pub struct Scale {
     is_coast_wet: bool,
     /// The height of the lowest land.
     foot: f32,
-    /// For each unit of height. It is negative if the peaks are dark.
+    /// Levels of land for each unit of height. It is negative if the peaks are dark.
     land_levels: f32,
-    /// Likewise, if the picture has the sea's bed.
+    /// Levels of water for each unit of height, if the picture has the sea's bed.
     water_levels: Option<f32>,
     pub heights: Heights,
 }
@@ -63,7 +63,7 @@ impl Scale {
         }
     }
 
-    /// For numbers with no sea among them.
+    /// The scale for heights with no sea among them.
     pub fn dry(surface: &Surface, census: Census, settings: Settings) -> Scale {
         let all_land = Census { lowest_positive: census.lowest, under: 0, over: 1, ..census };
         Scale { coast: f32::MIN, ..Scale::fitted_to(surface, all_land, settings) }

@@ -5,7 +5,7 @@ use imagemap_base::message::{Message, message};
 use imagemap_model::terrain::Window;
 use rayon::prelude::*;
 
-/// In a smaller picture, every pixel is meant.
+/// A picture with a shorter side than this is not mended, since every pixel is meant.
 const SMALLEST_SIDE: i32 = 16;
 const LOOKS_PER_SIDE: usize = 256;
 
@@ -15,7 +15,7 @@ const SPOT: usize = 9;
 const BLOT: usize = 16;
 /// Pixels from any part of a blot to the ground beside it.
 const REACH: i32 = 4;
-/// The least step that is sheer, as a share of the relief.
+/// The least step that is sheer, as a fraction of the relief.
 const SHEER: f32 = 1.0 / 8.0;
 /// More specks than one in so many pixels are a pattern.
 const PIXELS_FOR_EACH: usize = 40;
@@ -30,9 +30,9 @@ struct Range {
 /// What is usual in a picture. A watch keeps it, so that a stroke does not change what is mended elsewhere.
 #[derive(Clone, Copy)]
 pub struct Norm {
-    /// Of all but a few pixels.
+    /// The range of all but a few pixels.
     bulk: Range,
-    /// Of all but the clumps.
+    /// The range of all but the clumps.
     ground: Range,
 }
 
@@ -42,7 +42,7 @@ struct Clump {
     is_raised: bool,
     /// Its height that is furthest from the ground.
     tip: f32,
-    /// From the tip to the nearest height around it.
+    /// The height from the tip to the nearest height around it.
     step: f32,
     /// How far the ground goes on falling away from there, as it does around a peak.
     flank: f32,
@@ -87,7 +87,7 @@ fn neighbours((x, y): (i32, i32), far: i32) -> [(i32, i32); 8] {
         .map(|(right, down)| (x + right * far, y + down * far))
 }
 
-/// Where a stuck sensor or an overflow leaves a pixel.
+/// Whether a height is at an end of the range, where a stuck sensor or an overflow leaves a pixel.
 fn is_saturated(surface: &Surface, height: f32) -> bool {
     height == 0.0 || height == WHITE && surface.own_white().is_some()
 }
@@ -164,7 +164,7 @@ impl Clump {
     }
 }
 
-/// Only those are looked for that might be specks.
+/// Finds only the clumps that might be specks.
 fn clumps(surface: &Surface, bulk: Range) -> Vec<Clump> {
     let (width, height) = surface.size();
     let (floor, ceiling) = (bulk.low - bulk.relief(false) / 2.0, bulk.high + bulk.relief(true) / 2.0);

@@ -26,7 +26,7 @@ pub struct Surface {
     patches: Vec<Vec<(i32, f32)>>,
 }
 
-/// What a surface's heights come to.
+/// Statistics of a surface's heights.
 #[derive(Clone, Copy)]
 pub struct Census {
     pub lowest: f32,
@@ -55,7 +55,7 @@ impl Surface {
         }
     }
 
-    /// What the file itself calls white, if it has greys.
+    /// The file's own value for white, if it has greys.
     pub fn own_white(&self) -> Option<f32> {
         match &self.values {
             Values::Colours(pixels) => Some(pixels.white),
@@ -63,7 +63,7 @@ impl Surface {
         }
     }
 
-    /// How much of a height here is one in the file's own range.
+    /// The height here that stands for 1 in the file's own range.
     pub fn unit(&self) -> f32 {
         self.own_white().map_or(1.0, |white| WHITE / white)
     }

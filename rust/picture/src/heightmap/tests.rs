@@ -1,8 +1,9 @@
 use crate::tests::{all_columns, read_again, read_with, tiff};
-use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage};
+use image::{GrayImage, ImageBuffer, Luma, Rgb, RgbImage};
 use imagemap_input::Reading;
 use imagemap_model::terrain::{Column, Cover};
 use imagemap_tools::noise::noise;
+use imagemap_tools::png;
 use proptest::prelude::*;
 
 const SIDE: u32 = 64;
@@ -14,12 +15,6 @@ fn cone(x: u32, y: u32) -> f64 {
 
 fn cells() -> impl Iterator<Item = (u32, u32)> {
     (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)))
-}
-
-fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, ImageFormat::Png).unwrap();
-    bytes.into_inner()
 }
 
 fn bytes(grey: impl Fn(u32, u32) -> f64) -> Vec<u8> {
@@ -231,7 +226,7 @@ fn encoded_heights_that_are_read_as_a_painting_get_their_own_advice() {
     }
 }
 
-/// A square of pixels with that corner and side.
+/// Whether a pixel is in the square with that corner and side.
 fn is_in((left, top, side): (u32, u32, u32), x: u32, y: u32) -> bool {
     (left..left + side).contains(&x) && (top..top + side).contains(&y)
 }

@@ -3,12 +3,13 @@
 use super::surface::{ABSENT, OPEN_SEA};
 use imagemap_base::message::{Message, message};
 use imagemap_formats::decode::Numbers;
+use imagemap_grid::sides;
 use imagemap_model::terrain::Window;
 use std::collections::VecDeque;
 
 /// In pixels.
 const WIDEST_SEAM: i32 = 2;
-/// As a share of the highest point.
+/// The highest shore that counts as low, as a fraction of the highest point.
 const LOW_SHORE: f32 = 0.05;
 
 struct VoidFiller<'a> {
@@ -61,7 +62,7 @@ impl VoidFiller<'_> {
         (count > 0.0).then(|| (sum / count) as f32)
     }
 
-    /// From the rim inwards. Returns how many pixels it has filled.
+    /// Fills holes from the rim inwards. Returns how many pixels it has filled.
     fn fill_holes(&mut self) -> usize {
         let fillable =
             |grid: &Self, cell| grid.at(cell).is_nan().then(|| Some((cell, grid.mean_beside(cell)?)))?;
@@ -77,10 +78,6 @@ impl VoidFiller<'_> {
         }
         filled
     }
-}
-
-fn sides((x, y): (i32, i32)) -> [(i32, i32); 4] {
-    [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
 }
 
 /// Leaves no NaN. Holes and seams are filled, and what reaches the edge is sea or else no part of the map.

@@ -43,7 +43,7 @@ impl Shot {
         Shot { sheet, size, lighting: Lighting::of(&sheet.small(picture).blurred(1)), corners }
     }
 
-    /// Of the sheet, in any unit.
+    /// The sheet's size, in any unit.
     pub fn size(&self) -> (i32, i32) {
         self.size
     }

@@ -8,7 +8,7 @@ use imagemap_grid::{Plane, Rgb, brightness};
 /// The weakest tint that is paint. Paper yellows, so a warm one must be stronger.
 const PALEST: f32 = 0.04;
 const PALEST_WARM: f32 = 0.075;
-/// Paper that is darker than this share of white is painted grey.
+/// Paper that is darker than this fraction of white is painted grey.
 const GREY: f32 = 0.72;
 /// In cells. A line of up to twice this width is pencil, or a gap between strokes.
 const LINE: i32 = 2;
@@ -34,14 +34,10 @@ fn wash(tint: Tint, light: f32, shade: f32, least: f32, first_blue: f32) -> Wash
     let palest = if GREENS.contains(&hue) || BLUES.contains(&hue) { PALEST } else { PALEST_WARM };
     // In the dark, a faint tint is only noise.
     let palest = palest + 0.03 * shade + 0.2 * (0.6 - light).max(0.0);
+    let is_untinted = tint.strength() < palest.max(least);
     match hue {
-        _ if tint.strength() < palest.max(least) => {
-            if light < GREY && least == 0.0 {
-                Wash::Other
-            } else {
-                Wash::Paper
-            }
-        }
+        _ if is_untinted && light < GREY && least == 0.0 => Wash::Other,
+        _ if is_untinted => Wash::Paper,
         _ if (first_blue..BLUES.end).contains(&hue) => Wash::Blue,
         _ if (GREENS.start..first_blue).contains(&hue) => Wash::Green,
         _ => Wash::Other,
@@ -72,12 +68,12 @@ fn drop_specks(washes: &mut Plane<Wash>, is_sort: impl Fn(Wash) -> bool) {
     }
 }
 
-/// Where a square of that radius fits into what passes the test.
+/// The cells that a square of that radius covers, where it fits into the washes that pass the test.
 fn wide(washes: &Plane<Wash>, radius: i32, test: impl Fn(Wash) -> bool + Sync) -> Plane<bool> {
     washes.map(test).joined(radius, |one, other| one && other).joined(radius, |one, other| one || other)
 }
 
-/// Each cell's class, and its brightness as a share of the paper's.
+/// Each cell's class, and its brightness as a fraction of the paper's.
 pub fn read(sheet: &Plane<Rgb>, lighting: &Lighting) -> Plane<(Class, f32)> {
     let (colours, size) = (sheet.blurred(2).blurred(1), sheet.size());
     let lights = sheet.map(brightness).blurred(1).closed(LINE + 1).blurred(1);
@@ -96,11 +92,11 @@ pub fn read(sheet: &Plane<Rgb>, lighting: &Lighting) -> Plane<(Class, f32)> {
 
     let is_open_paper = wide(&washes, LINE, |wash| wash == Wash::Paper);
     let fraction = |sort: Wash| washes.map(|wash| f32::from(wash == sort)).blurred(LINE + 1);
-    let shares = [Wash::Blue, Wash::Green, Wash::Other].map(|sort| (fraction(sort), sort));
+    let fractions = [Wash::Blue, Wash::Green, Wash::Other].map(|sort| (fraction(sort), sort));
     washes = Plane::from_fn(size, |x, y| match washes.at(x, y) {
         Wash::Paper if is_open_paper.at(x, y) => Wash::Paper,
         wash => {
-            let usual = shares
+            let usual = fractions
                 .iter()
                 .map(|(fraction, sort)| (fraction.at(x, y), *sort))
                 .max_by(|a, b| a.0.total_cmp(&b.0));

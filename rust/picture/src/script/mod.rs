@@ -37,7 +37,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Liquid counts as water, so that the map's rim keeps it in.
+    /// The column for this node. Liquid counts as water, so that the map's rim keeps it in.
     pub fn column(self, top: i16) -> Column {
         match self.is_liquid {
             true => Column {
@@ -65,7 +65,7 @@ struct Judge<'a> {
     book: Box<dyn Rulebook>,
     legend: &'a mut Legend,
     choices: Vec<Choice>,
-    /// Of each name that has been answered: 1 + its place in `choices`.
+    /// For each node name that the script has given: 1 + its index in `choices`.
     numbers: HashMap<String, u8>,
 }
 
@@ -165,7 +165,7 @@ impl Judge<'_> {
         })
     }
 
-    /// 0 for the usual one.
+    /// The number of the node for a colour, or 0 for the usual node.
     fn node(&mut self, colour: [u8; 3], near_water: bool) -> Result<u8> {
         let problem = match self.ask(Rule::GetNode, colour, near_water)? {
             None | Some(Answer::Nothing) => return Ok(0),

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 /// Metres in a degree at the equator, across and along.
 const DEGREE: (f64, f64) = (111_319.49, 110_574.27);
 
-/// With its middle at 0°, 15°, where this zone has 500000, 0.
+/// Georeferences a grid with its middle at 0°, 15°, where this zone has 500000, 0.
 fn placed(grid: &str) -> String {
     grid.replace("xllcorner 0", &format!("xllcorner {}", 500_000.0 - WIDTH / 2.0))
         .replace("yllcorner 0", &format!("yllcorner {}", -LENGTH / 2.0))

@@ -141,11 +141,7 @@ fn tiles_join_across_the_date_line() {
 
 #[test]
 fn files_of_the_wrong_kind_name_the_cause() {
-    let png = |image: image::DynamicImage| {
-        let mut bytes = Cursor::new(Vec::new());
-        image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-        bytes.into_inner()
-    };
+    let png = |image: image::DynamicImage| imagemap_tools::png(image);
     let world_file = || b"6\n0\n0\n-6\n3\n9\n".to_vec();
     let far = square(30.0, |_, _| 41.0).replace("xllcorner 0", "xllcorner 9000");
     let files = [

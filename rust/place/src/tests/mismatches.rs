@@ -6,7 +6,7 @@ use imagemap_tools::noise::lattice;
 
 const SIDE: (f64, f64) = (2400.0, 2400.0);
 
-/// At a metre to a node, from sea level.
+/// Builds a place at a metre to a node, from sea level.
 fn place(metres: impl Fn(f64, f64) -> f64, is_water: impl Fn(f64, f64) -> bool) -> Built {
     let cover = ascii_grid(SIDE, 10.0, |x, y| if is_water(x, y) { 80.0 } else { 30.0 });
     let files = [("a.asc", ascii_grid(SIDE, 10.0, metres)), ("c.asc", cover)];
@@ -133,11 +133,11 @@ fn water_that_the_survey_left_out_stands_at_its_shore() {
 
 #[test]
 fn two_ponds_that_touch_are_no_river() {
-    let apart: [&dyn Fn(f64, f64) -> bool; 2] = [
+    let separated: [&dyn Fn(f64, f64) -> bool; 2] = [
         &|x, y| from_middle(x - 105.0, y).min(from_middle(x + 105.0, y)) < 100.0 || from_middle(x, y) < 20.0,
         &|x, y| (x - 1200.0).abs() < 200.0 && (y - 1200.0).abs() < 45.0,
     ];
-    for is_water in apart {
+    for is_water in separated {
         let metres = |x: f64, y: f64| match is_water(x, y) {
             true if x > 1200.0 => 63.0,
             true => 58.0,

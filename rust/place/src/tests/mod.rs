@@ -29,7 +29,7 @@ impl Built {
         self.columns[self.window.index(column, row)]
     }
 
-    /// By metres from the south-west corner.
+    /// The column at a point in metres from the south-west corner.
     fn near(&self, (x, y): (f64, f64)) -> Column {
         self.at((x / self.scale) as i32, self.window.height - 1 - (y / self.scale) as i32)
     }

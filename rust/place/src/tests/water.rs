@@ -1,12 +1,9 @@
 use super::*;
+use imagemap_grid::sides;
 use imagemap_model::terrain::{Cover, Water};
 use imagemap_tools::valley::{PONDS, Valley};
 use proptest::prelude::*;
 use std::collections::{BTreeSet, HashSet};
-
-fn sides((x, y): (i32, i32)) -> [(i32, i32); 4] {
-    [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
-}
 
 impl Built {
     fn inside(&self, (x, y): (i32, i32)) -> Option<Column> {

@@ -10,7 +10,7 @@ const LENGTHS: std::ops::RangeInclusive<i32> = 17..=32;
 const ROWS: i32 = 3;
 
 pub enum Tillage {
-    /// A shape.
+    /// Holds the number of the crop's shape.
     Crop(u16),
     Furrow,
 }

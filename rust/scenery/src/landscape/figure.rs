@@ -1,11 +1,11 @@
-//! A shape that has found a place to stand.
+//! A shape that has been placed on the ground.
 
 use super::plot::{Cell, Plot, Usage, sides};
 use crate::shape::{Pillar, Shape, Stack};
 use imagemap_model::material::Slot;
 use imagemap_model::terrain::{Cover, Window};
 
-/// How far a trunk or a foundation may be lengthened, so that the rest clears the ground.
+/// The most nodes by which a trunk or a foundation is lengthened, so that the rest clears the ground.
 pub const MOST_LIFT: i32 = 3;
 /// Nodes of air between a street and the leaves over it.
 const HEADROOM: i32 = 2;
@@ -20,7 +20,7 @@ pub struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    /// With its north-west corner there. `None` unless all of it has room, and all of its feet have ground.
+    /// Places a shape by its north-west corner. `None` unless all of it has room, and all of its feet have ground.
     pub fn fit(plot: &Plot, shape: &'a Shape, (left, top): Cell) -> Option<Figure<'a>> {
         let (mut base, mut lowest, mut highest) = (i32::MIN, i32::MAX, i32::MIN);
         for pillar in &shape.pillars {

@@ -37,12 +37,12 @@ pub struct Landscape {
     /// By class. The first is for grass that has none.
     pub looks: Vec<Style>,
     pub materials: Palette,
-    /// The variants of each shape. One that no class has, has none.
+    /// The variants of each shape. A shape that no class uses has none.
     pub shapes: Vec<Vec<Shape>>,
     pub foundation: Slot,
     pub farmland: Slot,
     pub furrow: Slot,
-    /// Whether any of its map's tiles has some.
+    /// Whether any of the map's tiles has structures.
     pub has_structures: bool,
     /// Columns that have been added on each side of its map.
     pub apron: i32,
@@ -107,7 +107,7 @@ impl Landscape {
         self.looks.iter().map(|look| &self.materials.0[usize::from(look.ground)])
     }
 
-    /// Beaches, cliffs and beds have none, whatever their class.
+    /// A column's style. Beaches, cliffs and beds have none, whatever their class.
     #[inline]
     pub fn look(&self, column: Column) -> Option<&Style> {
         match column.cover {
@@ -138,7 +138,7 @@ impl Landscape {
         town::reach(self) + Stage::both(self).iter().map(Stage::reach).sum::<i32>()
     }
 
-    /// As `tallest`, for the shapes of one column, which plants are.
+    /// Like `tallest`, but only for plants, which are shapes of one column.
     fn tallest_plant(&self) -> i32 {
         let plants = self.shapes.iter().flatten().filter(|shape| shape.pillars.len() <= 1);
         plants.map(|shape| shape.top() + 1).max().unwrap_or(0)

@@ -6,7 +6,7 @@ use imagemap_model::terrain::{Column, Cover, Window};
 pub struct Outlook {
     /// No two of a figure's nodes, its feet and the column whose class chose it are further apart than this.
     pub span: i32,
-    /// By look: nothing of its own stands higher above the highest ground near it.
+    /// By style: the greatest height of its shapes above the highest ground nearby.
     heights: Vec<i32>,
 }
 

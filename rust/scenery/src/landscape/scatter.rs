@@ -8,10 +8,10 @@ use crate::shape::Shape;
 use imagemap_base::rng::Purpose;
 use imagemap_model::terrain::Window;
 
-/// The least distance between two trunks, as a share of their crowns' widths together.
+/// The least distance between two trunks, as a fraction of their crowns' widths together.
 const SPACING: f32 = 0.3;
 
-/// The shapes that keep to themselves go first, and those that mingle fill the room between them.
+/// One pass of scattering. Solitary shapes go first, and those that mingle then fill the room between them.
 pub struct Stage {
     mingles: bool,
     /// The furthest that any node is from its shape's anchor. `None` if the stage has no shapes.
@@ -55,14 +55,14 @@ impl Stage {
         })
     }
 
-    /// The side of a cell, the furthest that two can be apart and crowd each other, and the rounds.
+    /// The side of a cell, the greatest distance at which two shapes crowd each other, and the number of rounds.
     fn measures(&self) -> (i32, i32, i32) {
         let extent = self.extent.unwrap_or(0);
         let crowding = if self.mingles { (SPACING * (4 * extent + 2) as f32) as i32 } else { 2 * extent };
         ((extent / 2).max(3), crowding, if extent <= 6 { 3 } else { 1 })
     }
 
-    /// How far from a column the ground can bear on what this stage puts there.
+    /// How far from a column the ground can affect what this stage puts there.
     pub fn reach(&self) -> i32 {
         let (_, crowding, rounds) = self.measures();
         self.extent.map_or(0, |extent| 2 * extent + 1 + (2 * rounds - 1) * crowding)
@@ -81,7 +81,7 @@ impl Stage {
         Some(Seedling { figure, anchor, strength: rng.roll() })
     }
 
-    /// All that reach into `wanted`, and some more.
+    /// Every figure that reaches into `wanted`, and perhaps some more.
     pub fn grow<'a>(&self, plot: &Plot<'a>, wanted: Window) -> Vec<Figure<'a>> {
         let (Some(extent), (side, crowding, rounds)) = (self.extent, self.measures()) else {
             return Vec::new();

@@ -12,7 +12,7 @@ use imagemap_model::terrain::{Column, Window};
 
 /// About how many columns across a patch of other ground is, and a drift of one plant.
 const PATCH: i32 = 5;
-/// The share of plants that are of their drift's kind.
+/// The fraction of plants that are of their drift's kind.
 const IN_DRIFT: f32 = 0.55;
 
 pub struct Scenery {
@@ -57,7 +57,7 @@ impl Collector<'_> {
         self.add(cell, Stack { low: self.plot.at(cell).ground, high, material, gives_way: true });
     }
 
-    /// Whole, or not at all.
+    /// Plants a shape whole, or not at all.
     fn plant(&mut self, cell: Cell, shape: u16, rng: &mut Rng) {
         let (plot, ceiling) = (self.plot, self.ceilings[self.window.index(cell.0, cell.1)]);
         let base = plot.at(cell).ground + 1;
@@ -150,8 +150,8 @@ impl Scenery {
     ) -> Vec<(u32, Stack)> {
         let mut plot = Plot::new(landscape, window.grown(landscape.margin()), columns, arrival);
         let mut figures = town::lay_out(&mut plot);
-        let [apart, mingling] = Stage::both(landscape);
-        for figure in apart.grow(&plot, window.grown(mingling.reach())) {
+        let [solitary, mingling] = Stage::both(landscape);
+        for figure in solitary.grow(&plot, window.grown(mingling.reach())) {
             figure.claim(&mut plot);
             figures.push(figure);
         }
@@ -185,7 +185,7 @@ impl Scenery {
         Scenery { window, starts, stacks: sorted.into_iter().map(|entry| entry.1).collect() }
     }
 
-    /// With Y from sea level. Where two overlap, the first counts.
+    /// A column's stacks, with Y from sea level. Where two overlap, the first counts.
     #[inline]
     pub fn at(&self, column: i32, row: i32) -> &[Stack] {
         let index = self.window.index(column, row);

@@ -40,7 +40,7 @@ enum Place {
 pub enum Soil {
     /// From a little under sea level up, as the colour rules have it.
     Painted,
-    /// A few nodes, so that a mountain is made of rock.
+    /// Only a few nodes deep, so that a mountain is made of rock.
     Thin,
 }
 

@@ -10,7 +10,7 @@ use imagemap_model::terrain::Window;
 use std::collections::BTreeMap;
 
 const STREET: i32 = 3;
-/// Along the side of a block.
+/// Lots along the side of a block.
 const LOTS: i32 = 3;
 const LEAST_LOT: i32 = 10;
 /// Buildings to try on a lot, of which the first that fits is taken.
@@ -36,16 +36,16 @@ struct Paving {
 
 struct StreetGrid {
     lot: i32,
-    /// Of a crossing's north-west corner.
+    /// The position of a crossing's north-west corner.
     origin: [i32; 2],
 }
 
-/// Every lot has room for the largest building, and a step in front of it.
+/// The side of a lot, which has room for the largest building and a step in front of it.
 pub fn lot_side(landscape: &Landscape) -> i32 {
     landscape.shapes_among(|look| &look.buildings).map(|shape| shape.side() + 1).fold(LEAST_LOT, i32::max)
 }
 
-/// How far from a column the ground can bear on what the town puts there.
+/// How far from a column the ground can affect what the town puts there.
 pub fn reach(landscape: &Landscape) -> i32 {
     if landscape.looks.iter().any(|look| look.street.is_some()) {
         2 * (lot_side(landscape) + STREET) + 1
@@ -71,7 +71,7 @@ impl StreetGrid {
         Window { left: left * LOTS, top: top * LOTS, width: width * LOTS, height: height * LOTS }.cells()
     }
 
-    /// The street that a building faces after so many quarter turns from the south, if one runs there.
+    /// The street that a building faces after `turns` quarter turns from the south, if one runs there.
     fn faced(&self, (across, down): Cell, turns: usize) -> Option<Stretch> {
         let (runs_south, line, lot) = [
             (false, down + 1, across),
@@ -82,7 +82,7 @@ impl StreetGrid {
         (line.rem_euclid(LOTS) == 0).then_some(Stretch { runs_south, street: line.div_euclid(LOTS), lot })
     }
 
-    /// With its share of a crossing at either end.
+    /// The cells of a stretch, including its part of the crossing at either end.
     fn cells(&self, stretch: Stretch, is_wide: bool) -> impl Iterator<Item = Cell> + use<> {
         let (along, inset) = (usize::from(stretch.runs_south), i32::from(!is_wide));
         let overrun = |place| if stretch.lot.rem_euclid(LOTS) == place { STREET - inset } else { 0 };

@@ -61,7 +61,7 @@ fn colour(item: &Item) -> Result<[u8; 3]> {
     })
 }
 
-/// `{"name": how many in a hundred}`.
+/// Parses `{"name": percentage}`.
 fn mix(class: &Item, key: &str, mut number_of: impl FnMut(&Item) -> Result<u16>) -> Result<Mix> {
     let entry = |entry| Ok((number_of(entry)?, Item::number(entry, 0.0..=100.0)? as f32 / 100.0));
     let mut entries = class.entries_of(key)?.iter().map(entry).collect::<Result<Vec<_>>>()?;

@@ -30,7 +30,7 @@ pub enum Value {
 
 #[derive(Clone, Debug)]
 pub struct Item {
-    /// As it was first spelt. The elements of a list have the list's.
+    /// The key as it was first spelt. The elements of a list have the list's key.
     pub key: String,
     /// The key without what does not count: letter case, accents and punctuation.
     pub slug: String,
@@ -115,7 +115,7 @@ impl Item {
         message!("@1, line @2: @3", self.origin.file, self.line, problem)
     }
 
-    /// `typed` is not among the names that would do here.
+    /// The error for a name that is not among those allowed here.
     pub fn unknown<'a>(
         &self,
         typed: &str,

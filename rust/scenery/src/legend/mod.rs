@@ -23,7 +23,7 @@ use std::ops::RangeInclusive;
 /// A class's number in a column is 1 + its place in the legend.
 pub const NO_CLASS: u8 = 0;
 
-/// Of the classes in `town.json` that say what things are made of, and are no column's ground.
+/// The codes in `town.json` of the classes that give building materials, and are no column's ground.
 const TOWN_PARTS: RangeInclusive<i32> = -1199..=-1141;
 
 /// What a class's ground means for the terrain.
@@ -49,7 +49,7 @@ pub struct Class {
 }
 
 impl Class {
-    /// One that no code or colour leads to.
+    /// A class that no code or colour leads to.
     pub fn unclaimed(look: Style) -> Class {
         Class { codes: Vec::new(), colour: None, has_own_colour: false, ground: Ground::Land, look }
     }
@@ -67,11 +67,11 @@ pub struct Legend {
     region: [f64; 4],
     /// Codes for "no data".
     blank: Vec<i32>,
-    /// Those that a code or a colour leads to.
+    /// The classes that a code or a colour leads to.
     pub classes: Vec<Class>,
-    /// Of grass that has no class.
+    /// The style of grass that has no class.
     pub countryside: Style,
-    /// What the looks' numbers stand for.
+    /// The materials that the styles' slots refer to.
     pub materials: Palette,
     pub recipes: Vec<Recipe>,
 }
@@ -83,7 +83,7 @@ impl Legend {
         place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
     }
 
-    /// This renumbers the classes.
+    /// Removes the town's material classes and returns their styles. This renumbers the other classes.
     pub fn take_town_parts(&mut self) -> Vec<Style> {
         self.classes.extract_if(.., |class| class.has_code_in(TOWN_PARTS)).map(|class| class.look).collect()
     }

@@ -16,7 +16,7 @@ pub struct Hints<'a> {
 }
 
 impl Legend {
-    /// The share of the cells whose codes it knows.
+    /// The fraction of the cells whose codes it knows.
     pub fn fit(&self, census: &Census) -> f64 {
         let known: usize =
             census.iter().filter(|entry| self.class_of(*entry.0).is_some()).map(|entry| entry.1).sum();

@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 const NATURE: &str = include_str!("builtin/nature.json");
 
 const DRAWING: &str = include_str!("builtin/drawing.json");
-/// By which a reader finds the classes of `DRAWING`. No file of land cover has such codes.
+/// The codes by which a reader finds the classes of `DRAWING`. No file of land cover has such codes.
 const DRAWING_CODES: RangeInclusive<i32> = -1099..=-1001;
 
 const TOWN: &str = include_str!("builtin/town.json");
@@ -33,7 +33,7 @@ const BUILT_IN: [(&str, &str); 5] = [
 ];
 
 const LONGEST_CHAIN: usize = 8;
-/// Of shapes or classes in one document, and of the entries of any table in it.
+/// The most shapes or classes in one document, and the most entries of any table in it.
 const MOST_ENTRIES: usize = 500;
 
 /// The built-in legends, as they are without any mod's or user's additions.
@@ -50,7 +50,7 @@ pub struct Registration {
     line: usize,
     /// Set for a whole legend. Anything else is added to every legend.
     name: Option<String>,
-    /// As a legend's file would have it.
+    /// The definition, as a legend's file would have it.
     json: String,
     schematics: HashMap<String, ByteBuf>,
 }
@@ -67,7 +67,7 @@ pub struct Registry {
 pub struct LegendStack {
     /// The built-in legend that they extend, if they say.
     pub base: Option<&'static str>,
-    /// Of the topmost, unless that is built in.
+    /// The name of the topmost document, unless that is built in.
     name: Option<String>,
     layers: Vec<Item>,
     words: Vocabulary,
@@ -92,7 +92,7 @@ impl Registry {
         Registry { words, ..Registry::default() }
     }
 
-    /// What has a mistake is left out, so that it cannot spoil any load.
+    /// Leaves out a registration that has a mistake, so that it cannot spoil any load.
     pub fn register(&mut self, registration: Registration) -> Result<()> {
         let Registration { file, line, name, json, schematics } = registration;
         let (document, mut wider) =
@@ -183,14 +183,14 @@ impl LegendStack {
         self.with_extra(base, None)
     }
 
-    /// With the classes of a drawing. Built-in colours are left out, unless a painted cover needs them.
+    /// The legend with the classes of a drawing. Built-in colours are left out, unless a painted cover needs them.
     pub fn for_drawing(&self, has_cover: bool) -> Result<Legend> {
         let mut legend = self.with_extra(self.base.unwrap_or("paint"), Some(("drawing", DRAWING)))?;
         legend.classes.retain(|class| has_cover || class.has_own_colour || class.has_code_in(DRAWING_CODES));
         Ok(legend)
     }
 
-    /// With the classes of a town from OpenStreetMap.
+    /// The legend with the classes of a town from OpenStreetMap.
     pub fn for_town(&self, base: &str) -> Result<Legend> {
         self.with_extra(base, Some(("town", TOWN)))
     }

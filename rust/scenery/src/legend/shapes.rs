@@ -24,19 +24,19 @@ const SCHEMATIC_KEYS: [&str; 3] = ["like", "schematic", "sink"];
 const TREE_KEYS: [&str; 6] = ["like", "form", "trunk", "leaves", "height", "width"];
 const BUILDING_KEYS: [&str; 7] = ["like", "form", "walls", "roof", "ridge", "storeys", "width"];
 
-/// Of all of a legend's schematics together, which bounds a map's memory.
+/// The most nodes in all of a legend's schematics together, which bounds a map's memory.
 const MOST_NODES: usize = 200_000;
 const MOST_KINDS: usize = 4000;
-/// With the plants and the files that classes name.
+/// The most shapes, including the plants and the files that classes name.
 const MOST_SHAPES: usize = 5000;
-/// Of the shapes that classes have. Their variants then take a few hundred MB at most.
+/// The most total bulk of the shapes that classes use. Their variants then take a few hundred MB at most.
 const MOST_BULK: usize = 800_000;
 
 /// The shapes that classes can name, and those that they make by naming a file or a node.
 pub struct Catalogue<'a> {
     words: &'a Vocabulary,
     written: &'a [Item],
-    /// The written ones first, in their order.
+    /// The shapes that the legend defines come first, in their order.
     pub recipes: Vec<Recipe>,
     slugs: Vec<String>,
     nodes: usize,
@@ -149,15 +149,15 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    /// `whole` is `own` with what it inherits.
-    fn recipe(&mut self, own: &Item, whole: &Item) -> Result<Recipe> {
+    /// `whole` is `declared` with what it inherits.
+    fn recipe(&mut self, declared: &Item, whole: &Item) -> Result<Recipe> {
         let material = |key, usual| Ok(self.words.material_in(whole, key)?.unwrap_or(Material::role(usual)));
         // A built-in shape that a later legend gives a schematic still has the keys of its form.
-        let latest = own.entries()?.iter().map(|entry| entry.layer).max();
+        let latest = declared.entries()?.iter().map(|entry| entry.layer).max();
         let check_suits = |keys: &[&str]| {
             let is_stray =
                 |entry: &&Item| Some(entry.layer) == latest && !keys.contains(&entry.slug.as_str());
-            own.entries()?.iter().find(is_stray).map_or(Ok(()), |stray| {
+            declared.entries()?.iter().find(is_stray).map_or(Ok(()), |stray| {
                 Err(stray.fault(message!(
                     "This kind of shape has no \"@1\". It takes: @2.",
                     stray.key,
@@ -171,7 +171,7 @@ impl<'a> Catalogue<'a> {
             return Ok(Recipe::Schematic(self.schematic(file.text()?, file, sink)?));
         }
         let form = whole.get("form").ok_or_else(|| {
-            own.must_be(message!("given a \"form\", a \"schematic\", or a shape that it is \"like\""))
+            declared.must_be(message!("given a \"form\", a \"schematic\", or a shape that it is \"like\""))
         })?;
         let name = slug(form.text()?);
         if BUILDINGS.contains(&name.as_str()) {

@@ -10,16 +10,16 @@ pub struct Style {
     pub soil: Slot,
     /// What its water is made of, if not of water.
     pub liquid: Option<Slot>,
-    /// Materials, by share of the columns.
+    /// Materials, by fraction of the columns.
     pub patches: Mix,
-    /// Shapes of one column, by share of the columns.
+    /// Shapes of one column, by fraction of the columns.
     pub plants: Mix,
-    /// Shapes, by share of the columns in which one tries to grow.
+    /// Shapes, by fraction of the columns in which one tries to grow.
     pub trees: Mix,
-    /// Shapes of one column, by share of the fields.
+    /// Shapes of one column, by fraction of the fields.
     pub crops: Mix,
     pub street: Option<Slot>,
-    /// Shapes, by share of the lots.
+    /// Shapes, by fraction of the lots.
     pub buildings: Mix,
 }
 

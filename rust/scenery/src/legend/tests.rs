@@ -119,10 +119,10 @@ fn only_shapes_that_are_used_count_as_bulk() {
     let legend = |used: usize| {
         let shapes =
             (0..450).map(|number| format!(r#""s{number}": {{"form": "block", "width": 21, "storeys": 10}}"#));
-        let shares = (0..450).map(|number| format!("\"s{number}\": {}", u8::from(number < used)));
-        let [shapes, shares] = [shapes.collect::<Vec<_>>().join(","), shares.collect::<Vec<_>>().join(",")];
+        let weights = (0..450).map(|number| format!("\"s{number}\": {}", u8::from(number < used)));
+        let [shapes, weights] = [shapes.collect::<Vec<_>>().join(","), weights.collect::<Vec<_>>().join(",")];
         read(&format!(
-            r#"{{"shapes": {{{shapes}}}, "classes": {{"Pasture": {{"buildings": {{{shares}}}}}}}}}"#
+            r#"{{"shapes": {{{shapes}}}, "classes": {{"Pasture": {{"buildings": {{{weights}}}}}}}}}"#
         ))
     };
     legend(110).unwrap();

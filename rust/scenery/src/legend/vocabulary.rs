@@ -11,7 +11,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Of a legend or a schematic. Both are a few kB as a rule.
+/// The largest legend or schematic file. Both are a few kB as a rule.
 const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +47,7 @@ impl Vocabulary {
         role.map(Material::role).or_else(|| self.node(name))
     }
 
-    /// With no game to ask, the name has to tell.
+    /// If no game is known, this goes by the node's name.
     pub fn is_liquid(&self, material: &Material) -> bool {
         ["water", "lava"].contains(&&*material.name)
             || self.liquids.iter().any(|name| *name == material.name)

@@ -10,7 +10,7 @@ const STOREY: i32 = 3;
 /// The ground floor takes the place of the ground's top node.
 const FLOOR: i32 = -1;
 
-/// The engine's `facedir`, for a stair the way that it rises.
+/// Values of the engine's `facedir`. For a stair, it is the direction in which it rises.
 const NORTH: u8 = 0;
 const EAST: u8 = 1;
 const SOUTH: u8 = 2;

@@ -13,7 +13,7 @@ use imagemap_base::rng::Rng;
 use imagemap_model::material::{Material, Palette};
 use std::collections::{BTreeMap, HashMap};
 
-/// Nodes along any side of a shape.
+/// The most nodes along any side of a shape.
 pub const LARGEST: i32 = 64;
 /// Layers of a shape that may lie under the ground.
 pub const DEEPEST: i32 = 16;

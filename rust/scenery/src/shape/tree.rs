@@ -61,7 +61,7 @@ impl Growth<'_> {
         (0..=top).for_each(|y| self.model.put((0, 0, y), &self.tree.trunk));
     }
 
-    /// Returns where it ends.
+    /// Grows a branch, and returns where it ends.
     fn branch(&mut self, y: i32, quarter: usize, length: i32) -> (i32, i32, i32) {
         let (right, down) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarter % 4];
         (1..=length).for_each(|step| self.model.put((right * step, down * step, y), &self.tree.trunk));
@@ -132,7 +132,7 @@ impl Growth<'_> {
         }
     }
 
-    /// Leaves out what a ragged edge has cut off.
+    /// Drops the leaves that a ragged edge has cut off from the rest.
     fn joined_to_foot(mut self) -> Model {
         let (mut joined, mut open) = (Model::default(), vec![(0, 0, 0)]);
         while let Some(at @ (column, row, y)) = open.pop() {

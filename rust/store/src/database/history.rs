@@ -50,7 +50,7 @@ impl Database {
         self.run("DELETE FROM replaced WHERE revision = ?", [revision])
     }
 
-    /// By revision, for those that have replaced any of people's work.
+    /// The holdings of each revision that has replaced any of people's work.
     pub fn holdings(&self) -> Result<HashMap<i64, Holdings>> {
         let sql = "SELECT revision, total(built), total(contents), count(*) > count(built)
             FROM replaced WHERE built IS NOT 0 GROUP BY revision";

@@ -6,7 +6,7 @@ use imagemap_base::message::Result;
 use rusqlite::params;
 
 impl Database {
-    /// The latest revision that a slice has been taken for.
+    /// The latest revision for which a slice's replaced nodes are on record.
     pub fn last_taken(&self, slice: Pos) -> Result<Option<i64>> {
         self.one(
             "SELECT revision FROM taken WHERE x = ? AND z = ? AND y = ? ORDER BY revision DESC",
@@ -69,7 +69,7 @@ impl Database {
         self.run("REPLACE INTO unsettled VALUES (?, ?, ?, ?)", params![block.x, block.z, block.y, revision])
     }
 
-    /// The latest revision that has done so.
+    /// The latest revision that has marked a mapblock as unsettled.
     pub fn unsettled_by(&self, block: Pos) -> Result<Option<i64>> {
         self.one(
             "SELECT revision FROM unsettled WHERE x = ? AND z = ? AND y = ?",
@@ -77,7 +77,7 @@ impl Database {
         )
     }
 
-    /// Unless a later revision has changed the mapblock since.
+    /// Clears that mark, unless a later revision has changed the mapblock since.
     pub fn set_settled(&self, block: Pos, revision: i64) -> Result<()> {
         self.run(
             "DELETE FROM unsettled WHERE x = ? AND z = ? AND y = ? AND revision <= ?",

@@ -22,7 +22,7 @@ const CHUNK_SIZE: [&str; 3] = ["chunk_size_x", "chunk_size_y", "chunk_size_z"];
 
 /// The revision and the row of the underlay that `sweep` has come to.
 const SWEPT: [&str; 2] = ["swept_revision", "swept_row"];
-/// Few enough for a server step.
+/// Few enough mapblocks for one server step.
 const BLOCKS_A_SWEEP: i64 = 256;
 
 /// What a transaction must survive.
@@ -44,7 +44,7 @@ pub struct Database {
     path: PathBuf,
     /// The latest mapblock whose saved nodes could not be read.
     lost_block: Cell<Option<Pos>>,
-    /// What the connection is set to.
+    /// The connection's current setting.
     durability: Cell<Option<Durability>>,
     checkpoint: Option<JoinHandle<()>>,
 }
@@ -82,12 +82,12 @@ fn failure(path: &Path, cause: impl Display) -> Message {
 }
 
 impl Database {
-    /// In whatever format it has.
+    /// Opens the database without migrating it.
     pub(super) fn open(path: PathBuf) -> Result<Database> {
         Database::connect(Connection::open(&path), path)
     }
 
-    /// Holds no file, and fails every call.
+    /// A placeholder that holds no file, and fails every call.
     pub fn closed(path: PathBuf) -> Result<Database> {
         Database::connect(Connection::open_in_memory(), path)
     }
@@ -168,7 +168,7 @@ impl Database {
         )
     }
 
-    /// Keeps all of `work`, or none of it.
+    /// Commits all of `work`, or none of it.
     pub fn transaction<T>(&self, durability: Durability, work: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.durability.take() != Some(durability) {
             self.script(match durability {
@@ -191,7 +191,7 @@ impl Database {
         Syncing { thread: thread::Builder::new().spawn(sync), path: self.path.clone() }
     }
 
-    /// Empties the log on another thread, which spares a later transaction from it. A failure only leaves it to that.
+    /// Checkpoints the WAL on another thread. If that fails, a later transaction does it.
     pub fn start_checkpoint(&mut self) {
         let path = self.path.clone();
         let checkpoint = move || {
@@ -216,7 +216,7 @@ impl Database {
         }
     }
 
-    /// In mapblocks: what the records of chunks go by.
+    /// The chunk size, in mapblocks, that the records of chunks were made with.
     pub fn chunk_size(&self) -> Result<Option<Pos>> {
         let [x, y, z] = CHUNK_SIZE.map(|name| self.fact(name));
         Ok(x?.zip(y?).zip(z?).map(|((x, y), z)| pos(x as i32, y as i32, z as i32)))
@@ -318,7 +318,7 @@ impl Database {
         )
     }
 
-    /// With all that is kept about their land.
+    /// Forgets chunks, with all that is stored about their land.
     pub fn forget_chunks(&self, chunks: Area) -> Result<()> {
         let Area { min, max } = chunks;
         ["chunks", "absent", "underlay", "taken", "edits"].iter().try_for_each(|table| {
@@ -384,7 +384,7 @@ impl Database {
         Ok(self.decoded(block, &self.one::<Vec<u8>>(sql, values)?.unwrap_or_default()))
     }
 
-    /// One damaged block must not keep the others from being put back.
+    /// Decodes saved nodes and tolerates damage, so that one bad block cannot keep the others from being put back.
     fn decoded(&self, block: Pos, bytes: &[u8]) -> Saved {
         Saved::decode(bytes)
             .inspect_err(|_| self.lost_block.set(Some(block)))

@@ -8,7 +8,7 @@ pub struct StoredJob {
     pub order: StoredOrder,
     /// The revision that it was given for.
     pub after: i64,
-    /// Of the server, since its last clean shutdown.
+    /// How often the server has started since its last clean shutdown.
     pub starts: u32,
 }
 
@@ -19,7 +19,7 @@ pub struct StoredOrder {
     pub caller: StoredCaller,
 }
 
-/// Only these outlast a restart.
+/// The actions that outlast a restart.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "verb", rename_all = "snake_case")]
 pub enum StoredAction {

@@ -8,7 +8,7 @@ use imagemap_scenery::legend::Style;
 use imagemap_scenery::shape::{Pillar, Shape, Stack};
 use serde::{Deserialize, Serialize, Serializer};
 
-/// Choices with their shares.
+/// Choices with their probabilities.
 type StoredMix = Vec<(u16, f32)>;
 
 #[derive(Serialize, Deserialize)]
@@ -87,7 +87,7 @@ struct StoredStack {
     gives_way: bool,
 }
 
-/// As a list, since a landscape can have millions. The derived reader takes that as well as named fields.
+/// Written as a list, since a landscape can have millions of stacks. The derived reader takes that form too.
 impl Serialize for StoredStack {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.low, self.high, self.material, self.gives_way).serialize(serializer)

@@ -1,4 +1,4 @@
-//! What is on a generated map and is no ground: names, towns, a title, a compass and a frame.
+//! The decorations of a generated map: names, towns, a title, a compass and a frame.
 
 use super::pen::{Pen, arc};
 use super::terrain::Terrain;

@@ -25,7 +25,7 @@ enum Style {
     Contours,
 }
 
-/// With the truth about each of its pixels.
+/// A generated map, with the true label of each of its pixels.
 pub fn map(seed: u64) -> (Picture, Plane<Label>) {
     let mut rng = Rng::with_seed(seed);
     let style = match seed % 20 {

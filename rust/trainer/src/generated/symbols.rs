@@ -13,19 +13,23 @@ fn isolines(pen: &mut Pen, field: &Plane<f32>, levels: &[f32], width: f32, gaps:
     pen.cover(|x, y| {
         let slope =
             (field.at(x + 1, y) - field.at(x - 1, y)).hypot(field.at(x, y + 1) - field.at(x, y - 1)) / 2.0;
-        let apart = levels.iter().map(|level| (field.at(x, y) - level).abs()).fold(f32::MAX, f32::min)
+        let distance = levels.iter().map(|level| (field.at(x, y) - level).abs()).fold(f32::MAX, f32::min)
             / (slope + 1e-9);
         let pressure = || {
             (3.0 * (noise(f64::from(x) / 12.0, f64::from(y) / 12.0, seed, 1) as f32 + 1.2 - gaps)).min(1.0)
         };
         (
             colour,
-            if apart < width + 1.0 { (width / 2.0 + 0.6 - apart).clamp(0.0, 1.0) * pressure() } else { 0.0 },
+            if distance < width + 1.0 {
+                (width / 2.0 + 0.6 - distance).clamp(0.0, 1.0) * pressure()
+            } else {
+                0.0
+            },
         )
     });
 }
 
-/// Points that are about so far apart, from the top down.
+/// Points that are about `spacing` apart, from the top down.
 pub fn scattered(pen: &mut Pen, spacing: Point, test: impl Fn(Point) -> bool) -> Vec<Point> {
     let [columns, rows] = [0, 1].map(|axis| (pen.size()[axis] / spacing[axis]) as i32 + 1);
     let mut place = |number: i32| {

@@ -7,10 +7,10 @@ use imagemap_drawing::net::layer::{CHANNELS, Cell, Layer, add_scaled};
 const MOMENTUM: f32 = 0.9;
 const RATE: f32 = 0.015;
 const BIAS_RATE: f32 = 0.0005;
-/// Against 1 for the others. Only a few of the last layer's channels are used.
+/// The last layer's learning rate, against 1 for the others. Only a few of its channels are used.
 const LAST_RATE: f32 = 0.5;
 const DECAY: f32 = 0.03;
-/// Muon's polynomial, which brings all singular values near 1 when it is applied so many times.
+/// Muon's polynomial, which brings all singular values near 1 when it is applied repeatedly.
 const POLYNOMIAL: [f32; 3] = [3.4445, -4.775, 2.0315];
 const ROUNDS: usize = 5;
 
@@ -45,17 +45,17 @@ impl Descent {
         Descent { momenta: net.layers.iter().map(still).collect() }
     }
 
-    /// Takes a gradient for each example. `pace` is the share of the full rates.
+    /// Takes a gradient for each example. `pace` is the fraction of the full rates.
     pub fn step(&mut self, net: &mut Net, gradients: &[Vec<Layer>], pace: f32) {
         // So that one odd example cannot outweigh the others.
-        let shares = Vec::from_iter(gradients.iter().map(|gradient| {
+        let scales = Vec::from_iter(gradients.iter().map(|gradient| {
             1.0 / norm(gradient.iter().flat_map(|layer| layer.weights.as_flattened())).max(1.0)
         }));
         let last = net.layers.len() - 1;
         for (number, (layer, momentum)) in net.layers.iter_mut().zip(&mut self.momenta).enumerate() {
             let mut sum = scaled(&layer.weights, 0.0);
             momentum.bias = momentum.bias.map(|value| MOMENTUM * value);
-            for (gradient, &fraction) in gradients.iter().zip(&shares) {
+            for (gradient, &fraction) in gradients.iter().zip(&scales) {
                 sum.iter_mut()
                     .zip(&gradient[number].weights)
                     .for_each(|(sum, weights)| add_scaled(sum, fraction, weights));

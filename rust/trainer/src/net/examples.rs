@@ -8,32 +8,32 @@ use imagemap_drawing::net::layer::Cell;
 use imagemap_drawing::{CELLS, Ink};
 use imagemap_grid::{Plane, lerp};
 
-/// A sample is kept in bytes, with so many steps to 1.
+/// Samples are quantised to bytes, with this many steps to 1.
 const STEPS: f32 = 40.0;
 /// The least and the most that a map is scaled by.
 const ZOOM: [f32; 2] = [0.6, 1.15];
-/// A crop keeps at least this share of a side, and up to this much more. Often that is all of it.
+/// A crop keeps at least this fraction of a side, and up to this much more. Often that is all of it.
 const LEAST_KEPT: f32 = 0.65;
 const MORE_KEPT: f32 = 0.6;
 /// Each channel is scaled by up to this much more or less.
 const GAIN: f32 = 0.4;
-const SHARE_IN_GREY: f32 = 0.2;
+const FRACTION_IN_GREY: f32 = 0.2;
 /// The channels of a sample that have hues, and the one that has ink.
 const HUES: std::ops::Range<usize> = 1..4;
 const INK: usize = 4;
-/// Against 1 for a place with ink within so many samples. Blank paper is plentiful and easy.
+/// The weight of blank paper, which is plentiful and easy, against 1 for a place with ink nearby.
 const BLANK_WEIGHT: f32 = 0.4;
 const NEAR_INK: i32 = 6;
 
 pub struct Example {
     pub input: Plane<Cell>,
-    /// With a weight, for each answer.
+    /// The label and the weight of each answer.
     pub truth: Plane<(Label, f32)>,
 }
 
 pub struct Source {
     samples: Plane<[i8; 8]>,
-    /// And whether ink is near.
+    /// Each label, and whether ink is near.
     truth: Plane<(Label, bool)>,
 }
 
@@ -62,7 +62,7 @@ impl Source {
             [(&across, x), (&down, y)].map(|(steps, step)| steps[(step as usize).min(steps.len() - 1)])
         };
         let mut gains: Sample = [0; 8].map(|_| (1.0 + GAIN * (2.0 * rng.f32() - 1.0)) / STEPS);
-        if rng.f32() < SHARE_IN_GREY {
+        if rng.f32() < FRACTION_IN_GREY {
             gains[HUES].fill(0.0);
         }
         let input = folded((across.len() as i32, down.len() as i32), |x, y| {

@@ -7,14 +7,14 @@ use imagemap_drawing::net::layer::{CHANNELS, Cell, Layer, add_scaled};
 use imagemap_drawing::net::{ANSWERS, Net, PLAN, merged};
 use imagemap_grid::Plane;
 
-/// Of the loss for the kind of land, against 1 for wet or dry.
+/// The weight of the loss for the kind of land, against 1 for wet or dry.
 const KIND_WEIGHT: f32 = 0.4;
 
 fn zeros(like: &Plane<Cell>) -> Plane<Cell> {
     Plane { cells: vec![[0.0; CHANNELS]; like.cells.len()], ..*like }
 }
 
-/// The mean cross-entropy, and its slope for each answer.
+/// The mean cross-entropy, and its gradient for each answer.
 fn loss(answers: &Plane<Cell>, example: &Example) -> (f32, Plane<Cell>) {
     let (mut loss, mut slopes) = (0.0, zeros(answers));
     let total: f32 = example.truth.cells.iter().map(|cell| cell.1).sum();

@@ -2,7 +2,7 @@
 
 use imagemap_drawing::net::layer::{self, CHANNELS, Cell, Link, add_scaled};
 
-/// So many links' cells stay in the nearest cache, and so many rows' sums stay in registers.
+/// Block sizes: this many links' cells stay in the L1 cache, and this many rows' sums stay in registers.
 const LINKS_AT_ONCE: usize = 96;
 const ROWS_AT_ONCE: usize = 4;
 

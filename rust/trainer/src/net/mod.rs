@@ -12,14 +12,14 @@ use imagemap_drawing::net::layer::{CHANNELS, Layer, Shape};
 use imagemap_drawing::net::{Net, PLAN};
 use rayon::prelude::*;
 
-/// Of the generated maps that it learns from.
+/// The seeds of the generated maps that the net learns from.
 const SEEDS: std::ops::Range<u64> = 10_000..10_700;
 const STEPS: usize = 7000;
 const BATCH: usize = 4;
-/// The rates rise over so many steps, and fall to nothing over this last share of them.
+/// The learning rates rise over this many steps, and fall to zero over this last fraction of the steps.
 const WARM_UP: f32 = 50.0;
 const COOL_DOWN: f32 = 0.7;
-/// The variance of a first weight, times the number that feed one channel.
+/// The variance of an initial weight, times the fan-in.
 const FIRST_VARIANCE: f32 = 1.5;
 const STEPS_A_REPORT: usize = 250;
 

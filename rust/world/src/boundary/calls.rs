@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Call {
     Open(Box<Setup>),
-    /// With the game time.
+    /// Holds the game time.
     Close(i64),
     /// Starts or stops a job, or a watch.
     Order(OrderCall),
@@ -63,7 +63,7 @@ pub fn encoded(value: impl Serialize) -> Result<Vec<u8>> {
 pub fn describe(world: &World) -> Result<Vec<u8>> {
     #[derive(Serialize)]
     struct Opened {
-        /// While the world has maps or a history, it is what they were made with, and the engine must be set to it.
+        /// The chunk size that the engine must use: while the world has maps or a history, the one they were made with.
         chunk_size: Pos,
         picture_folder: String,
     }
@@ -98,7 +98,7 @@ pub enum OrderCall {
         #[serde(default)]
         ask: bool,
     },
-    /// With the options as a line of `key=value`.
+    /// A load, with the options as a line of `key=value`.
     LoadLine {
         file: Text,
         options: Text,
@@ -116,7 +116,7 @@ pub enum OrderCall {
         ask: bool,
     },
     Resume,
-    /// With the name of whoever asks.
+    /// Holds the name of whoever cancels.
     Cancel(Text),
     Unwatch,
     PollWatch(Privileges),
@@ -154,7 +154,7 @@ impl OrderCall {
     }
 }
 
-/// A chunk goes by its lowest corner, and a mapblock by any node.
+/// A chunk is identified by its lowest corner, and a mapblock by any of its nodes.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChunkEvent {
@@ -211,7 +211,7 @@ pub enum Query {
         known: Vec<String>,
     },
     OptionsHelp(Suits),
-    /// With real streets or without.
+    /// Holds whether the fetch has real streets.
     UsualKm(bool),
     Maps,
     MapNamed(Text),
@@ -295,7 +295,7 @@ impl Query {
     }
 }
 
-/// Each viewer has one at a time.
+/// Each viewer has one preview at a time.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PreviewCall {

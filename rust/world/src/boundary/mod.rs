@@ -1,4 +1,4 @@
-//! The one door between a host and a world: a call goes in as bytes, and its answer comes out as bytes.
+//! The only interface between a host and a world: a call goes in as bytes, and its answer comes out as bytes.
 //!
 //! Both are MessagePack. `calls.rs` has what can be asked, and `mod/interface.lua` has the same for Lua.
 

@@ -16,10 +16,10 @@ use lru::LruCache;
 use std::num::NonZero;
 use std::sync::Mutex;
 
-/// Each takes up to about a megabyte.
+/// Chunks that are filled in advance. Each takes up to about a megabyte.
 const CHUNKS_AHEAD: NonZero<usize> = NonZero::new(24).unwrap();
 
-/// With the underlays to record.
+/// A filled chunk, with the underlays to record.
 type Filled = (NewChunk, Vec<(Pos, i64, Saved)>);
 
 /// All that a chunk's filling depends on, besides its position.
@@ -31,7 +31,7 @@ struct Terms {
     sea: Option<Sea>,
 }
 
-/// By the chunk's corner. A result is taken out when it is used.
+/// Fillings by the chunk's corner. A result is removed when it is used.
 pub struct Fillings(LruCache<Pos, (Terms, Prefetch<Mutex<Filled>>)>);
 
 impl Default for Fillings {

@@ -101,7 +101,7 @@ impl<'a> Move<'a> {
     }
 }
 
-/// Stops those of `nodes` that have opened the rim since it was built.
+/// Plugs those of `nodes` that have opened the rim since it was built.
 pub fn plug(plan: &Plan, underlay: &mut Saved, nodes: Mask, found: &Found, stamps: &mut Fill) {
     let opened = leaks(nodes - underlay.plugs, plan, |index| found.kind(index).wetness);
     found.capture(opened, underlay);
@@ -109,7 +109,7 @@ pub fn plug(plan: &Plan, underlay: &mut Saved, nodes: Mask, found: &Found, stamp
     stamps.add(&Material::STONE, opened);
 }
 
-/// What a neighbour's tree has put in a map's air belongs with its trunk when the map goes.
+/// Saves to the underlay what a neighbour's tree has put in a map's air, so that it comes back when the map goes.
 pub fn keep_overhang(underlay: &mut Saved, air: Mask, found: &Found) {
     found.capture((air - found.liquids()) - underlay.kept(), underlay);
 }

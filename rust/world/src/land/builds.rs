@@ -17,7 +17,7 @@ use imagemap_store::saved::{NodeType, Saved, Wetness};
 /// The maps that a world has when one more is loaded.
 pub struct Neighbours {
     pub staying: Vec<Map>,
-    /// The one of the same name.
+    /// The map of the same name, which the load replaces.
     pub replaced: Option<Map>,
 }
 
@@ -26,14 +26,14 @@ pub struct Neighbours {
 enum Sign {
     None,
     Built,
-    /// With whether it is mossy.
+    /// Holds whether it is mossy.
     Masonry(bool),
 }
 
-/// What a mapblock has to show.
+/// The signs of people's work in one mapblock.
 #[derive(Default)]
 struct Evidence {
-    /// Those that no map has made, with what would come back from under the map that is replaced.
+    /// The nodes that no map has made, and those that would come back from under the map that is replaced.
     nodes: Saved,
     /// What has been built on the maps that stay, and their columns.
     on_maps: Mask,
@@ -60,7 +60,7 @@ impl Land {
         mask
     }
 
-    /// On a map, grass spreads and leaves fall, but no ground or log comes into the air by itself.
+    /// What people have built on maps. Grass spreads and leaves fall, but no ground or log appears in the air.
     fn built_on_maps(&self, plan: &Plan, plugs: Mask, found: &Found) -> Mask {
         let is_wild = found.matching(|kind| self.setup.origins.get(&kind.name) == Some(&Origin::Wild));
         let is_solid = found.matching(|kind| match self.setup.natures.get(&kind.name) {

@@ -26,7 +26,7 @@ impl Work {
         Work { stamps, restore: self.restore - nodes, clear: self.clear - nodes, ..self }
     }
 
-    /// Those of its nodes that are as it would leave them, param2 aside.
+    /// The nodes that already are as this work would leave them, ignoring param2.
     pub fn shown_by(&self, found: &Found) -> Mask {
         let stamped = self.stamps.entries().iter().map(|(material, nodes)| *nodes & found.made_of(material));
         let restored =
@@ -93,7 +93,7 @@ impl ChangeBuilder {
         true
     }
 
-    /// All of the work, whatever the block holds.
+    /// Adds all of the work, whatever the block holds.
     pub fn add_whole(&mut self, block: Pos, work: Work) {
         self.include(Area::of_block(block));
         self.change.batch.extend(BlockBatch::new(block, &work.stamps, &mut self.change.materials));
@@ -102,7 +102,7 @@ impl ChangeBuilder {
         }
     }
 
-    /// For a block that is known to be plain air.
+    /// Adds stamps to a block that is known to be plain air.
     pub fn add_to_air(&mut self, block: Pos, stamps: Fill) {
         let stamps =
             stamps.narrowed(|material, nodes| if *material == Material::AIR { Mask::EMPTY } else { nodes });

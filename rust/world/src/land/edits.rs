@@ -24,7 +24,7 @@ impl Land {
         self.database.transaction(Durability::Crash, || self.database.set_edits(block, &edits))
     }
 
-    /// After a rewrite, in which only what is `returning` can be players' work.
+    /// Updates the edits after a rewrite, in which only what is `returning` can be players' work.
     pub(super) fn replace_edits(&self, block: Pos, overwritten: Mask, returning: &Saved) -> Result<()> {
         let mut edits = self.database.edits(block)?;
         let returns = !returning.is_empty() && !self.setup.singlenode;

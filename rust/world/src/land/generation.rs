@@ -32,7 +32,7 @@ pub struct NewChunk {
 pub(super) enum Light {
     #[default]
     Keep,
-    /// Into water.
+    /// Spread the light into water.
     Spread,
     /// Darken, cast sunlight again, and spread it.
     Cast,
@@ -67,7 +67,7 @@ impl Land {
         Ok(new_chunk)
     }
 
-    pub fn first_step(&mut self, chunk: Area, reached: Option<Area>, blank: bool) -> Result<NewChunk> {
+    fn first_step(&mut self, chunk: Area, reached: Option<Area>, blank: bool) -> Result<NewChunk> {
         let is_new = self.setup.singlenode && self.database.chunk_record(chunk.min)?.is_none();
         let sea = self.sea_in(chunk)?;
         if reached.is_some() && !(blank && is_new) {
@@ -107,7 +107,7 @@ impl Land {
         Ok(false)
     }
 
-    /// After a failure, when a chunk may exist that is not on record. The next load will look for it.
+    /// Notes after a failure that a chunk may exist that is not on record. The next load will look for it.
     pub fn doubt_chunks(&mut self) -> Result<()> {
         self.knows_every_chunk = false;
         self.vouch_until(0)

@@ -16,12 +16,12 @@ use std::collections::HashMap;
 /// What can be undone, redone and restored.
 #[derive(Debug, Serialize)]
 pub struct HistoryReport {
-    /// The next is last.
+    /// The next operation to undo is last.
     undo: Vec<Operation>,
     redo: Vec<Operation>,
     /// The oldest first.
     pub steps: Vec<StepReport>,
-    /// Of the records, and of the maps that only history keeps.
+    /// The size of the records, and of the maps that only the history keeps.
     bytes: u64,
 }
 
@@ -46,7 +46,7 @@ impl Land {
         })
     }
 
-    /// Until a step is retired, a replay can still add people's work to it.
+    /// Drops retired steps that hold nothing. Until a step is retired, a replay can still add people's work to it.
     pub(super) fn drop_empty_steps(&mut self) -> Result<()> {
         let (holdings, retired) = (self.database.holdings()?, self.timeline.revisions[0].number);
         for revision in &mut self.timeline.revisions {

@@ -165,8 +165,8 @@ impl Land {
     }
 }
 
-/// The nodes for which the world counts, and not a record from before a crash. The record may have work that the engine
-/// never saved, and the world may have work from since the start. Whichever has more to lose wins.
+/// The nodes for which the world wins over a record from before a crash. The record may have work that the engine never
+/// saved, and the world may have work from since the start. Whichever has more to lose wins.
 fn newer_than(record: &Saved, found: &Found, as_written: Mask) -> Mask {
     let gone = found.air() & record.kept();
     found.with_extras() | (Mask::FULL - gone - record.with_extras() - as_written)

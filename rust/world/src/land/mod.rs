@@ -47,10 +47,10 @@ use std::path::Path;
 /// The game time up to which every generated chunk is on record, if there is one.
 const COMPLETE_UNTIL: &str = "chunks_complete_until";
 
-/// From south to north. The light of a wider slice takes too much of a server step.
+/// A strip's width from south to north. Lighting a wider slice takes too much of a server step.
 const STRIP: i32 = BLOCK;
 
-/// In the engine's map file. v7's ground with its ores takes about half of that.
+/// A chunk's size in the engine's map file. v7's ground with its ores takes about half of that.
 const MOST_BYTES_A_CHUNK: u64 = 150_000;
 const FEWEST_CHUNKS_AT_ONCE: usize = 48;
 
@@ -70,7 +70,7 @@ pub struct Land {
     fully_lit: LruCache<Pos, ()>,
     /// Chunks that the engine is likely to generate next.
     fillings: blank::Fillings,
-    /// It outlasts a job that fails, for the next one to go on with.
+    /// The rewrite under way. It outlasts a job that fails, so that the next job can go on with it.
     rewrite: Option<rewrite::Rewrite>,
     unsaved: saving::Unsaved,
 }
@@ -191,12 +191,12 @@ impl Land {
         Ok(self.folder.require_room(least * MOST_BYTES_A_CHUNK)? / MOST_BYTES_A_CHUNK)
     }
 
-    /// Trouble that was found along the way, each time only what is new.
+    /// The warnings that have arisen since the last call.
     pub fn take_warnings(&mut self) -> Vec<Message> {
         self.atlas.warnings.drain(..).chain(self.database.take_warning()).collect()
     }
 
-    /// For a failure that stops nothing.
+    /// Turns a failure that stops nothing into a warning.
     fn warn(&mut self, outcome: Result<()>) {
         self.atlas.warnings.extend(outcome.err());
     }
@@ -209,7 +209,7 @@ impl Land {
         Scene::new(maps, area, self.setup.foundation(), &mut self.atlas)
     }
 
-    /// Those of a list of maps that the chunk around a node shows.
+    /// The maps of a list that the chunk around a node shows.
     pub fn present(&self, maps: &[Map], node: Pos) -> Result<Vec<Map>> {
         let chunk = self.grid.chunk_at(node);
         let absent = self.database.absent(chunk.min)?;
@@ -228,7 +228,7 @@ impl Land {
         area.blocks_touching(maps.map(|map| map.reach(true)))
     }
 
-    /// A slice is one layer of blocks in one strip of a chunk. It goes by its lowest corner.
+    /// A slice is one layer of blocks in one strip of a chunk. It is identified by its lowest corner.
     fn slice_at(&self, node: Pos) -> Pos {
         let corner = self.grid.chunk_at(node).min;
         Pos { x: corner.x, y: node.block().y, z: node.z - (node.z - corner.z) % STRIP }

@@ -14,7 +14,7 @@ use imagemap_scenery::landscape::TERRAIN;
 use imagemap_store::saved::{Saved, Wetness};
 use std::collections::HashMap;
 
-/// A step at a map's edge that is worth a word.
+/// A step of this many nodes at a map's edge is worth a note.
 const CLIFF: i32 = 5;
 
 /// Whole columns of mapblocks, as far up and down as they have been read.

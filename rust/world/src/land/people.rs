@@ -9,7 +9,7 @@ use imagemap_maps::plan::Plan;
 use imagemap_model::mask::Mask;
 
 impl Land {
-    /// In doubt, a node counts: it only keeps a step in the history.
+    /// The nodes that people have changed. A doubtful node counts, since that only keeps a step in the history.
     pub(super) fn peoples_work(&self, plan: &Plan, plugs: Mask, found: &Found) -> Mask {
         let changed = departures(plan, plugs, found);
         if changed.is_empty() {

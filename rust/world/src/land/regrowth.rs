@@ -24,7 +24,7 @@ pub enum Past {
 }
 
 impl Land {
-    /// Ask it before `new_chunk`, which puts the chunk on record.
+    /// Call it before `new_chunk`, which puts the chunk on record.
     pub fn past(&self, corner: Pos) -> Result<Past> {
         Ok(match self.database.chunk_record(self.grid.chunk_at(corner).min)? {
             Some(_) => Past::Recorded,
@@ -33,7 +33,7 @@ impl Land {
         })
     }
 
-    /// For a chunk that the engine had not saved when the server crashed.
+    /// Forgets a chunk that the engine had not saved when the server crashed.
     pub fn forget_chunk(&mut self, corner: Pos) -> Result<()> {
         let chunk = self.grid.chunk_at(corner);
         self.database.transaction(Durability::Crash, || self.database.forget_chunks(chunk))

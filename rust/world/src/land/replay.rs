@@ -20,7 +20,7 @@ pub struct Writes(Vec<(Journal, [Scene; 2])>);
 struct Likeness {
     nodes: Mask,
     agreeing: Mask,
-    /// Those that should have metadata.
+    /// The nodes that should have metadata.
     with_extras: Mask,
 }
 

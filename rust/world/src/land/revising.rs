@@ -11,8 +11,8 @@ use imagemap_store::revision::Revision;
 use tempfile::NamedTempFile;
 
 impl Land {
-    /// Gives a map its id and its file. Returns the list with it, which is not yet the world's.
-    /// `surroundings` is the file of what its apron was fitted to, if that is worth keeping.
+    /// Gives a map its id and its file. Returns the list of maps with it, which is not yet committed. `surroundings` is
+    /// the file of what its apron was fitted to, if that is worth keeping.
     pub fn store_map(
         &mut self,
         map: Map,
@@ -25,7 +25,7 @@ impl Land {
         self.atlas.forget(map.id);
         let path = self.atlas.path(map.id);
         file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
-        // Without it, a hint only takes longer.
+        // Without that file, a hint only takes longer.
         let _ = surroundings.map(|file| file.persist(self.folder.surroundings(map.lineage().owner)));
         self.folder.sync_maps()?;
         let name = caseless(&map.name);
@@ -39,7 +39,7 @@ impl Land {
             .collect())
     }
 
-    /// Makes a list the world's. `found` are chunks that were generated without the mod.
+    /// Commits a list of maps. `found` are chunks that were generated without the mod.
     pub fn commit(&mut self, revision: Revision, found: &[Pos]) -> Result<()> {
         let record = ChunkRecord { revision: revision.number, adopted: true, has_sea: false };
         self.database.transaction(Durability::PowerCut, || {
@@ -51,7 +51,7 @@ impl Land {
         Ok(())
     }
 
-    /// Turns an unfinished change round, to be taken back as far as it has come.
+    /// Reverses an unfinished change, so that it is taken back as far as it has come.
     pub fn roll_back(&mut self) -> Result<()> {
         if !self.timeline.is_unfinished() || self.timeline.wanted().is_rollback {
             return Ok(());

@@ -14,12 +14,12 @@ use serde::Serialize;
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
 
-/// About two server steps' worth.
+/// Chunks that are prefetched, which is about two server steps' worth.
 const CHUNKS_AHEAD: usize = 4;
 
 /// The next thing for the engine to do.
 pub enum Chore {
-    /// Nothing, but to ask again.
+    /// Do nothing, and ask again.
     Proceed,
     /// Land that is needed soon, to be read from disk between the steps.
     Prefetch(Area),
@@ -56,11 +56,11 @@ pub struct Rewrite {
     revision: i64,
     /// Where it differs from the one before.
     regions: Vec<Area>,
-    /// The next is last.
+    /// The chunks still to visit. The next is last.
     chunks: Vec<Pos>,
     chunk_count: usize,
     slices: Vec<PlannedSlice>,
-    /// These follow the slices of their chunk.
+    /// Mapblocks at the bottom of a map, which are visited after the slices of their chunk.
     floors: Vec<Pos>,
     /// The slice that Lua is working on.
     current: Option<PlannedSlice>,
@@ -69,7 +69,7 @@ pub struct Rewrite {
 }
 
 impl Rewrite {
-    /// Has the slice that Lua was given considered anew.
+    /// Puts back the slice that Lua was given, so that it is considered anew.
     pub fn put_back_slice(&mut self) {
         self.slices.extend(self.current.take());
     }
@@ -89,8 +89,8 @@ impl Land {
         (self.timeline.finished..self.timeline.wanted().number).flat_map(regions).collect()
     }
 
-    /// With the share that is done. `None` when the world shows the latest list.
-    /// A slice that was not rewritten is given again.
+    /// The next chore, with the fraction that is done. `None` when the world shows the latest list. A slice that was
+    /// not rewritten is given again.
     pub fn next_chore(&mut self) -> Result<Option<(f64, Chore)>> {
         activity::begin("next_task");
         if !self.timeline.is_unfinished() {
@@ -190,7 +190,7 @@ impl Land {
         current.ok_or_else(|| Message::bug("a slice was read that nobody asked for"))
     }
 
-    /// In the slice that Lua is working on.
+    /// The nodes that will change in the slice that Lua is working on.
     pub fn changing_nodes(&self) -> Result<Vec<Changing>> {
         let (rewrite, slice) = self.current_slice()?;
         let mut changing = Vec::new();

@@ -4,12 +4,12 @@ use imagemap_base::message::{Message, Result};
 use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 use std::fmt;
 
-/// Each is a length and a value.
+/// Run-length coded values: each run is a length and a value.
 #[derive(Debug)]
 pub struct Runs(pub Vec<(u64, u16)>);
 
 impl Runs {
-    /// Empty if all of them are 0. Each must be under `values`.
+    /// Expands the runs, or gives an empty list if all values are 0. Each must be under `values`.
     pub fn unpack(&self, volume: usize, values: usize) -> Result<Vec<u16>> {
         let Runs(runs) = self;
         if runs.iter().map(|run| run.0).sum::<u64>() != volume as u64
@@ -54,7 +54,7 @@ impl<'de> Visitor<'de> for RunsVisitor {
         self.visit_bytes(text.as_bytes())
     }
 
-    /// As the first release's hosts give them: each is `length * 65536 + value`.
+    /// The format of the first release's hosts: each number is `length * 65536 + value`.
     fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> std::result::Result<Runs, A::Error> {
         let mut runs = Vec::new();
         while let Some(run) = numbers.next_element::<u64>()? {

@@ -8,16 +8,16 @@ use imagemap_store::database::{Durability, Syncing};
 /// The slices that a job has taken in this server step.
 #[derive(Default)]
 pub struct Unsaved {
-    /// Of their records, which must be on disk before the engine saves them.
+    /// The sync of their records, which must be on disk before the engine saves the slices.
     syncing: Option<Syncing>,
-    /// Whether any records are newer than that.
+    /// Whether any records are newer than that sync.
     has_more: bool,
-    /// Those that have been written, each with its revision.
+    /// The slices that have been written, each with its revision.
     pub written: Vec<(Pos, i64)>,
 }
 
 impl Land {
-    /// For records whose slice is about to be written.
+    /// Starts syncing the records of a slice that is about to be written.
     pub(super) fn start_sync(&mut self) -> Result<()> {
         self.unsaved.has_more = true;
         self.unsaved.syncing.take_if(|syncing| syncing.is_over()).map_or(Ok(()), Syncing::wait)?;

@@ -9,10 +9,10 @@ use imagemap_model::mask::Mask;
 use imagemap_model::material::{Fill, Material};
 use imagemap_store::saved::{NodeType, Saved, Wetness};
 
-/// Set once any chunk may have been born with the sea.
+/// Set once any chunk may have been generated with the sea.
 pub const HAS_HAD_SEA: &str = "has_had_sea";
 
-/// What one new chunk has of the sea.
+/// The part of the sea that lies in one new chunk.
 #[derive(Clone, PartialEq)]
 pub struct Sea {
     /// `None` in a chunk that only has walls.
@@ -24,7 +24,7 @@ pub struct Sea {
 }
 
 impl Land {
-    /// `None` if the chunk has none of it.
+    /// `None` if the chunk has no sea.
     pub(super) fn sea_in(&self, chunk: Area) -> Result<Option<Sea>> {
         let (level, has_sea) = (self.setup.water_level, self.setup.has_sea());
         if !self.has_had_sea || chunk.min.y > level {

@@ -13,7 +13,7 @@ pub struct PlannedBlock {
     pub origin: Pos,
     pub from: Plan,
     pub to: Plan,
-    /// Unless only its light does.
+    /// False if only its light changes.
     pub is_moving: bool,
 }
 
@@ -61,7 +61,7 @@ impl Land {
         }
     }
 
-    /// The lowest first.
+    /// The slices, the lowest first.
     pub(super) fn slices(
         &mut self,
         corner: Pos,

@@ -26,7 +26,7 @@ impl Kind {
         self.name != "ignore"
     }
 
-    pub fn node_type(&self) -> NodeType {
+    fn node_type(&self) -> NodeType {
         NodeType { name: self.name.clone(), wetness: self.wetness }
     }
 }
@@ -46,7 +46,7 @@ pub struct Extra {
 pub struct Survey {
     pub area: Area,
     pub kinds: Vec<Kind>,
-    /// Runs of places in `kinds`, from 0.
+    /// Runs of indices into `kinds`.
     pub nodes: Runs,
     pub param2: Runs,
     pub extras: Vec<Extra>,
@@ -56,7 +56,7 @@ pub struct Survey {
 pub struct Findings {
     pub area: Area,
     kinds: Vec<Kind>,
-    /// Each is empty where all of it is 0, as in the sky.
+    /// Each list is empty if all of it is 0, as in the sky.
     nodes: Vec<u16>,
     param2: Vec<u16>,
     extras: Vec<Extra>,
@@ -183,7 +183,7 @@ impl Found<'_> {
         (self.with_extras() | record.with_extras()) - same
     }
 
-    /// Copies nodes whole, for a step of the history.
+    /// Copies nodes with their extras, for a step of the history.
     pub fn replaced(&self, nodes: Mask, people: Mask, forced: Mask) -> Replaced {
         let (mut saved, work) = (Saved::default(), nodes & people);
         self.copy(nodes, &mut saved);
@@ -198,7 +198,7 @@ impl Found<'_> {
         }
     }
 
-    /// Copies nodes whole into an underlay, where whatever is not kept is plain air.
+    /// Copies nodes with their extras into an underlay, where whatever is not kept is plain air.
     pub fn capture(&self, nodes: Mask, into: &mut Saved) {
         if nodes.is_empty() {
             return;

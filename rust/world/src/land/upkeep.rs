@@ -37,7 +37,7 @@ impl Land {
         Ok(())
     }
 
-    /// Frees the room of what is retired. Call it once a server step, until it returns true.
+    /// Frees the disk space of what is retired. Call it once a server step, until it returns true.
     pub fn sweep(&mut self) -> Result<bool> {
         let needed: Vec<_> = self.timeline.revisions.iter().flat_map(Revision::revisions_needed).collect();
         self.database.transaction(Durability::Crash, || {

@@ -61,7 +61,7 @@ fn event() -> impl Strategy<Value = Event> {
 struct Chests {
     built: usize,
     saved: BTreeSet<Vec<u8>>,
-    /// By a player.
+    /// The chests that a player has removed.
     removed: BTreeSet<Vec<u8>>,
 }
 
@@ -125,7 +125,7 @@ fn play(mut game: Game, chests: &mut Chests, event: Event) -> Game {
     game
 }
 
-/// Looks as a user would: in the world, in each step that says that it has contents, and under all maps.
+/// The lost chests, searched for as a user would: in the world, in each step with contents, and under all maps.
 fn lost(mut game: Game, chests: &Chests) -> Vec<String> {
     let mut missing = &chests.saved - &chests.removed;
     let mut look = |game: &Game| {

@@ -14,7 +14,7 @@ const CHEST: u8 = NAMES.len() as u8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
-    /// Its place in `NAMES`, or `CHEST`.
+    /// Its index in `NAMES`, or `CHEST`.
     id: u8,
     param2: u8,
 }
@@ -29,7 +29,7 @@ impl Node {
     }
 }
 
-/// A clone is what the engine has saved.
+/// A mock engine. A clone stands for what it has saved.
 #[derive(Clone, Default)]
 pub struct Engine {
     blocks: HashMap<Pos, Rc<Vec<Node>>>,
@@ -113,7 +113,7 @@ impl Engine {
         Survey { area, kinds, nodes: runs(&places), param2: runs(&param2), extras }
     }
 
-    /// Places a chest with that in it, or else digs.
+    /// Places a chest with these contents, or digs if there are none.
     pub fn edit(&mut self, at: Pos, contents: Option<&str>) {
         self.set(at, contents.map_or(Node::new("air", 0), |_| Node::new("chest", 1)));
         self.extras.remove(&at);
@@ -149,7 +149,7 @@ impl Engine {
         self.extras.extend(change.extras.iter().map(|extra| (extra.pos, extra.data.to_vec())));
     }
 
-    /// In the land that this one has.
+    /// Compares only the land that this engine has.
     pub fn first_difference(&self, other: &Engine) -> Option<String> {
         let mut nodes = self.blocks.keys().flat_map(|&block| nodes_of(Area::of_block(block)));
         let at =

@@ -35,7 +35,7 @@ fn open(folder: &Path, game_time: i64, is_running: bool) -> World {
     World::open(folder, folder, Setup { game_time: Some(game_time), is_running, ..setup }).unwrap()
 }
 
-/// Of the eight chunks around the place where the maps go.
+/// The corner of one of the eight chunks around the place where the maps go.
 pub fn corner(number: usize) -> Pos {
     pos(number as i32 % 2 * 32 - 16, number as i32 / 2 % 2 * 32 - 48, number as i32 / 4 * 32 - 16)
 }
@@ -88,8 +88,8 @@ impl Game {
         Ok(())
     }
 
-    /// Does so many tasks, not counting those that only wait. It stops only where the server could run, and gives
-    /// the outcome if the job ends.
+    /// Does this many tasks, not counting those that only wait. It stops only where the server could run, and gives the
+    /// outcome if the job ends.
     pub fn run(&mut self, tasks: usize) -> Option<Outcome> {
         let outcome = self.run_within_step(tasks);
         self.world.land.end_step(self.clock.0).unwrap();
@@ -157,7 +157,7 @@ impl Game {
         (self.saved, self.clock.1) = (self.engine.clone(), self.clock.0);
     }
 
-    /// As some seconds after a job.
+    /// Does what happens some seconds after a job.
     pub fn save_and_retire(&mut self) {
         self.save();
         self.world.retire(self.world.land.timeline.finished).unwrap();

@@ -15,7 +15,7 @@ const MOST_STRINGS: usize = 2_000_000;
 
 type Flow = Result<ControlFlow<()>, Fault>;
 
-/// Of numbers that are stored as steps from the one before.
+/// The running sums that decode delta-coded numbers.
 fn sums(steps: &[i64]) -> impl Iterator<Item = i64> {
     steps.iter().scan(0i64, |sum, step| {
         *sum = sum.wrapping_add(*step);

@@ -4,7 +4,7 @@
 use prost::Message;
 use prost::bytes::Bytes;
 
-/// Of the fields that are walked and not decoded.
+/// The numbers of the fields that are parsed by hand, and not by prost.
 pub mod number {
     /// In a block.
     pub const STRINGS: u32 = 1;

@@ -13,14 +13,14 @@ use rayon::prelude::*;
 use std::io::{BufRead, Read};
 use std::ops::ControlFlow;
 
-/// Unpacked side by side. Most have 8,000 elements.
+/// Blocks that are unpacked in parallel. Most have 8,000 elements.
 const BLOCKS_AT_ONCE: usize = 8;
 /// In bytes. A larger block is unpacked alone, to save memory.
 const USUAL_BLOCK: usize = 2 << 20;
 /// The format's own limits, in bytes.
 const LONGEST_HEADER: usize = 64 << 10;
 const LONGEST_BLOB: usize = 32 << 20;
-/// Real blocks unpack to under five times their size. A file gets so many times, and `SPARE_BYTES` more.
+/// Real blocks unpack to under five times their size. A file may unpack by this ratio, plus `SPARE_BYTES`.
 const BEST_RATIO: u64 = 50;
 const SPARE_BYTES: u64 = 256 << 20;
 const DEGREES_IN_A_UNIT: f64 = 1e-9;
@@ -38,12 +38,12 @@ fn next_message<T: Message + Default>(
     length: u32,
     longest: usize,
 ) -> Result<T, Fault> {
-    let mut message = vec![0; Some(length as usize).filter(|&own| own <= longest).ok_or_else(too_long)?];
+    let mut message = vec![0; Some(length as usize).filter(|&size| size <= longest).ok_or_else(too_long)?];
     bytes.read_exact(&mut message)?;
     Ok(T::decode(Bytes::from(message))?)
 }
 
-/// Those of a kind that is not known are left out.
+/// Reads the next blobs, and skips those of unknown kinds.
 fn next_blobs(bytes: &mut dyn BufRead, most: usize) -> Result<Vec<(BlobHeader, Blob)>, Fault> {
     let (mut some, mut held) = (Vec::new(), 0);
     while some.len() < most && held < USUAL_BLOCK && !bytes.fill_buf()?.is_empty() {
@@ -63,7 +63,7 @@ fn next_blobs(bytes: &mut dyn BufRead, most: usize) -> Result<Vec<(BlobHeader, B
     Ok(some)
 }
 
-/// Nothing if that gives more than `most` bytes.
+/// `None` if the blob unpacks to more than `most` bytes.
 fn unpack(blob: &Blob, most: usize) -> Result<Option<Bytes>, Fault> {
     match (&blob.raw, &blob.zlib) {
         (Some(raw), _) => Ok(Some(raw.clone())),

@@ -18,7 +18,7 @@ pub fn next_field<'a>(message: &mut &'a [u8]) -> Result<Option<(u32, &'a [u8])>,
     Ok(None)
 }
 
-/// Empty if it is not there.
+/// The bytes of one field, or an empty slice if it is missing.
 pub fn field(mut message: &[u8], wanted: u32) -> Result<&[u8], Fault> {
     while let Some((number, bytes)) = next_field(&mut message)? {
         if number == wanted {

@@ -10,19 +10,19 @@ fn binary_of(blocks: &[Vec<u8>]) -> Vec<u8> {
     blob("OSMHeader", Vec::new(), true).into_iter().chain(blobs).collect()
 }
 
-/// All at one spot in the area, with ids from 1. Each has the same indices of keys and values.
+/// Dense nodes, all at one spot in the area, with ids from 1. Each has the same indices of keys and values.
 fn dense(count: usize, tags: &[u8]) -> Vec<u8> {
     let spot = |number| steps_field(number, std::iter::repeat_n(50, count));
     let tags = field(10, [tags, &[0]].concat().repeat(count));
     field(2, [steps_field(1, 1..=count as i64), spot(8), spot(9), tags].concat())
 }
 
-/// It has only the first node, so many times.
+/// A way that repeats the first node `nodes` times.
 fn way(id: i64, nodes: usize) -> Vec<u8> {
     field(3, Way { id, node_steps: steps(std::iter::repeat_n(1, nodes)), ..Way::default() }.encode_to_vec())
 }
 
-/// It has only the first way, so many times, and the first two words as its tag.
+/// A relation that repeats the first way `members` times, with the first two words as its tag.
 fn relation(id: i64, members: usize) -> Vec<u8> {
     let (member_steps, roles) = (steps(std::iter::repeat_n(1, members)), vec![0; members]);
     let member_kinds = vec![WAY_MEMBER; members];
@@ -104,10 +104,7 @@ fn a_small_file_cannot_fill_the_memory_with_many_elements() {
 
 #[test]
 fn a_zip_is_refused_by_the_size_that_it_states() {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    zip.start_file("a.osm", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(xml(&elements()).as_bytes()).unwrap();
-    let mut zip = zip.finish().unwrap().into_inner();
+    let mut zip = zipped(&[("a.osm", xml(&elements()).into_bytes())]);
     let directory = zip.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
     zip[directory + 24..][..4].copy_from_slice(&4_100_000_000u32.to_le_bytes());
     assert_refused("the zip", zip, "4 GB unpacked");

@@ -3,6 +3,7 @@
 mod limits;
 
 use super::*;
+use crate::raster::tests::{gzipped, zipped};
 use pbf::messages::{BlobHeader, Node, Relation, Units, WAY_MEMBER, Way};
 use prost::Message as _;
 use serde_json::json;
@@ -73,7 +74,7 @@ fn field(number: u32, bytes: impl AsRef<[u8]>) -> Vec<u8> {
     all
 }
 
-/// A packed field of the steps between these numbers.
+/// A packed field of these numbers, delta-coded.
 fn steps_field(number: u32, numbers: impl IntoIterator<Item = i64>) -> Vec<u8> {
     let mut all = Vec::new();
     prost::encoding::sint64::encode_packed(number, &steps(numbers), &mut all);
@@ -144,13 +145,8 @@ fn every_way_of_writing_it_gives_the_same_shapes() {
         vec![[[10, 10], [90, 10], [900, 900], [10, 90]].into(), [[30, 30], [40, 30], [30, 40]].into()];
     let (expected, plain) = (vec![("A & B".to_owned(), rings)], xml(&elements()));
     let backwards: Vec<_> = elements().into_iter().rev().collect();
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    gzip.write_all(plain.as_bytes()).unwrap();
     let mut bzip = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
     bzip.write_all(plain.as_bytes()).unwrap();
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    zip.start_file("town/map.osm", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(plain.as_bytes()).unwrap();
 
     let corner = |id: &i64| json!({"lat": degrees(*id).0, "lon": degrees(*id).1});
     let member = |(id, nodes): (i64, &[i64])| {
@@ -166,9 +162,9 @@ fn every_way_of_writing_it_gives_the_same_shapes() {
         ("Windows", format!("\u{feff}{}", plain.replace('\n', "\r\n")).into()),
         ("backwards", xml(&backwards).into()),
         ("repeated", xml(&[elements(), backwards].concat()).into()),
-        ("gzip", gzip.finish().unwrap()),
+        ("gzip", gzipped(&plain)),
         ("bzip2", bzip.finish().unwrap()),
-        ("zip", zip.finish().unwrap().into_inner()),
+        ("zip", zipped(&[("town/map.osm", plain.clone().into_bytes())])),
         ("pbf", binary(true)),
         ("unpacked pbf", binary(false)),
         ("out geom", with_geometry.to_string().into()),

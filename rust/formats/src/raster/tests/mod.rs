@@ -43,10 +43,10 @@ fn open_with(
         grids.iter_mut().for_each(change);
         let layers = Layer::join(grids);
         assert_eq!(layers.len(), 1, "the tiles of {name} do not line up");
-        let (own, extent) = (layers[0].placement, layers[0].extent);
+        let (geo, extent) = (layers[0].placement, layers[0].extent);
         let values = layers[0].read(extent)?;
         Ok(Opened {
-            placement: [own.origin_x, own.origin_y, own.pixel_width, -own.pixel_height],
+            placement: [geo.origin_x, geo.origin_y, geo.pixel_width, -geo.pixel_height],
             size: (extent.width, extent.height),
             values: values.into_iter().map(|value| Some(value).filter(|value| !value.is_nan())).collect(),
         })
@@ -68,13 +68,13 @@ fn assert_refused(outcome: Result<Opened, String>, cause: &str) {
     assert!(refusal.contains(cause), "{cause:?} is not in: {refusal}");
 }
 
-fn gzipped(contents: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn gzipped(contents: impl AsRef<[u8]>) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     packer.write_all(contents.as_ref()).unwrap();
     packer.finish().unwrap()
 }
 
-fn zipped(files: Files) -> Vec<u8> {
+pub fn zipped(files: Files) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -83,7 +83,7 @@ fn zipped(files: Files) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Of any name, also one that leads upward.
+/// A tar header for any name, even one that leads out of the folder.
 fn tar_header(name: &str, size: u64, kind: tar::EntryType) -> tar::Header {
     let mut header = tar::Header::new_gnu();
     header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());

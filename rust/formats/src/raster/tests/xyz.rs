@@ -135,7 +135,7 @@ fn rounded_coordinates_find_their_cells_and_tiles_line_up() {
         let opened = open(&files, "t").unwrap();
         let wanted = [-110.0 - second / 2.0, 45.0 + 29.5 * second, second, second];
         assert!(
-            opened.placement.iter().zip(wanted).all(|(own, wanted)| (own - wanted).abs() < 1e-7),
+            opened.placement.iter().zip(wanted).all(|(actual, wanted)| (actual - wanted).abs() < 1e-7),
             "{:?}",
             opened.placement
         );

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// More different values are those of scattered points.
+/// A coordinate with more distinct values than this belongs to scattered points.
 const MOST_VALUES: usize = 1 << 20;
 /// In cells. Arc-seconds with four decimals are off by 0.18.
 const MOST_MISFIT: f64 = 0.3;
@@ -11,11 +11,11 @@ const MOST_MISFIT: f64 = 0.3;
 struct Value {
     at: f64,
     count: u64,
-    /// The first that has it.
+    /// The first line that has this value.
     line: u32,
 }
 
-/// The different values of one coordinate.
+/// The distinct values of one coordinate.
 #[derive(Default)]
 pub struct Values {
     seen: Vec<Value>,
@@ -57,7 +57,7 @@ impl Values {
         self.seen.len() <= MOST_VALUES
     }
 
-    /// There is at least one value. The error is the line of a point that is off the steps.
+    /// Needs at least one value. The error is the line of a point that is off the grid.
     pub fn into_axis(mut self) -> Result<Axis, u32> {
         self.seen.sort_by(|one, other| one.at.total_cmp(&other.at));
         let values = without_noise(self.seen);

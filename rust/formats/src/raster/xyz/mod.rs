@@ -28,7 +28,7 @@ use table::{Rows, Table};
 const SAMPLE_BYTES: u64 = 32 << 10;
 /// A readme or a list of tiles seldom has so many lines of nothing but numbers.
 const MANY_ROWS: usize = 50;
-/// Of a point with no header: its number, X, Y, Z, a colour and a normal.
+/// The most columns with no header: a point's number, X, Y, Z, a colour and a normal.
 const MOST_COLUMNS: usize = 10;
 const CELLS_AT_ONCE: u64 = 1 << 24;
 /// A tile at a coast or a border can be nearly empty. A larger grid needs a point for each `CELLS_FOR_A_POINT`.
@@ -43,7 +43,7 @@ fn sample(source: &Source) -> Result<Vec<String>> {
     Ok(sample)
 }
 
-/// For a file whose name does not say that it has any.
+/// Whether a file has points, when its name does not say so.
 pub fn has_points(source: &Source) -> bool {
     let lines = sample(source).unwrap_or_default();
     let is_esri = |line: &String| ["ncols", "nrows"].iter().any(|key| line.to_lowercase().contains(key));
@@ -71,7 +71,7 @@ fn no_points(name: &str) -> Message {
     )
 }
 
-/// For a file in which no line has three numbers.
+/// The error for a file in which no line has three numbers.
 fn no_rows(name: &str, lines: &[String]) -> Message {
     let mut written = (1..).zip(lines).filter(|line| !table::is_blank(line.1));
     // The first lines may be a title and a header.

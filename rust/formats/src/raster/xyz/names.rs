@@ -1,13 +1,13 @@
 //! What the names in a header mean.
 
-/// Of X, Y and Z. Of several columns, the one whose name comes first here is taken.
+/// Column names for X, Y and Z. If several columns match, the name that comes first here wins.
 const NAMES: [&str; 3] = [
     "x easting eastings east rechtswert rechts ostwert ost rw xcoord utmx e lon long lng longitude länge laenge längengrad",
     "y northing northings north hochwert hoch nordwert nord hw ycoord utmy n lat latitude breite breitengrad",
     "z elevation elev ele height heights altitude alt höhe hoehe hohe hoogte altura cota quota dtm dgm dem zcoord h value band",
 ];
 
-/// A file that is not UTF-8 has lost its umlauts.
+/// Compares a word with a name, allowing for the umlauts that a file loses if it is not UTF-8.
 fn is_same(word: &str, name: &str) -> bool {
     word.chars().count() == name.chars().count()
         && word

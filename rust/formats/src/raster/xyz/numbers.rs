@@ -1,6 +1,6 @@
 //! Numbers with decimal points or commas, and with marks between their thousands.
 
-/// What points and commas have been seen to do in one file, in that order.
+/// How a file has been seen to use points and commas, in that order.
 #[derive(Clone, Copy, Default)]
 pub struct Notation {
     is_decimal: [bool; 2],
@@ -10,7 +10,7 @@ pub struct Notation {
 const MARKS: [char; 2] = ['.', ','];
 const OTHER_GROUPINGS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-/// With a decimal mark, and none but the other one between thousands.
+/// Parses a number with this decimal mark. Only the other mark may separate thousands.
 fn read(text: &str, decimal: char) -> Option<f64> {
     let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
     let (sign, whole) = whole.strip_prefix(['-', '−']).map_or(("", whole), |rest| ("-", rest));
@@ -30,7 +30,7 @@ fn read(text: &str, decimal: char) -> Option<f64> {
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// With a decimal point, and with a decimal comma.
+/// The number as read with a decimal point, and as read with a decimal comma.
 fn readings(text: &str) -> [Option<f64>; 2] {
     MARKS.map(|decimal| read(text, decimal))
 }
@@ -60,7 +60,7 @@ impl Notation {
 
     /// `None` also for `1,234`, if the file has not shown what its commas are.
     pub fn number(&self, text: &str) -> Option<f64> {
-        // Nearly every file takes one of these two ways, a million times.
+        // Fast paths: nearly every file takes one of these two, a million times.
         if !self.is_decimal[1] && !self.is_grouping[0] {
             if let Ok(number) = text.parse::<f64>() {
                 return Some(number).filter(|number| number.is_finite());

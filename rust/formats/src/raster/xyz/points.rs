@@ -1,4 +1,4 @@
-//! Reads the points of a file, and names the line that is none.
+//! Reads the points of a file, and names any line that is not a point.
 
 use super::numbers::{is_no_data, is_number};
 use super::table::{Table, is_blank};

@@ -5,21 +5,21 @@ use super::numbers::{Notation, is_number};
 use imagemap_base::message::{Result, message};
 use std::collections::BTreeMap;
 
-/// A space stands for any run of spaces and tabs. Of those that fit equally well, the first is taken.
+/// A space stands for any run of spaces and tabs. The first separator wins a tie.
 const SEPARATORS: [u8; 5] = [b';', b'|', b'\t', b' ', b','];
-/// Metres. `50,250` is not over that.
+/// The highest plausible elevation in metres, which shows that the comma in `50,250` is decimal.
 const HIGHEST: f64 = 10_000.0;
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NUM!", "#REF!", "#VALUE!", "#WERT!"];
 
 pub struct Table {
     separator: u8,
-    /// Of X, Y and Z.
+    /// The columns of X, Y and Z.
     columns: [usize; 3],
     pub notation: Notation,
     /// Metres in a unit of Z.
     pub unit: Option<f64>,
-    /// Files that have been joined repeat it.
+    /// The header line, which is repeated in files that have been joined.
     pub header: Option<String>,
     /// X and Y of the first point.
     first: [Option<f64>; 2],
@@ -63,7 +63,7 @@ fn cells(line: &str, separator: u8) -> Cells<'_> {
     Cells { rest: Some(line), separator }
 }
 
-/// Empty, a rule or a comment.
+/// Whether a line is empty, a horizontal rule or a comment.
 pub fn is_blank(line: &str) -> bool {
     let rest = line.trim_start_matches(|letter| is_padding(letter) || ",;|".contains(letter));
     let is_comment = rest.starts_with(['#', '%', '!']) || rest.starts_with("//");
@@ -71,12 +71,12 @@ pub fn is_blank(line: &str) -> bool {
         || !rest.contains(char::is_alphanumeric)
 }
 
-/// Without the empty cells that a spreadsheet adds.
+/// The number of cells in a line, without the empty ones that a spreadsheet adds.
 fn width(line: &str, separator: u8) -> usize {
     cells(line, separator).enumerate().filter(|cell| !cell.1.is_empty()).last().map_or(0, |cell| cell.0 + 1)
 }
 
-/// Up to a few more than three.
+/// The columns that hold numbers. It stops after a few more than three.
 fn numeric_columns(line: &str, separator: u8) -> Vec<usize> {
     cells(line, separator)
         .take(64)
@@ -91,7 +91,7 @@ fn numeric_columns(line: &str, separator: u8) -> Vec<usize> {
 pub struct Rows<'a> {
     separator: u8,
     numeric: Vec<usize>,
-    /// With their places among all lines.
+    /// Each line with its index in the file.
     lines: Vec<(usize, &'a str)>,
 }
 
@@ -141,7 +141,7 @@ impl<'a> Rows<'a> {
         let split = |separator: u8| {
             let mut names: Vec<_> =
                 cells(&line, separator).take(width(&line, separator)).map(String::from).collect();
-            // R does not name the column that counts.
+            // R leaves the column of row numbers unnamed.
             if names.len() + 1 == self.width() && self.is_numbered() {
                 names.insert(0, String::new());
             }
@@ -159,7 +159,7 @@ impl<'a> Rows<'a> {
 }
 
 impl Table {
-    /// From the first lines of the file with that name.
+    /// Works out the layout from the first lines of the named file.
     pub fn new(name: &str, lines: &[String], rows: &Rows) -> Result<Table> {
         let above = lines[..rows.lines[0].0].iter().enumerate().rev();
         let header = above.filter_map(|(place, line)| Some((place, rows.names(line)?))).next();
@@ -201,7 +201,7 @@ impl Table {
         Ok(Table { first: [x, y], ..table })
     }
 
-    /// Whether an X or a Y is much like the first point's. A title may have numbers too, but not such.
+    /// Whether an X or a Y is close to the first point's, which the numbers in a title are not.
     pub fn is_near_first(&self, place: [Option<f64>; 2]) -> bool {
         let mut pairs = place.into_iter().zip(self.first).filter_map(|(value, first)| value.zip(first));
         pairs.any(|(value, first)| (value - first).abs() <= first.abs() / 1000.0)

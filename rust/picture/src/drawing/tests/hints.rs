@@ -20,7 +20,7 @@ fn hinted(picture: &DynamicImage, hints: &str) -> (Reading, PreviousRead) {
     picture::read(&input, None, None, &request, &Progress::default()).unwrap()
 }
 
-/// At hundredths of the map.
+/// What was read at these places, which are in hundredths of the map.
 fn found<const N: usize>(reading: &Reading, places: [(i32, i32); N]) -> [String; N] {
     let (columns, frame) = (all_columns(reading), Window::of_size(reading.terrain.size()));
     places.map(|(x, y)| match columns[frame.index(x * frame.width / 100, y * frame.height / 100)] {

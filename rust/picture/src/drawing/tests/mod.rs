@@ -100,7 +100,10 @@ fn each_contour_is_a_step_higher() {
     let columns = all_columns(&reading);
     // In the middle of each band, from the coast inwards.
     let bands = [30, 52, 75, 97, 128].map(|x| columns[frame.index(x, 128)]);
-    assert!(columns[frame.index(8, 128)].depth > 0 && bands.iter().all(|own| own.depth == 0), "{bands:?}");
+    assert!(
+        columns[frame.index(8, 128)].depth > 0 && bands.iter().all(|column| column.depth == 0),
+        "{bands:?}"
+    );
     assert!(bands.windows(2).all(|pair| pair[1].ground >= pair[0].ground + 2), "{bands:?}");
     assert!(says(&reading).contains("4 contour lines"), "{}", says(&reading));
 }
@@ -171,9 +174,7 @@ fn a_stroke_changes_only_the_land_near_it() {
             _ if far < 220.0 => GRASS,
             _ => [255; 3],
         };
-        let mut file = std::io::Cursor::new(Vec::new());
-        drawn(500, island).write_to(&mut file, image::ImageFormat::Png).unwrap();
-        file.into_inner()
+        imagemap_tools::png(drawn(500, island))
     };
     let (before, previous) = watch(&bytes(false), "rules=drawing", None);
     let after = watch(&bytes(true), "rules=drawing", Some(&previous)).0;
@@ -196,7 +197,7 @@ fn a_thin_river_stays_whole_and_runs_downhill_at_any_size() {
         let reading = reading(drawn(300, island), &format!("rules=drawing size={size}"));
         let (columns, frame) = (all_columns(&reading), Window::of_size((size, size)));
         let course: Vec<_> = (size * 2 / 5..size).map(|along| columns[frame.index(along, along)]).collect();
-        assert!(course.iter().all(|own| own.depth > 0) && course[0].top() >= 2, "{size}: {course:?}");
+        assert!(course.iter().all(|column| column.depth > 0) && course[0].top() >= 2, "{size}: {course:?}");
         assert!(course.windows(2).all(|pair| (0..=1).contains(&(pair[0].top() - pair[1].top()))), "{size}");
     }
 }
