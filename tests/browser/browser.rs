@@ -1,16 +1,17 @@
-//! Headless Chromium, driven through chromedriver as a user would drive it.
+//! A headless browser, driven through WebDriver as a user would drive it.
 
+use super::drivers::{self, Driver};
 use super::wire;
-use imagemap_tests::harness::needed;
-use imagemap_tools::program;
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
+const BACKSPACE: &str = "\u{e003}";
+pub const CONTROL: &str = "\u{e009}";
 pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
 pub const RIGHT: &str = "\u{e014}";
@@ -36,46 +37,25 @@ pub fn eventually<T>(what: impl Fn() -> String, mut look: impl FnMut() -> Option
     }
 }
 
-/// It asks the system for a free port on IPv6, and then wants the same one on IPv4, where another test may be using it.
-fn start_chromedriver(home: &Path) -> (Child, u16) {
-    let mut command = Command::new(needed(program("chromedriver"), "ChromeDriver"));
-    command.arg("--port=0").env("LC_ALL", "C.UTF-8").env("HOME", home).env("TMPDIR", home);
-    loop {
-        let (mut driver, mut said) =
-            (command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), String::new());
-        let lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port = lines
-            .inspect(|line| said += line)
-            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
-        if let Some(port) = port {
-            return (driver, port);
-        }
-        driver.wait().unwrap();
-        assert!(said.contains("IPv4 port not available"), "{said}");
-    }
-}
-
 impl Browser {
-    /// With the window of a small laptop. It can reach nothing but 127.0.0.1.
+    /// Chromium, with the window of a small laptop.
     pub fn start() -> Browser {
-        let (chromium, home) = (needed(program("chromium"), "Chromium"), TempDir::new().unwrap());
-        let (driver, port) = start_chromedriver(home.path());
-        let mut flags = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--disable-component-update",
-            "--disable-dev-shm-usage",
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ];
-        flags.extend((home.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-        let options = json!({"binary": chromium, "args": flags});
-        let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        let mut browser = Browser { driver, port, session: String::new(), home };
-        let session = browser.call("POST", "", json!({"capabilities": {"alwaysMatch": wanted}}));
-        browser.session = format!("/{}", session["sessionId"].as_str().unwrap());
+        let browser = Browser::with(drivers::chromium);
         browser.resize(1280, 600);
+        browser
+    }
+
+    /// It lacks what needs Chromium's devtools.
+    pub fn firefox() -> Browser {
+        Browser::with(drivers::firefox)
+    }
+
+    fn with(start: fn(&Path) -> Driver) -> Browser {
+        let home = TempDir::new().unwrap();
+        let Driver { process, port, capabilities } = start(home.path());
+        let mut browser = Browser { driver: process, port, session: String::new(), home };
+        let session = browser.call("POST", "", json!({"capabilities": {"alwaysMatch": capabilities}}));
+        browser.session = format!("/{}", session["sessionId"].as_str().unwrap());
         browser
     }
 
@@ -99,10 +79,18 @@ impl Browser {
 
     pub fn go(&self, address: &str) {
         self.call("POST", "/url", json!({"url": address}));
+        self.note_failures();
+    }
+
+    fn note_failures(&self) {
+        self.value("['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((kind) =>
+            addEventListener(kind, (event) => (window.failure = `${kind}: ${event.message ?? event.reason ?? event.blockedURI}`)))");
     }
 
     pub fn reload(&self) {
+        self.assert_no_script_has_failed();
         self.call("POST", "/refresh", json!({}));
+        self.note_failures();
         self.wait_until("!$('#main').hidden");
     }
 
@@ -123,7 +111,7 @@ impl Browser {
     #[track_caller]
     pub fn settle(&self) {
         self.wait_until(
-            "document.body.ariaBusy === 'false' && [...document.images].every((own) => own.complete)",
+            "document.body.ariaBusy === 'false' && [...document.images].every((image) => image.complete)",
         );
     }
 
@@ -154,14 +142,25 @@ impl Browser {
         self.call("POST", &format!("{}/click", self.element(selector)), json!({}));
     }
 
-    /// In place of what is there. For a file chooser, the text is paths on lines.
+    #[track_caller]
+    pub fn type_into(&self, selector: &str, keys: &str) {
+        self.call("POST", &format!("{}/value", self.element(selector)), json!({"text": keys}));
+    }
+
+    /// In place of what is there.
     #[track_caller]
     pub fn write(&self, selector: &str, text: &str) {
-        let cleared = if selector == "#chooser" { "" } else { "\u{e009}a\u{e000}\u{e003}" };
+        self.type_into(selector, &format!("{CONTROL}a"));
+        self.type_into(selector, &format!("{BACKSPACE}{text}"));
+    }
+
+    /// Turns the wheel over a pixel.
+    pub fn scroll(&self, [x, y]: [i32; 2], by: i32) {
+        let actions = [json!({"type": "scroll", "x": x, "y": y, "deltaX": 0, "deltaY": by})];
         self.call(
             "POST",
-            &format!("{}/value", self.element(selector)),
-            json!({"text": format!("{cleared}{text}")}),
+            "/actions",
+            json!({"actions": [{"type": "wheel", "id": "wheel", "actions": actions}]}),
         );
     }
 
@@ -174,22 +173,53 @@ impl Browser {
         );
     }
 
+    pub fn middle_of(&self, selector: &str) -> [i32; 2] {
+        let area = self.value(&format!("$({selector:?}).getBoundingClientRect().toJSON()"));
+        [("x", "width"), ("y", "height")]
+            .map(|(start, side)| (area[start].as_f64().unwrap() + area[side].as_f64().unwrap() / 2.0) as i32)
+    }
+
+    /// Presses a `mouse`, `touch` or `pen` at the first pixel, and lets go at the last.
+    pub fn trace(&self, pointer: &str, pixels: &[[i32; 2]]) {
+        let mut actions =
+            Vec::from_iter(pixels.iter().map(|[x, y]| json!({"type": "pointerMove", "x": x, "y": y})));
+        actions.insert(1, json!({"type": "pointerDown", "button": 0}));
+        actions.push(json!({"type": "pointerUp", "button": 0}));
+        self.point(pointer, actions);
+    }
+
+    fn point(&self, pointer: &str, actions: Vec<Value>) {
+        let source = json!({"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": actions});
+        self.call("POST", "/actions", json!({"actions": [source]}));
+    }
+
+    /// With so many milliseconds between the two clicks, whatever has come up in the element's place by then.
+    pub fn click_twice(&self, selector: &str, pause: u32) {
+        let ([x, y], click) = (
+            self.middle_of(selector),
+            ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0})),
+        );
+        let [to, pause] =
+            [json!({"type": "pointerMove", "x": x, "y": y}), json!({"type": "pause", "duration": pause})];
+        self.point("mouse", [&[to][..], &click, &[pause], &click].concat());
+    }
+
     /// From so many pixels beside the middle of an element, by so many.
     pub fn drag(&self, selector: &str, from: [i32; 2], by: [i32; 2]) {
-        let area = self.value(&format!("$({selector:?}).getBoundingClientRect().toJSON()"));
-        let middle = [("x", "width"), ("y", "height")]
-            .map(|(start, side)| (area[start].as_f64().unwrap() + area[side].as_f64().unwrap() / 2.0) as i32);
-        let to = |halves: i32| {
-            let [x, y] = [0, 1].map(|axis| middle[axis] + from[axis] + by[axis] * halves / 2);
-            json!({"type": "pointerMove", "x": x, "y": y})
-        };
-        let button = |kind: &str| json!({"type": kind, "button": 0});
-        let actions = [to(0), button("pointerDown"), to(1), to(2), button("pointerUp")];
-        self.call(
-            "POST",
-            "/actions",
-            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}),
+        let middle = self.middle_of(selector);
+        self.trace(
+            "mouse",
+            &[0, 1, 2].map(|halves| [0, 1].map(|axis| middle[axis] + from[axis] + by[axis] * halves / 2)),
         );
+    }
+
+    /// As with the file chooser.
+    pub fn choose(&self, file: &Path) {
+        self.type_into("#chooser", file.canonicalize().unwrap().to_str().unwrap());
+    }
+
+    pub fn focused(&self) -> String {
+        self.value("document.activeElement.id").as_str().unwrap().into()
     }
 
     /// As from a file manager.
@@ -200,17 +230,21 @@ impl Browser {
         }
     }
 
+    /// A zip, once it is whole.
     pub fn downloaded(&self, name: &str) -> PathBuf {
         let folder = self.home.path().join("Downloads");
         let what = || format!("{name}, among {:?}", folder.read_dir().map(Vec::from_iter));
-        eventually(what, || Some(folder.join(name)).filter(|path| path.exists()))
+        eventually(what, || {
+            Some(folder.join(name))
+                .filter(|path| fs::File::open(path).is_ok_and(|file| zip::ZipArchive::new(file).is_ok()))
+        })
     }
 
     /// Saves a screenshot, if `IMAGEMAP_SCREENSHOTS` names a folder for them.
     pub fn show(&self, state: &str) {
         let Some(folder) = std::env::var_os("IMAGEMAP_SCREENSHOTS") else { return };
         std::thread::sleep(Duration::from_millis(700));
-        let file = std::fs::File::create(Path::new(&folder).join(format!("{state}.png"))).unwrap();
+        let file = fs::File::create(Path::new(&folder).join(format!("{state}.png"))).unwrap();
         let mut decoder =
             Command::new("base64").arg("-d").stdin(Stdio::piped()).stdout(file).spawn().unwrap();
         let text = self.call("GET", "/screenshot", Value::Null);
@@ -220,8 +254,7 @@ impl Browser {
 
     #[track_caller]
     pub fn assert_no_script_has_failed(&self) {
-        let log = self.call("POST", "/se/log", json!({"type": "browser"})).to_string();
-        assert!(!log.contains("Uncaught") && !log.contains("Content Security Policy"), "{log}");
+        assert_eq!(self.value("window.failure"), Value::Null);
     }
 }
 

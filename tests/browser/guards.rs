@@ -81,7 +81,7 @@ fn no_request_names_a_path_and_uploads_have_limits() {
     let upload = |name: &str, size: usize| {
         let receipt: Value =
             serde_json::from_str(&announce(json!([{"name": name, "size": size}])).body).unwrap();
-        program.ask("PUT", &format!("file/{}/0", receipt["batch"]), &bytes).status
+        program.ask("PUT", &format!("file/{}/0", receipt["batch"]["id"]), &bytes).status
     };
     assert_eq!([upload("short.png", 10), upload("../../../new.png", bytes.len())], [400, 200]);
     let state = states.find(|state| state["land"]["shown"].is_object()).unwrap();
@@ -90,8 +90,7 @@ fn no_request_names_a_path_and_uploads_have_limits() {
     for key in ["cover", "legend", "osm", "rules", "COVER"] {
         program.act(json!({"do": "set", "key": "more", "value": format!("{key}={path}")}));
         let receipt: Value =
-            serde_json::from_str(&program.act(json!({"do": "make", "product": "world", "name": "a"})).body)
-                .unwrap();
+            serde_json::from_str(&program.act(json!({"do": "make", "product": "world"})).body).unwrap();
         let state = states.find(|state| state["revision"] == receipt["revision"]).unwrap();
         assert_says(&state["making"]["problem"].to_string(), &[&format!("does not take {key}=")]);
     }

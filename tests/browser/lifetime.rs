@@ -109,7 +109,8 @@ fn work_goes_on_after_the_page_has_closed() {
     program.services.set_faults(&[("/copernicus", 0..1, Fault::Busy(8))]);
     program.act(json!({"do": "show", "tab": "place"}));
     program.act(json!({"do": "move_square", "middle": {"lat": 46.5, "lon": 8.5}, "km": 0.3}));
-    program.act(json!({"do": "make", "product": "world", "name": "late"}));
+    program.act(json!({"do": "set", "key": "name", "value": "late"}));
+    program.act(json!({"do": "make", "product": "world"}));
     assert!(program.states().any(|state| state["making"]["step"].is_string()));
     assert!(program.wait_for_its_end().success());
     assert_eq!((program.worlds(), names_in(&program.path("tmp"))), (vec!["late".into()], vec![]));

@@ -4,7 +4,7 @@ use super::browser::{Browser, ENTER, RIGHT, TAB};
 use super::visit::{Program, names_in};
 use imagemap_tests::checks::*;
 use imagemap_tests::harness::system_engine;
-use imagemap_tests::inputs::hill;
+use imagemap_tests::inputs::{GREEN, hill};
 use imagemap_tests::packing::playable;
 use imagemap_tests::packing::untrusted;
 use imagemap_tools::{Area, World, drawing};
@@ -13,25 +13,11 @@ use std::fs::{self, File};
 
 tests![
     a_drawing_becomes_a_world_that_starts_on_a_server,
-    the_colours_of_a_photo_are_named_and_can_be_changed,
+    a_transparent_sea_is_shown_as_sea,
     a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable,
     a_pasted_picture_is_saved_as_zips_that_play,
     the_keyboard_is_enough_and_a_small_window_shows_the_button,
 ];
-
-const SWATCHES: &str = "[...document.querySelectorAll('#swatches select')]";
-
-/// What the page says of each colour, with that colour.
-fn swatches(browser: &Browser) -> Vec<(String, [i32; 3])> {
-    let each = "(own) => [own.selectedOptions[0].text, own.style.getPropertyValue('--colour').match(/\\d+/g).map(Number)]";
-    serde_json::from_value(browser.value(&format!("{SWATCHES}.map({each})"))).unwrap()
-}
-
-fn change(browser: &Browser, from: &str, to: &str) {
-    let place = swatches(browser).iter().position(|swatch| swatch.0 == from).unwrap();
-    browser.click(&format!("#swatches select:nth-child({}) option[value='{to}']", place + 1));
-    browser.settle();
-}
 
 /// A sum of the 3D view's pixels, and how many of them are green.
 fn view(browser: &Browser) -> Value {
@@ -74,16 +60,15 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     let low = view(&browser);
     browser.write("#height", "60");
     assert_ne!(view(&browser)[0], low[0]);
-    change(&browser, "Forest", "Snow");
-    assert!(!browser.text("#notes").contains("forest"));
+    browser.paint("snow", &[[0.3, 0.7], [0.7, 0.7]]);
     browser.write("#name", "../<b>Isle\"");
     browser.settle();
 
     // A reload loses nothing.
-    let before = (swatches(&browser), browser.text("#side"));
+    let before = (browser.tint_at(&[[0.5, 0.7]]), browser.text("#side"));
     browser.reload();
     browser.settle();
-    assert_eq!((swatches(&browser), browser.text("#side")), before);
+    assert_eq!((browser.tint_at(&[[0.5, 0.7]]), browser.text("#side")), before);
     assert_eq!(browser.value("[$('#size').value, $('#name').value]"), json!(["200", "../<b>Isle\""]));
     browser.show("drawing-changed");
     browser.click("#create");
@@ -111,39 +96,12 @@ fn a_drawing_becomes_a_world_that_starts_on_a_server() {
     let nodes = server.read(area);
     let count = |area: Area, name: &str| nodes.count(area, |own| own == name);
     assert!(count(area, "default:dirt_with_grass") > 3000 && count(area, "default:sand") > 1000);
-    // The forests lie lower than any snow of the mountains, and at height=25 those would end below 30.
+    // The stroke lies lower than any snow of the mountains, and at height=25 those would end below 30.
     assert!(
         count(area.with_y(0, 14), "default:snowblock") > 300
             && count(area.with_y(30, 70), "default:stone") > 0
     );
     assert_clean_log(&server.stop());
-}
-
-fn the_colours_of_a_photo_are_named_and_can_be_changed() {
-    let browser = Browser::start();
-    let program = Program::start();
-    let photo = drawing::styles().into_iter().find(|style| style.name == "felt pen, lamp").unwrap();
-    fs::write(program.path("photo.jpg"), photo.bytes()).unwrap();
-    program.open_in(&browser);
-    browser.write("#chooser", program.path("photo.jpg").to_str().unwrap());
-    browser.wait_for("#notes", "2 forests");
-    browser.settle();
-    browser.show("photo");
-    let found = swatches(&browser);
-    for (place, meaning) in
-        [(1, "Nothing"), (2, "Water"), (3, "Sand"), (4, "Grass"), (5, "Forest"), (6, "Mountain")]
-    {
-        let pen = &photo.colours[place].to_be_bytes()[1..];
-        let distance = |own: &&(String, [i32; 3])| (0..3).map(|at| own.1[at].abs_diff(pen[at].into())).max();
-        assert_eq!(found.iter().min_by_key(distance).unwrap().0, meaning, "{pen:?} among {found:?}");
-    }
-    change(&browser, "Forest", "Water");
-    browser.show("photo-changed");
-    let notes = browser.text("#notes");
-    assert!(notes.contains("3 ponds") && !notes.contains("forest"), "{notes}");
-    browser.click("#swatches .changed option[value='']");
-    browser.wait_for("#notes", "2 forests");
-    browser.assert_no_script_has_failed();
 }
 
 fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
@@ -159,7 +117,7 @@ fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
     browser.show("broken-file");
     browser.drop_files(&[&good]);
     browser.wait_for("#extent", "64 × 64 nodes");
-    assert_eq!([browser.text("#upload-problem"), browser.text("#colours")], ["", ""]);
+    assert_eq!(browser.text("#upload-problem"), "");
     browser.drop_files(&[&text]);
     browser.wait_for("#upload-problem", "letter.png");
     assert_eq!(browser.text("#picture-name"), "hill.png");
@@ -167,7 +125,7 @@ fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
 
     browser.click("summary");
     for (field, wrong, advice) in [
-        ("height", "tall", "height must be"),
+        ("height", "tall", "Height must be"),
         ("size", "62000", "world"),
         ("more", "sead=2", "Did you mean"),
         ("more", "legend=hill.png", "does not take legend="),
@@ -213,12 +171,12 @@ fn a_pasted_picture_is_saved_as_zips_that_play() {
     browser.write("#size", "60");
     browser.write("#name", "Île");
     browser.click("#world-zip");
-    let whole = File::open(browser.downloaded("Île.zip")).unwrap();
+    let whole = File::open(browser.downloaded("Île world.zip")).unwrap();
     browser.show("world-zip");
     browser.click("#back");
     browser.write("#name", "lawn");
     browser.click("#mod-zip");
-    let pack = File::open(browser.downloaded("lawn.zip")).unwrap();
+    let pack = File::open(browser.downloaded("lawn mod.zip")).unwrap();
     browser.show("mod-zip");
     assert_eq!(program.worlds(), [""; 0]);
     browser.assert_no_script_has_failed();
@@ -252,15 +210,13 @@ fn the_keyboard_is_enough_and_a_small_window_shows_the_button() {
     browser.press(ENTER);
     browser.wait_for("#notes", "a buried treasure");
     let before = view(&browser);
-    let meanings: Vec<_> = swatches(&browser).into_iter().map(|swatch| swatch.0).collect();
-    assert_eq!(meanings, ["Water", "Grass", "Water", "Sand", "Mountain", "Forest", "Nothing", "Red mark"]);
     tab_to("#turn");
     browser.press(RIGHT);
     assert_ne!(view(&browser)[0], before[0]);
     browser.show("small-window");
     let is_in_view = "(own) => own.getBoundingClientRect().bottom <= innerHeight && own.getBoundingClientRect().right <= innerWidth";
     assert_eq!(
-        browser.value(&format!("['#create', '#swatches', '#notes'].map($).every({is_in_view})")),
+        browser.value(&format!("['#create', '#sizes', '#another', '#notes'].map($).every({is_in_view})")),
         true
     );
     let is_named =
@@ -273,4 +229,28 @@ fn the_keyboard_is_enough_and_a_small_window_shows_the_button() {
     browser.press(ENTER);
     browser.wait_until("document.activeElement.id === 'done-title'");
     assert_eq!(program.worlds(), ["treasure-island"]);
+}
+
+fn a_transparent_sea_is_shown_as_sea() {
+    let (browser, program) = (Browser::start(), Program::start());
+    let is_land = |x: u32, y: u32| x.abs_diff(50).max(y.abs_diff(50)) < 10;
+    let island =
+        image::RgbaImage::from_fn(100, 100, |x, y| if is_land(x, y) { GREEN } else { [0; 4].into() });
+    island.save(program.path("island.png")).unwrap();
+    program.open_in(&browser);
+    browser.choose(&program.path("island.png"));
+    browser.wait_for("#extent", "100 × 100 nodes");
+    browser.settle();
+    browser.show("transparent");
+    // Between the island and the side of the view.
+    let beside = "(() => { const pen = new OffscreenCanvas(150, 100).getContext('2d');
+        pen.drawImage($('#view'), 0, 0, 150, 100);
+        return [...pen.getImageData(45, 52, 1, 1).data] })()";
+    let [red, _, blue, alpha]: [u8; 4] = serde_json::from_value(browser.value(beside)).unwrap();
+    assert!(alpha == 255 && blue > 2 * red, "{red} {blue} {alpha}");
+    browser.click("#create");
+    browser.wait_for("#done", "ready");
+    let screenshot =
+        image::open(program.path(".minetest/worlds/island/worldmods/imagemap_island/screenshot.png"));
+    assert!(screenshot.unwrap().into_rgba8().pixels().all(|pixel| pixel[3] == 255));
 }

@@ -13,6 +13,8 @@ use serde_json::json;
 use std::fs;
 
 tests![
+    nothing_is_made_during_a_search_and_a_name_stays_with_its_place,
+    land_cover_that_fails_is_said_first_and_tried_again,
     a_searched_place_becomes_a_world_that_starts_on_a_server,
     a_square_is_drawn_moved_and_stretched_on_the_map,
     failing_services_no_map_and_cancel_leave_the_page_usable,
@@ -40,18 +42,18 @@ fn with_a_valley() -> Program {
     program
 }
 
-fn search(browser: &Browser, text: &str) {
+pub fn search(browser: &Browser, text: &str) {
     browser.write("#search", &format!("{text}{ENTER}"));
     browser.settle();
 }
 
-fn open_places(program: &Program, browser: &Browser) {
+pub fn open_places(program: &Program, browser: &Browser) {
     program.open_in(browser);
     browser.click("#place-tab");
     browser.wait_for("#search-button", "Search");
 }
 
-fn credits(program: &Program, world: &str) -> String {
+pub fn credits(program: &Program, world: &str) -> String {
     let mods = program.path(&format!(".minetest/worlds/{world}/worldmods"));
     fs::read_to_string(mods.read_dir().unwrap().next().unwrap().unwrap().path().join("credits.txt")).unwrap()
 }
@@ -72,7 +74,10 @@ fn a_searched_place_becomes_a_world_that_starts_on_a_server() {
     browser.click("#osm");
     browser.wait_for("#extent", "1,000 × 1,000 nodes");
     browser.write("#km", "7");
-    browser.wait_for("#km-problem", "6 km a side");
+    browser.wait_for(
+        "#km-problem",
+        "6 km a side. Choose a smaller one, or download an extract of the region and drop it on this page.",
+    );
     browser.show("place-too-large");
     browser.write("#km", "0.3");
     browser.write("#name", "Our valley");
@@ -123,7 +128,7 @@ fn a_square_is_drawn_moved_and_stretched_on_the_map() {
         browser.settle();
         let place = program.states().next().unwrap()["place"].take();
         let [lat, lon] = ["lat", "lon"].map(|key| place["middle"][key].as_f64().unwrap());
-        [lat, lon, place["km"].as_str().unwrap().parse().unwrap()]
+        [lat, lon, place["km"].as_f64().unwrap()]
     };
     assert_eq!(square(), [-33.9, 18.4, 3.0]);
     let side =
@@ -253,4 +258,54 @@ fn dropped_files_are_told_apart_by_what_they_hold() {
     assert_says(&credits(&program, "mixed"), &["Copernicus", "OpenStreetMap"]);
     assert_eq!(program.services.requests("/overpass").len(), 0);
     browser.assert_no_script_has_failed();
+}
+
+fn nothing_is_made_during_a_search_and_a_name_stays_with_its_place() {
+    let (program, browser) = (with_a_valley(), Browser::start());
+    open_places(&program, &browser);
+    search(&browser, "46.3, 8.7");
+    browser.write("#name", "Ours");
+    browser.click("#picture-tab");
+    browser.click("#place-tab");
+    browser.settle();
+    assert_eq!(browser.value("$('#name').value"), "Ours");
+
+    program.services.set_faults(&[("/search", 0..1, Fault::Busy(4))]);
+    browser.write("#search", &format!("Obertal{ENTER}"));
+    browser.wait_for("#search-button", "Searching");
+    assert_eq!(browser.value("$('#create').disabled"), true);
+    // As a click would that is quicker than the state.
+    program.act(json!({"do": "make", "product": "world"}));
+    browser.wait_for("#make-problem", "Nothing was made");
+    browser.wait_for("#square-name", "Obertal, Uri");
+    browser.wait_until("$('#name').value === '_b_Obertal'");
+    assert_eq!((program.worlds().len(), program.services.requests("/copernicus").len()), (0, 0));
+}
+
+fn land_cover_that_fails_is_said_first_and_tried_again() {
+    let (program, browser) = (with_a_valley(), Browser::start());
+    open_places(&program, &browser);
+    search(&browser, "46.5, 8.5");
+    browser.write("#km", "0.5");
+    browser.write("#name", "vale");
+    program.services.set_faults(&[("/worldcover", 0..usize::MAX, Fault::Status(403))]);
+    browser.click("#create");
+    browser.wait_for("#done-title", "without its land cover");
+    assert_says(&browser.text("#done-warning"), &["could not be downloaded", "403"]);
+    assert_eq!(browser.value("$('#retry').getBoundingClientRect().bottom < innerHeight"), true);
+    browser.settle();
+    browser.show("cover-failed");
+    browser.click("#retry");
+    browser.wait_for("#steps", "vale 2");
+    assert_says(&browser.text("#done-title"), &["without its land cover"]);
+
+    program.services.set_faults(&[]);
+    browser.click("#back");
+    browser.write("#name", "green vale");
+    browser.click("#create");
+    browser.wait_for("#done-title", "Your world is ready!");
+    assert!(
+        credits(&program, "green vale").contains("WorldCover")
+            && !credits(&program, "vale").contains("WorldCover")
+    );
 }

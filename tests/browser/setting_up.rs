@@ -66,8 +66,19 @@ fn with_no_luanti_or_no_game_it_says_what_to_get() {
     browser.settle();
     browser.show("no-luanti");
     browser.click("#world-zip");
-    browser.downloaded("map.zip");
+    browser.downloaded("map world.zip");
     browser.click("#back");
+
+    // Nothing is installed, and what an earlier release has installed is not taken for Luanti.
+    assert_says(&program.ask("POST", "install/trusted", b"").body, &["Luanti was not found"]);
+    assert!(!program.path(".minetest").exists());
+    fs::create_dir_all(program.path(".minetest/mods/imagemap")).unwrap();
+    browser.click("#install");
+    browser.settle();
+    assert_says(&browser.text("#installer"), &["Luanti was not found", "luanti.org"]);
+    assert_eq!(browser.text("#trust"), "");
+    browser.show("install-without-luanti");
+    browser.click("#close-installer");
 
     fs::create_dir_all(program.path(".minetest/games/mineclonia")).unwrap();
     browser.click("#find-games");

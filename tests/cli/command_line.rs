@@ -11,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 tests![
+    the_preview_of_a_large_town_has_its_buildings,
     info_and_preview_take_paths_and_options,
     info_says_where_a_real_place_is,
     a_town_is_fetched_by_its_name_and_its_file_can_be_dropped,
@@ -265,4 +266,28 @@ fn an_output_that_fails_is_a_failure_unless_its_reader_has_gone() {
             "{line}"
         );
     }
+}
+
+fn the_preview_of_a_large_town_has_its_buildings() {
+    let [heights, town] = ["osm/N49E011.hgt.zip", "osm/laufamholz.osm"].map(real_input);
+    let (folder, osm) = (tempfile::tempdir().unwrap(), format!("osm={}", town.display()));
+    // The pixels of the middle 600 m that have the colour of roof tiles.
+    let roofs = |km: &str, columns: u32| {
+        let pixels = format!("--pixels={}", columns / 4);
+        let words = [heights.to_str().unwrap(), &osm, "around=49.4660,11.1555", km, &pixels, "-o", "out.png"];
+        cli(folder.path(), &[&["preview"][..], &words].concat()).unwrap();
+        let middle = image::open(folder.path().join("out.png")).unwrap().crop_imm(
+            columns / 8 - 75,
+            columns / 8 - 75,
+            150,
+            150,
+        );
+        middle
+            .into_rgb8()
+            .pixels()
+            .filter(|pixel| u32::from(pixel[0]) * 10 > u32::from(pixel[1]) * 17)
+            .count()
+    };
+    let (small, large) = (roofs("km=0.8", 800), roofs("km=2.4", 2400));
+    assert!(small > 300 && large * 10 > small * 9, "{small} and {large} pixels of roof");
 }

@@ -10,6 +10,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 tests![
+    the_snap_of_luanti_gets_the_mod_in_its_common_folder,
     trust_changes_one_value_and_no_other_byte,
     nothing_is_trusted_without_agreement_or_while_the_game_is_open,
     an_upgrade_and_an_uninstall_keep_what_is_the_users,
@@ -258,4 +259,13 @@ fn nothing_is_written_or_removed_through_a_link() {
         cli(home.path(), &["uninstall"]).unwrap();
         assert_untouched();
     }
+}
+
+fn the_snap_of_luanti_gets_the_mod_in_its_common_folder() {
+    let home = TempDir::new().unwrap();
+    for folder in ["current", "common/.minetest"] {
+        fs::create_dir_all(home.path().join("snap/luanti").join(folder)).unwrap();
+    }
+    cli(home.path(), &["install"]).unwrap();
+    assert!(home.path().join("snap/luanti/common").join(MOD).join("init.lua").exists());
 }

@@ -18,14 +18,13 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 
 /// Each sentence in `S("…")` or `message!("…")`, with its `@1` slots.
 pub fn sentences() -> BTreeSet<String> {
+    sentences_in(&["mod", "pack", "rust"].map(String::from))
+}
+
+pub fn sentences_in(folders: &[String]) -> BTreeSet<String> {
     let call = Regex::new(&format!(r"\b(?:S|message!)\(\s*{QUOTED}(?:\s*\.\.\s*{QUOTED})*")).unwrap();
     let (quoted, mut sentences) = (Regex::new(QUOTED).unwrap(), BTreeSet::new());
-    for path in ["mod", "pack", "rust"]
-        .map(project)
-        .iter()
-        .filter(|folder| folder.exists())
-        .flat_map(|folder| sources(folder))
-    {
+    for path in folders.iter().flat_map(|folder| sources(&project(folder))) {
         let source = fs::read_to_string(path).unwrap();
         for found in call.find_iter(source.split("#[cfg(test)]\nmod tests {").next().unwrap()) {
             let sentence: String =

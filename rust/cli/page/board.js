@@ -3,6 +3,7 @@
 import { $, all, fill, say, setAttributes, shape, show } from "./elements.js";
 import { brush, choose, colourOf, showPalette } from "./palette.js";
 import { act } from "./program.js";
+import { zoomable } from "./zoom.js";
 
 // In pixels of the screen. A pointer that moves less has clicked, and a finger is less steady than a mouse.
 const SLACK = { mouse: 4, pen: 6, touch: 10 };
@@ -14,7 +15,7 @@ const CORNERS = ["north-west", "north-east", "south-east", "south-west"];
 const ARROWS = { ArrowRight: 0, ArrowDown: 1, ArrowLeft: 2, ArrowUp: 3 };
 
 // `gesture` is the stroke or the corner that the pointer is dragging. `corners` may be ahead of the program's.
-let picture, corners, gesture, isCaughtUp, askedTint, loadedTint;
+let picture, corners, gesture, isCaughtUp, askedTint, loadedTint, zoomOut;
 let cursor = [0.5, 0.5];
 
 const correct = (correction) => act("correct", { correction }, "board");
@@ -46,7 +47,7 @@ function showCursor(point) {
 
 function showCorners() {
   $("outline").setAttribute("points", corners.map(inPixels).join(" "));
-  all(".handle").forEach((handle, number) => centred(handle, clamped(corners[number], MARGIN / 2), 1.8 * unit()));
+  all(".handle").forEach((handle, number) => centred(handle, clamped(corners[number], 0), 1.6 * unit()));
 }
 
 // A stroke shows at once, and stays until the tint has it.
@@ -60,6 +61,7 @@ function extend(stroke, point) {
 }
 
 function dry() {
+  $("tint").ariaBusy = loadedTint !== picture.tint;
   const isInTint = isCaughtUp && loadedTint === picture.tint;
   all("#wet-paint > *").forEach((line) => isInTint && line !== gesture?.line && line.remove());
 }
@@ -136,12 +138,14 @@ function onShortcut(event) {
 
 function tip() {
   const kind = brush()?.kind;
-  if (picture.are_corrections_unused) return "Your corrections are kept, but these rules do not use them.";
+  if (picture.are_corrections_unused) return "Your changes are kept, but these rules do not use them.";
+  if (!picture.tint && !picture.is_settled) return "Reading the picture…";
   if (!kind) return picture.tint ? "Is the tint wrong? Choose a brush, and click there." : "To read it as a drawing, choose a brush and click.";
   if (kind === "treasure") return "Click where the treasure is buried.";
   if (kind === "path" || kind === "river") return picture.is_blank ? `Drag to draw a ${kind} on your land.` : `Click a drawn ${kind}, or drag to draw one.`;
+  if (kind === "nothing") return "Drag over what is no part of the map. It becomes a gap in the land.";
   if (picture.is_blank) return "Drag to paint. Click inside a closed line to fill it.";
-  return `Click what should be ${kind === "nothing" ? "left out" : kind}, or drag to paint exactly.`;
+  return "A click spreads to all that looks alike. A drag paints exactly.";
 }
 
 function showPaper() {
@@ -173,6 +177,7 @@ export function showBoard(state, isCurrent) {
   showPalette(state.brushes);
   if (isNew) {
     $("picture").setAttribute("href", `picture/${picture.version}`);
+    zoomOut();
     choose(picture.is_blank ? "grass" : undefined);
     ["tint", "wet-paint"].forEach((id) => $(id).replaceChildren());
   }
@@ -191,7 +196,10 @@ export function showBoard(state, isCurrent) {
   show("tip", !question);
   say("tip", tip());
   say("picture-name", picture.is_blank ? "Your map" : picture.name);
-  ["sheet", "turn-picture", "whole-picture", "another"].forEach((id) => show(id, !picture.is_blank));
+  // A painting or a heightmap has no sheet, and must not become a drawing by being turned.
+  const hasSheet = !picture.is_blank && (picture.tint || state.land.shown?.read.rules === "photo");
+  ["sheet", "turn-picture", "whole-picture"].forEach((id) => show(id, hasSheet));
+  show("another", !picture.is_blank);
   show("clear", picture.is_blank);
   show("tint-switch", picture.tint && !picture.is_blank);
   // They keep the focus when there is nothing left for them to do.
@@ -199,7 +207,16 @@ export function showBoard(state, isCurrent) {
   Object.entries(uses).forEach(([id, hasUse]) => ($(id).ariaDisabled = !hasUse));
 }
 
+function showZoom(scale, corner) {
+  if (scale === 1) return $("zoomed").removeAttribute("transform");
+  const { x, y, width, height } = $("board").getBoundingClientRect();
+  const fromScreen = $("board").getScreenCTM().inverse();
+  const [from, to] = [[0, 0], corner].map(([across, down]) => new DOMPoint(x + across * width, y + down * height).matrixTransform(fromScreen));
+  $("zoomed").setAttribute("transform", `translate(${to.x - scale * from.x} ${to.y - scale * from.y}) scale(${scale})`);
+}
+
 export function listen() {
+  zoomOut = zoomable($("board"), showZoom);
   const handle = (name) => shape("circle", { class: "handle", tabindex: 0, role: "button", "aria-label": `The map's ${name} corner. The arrow keys move it.` });
   $("sheet").append(...CORNERS.map(handle));
   $("board").onpointerdown = takeHold;

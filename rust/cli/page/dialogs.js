@@ -9,7 +9,8 @@ export function showDialogs({ luanti_folder, picture }) {
   say("luanti-folder", luanti_folder && `It goes into ${luanti_folder}.`);
   show("get-luanti", !luanti_folder);
   ["question", "trust", "install-only"].forEach((id) => show(id, luanti_folder && !hasInstalled));
-  show("keep-picture", picture?.is_corrected);
+  show("keep-picture", picture);
+  $("save-picture").disabled = !picture?.is_corrected;
   if (!picture) return;
   say("command", picture.command);
   say("picture-zip", `Download ${picture.zip}`);

@@ -28,8 +28,8 @@ function showProblems(problems) {
   }
 }
 
-function showFields({ fields, name, game, games, place, land }, isCurrent) {
-  const read = { ...place.usual, ...land.shown?.read };
+function showFields({ fields, name, game, games, picture, place, land }, isCurrent) {
+  const read = { ...picture?.usual, ...place.usual, ...land.shown?.read };
   fill("game", games, () => games.map(({ id, title }) => element("option", { value: id }, title)));
   const rules = all("#rules option").find((option) => option.value === read.rules);
   $("rules").options[0].text = rules && !fields.rules ? `Automatic: ${rules.text}` : "Automatic";

@@ -3,7 +3,7 @@
 import { $, all, element, fill } from "./elements.js";
 
 // As fractions of the map's longer side: for ground, and for a path or a river.
-const WIDTHS = { small: [0.025, 0.006], medium: [0.06, 0.011], large: [0.14, 0.022] };
+const WIDTHS = { small: [0.018, 0.006], medium: [0.06, 0.011], large: [0.14, 0.022] };
 const TREASURE_WIDTH = 0.03;
 
 let colours = {};

@@ -82,6 +82,17 @@ impl Pull {
         Pull { ground, region, strengths }
     }
 
+    /// It then leaves the kind of all other land to the model.
+    pub fn only_across_the_coast(mut self) -> Pull {
+        self.strengths[1].fill(0.0);
+        self
+    }
+
+    /// Whether it brings another kind of land there.
+    pub fn covers_the_grass_of(&self, region: usize) -> bool {
+        self.ground.is_land() && self.ground != Ground::Grass && self.has_won(region, self.ground)
+    }
+
     /// Whether it is why a region has that ground.
     pub fn has_won(&self, region: usize, ground: Ground) -> bool {
         ground == self.ground

@@ -16,6 +16,7 @@ use crate::regions::Regions;
 use crate::view::{CELLS, View};
 use crate::{contours, lines, outlines, strokes, waters};
 use imagemap_grid::{Mask, Plane, Point, Rgb};
+use std::cell::LazyCell;
 
 /// With less colour than this fraction, a drawing is in ink alone.
 const LEAST_COLOUR: f32 = 0.002;
@@ -191,8 +192,17 @@ impl Drawing {
         let is_last = |place: usize| {
             floods[place + 1..].iter().all(|later| regions.at(later.1) != regions.at(floods[place].1))
         };
-        let pull = |place: usize| Pull::of(model, regions, &self.features, floods[place]);
-        let pulls = Vec::from_iter((0..floods.len()).filter(|&place| is_last(place)).map(pull));
+        let unhinted =
+            LazyCell::new(|| classify::grounds(regions, &odds, &classify::water(regions, &odds, &[]).0, &[]));
+        let mut pulls = Vec::<Pull>::new();
+        for (ground, at) in (0..floods.len()).filter(|&place| is_last(place)).map(|place| floods[place]) {
+            let (pull, region) = (Pull::of(model, regions, &self.features, (ground, at)), regions.at(at));
+            // Grass on water or on grass says that it is land, and not that woods and mountains elsewhere are wrong.
+            let means_land = ground == Ground::Grass
+                && matches!(unhinted[region], Ground::Sea | Ground::Grass)
+                && !pulls.iter().any(|earlier| earlier.covers_the_grass_of(region));
+            pulls.push(if means_land { pull.only_across_the_coast() } else { pull });
+        }
 
         let (mut wet, doubtful) = classify::water(regions, &odds, &pulls);
         if self.uses_the_key {

@@ -135,7 +135,8 @@ impl TownSource {
     }
 
     fn notes(name: &str, extract: &Extract, buildings: usize, metres: f32) -> Vec<Message> {
-        let km = format!("{:.1}", metres / 1e3);
+        // The sum of no lengths is minus zero.
+        let km = format!("{:.1}", metres.abs() / 1e3);
         let built = match buildings {
             1 => message!("From @1: 1 building, and @2 km of roads, paths and railways.", name, km),
             _ => message!(

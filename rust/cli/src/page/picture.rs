@@ -11,7 +11,7 @@ use imagemap_export::preview::overlay::{self, Overlay, Study};
 use imagemap_export::preview::thumbnail::Thumbnail;
 use imagemap_grid::Point;
 use imagemap_input::hints;
-use imagemap_model::request::MapKind;
+use imagemap_model::request::{self, MapKind, Request};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -155,12 +155,13 @@ impl PictureTab {
         Ok(Some(self.recipe()?).filter(|_| !(self.picture.is_blank && self.corrections.is_empty())))
     }
 
-    /// A field that is wrong changes nothing until it is right.
+    /// While another field is wrong, the rules alone decide.
     fn allows_a_drawing(&self) -> bool {
-        self.recipe()
-            .ok()
-            .and_then(|recipe| recipe.request(None).ok())
-            .is_none_or(|request| request.allows_a_drawing())
+        let options = self
+            .fields
+            .options(&["rules", "shore"])
+            .unwrap_or_else(|_| Vec::from_iter(self.fields.pair("rules")));
+        Request::from_pairs("picture", &options, None).is_ok_and(|request| request.allows_a_drawing())
     }
 
     pub fn problem(&self) -> Option<Problem> {
@@ -189,6 +190,7 @@ impl PictureTab {
     }
 
     pub fn tick(&mut self) {
+        self.land.0.poll();
         let (path, hints, is_blank) =
             (self.picture.path(), self.corrections.hints.clone(), self.picture.is_blank);
         let is_corrected = !self.corrections.is_empty();
@@ -226,11 +228,18 @@ impl PictureTab {
         let spots = spots.map(|hint| json!({"at": hint.points[0], "kind": hints::name_of(hint.kind)}));
         let is_settled = !self.is_tinting() && !self.land.0.is_pending();
         let saved_name = self.saved_name(world);
+        // A blank sea has no land yet to say how it was read.
+        let usual = Request::from_pairs("picture", &[], None).ok().filter(|_| self.picture.is_blank).map(|request| {
+            let Request { height, decorate, blend, .. } = request.for_kind(MapKind::Drawing);
+            json!({"size": self.picture.thumbnail.size.0, "height": height, "decorate": decorate, "blend": blend.map(request::Value::from)})
+        });
         json!({
             "name": self.picture.name,
             "version": self.version,
             "size": self.picture.thumbnail.size,
             "is_blank": self.picture.is_blank,
+            "usual": usual,
+            "is_settled": is_settled,
             "tint": overlay.map(|_| self.overlay.version),
             "is_tinting": self.is_tinting(),
             "corners": self.corners(),

@@ -76,7 +76,7 @@ async fn asset(name: Option<Path<String>>) -> Response {
 }
 
 async fn states(site: Shared) -> impl IntoResponse {
-    let states = WatchStream::new(site.states.subscribe());
+    let states = WatchStream::new(site.subscribe());
     Sse::new(states.map(|state| Ok::<_, Infallible>(Event::default().data(state))))
 }
 

@@ -3,6 +3,7 @@
 use super::gate::Gate;
 use super::session::Session;
 use super::street_map::StreetMap;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
@@ -10,8 +11,10 @@ pub struct Site {
     pub gate: Gate,
     pub map: StreetMap,
     /// The latest state, as JSON. Each page that is open has a receiver.
-    pub states: watch::Sender<String>,
+    states: watch::Sender<String>,
     session: Mutex<Session>,
+    /// Since the last tick. A page may open and close between two.
+    was_visited: AtomicBool,
 }
 
 impl Site {
@@ -21,11 +24,17 @@ impl Site {
             map,
             states: watch::Sender::new(session.state().to_string()),
             session: Mutex::new(session),
+            was_visited: false.into(),
         }
     }
 
     pub fn session(&self) -> MutexGuard<'_, Session> {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<String> {
+        self.was_visited.store(true, SeqCst);
+        self.states.subscribe()
     }
 
     /// Moves the work on, and tells each page what has changed. Returns whether the program is still needed.
@@ -34,6 +43,6 @@ impl Site {
         session.tick();
         let state = session.state().to_string();
         self.states.send_if_modified(|sent| std::mem::replace(sent, state) != *sent);
-        session.is_working() || self.states.receiver_count() > 0
+        self.was_visited.swap(false, SeqCst) || session.is_working() || self.states.receiver_count() > 0
     }
 }

@@ -119,3 +119,25 @@ fn corners_crop_and_turn_the_picture() {
     assert_eq!((read.corners(), reading.terrain.size()), (corners, (200, 100)));
     assert_eq!(found(&reading, [(20, 50), (55, 20), (80, 80)]), ["sea", "Sand", "Forest"]);
 }
+
+#[test]
+fn grass_on_water_makes_land_and_leaves_the_woods_and_mountains() {
+    let picture = drawn(400, |far, x, y| match (x, y) {
+        (90..150, 170..230) => [139, 69, 19],
+        (250..310, 170..230) => [0, 90, 30],
+        _ if far < 170.0 => GRASS,
+        _ => SEA,
+    });
+    let reading = hinted(&picture, r#"[{"at": [0.03, 0.03], "is": "grass"}]"#).0;
+    assert_eq!(found(&reading, [(3, 3), (30, 50), (70, 50)]), ["Meadow", "Mountain", "Forest"]);
+}
+
+#[test]
+fn a_spot_fills_a_line_of_strokes_around_it_and_no_more() {
+    let ring = r#"{"along": [[0.1, 0.2], [0.3, 0.2], [0.3, 0.6], [0.1, 0.6], [0.1, 0.2]], "is": "grass"}"#;
+    let sides = r#"{"at": [0.2, 0.9], "is": "water"}, {"at": [0.8, 0.5], "is": "grass"}"#;
+    let spots = r#"{"at": [0.2, 0.3], "is": "forest"}, {"at": [0.2, 0.5], "is": "snow"}"#;
+    let reading = hinted(&coast(), &format!("[{sides}, {ring}, {spots}]")).0;
+    let places = [(15, 40), (20, 50), (20, 80), (80, 20)];
+    assert_eq!(found(&reading, places), ["Forest", "Snowfield", "sea", "Meadow"]);
+}
