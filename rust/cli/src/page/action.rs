@@ -1,9 +1,9 @@
 //! What the browser can ask for.
 
+use super::corrections::Correction;
 use super::making::Product;
 use super::place::Middle;
 use super::uploads::Announced;
-use imagemap_grid::Point;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Deserialize, Eq, Hash, PartialEq, Serialize)]
@@ -58,24 +58,4 @@ pub enum Action {
     Cancel,
     Back,
     FindGames,
-}
-
-/// What can be done on a picture. Points are in fractions of it.
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Correction {
-    /// One point is a click.
-    Paint {
-        kind: String,
-        points: Vec<Point>,
-        width: Option<f32>,
-    },
-    Corners([Point; 4]),
-    WholePicture,
-    /// The map, by a quarter clockwise.
-    Turn,
-    Clear,
-    Undo,
-    Redo,
-    StopAsking,
 }

@@ -6,10 +6,31 @@ use crate::Result;
 use imagemap_drawing::{Hint, Hints};
 use imagemap_grid::Point;
 use imagemap_input::hints;
+use serde::Deserialize;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tempfile::NamedTempFile;
+
+/// What can be done on a picture. Points are in fractions of it.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Correction {
+    /// One point is a click.
+    Paint {
+        kind: String,
+        points: Vec<Point>,
+        width: Option<f32>,
+    },
+    Corners([Point; 4]),
+    WholePicture,
+    /// The map, by a quarter clockwise.
+    Turn,
+    Clear,
+    Undo,
+    Redo,
+    StopAsking,
+}
 
 #[derive(Clone)]
 pub enum Step {

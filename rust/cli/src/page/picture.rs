@@ -1,7 +1,6 @@
 //! The picture that is chosen, or the blank sea that is drawn on, and how it is read.
 
-use super::action::Correction;
-use super::corrections::{Corrections, Step};
+use super::corrections::{Correction, Corrections, Step};
 use super::fields::{Fields, MORE, Problem};
 use super::land::{Chosen, Land, Recipe};
 use super::task::{Latest, next_version};
