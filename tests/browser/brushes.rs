@@ -185,7 +185,7 @@ fn a_finger_a_pen_and_the_keyboard_draw_too() {
     browser.type_into("#board", &format!("{}{ENTER}", RIGHT.repeat(10)));
     let points = [[0.2, 0.7], [0.8, 0.7], [0.4, 0.5], [0.5, 0.5]];
     assert_eq!(browser.tint_at(&points), ["forest", "sand", "snow", "water"]);
-    assert_eq!(program.states().next().unwrap()["has_unsaved_drawing"], true);
+    assert_eq!(program.states().next().unwrap()["has_unsaved_work"], true);
     assert_says(&program.states().next().unwrap()["land"]["shown"]["notes"].to_string(), &["a village"]);
     browser.show("tablet");
     browser.assert_no_script_has_failed();
@@ -228,6 +228,9 @@ fn corrections_outlast_rules_size_tabs_a_reload_and_a_cancelled_change() {
     fs::copy(program.path("coast.png"), program.path("other.png")).unwrap();
     browser.choose(&program.path("other.png"));
     browser.wait_until("$('#name').value === 'other' && $('#undo').ariaDisabled === 'true'");
+    browser.click("#go-back");
+    browser.wait_for("#picture-name", "coast.png");
+    assert_corrected();
     browser.assert_no_script_has_failed();
 }
 

@@ -28,6 +28,10 @@ fn with_a_large_hill(browser: &Browser) -> Program {
 
 fn a_second_press_cancels_nothing(browser: &Browser) {
     let program = with_a_large_hill(browser);
+    browser.click("label[for=blend]");
+    browser.wait_until("$('#blend').checked");
+    browser.click("label[for=blend]");
+    browser.settle();
     // Too slow for a double click, and still before the world is made.
     browser.click_twice("#create", 700);
     browser.wait_for("#done", "Your world is ready!");

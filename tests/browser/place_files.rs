@@ -53,9 +53,25 @@ fn a_square_in_an_extract_outlasts_its_elevation() {
     browser.click("#crop");
     browser.wait_for("#extent", "× 445 nodes");
 
+    // A tile beside the square changes nothing, and the wide extract does not make two places one.
+    browser.click("#crop");
+    browser.wait_for("#extent", "15 × 15 nodes");
+    browser.drop_files(&[&heights(&program, "east.tif", [8.54, 46.46, 0.08])]);
+    browser.wait_for("#files", "east.tif");
+    browser.settle();
+    assert_says(&browser.text("#extent"), &["15 × 15 nodes"]);
+    browser.click("#remove-files");
+    browser.settle();
+    browser.drop_files(&[&streets, &heights(&program, "one.tif", [8.499, 46.499, 0.003])]);
+    browser.wait_for("#files", "one.tif");
+    browser.drop_files(&[&heights(&program, "other.tif", [8.52, 46.52, 0.003])]);
+    browser.wait_until(
+        "$('#files').innerText.includes('other.tif') && !$('#files').innerText.includes('one.tif')",
+    );
+    assert_says(&browser.text("#files"), &["region.osm"]);
+
     // Together, they do not start on all of the region either.
     browser.click("#remove-files");
-    browser.write("#km", "");
     browser.drop_files(&[&streets, &ground]);
     browser.wait_for("#extent", "50 × 50 nodes");
     assert_eq!(program.services.requests(" ").len(), 0);

@@ -196,8 +196,8 @@ export function showBoard(state, isCurrent) {
   show("tip", !question);
   say("tip", tip());
   say("picture-name", picture.is_blank ? "Your map" : picture.name);
-  // A painting or a heightmap has no sheet, and must not become a drawing by being turned.
-  const hasSheet = !picture.is_blank && (picture.tint || state.land.shown?.read.rules === "photo");
+  // A painting or a heightmap must not become a drawing by being turned.
+  const hasSheet = !picture.is_blank && picture.tint;
   ["sheet", "turn-picture", "whole-picture"].forEach((id) => show(id, hasSheet));
   show("another", !picture.is_blank);
   show("clear", picture.is_blank);

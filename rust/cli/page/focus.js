@@ -22,7 +22,8 @@ export function ignoreStrayClicks() {
     if (event.detail === 0) return;
     const control = event.target.closest("button, a, label, select, input");
     const isSecond = last && event.timeStamp - last.time < DOUBLE_CLICK && Math.hypot(event.x - last.x, event.y - last.y) < SAME_SPOT;
-    if (isSecond && control && !last.control?.contains(control)) {
+    // A label passes its click on to its own control.
+    if (isSecond && control && !last.control?.contains(control) && last.control?.control !== control) {
       event.preventDefault();
       event.stopPropagation();
     } else {

@@ -137,6 +137,8 @@ function render(state, isCurrent, refusal) {
   show("palette", picture);
   show("land-pane", !hasSquare || state.land.shown || state.land.progress || problem?.field === "land");
   show("own-files", isPlace);
+  show("earlier", state.earlier_picture);
+  say("go-back", `Go back to ${state.earlier_picture}`);
   const messages = [$("upload-problem"), $("reading")];
   if (isStart !== $("start").contains(messages[0])) (isStart ? $("choose-picture") : $("finder")).after(...messages);
 
@@ -181,6 +183,7 @@ function listenToTabs() {
 }
 
 all("[data-sample]").forEach((button) => (button.onclick = () => act("sample", { name: button.dataset.sample })));
+$("go-back").onclick = ({ detail }) => detail < 2 && act("go_back");
 $("start-drawing").onclick = () => act("show", { tab: "draw" });
 $("choose-picture").onclick = $("another").onclick = () => files.choose(false);
 $("choose-files").onclick = () => files.choose(true);
@@ -188,8 +191,8 @@ $("remove-files").onclick = () => act("remove_file");
 $("crop").onclick = ({ detail }) => detail < 2 && act("crop", { is_wanted: !shown.place.middle });
 $("search-form").onsubmit = (event) => (event.preventDefault(), act("search", { text: $("search").value }, "search"));
 addEventListener("focus", () => shown && act("find_games"));
-// The program ends with its last page, and a map that was drawn here is nowhere else.
-addEventListener("beforeunload", (event) => shown?.has_unsaved_drawing && event.preventDefault());
+// The program ends with its last page, and what was painted here is nowhere else.
+addEventListener("beforeunload", (event) => shown?.has_unsaved_work && event.preventDefault());
 ignoreStrayClicks();
 listenToTabs();
 listenToFields();

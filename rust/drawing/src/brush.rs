@@ -38,15 +38,17 @@ fn along<T: Copy + Send + Sync>(plane: &Plane<T>, points: &[Point], radius: f32)
     cells.filter_map(|(x, y)| plane.index(x + left, y + top)).collect()
 }
 
-/// The bare cells around one, if paint closes them in.
-fn enclosed(painted: &Mask, start: usize) -> Option<Vec<usize>> {
-    let (mut is_barred, mut is_open) = (painted.cells.clone(), false);
-    is_barred[start] = true;
+/// The cells around one, if a wall closes them in.
+fn enclosed(walls: Mask, start: usize) -> Option<Vec<usize>> {
+    let (mut is_barred, mut is_open) = (walls.cells.clone(), false);
+    if std::mem::replace(&mut is_barred[start], true) || !walls.cells.contains(&true) {
+        return None;
+    }
     let enter = |cell, next: usize| {
-        is_open |= painted.sides(cell).count() < 4;
+        is_open |= walls.sides(cell).count() < 4;
         !is_open && !std::mem::replace(&mut is_barred[next], true)
     };
-    Some(flood(vec![start], |cell| painted.sides(cell), enter)).filter(|_| !is_open)
+    Some(flood(vec![start], |cell| walls.sides(cell), enter)).filter(|_| !is_open)
 }
 
 /// A hint, with the cells that it covers.
@@ -63,29 +65,29 @@ struct Dab {
 
 pub struct Brushwork {
     dabs: Vec<Dab>,
-    /// The cells whose ground a stroke or a fill has set.
-    pub painted: Mask,
+    /// The ground that a stroke or a fill has given each cell.
+    pub painted: Plane<Option<Ground>>,
 }
 
 impl Brushwork {
-    /// A spot fills an outline that earlier strokes have drawn around it. On paint, or on a blank sheet, it is a dab.
-    /// Anywhere else it floods.
+    /// A spot fills an outline that earlier strokes have drawn around it. On paint, that outline has to be of the spot's
+    /// own kind. With no outline it is a dab on paint or on a blank sheet, and anywhere else it floods.
     pub fn of(hints: &[Hint], size: (i32, i32), is_blank: bool) -> Brushwork {
-        let (mut painted, mut dabs) = (Plane::from_fn(size, |_, _| false), Vec::new());
+        let (mut painted, mut dabs) = (Plane::from_fn(size, |_, _| None), Vec::new());
         for Hint { kind, points, width } in hints {
             let (Some(&start), is_spot) = (points.first(), points.len() == 1) else { continue };
-            let (is_line, is_ground) = (matches!(kind, Kind::Path | Kind::River), kind.ground().is_some());
+            let (is_line, ground) = (matches!(kind, Kind::Path | Kind::River), kind.ground());
             let usual = if is_line { LINE_RADIUS } else { SPOT_RADIUS };
             let radius = (unit_of(&painted) * width.map_or(usual, |width| 100.0 * width / 2.0)).max(1.0);
             let cell = painted.index(start[0] as i32, start[1] as i32);
-            let is_bare_spot = is_spot && is_ground && cell.is_none_or(|cell| !painted.cells[cell]);
-            let fill = cell
-                .filter(|_| is_bare_spot && painted.cells.contains(&true))
-                .and_then(|cell| enclosed(&painted, cell));
-            let floods = is_bare_spot && fill.is_none() && !is_blank;
+            let (may_spread, is_bare) =
+                (is_spot && ground.is_some(), cell.is_none_or(|cell| painted.cells[cell].is_none()));
+            let walls = || painted.map(|paint| if is_bare { paint.is_some() } else { paint == ground });
+            let fill = cell.filter(|_| may_spread).and_then(|cell| enclosed(walls(), cell));
+            let floods = may_spread && is_bare && fill.is_none() && !is_blank;
             let cells = fill.unwrap_or_else(|| along(&painted, points, radius));
-            if is_ground && !floods {
-                painted.set(&cells, true);
+            if ground.is_some() && !floods {
+                painted.set(&cells, ground);
             }
             dabs.push(Dab { kind: *kind, start, radius, cells, floods, traces: is_line && is_spot });
         }

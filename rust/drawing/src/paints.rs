@@ -2,6 +2,16 @@
 
 use imagemap_grid::{Plane, Rgb};
 
+/// Values under which a colour is ink. Dark blue and dark green are paints, if they have this much chroma.
+const INK_VALUE: f32 = 0.31;
+const COOL_INK_VALUE: f32 = 0.17;
+const LEAST_COOL_CHROMA: f32 = 0.11;
+/// With less chroma, any hue is grey.
+const GREY_CHROMA: f32 = 0.075;
+/// Of a valley in the histogram of greens: half its width, and the fraction of greens that each side must have.
+const VALLEY_REACH: f32 = 0.03;
+const LEAST_BESIDE_A_VALLEY: f32 = 0.02;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Red,
@@ -59,15 +69,15 @@ impl Hsv {
     }
 
     pub fn is_ink(self) -> bool {
-        let is_cool = (75.0..260.0).contains(&self.hue) && self.chroma >= 0.11;
-        self.value < if is_cool { 0.17 } else { 0.31 }
+        let is_cool = (75.0..260.0).contains(&self.hue) && self.chroma >= LEAST_COOL_CHROMA;
+        self.value < if is_cool { COOL_INK_VALUE } else { INK_VALUE }
     }
 
     /// Slate is bluish, and so is a pale sea. Beside green, a JPEG tinges grey with purple.
     fn is_grey(self) -> bool {
         let is_bluish = (165.0..262.0).contains(&self.hue);
         let is_tinged = (165.0..338.0).contains(&self.hue) && self.value < 0.72 && self.saturation() < 0.2;
-        self.chroma < 0.075 || is_tinged || is_bluish && self.value < 0.6 && self.saturation() < 0.24
+        self.chroma < GREY_CHROMA || is_tinged || is_bluish && self.value < 0.6 && self.saturation() < 0.24
     }
 }
 
@@ -89,6 +99,7 @@ pub struct Borders {
 pub const USUAL: Borders = Borders { dark_green: 0.585, tan: 0.77 };
 pub const ON_REAL_PAPER: Borders = Borders { tan: 0.9, ..USUAL };
 
+/// Goes round the colour wheel, in degrees of hue: red at 0, yellow at 60, green at 120 and blue at 240.
 pub fn name(colour: Rgb, Borders { dark_green, tan }: Borders) -> Paint {
     let tone = Hsv::of(colour);
     let (value, saturation) = (tone.value, tone.saturation());
@@ -126,9 +137,9 @@ pub fn dark_green(colours: &Plane<Rgb>) -> f32 {
     // Look for a valley in the histogram: few greens lie near it, and many on either side.
     let crowd = |border: f32| {
         let fewer = under(border).min(1.0 - under(border));
-        let near =
-            under(border + 0.03) - under(border - 0.03) + 0.2 * (under(border + 0.06) - under(border - 0.06));
-        (fewer >= 0.02 && near < 0.6 * fewer)
+        let within = |reach: f32| under(border + reach) - under(border - reach);
+        let near = within(VALLEY_REACH) + 0.2 * within(2.0 * VALLEY_REACH);
+        (fewer >= LEAST_BESIDE_A_VALLEY && near < 0.6 * fewer)
             .then_some(near / fewer + 0.3 * (border - USUAL.dark_green).abs())
     };
     // Most of the land is grass, unless it is plainly dark.

@@ -244,7 +244,7 @@ impl Drawing {
         let doubtful = regions.painted(&doubtful);
         let doubtful = Plane::from_fn(view.cells(), |x, y| {
             let cell = doubtful.index(x - view.frame[0], y - view.frame[1]);
-            !is_blank && !brushwork.painted.at(x, y) && cell.is_some_and(|cell| doubtful.cells[cell])
+            !is_blank && brushwork.painted.at(x, y).is_none() && cell.is_some_and(|cell| doubtful.cells[cell])
         });
         Reading { geography, is_in_doubt: doubtful.fraction() > MOST_DOUBT, doubtful }
     }

@@ -102,7 +102,7 @@ impl Atlas {
         self.folder.join(format!("{id}.terrain"))
     }
 
-    /// Before an id is given to another map.
+    /// Drops what is cached of a map, before its id is given to another.
     pub fn forget(&mut self, id: i64) {
         self.tiles.clear();
         self.sceneries.clear();
@@ -147,8 +147,8 @@ impl Atlas {
         cells.filter_map(top).collect()
     }
 
-    /// It has scenery only if the area is at a height where there can be any.
-    pub fn sheet(&mut self, map: &Map, area: Area) -> MapWindow {
+    /// The columns under an area, with their scenery if the area is at a height where there can be any.
+    pub fn window(&mut self, map: &Map, area: Area) -> MapWindow {
         let window = map.window(area);
         MapWindow { window, columns: self.columns(map, window), sceneries: self.sceneries(map, area) }
     }

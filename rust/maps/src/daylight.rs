@@ -123,7 +123,7 @@ impl Exposure {
             chunk,
             landscape,
             height_bits,
-            sheet: atlas.sheet(map, around),
+            sheet: atlas.window(map, around),
             top: map.bounds.max.y,
         })
     }

@@ -164,7 +164,7 @@ impl Scene {
             landscape: atlas.landscape(map),
             owned: map.owned(),
             has_foundation: map.has_foundation != Some(false),
-            sheet: atlas.sheet(map, area.grown(1)),
+            sheet: atlas.window(map, area.grown(1)),
         };
         Scene { layers: near.map(layer).collect(), foundation }
     }

@@ -12,9 +12,9 @@ pub struct Revision {
     pub history: History,
     /// The revision whose replaced nodes this one puts back.
     pub restores: Option<i64>,
-    /// The regions whose replaced nodes go back even where no map comes or goes, if any.
+    /// Set for a restore: further regions whose replaced nodes go back, though no map changes there. The job finds them.
     pub forced: Option<Vec<Area>>,
-    /// Whether it takes back the revision before, which then goes no further than it has come.
+    /// Whether it cancels the revision before. Land which that one has not reached yet stays as it is.
     pub is_rollback: bool,
     /// Set if it differs from the one before only in a watched or a hinted map, and only in these regions.
     pub repainted: Option<Vec<Area>>,
@@ -71,7 +71,7 @@ impl Revision {
         next
     }
 
-    /// As if this revision had never been, but for a step that keeps what people have built on its land meanwhile.
+    /// The revision that cancels this one. What people have built on its land meanwhile stays in a step that can be restored.
     pub fn rolled_back_to(&self, before: &Revision) -> Revision {
         let mut history = before.history.clone();
         history.aside.push(self.way_back(Operation::Rollback(self.number)));
@@ -124,7 +124,7 @@ impl Revision {
         self.maps.iter_mut().chain(steps.flat_map(|step| &mut step.maps))
     }
 
-    /// The revisions whose replaced nodes may still be put back.
+    /// The revisions whose replaced nodes may still be put back. `REPAIRS` is the number of those that belong to none.
     pub fn revisions_needed(&self) -> impl Iterator<Item = i64> {
         self.steps().map(|step| step.left_in).chain(self.restores).chain([REPAIRS])
     }

@@ -1,8 +1,8 @@
 //! What the browser can ask for.
 
+use super::areas::Middle;
 use super::corrections::Correction;
 use super::making::Product;
-use super::place::Middle;
 use super::uploads::Announced;
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,8 @@ pub enum Action {
     Correct {
         correction: Correction,
     },
+    /// To the corrected picture that another has replaced.
+    GoBack,
     Search {
         text: String,
     },

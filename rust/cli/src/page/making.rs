@@ -99,6 +99,11 @@ fn make(recipe: &Recipe, goal: Goal, parent: &Path, control: &Control) -> Result
 }
 
 impl Made {
+    /// Whether it outlasts the program.
+    pub fn is_kept(&self) -> bool {
+        self.goal.product == Product::World || self.was_sent.load(SeqCst)
+    }
+
     pub fn name(&self) -> &str {
         &self.goal.name
     }

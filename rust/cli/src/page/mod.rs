@@ -4,6 +4,7 @@
 //! sent, so a reload loses nothing.
 
 mod action;
+mod areas;
 mod corrections;
 mod fields;
 mod gate;

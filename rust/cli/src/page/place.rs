@@ -1,5 +1,6 @@
 //! The place that is chosen: a square to download, files that were dropped, or some of each.
 
+use super::areas::{Areas, Middle, longer_side_km};
 use super::fields::{FOR_DOWNLOADS, Fields, MORE, Pairs, Problem, beside};
 use super::land::{self, Chosen, Land, Recipe};
 use super::place_files::{self, PlaceFiles, UsedFiles};
@@ -9,8 +10,7 @@ use crate::{Result, remote};
 use imagemap_export::roles::{Cast, Role};
 use imagemap_fetch::FetchRequest;
 use imagemap_model::earth::{Bounds, LatLon};
-use imagemap_model::request::{Crop, Request, values};
-use serde::{Deserialize, Serialize};
+use imagemap_model::request::{Request, values};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -20,45 +20,8 @@ const WIDEST_TOWN_KM: f64 = 6.0;
 /// What else changes a download.
 const DOWNLOADED_BY: [&str; 4] = ["scale", "size", "source", "year"];
 
-/// The middle of the square.
-#[derive(Clone, Deserialize, Serialize)]
-pub struct Middle {
-    lat: f64,
-    lon: f64,
-    label: Option<String>,
-}
-
-impl Middle {
-    fn of(area: Bounds) -> Middle {
-        let LatLon { lat, lon } = area.middle();
-        Middle { lat, lon: imagemap_model::earth::unwrapped(lon, 0.0), label: None }
-    }
-
-    fn square(&self, km: f64) -> Bounds {
-        Crop::Around(LatLon { lat: self.lat, lon: self.lon }, km).bounds()
-    }
-
-    /// With its hemispheres, a place in Antarctica is not taken for a mistake.
-    fn as_typed(&self) -> String {
-        let side = |degrees: f64, [plus, minus]: [char; 2]| {
-            format!("{:.6}{}", degrees.abs(), if degrees < 0.0 { minus } else { plus })
-        };
-        format!("{}, {}", side(self.lat, ['N', 'S']), side(self.lon, ['E', 'W']))
-    }
-}
-
-fn longer_side_km(area: Bounds) -> f64 {
-    area.metres().into_iter().fold(0.0, f64::max) / 1000.0
-}
-
 fn kilometres(typed: &str) -> imagemap_base::message::Result<f64> {
     values::decimal("km", typed, 0.001..=20000.0)
-}
-
-/// Around all of those with that role.
-fn area_of<'a>(casts: impl Iterator<Item = &'a Cast>, role: Role) -> Option<Bounds> {
-    let areas = casts.filter(|cast| cast.role == Ok(role)).filter_map(|cast| cast.area);
-    Bounds::around(areas.flat_map(|area| [(area.west, area.south), (area.east, area.north)]))
 }
 
 /// As `fetch` takes it.
@@ -94,6 +57,8 @@ pub struct PlaceTab {
     pub download: Option<Download>,
     /// Of the world, once it has been typed. It goes when another place is chosen.
     pub name: Option<String>,
+    /// Whether it was typed while a search was under way, and so is for what that finds.
+    is_named_for_the_search: bool,
     /// Says that new files have put the earlier ones out.
     pub has_replaced_files: bool,
     /// With none, all of the files are built.
@@ -113,6 +78,7 @@ impl PlaceTab {
             files: PlaceFiles::new(folder)?,
             download: None,
             name: None,
+            is_named_for_the_search: false,
             has_replaced_files: false,
             middle: None,
             jump: 0,
@@ -142,10 +108,17 @@ impl PlaceTab {
     }
 
     fn put_square(&mut self, middle: Middle) {
-        if self.middle.is_some() && !self.is_same_place(&middle) {
+        if !std::mem::take(&mut self.is_named_for_the_search)
+            && self.middle.is_some()
+            && !self.is_same_place(&middle)
+        {
             self.name = None;
         }
         self.middle = Some(middle);
+    }
+
+    pub fn set_name(&mut self, name: String) {
+        (self.name, self.is_named_for_the_search) = (Some(name), self.is_searching());
     }
 
     pub fn go_to(&mut self, middle: Middle) {
@@ -165,28 +138,28 @@ impl PlaceTab {
     }
 
     pub fn crop(&mut self, is_wanted: bool) {
-        let [heights, streets] =
-            [Role::Elevation, Role::Osm].map(|role| area_of(self.files.casts().iter(), role));
-        match heights.filter(|_| is_wanted) {
-            Some(area) => {
-                self.go_to(Middle::of(streets.and_then(|streets| streets.overlap(area)).unwrap_or(area)))
-            }
+        match Areas::of(self.files.casts()).to_build().filter(|_| is_wanted) {
+            Some(area) => self.go_to(Middle::of(area)),
             None => self.middle = None,
         }
     }
 
     pub fn remove_files(&mut self, name: Option<&str>) -> Result<()> {
-        self.files.remove(|cast| name.is_none_or(|name| name == cast.name))?;
+        let is_unwanted = |cast: &Cast| name.is_none_or(|name| name == cast.name);
+        let has_heights =
+            self.files.casts().iter().any(|cast| cast.role == Ok(Role::Elevation) && !is_unwanted(cast));
+        self.name.take_if(|_| !has_heights && self.middle.is_none());
         self.land = Land::default();
-        self.name.take_if(|_| name.is_none() && self.middle.is_none());
-        Ok(())
+        self.files.remove(is_unwanted)
     }
 
     /// A square that has been chosen stays, if the files are of that place.
     pub fn add_files(&mut self, folder: &Path, casts: &[Cast]) -> Result<()> {
-        self.has_replaced_files = self.files.add(folder, casts)?;
-        let areas = || casts.iter().filter_map(|cast| cast.area);
-        let misses = |square| areas().next().is_some() && areas().all(|area| area.overlap(square).is_none());
+        let (new, (is_elsewhere, all)) = (Areas::of(casts), self.files.add(folder, casts)?);
+        self.has_replaced_files = is_elsewhere;
+        let mut roles = [Role::Elevation, Role::Osm].into_iter().filter(|&role| new.around(role).is_some());
+        let misses =
+            |square| roles.any(|role| all.with(Some(role)).all(|area| area.overlap(square).is_none()));
         if self.square().map_or(self.has_replaced_files, misses) {
             (self.middle, self.name, self.query) = (None, None, None);
             self.fields.typed.remove("km");
@@ -196,23 +169,21 @@ impl PlaceTab {
             || casts.iter().any(|cast| cast.role == Ok(Role::Elevation) && cast.area.is_none())
         {
             self.middle = None;
-        } else {
-            let earlier = self.files.casts().iter().filter(|_| !self.has_replaced_files);
-            let heights = area_of(earlier.chain(casts), Role::Elevation);
-            area_of(casts.iter(), Role::Osm)
-                .into_iter()
-                .for_each(|streets| self.fit_square(streets, heights));
+        } else if let Some(area) =
+            all.to_build().filter(|_| all.around(Role::Osm).is_some() && new.to_build().is_some())
+        {
+            self.fit_square(area, all.around(Role::Elevation).is_some());
         }
         self.land = Land::default();
         Ok(())
     }
 
     /// To an extract. That of a town is built whole, and that of a region gets a square for the user to move.
-    fn fit_square(&mut self, streets: Bounds, heights: Option<Bounds>) {
-        let area = heights.and_then(|heights| heights.overlap(streets)).unwrap_or(streets);
-        let km = longer_side_km(area);
-        if km <= WIDEST_TOWN_KM && heights.is_none() {
-            self.go_to(Middle::of(area));
+    fn fit_square(&mut self, area: Bounds, has_heights: bool) {
+        let (km, is_sized) = (longer_side_km(area), self.middle.is_some() && self.fields.get("km").is_some());
+        if km <= WIDEST_TOWN_KM && !has_heights && !is_sized {
+            let label = self.middle.take().and_then(|middle| middle.label);
+            self.go_to(Middle { label, ..Middle::of(area) });
             self.fields.typed.insert("km", format!("{:.1}", (km * 10.0).ceil().max(1.0) / 10.0));
         } else if km > WIDEST_TOWN_KM && self.middle.is_none() {
             self.go_to(Middle::of(area));
@@ -344,7 +315,7 @@ impl PlaceTab {
             "km": self.width().ok(),
             "shortfall": self.shortfall(),
             "has_replaced_files": self.has_replaced_files,
-            "can_crop": area_of(self.files.casts().iter(), Role::Elevation).is_some(),
+            "can_crop": Areas::of(self.files.casts()).around(Role::Elevation).is_some(),
             "usual": {
                 "km": self.usual_km(),
                 "scale": scale,

@@ -1,5 +1,6 @@
 //! The files of a place that have been dropped. They lie in one folder, so that each finds its sidecars.
 
+use super::areas::Areas;
 use super::fields::Pairs;
 use super::land::naming;
 use super::task::{Latest, next_version};
@@ -51,25 +52,32 @@ impl PlaceFiles {
         self.wanted = self.sizes().next().map(|_| next_version());
     }
 
-    /// The new files take the place of the old ones, if they lie elsewhere. Returns whether they have.
-    pub fn add(&mut self, from: &Path, casts: &[Cast]) -> Result<bool> {
-        let areas = |casts: &[Cast]| Vec::from_iter(casts.iter().filter_map(|cast| cast.area));
-        let (old, new) = (areas(self.casts()), areas(casts));
+    /// New files of another place put the old ones out, but for those that reach that place too.
+    /// Returns whether they have, and where all the files lie now.
+    pub fn add(&mut self, from: &Path, casts: &[Cast]) -> Result<(bool, Areas)> {
+        let (old, new) = (Areas::of(self.casts()), Areas::of(casts));
+        // An extract or land cover may span many places, so the heights decide if both have some.
+        let role =
+            Some(Role::Elevation).filter(|&role| old.around(role).is_some() && new.around(role).is_some());
         let is_near =
-            |area: &Bounds| old.iter().any(|old| old.grown_by_metres(WIDEST_GAP).overlap(*area).is_some());
-        let is_elsewhere = !old.is_empty() && !new.is_empty() && !new.iter().any(is_near);
-        let has_streets = casts.iter().any(|cast| cast.role == Ok(Role::Osm));
+            |area: Bounds| new.with(role).any(|new| new.grown_by_metres(WIDEST_GAP).overlap(area).is_some());
+        let is_elsewhere = old.with(role).next().is_some()
+            && new.with(role).next().is_some()
+            && !old.with(role).any(is_near);
         // A map has one file of streets, and a fetched folder is complete.
         let is_replaced = |cast: &Cast| {
-            is_elsewhere || is_fetched(casts.iter()) || has_streets && cast.role == Ok(Role::Osm)
+            is_elsewhere && !cast.area.is_some_and(is_near)
+                || is_fetched(casts.iter())
+                || cast.role == Ok(Role::Osm) && new.around(Role::Osm).is_some()
         };
+        let all = Areas::of(self.casts().iter().filter(|cast| !is_replaced(cast)).chain(casts));
         self.remove(is_replaced)?;
         for entry in fs::read_dir(from)? {
             let entry = entry?;
             fs::rename(entry.path(), self.folder.join(entry.file_name()))?;
         }
         self.look_again();
-        Ok(is_elsewhere)
+        Ok((is_elsewhere, all))
     }
 
     pub fn remove(&mut self, is_unwanted: impl Fn(&Cast) -> bool) -> Result<()> {

@@ -4,7 +4,7 @@ use super::action::{Action, Tab};
 use super::corrections::Step;
 use super::fields::{Problem, beside};
 use super::land::{Chosen, Land};
-use super::making::{Goal, Making, Product};
+use super::making::{Goal, Made, Making, Product};
 use super::picture::{self, Picture, PictureTab};
 use super::place::PlaceTab;
 use super::sorting::Sorted;
@@ -51,6 +51,8 @@ pub struct Session {
     tab: Tab,
     /// That of the tab for pictures, once there is one, and that of the tab for drawing.
     pictures: HashMap<Tab, PictureTab>,
+    /// The last picture with corrections that another has replaced.
+    earlier: Option<PictureTab>,
     place: PlaceTab,
     upload_problem: Option<String>,
     game: Option<String>,
@@ -82,6 +84,7 @@ impl Session {
             revision: 0,
             tab: Tab::Picture,
             pictures: [(Tab::Draw, PictureTab::new(Picture::blank(folder)?))].into(),
+            earlier: None,
             place: PlaceTab::new(folder)?,
             upload_problem: None,
             game: None,
@@ -126,7 +129,7 @@ impl Session {
             Action::Show { tab } => self.tab = tab,
             Action::Set { key, value } => match (key.as_str(), self.tab) {
                 ("game", _) => self.game = Some(value),
-                ("name", Tab::Place) => self.place.name = Some(value),
+                ("name", Tab::Place) => self.place.set_name(value),
                 (_, Tab::Place) => self.place.fields.set(&key, &value)?,
                 ("name", _) => self.picture_mut()?.name = Some(value),
                 _ => self.picture_mut()?.set(&key, &value)?,
@@ -139,6 +142,7 @@ impl Session {
             }
             Action::RemoveFile { name } => self.place.remove_files(name.as_deref())?,
             Action::Correct { correction } => self.picture_mut()?.correct(correction)?,
+            Action::GoBack => self.earlier.take().into_iter().for_each(|picture| self.show_picture(picture)),
             Action::Search { text } => self.place.search(&text),
             Action::GoTo { middle } => self.place.go_to(middle),
             Action::MoveSquare { middle, km } => self.place.move_square(middle, km)?,
@@ -223,6 +227,13 @@ impl Session {
         Ok(zip)
     }
 
+    fn show_picture(&mut self, picture: PictureTab) {
+        self.tab = Tab::Picture;
+        let replaced =
+            self.pictures.insert(self.tab, picture).filter(|replaced| !replaced.corrections.is_empty());
+        self.earlier = replaced.or(self.earlier.take());
+    }
+
     fn adopt(&mut self, sorted: Sorted) -> Result<()> {
         let hints = match sorted {
             Sorted::Picture(picture, hints) if picture.is_blank => {
@@ -232,8 +243,7 @@ impl Session {
                 hints
             }
             Sorted::Picture(picture, hints) => {
-                self.tab = Tab::Picture;
-                self.pictures.insert(self.tab, PictureTab::new(picture));
+                self.show_picture(PictureTab::new(picture));
                 hints
             }
             Sorted::Hints(hints) => Some(hints),
@@ -246,7 +256,10 @@ impl Session {
     }
 
     pub fn tick(&mut self) {
-        if let Some(outcome) = self.uploads.outcome() {
+        // New files are compared with the old ones, which have to be read first.
+        if !self.place.files.is_pending()
+            && let Some(outcome) = self.uploads.outcome()
+        {
             self.upload_problem = outcome
                 .and_then(|upload| self.adopt(upload).map_err(|cause| wording::of_error(&*cause)))
                 .err();
@@ -258,7 +271,7 @@ impl Session {
         }
         if let Some(picture) = self.pictures.get_mut(&self.tab) {
             picture.tick();
-            if self.making.made().is_some() {
+            if self.making.made().is_some_and(Made::is_kept) {
                 picture.saved_version = picture.corrections.version;
             }
         }
@@ -295,7 +308,8 @@ impl Session {
             "upload_problem": self.upload_problem,
             "brushes": BRUSHES.map(|(kind, colour)| (hints::name_of(kind), format!("#{colour:06x}"))),
             "picture": self.picture().map(|picture| picture.state(&name)),
-            "has_unsaved_drawing": self.pictures[&Tab::Draw].has_unsaved_work(),
+            "has_unsaved_work": self.pictures.values().any(PictureTab::has_unsaved_work),
+            "earlier_picture": self.earlier.as_ref().filter(|_| self.tab == Tab::Picture).map(|earlier| &earlier.picture.name),
             "place": self.place.state(),
             "land": self.land().unwrap_or(&Land::default()).state(),
             "name": name,

@@ -65,7 +65,7 @@ impl Planes {
 
     fn add_column(&mut self, map: &Map, column: Area, slots: &Slots, atlas: &mut Atlas) {
         let scene = Scene::new(std::slice::from_ref(map), column, Foundation::None, atlas);
-        let (sheet, heights) = (atlas.sheet(map, column), scene.heights(column, 0));
+        let (sheet, heights) = (atlas.window(map, column), scene.heights(column, 0));
         let grounds = sheet
             .columns()
             .filter(|spot| spot.0.cover != Cover::Absent)
@@ -109,7 +109,7 @@ pub fn boxes(map: &Map, region: Area, slots: &Slots, atlas: &mut Atlas) -> Vec<u
 
 /// What `where` and `goto` need: each column's top, class and kind of water, from the south-west.
 pub fn ground(map: &Map, region: Area, atlas: &mut Atlas) -> Vec<u8> {
-    let sheet = atlas.sheet(map, region.with_y(map.bounds.min.y, map.bounds.min.y));
+    let sheet = atlas.window(map, region.with_y(map.bounds.min.y, map.bounds.min.y));
     let (window, mut planes) = (sheet.window, [(); 4].map(|()| Vec::new()));
     for row in (window.top..window.top + window.height).rev() {
         let mut before = 0;

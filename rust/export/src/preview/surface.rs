@@ -50,7 +50,7 @@ impl Surface {
                         map.bounds.max.z - row,
                     )
                 };
-                let sheet = atlas.sheet(
+                let sheet = atlas.window(
                     map,
                     Area {
                         min: corner(columns[0].1, rows[rows.len() - 1].1),

@@ -60,7 +60,7 @@ options! {
         /// The sea's surface.
         sealevel: Option<i32> = |it| number(it.key, it.value, COORDINATES), { values: "Y", otherwise: "`water_level`" }
         /// Nodes along the longer side, up to 62,000. For a place, it sets `scale`.
-        size: Option<i32> = |it| number(it.key, it.value, 1..=62000), {
+        size: Option<i32> = |it| values::size(it), {
             values: "N", otherwise: "the file's own", exceptions: &[(Kind(Photo), "512")], is_kept_by_fetch: true
         }
         /// The deepest water, from 1 to 256. A bed that elevation data has measured is limited only if you give it.

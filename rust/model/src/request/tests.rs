@@ -38,6 +38,8 @@ fn a_mistake_gets_the_right_spelling_or_range() {
         ("height=0", "from 1 to 10000"),
         ("size=NaN", "size must be"),
         ("size=0,500", "size must be"),
+        ("at=12.500,3.250", "X,Z"),
+        ("height=2.125", "height must be"),
         ("size=1,5", "size must be"),
         ("maxdepth=99999999999999999999", "from 1 to 256"),
         ("peaks=drak", "bright or dark"),

@@ -21,8 +21,8 @@ pub struct Given<'a> {
 
 fn whole(text: &str, range: &RangeInclusive<i32>) -> Option<i32> {
     let text = text.trim().replace('−', "-");
-    // "30.0" is thirty. No whole number is typed with three decimals, so "1,000" and "1.000" are a thousand.
-    let digits = match text.split_once([',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’']) {
+    // "30.0" is thirty. A point may be a program's decimal point, so it parts no thousands.
+    let digits = match text.split_once([',', ' ', '\u{a0}', '\u{202f}', '\'', '’']) {
         Some((thousands, rest)) if rest.len() == 3 && !thousands.trim_matches(['0', '-', '+']).is_empty() => {
             [thousands, rest].concat()
         }
@@ -41,6 +41,12 @@ pub fn number(key: &str, value: &str, range: RangeInclusive<i32>) -> Result<i32>
             value
         )
     })
+}
+
+/// No map is a few nodes wide, so "1.000" is a thousand here.
+pub fn size(Given { key, value, .. }: Given) -> Result<i32> {
+    let sizes = 1..=62000;
+    whole(&value.replace('.', ","), &sizes).map_or_else(|| number(key, value, sizes), Ok)
 }
 
 pub fn choice<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {

@@ -123,7 +123,7 @@ impl Land {
             else {
                 continue;
             };
-            let (sheet, lift) = (self.atlas.sheet(other, shared), other.sealevel - map.sealevel);
+            let (sheet, lift) = (self.atlas.window(other, shared), other.sealevel - map.sealevel);
             let material = |stratum: usize| {
                 TERRAIN.get(stratum).unwrap_or_else(|| &landscape.materials.0[stratum - TERRAIN.len()])
             };

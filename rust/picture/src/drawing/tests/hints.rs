@@ -140,4 +140,9 @@ fn a_spot_fills_a_line_of_strokes_around_it_and_no_more() {
     let reading = hinted(&coast(), &format!("[{sides}, {ring}, {spots}]")).0;
     let places = [(15, 40), (20, 50), (20, 80), (80, 20)];
     assert_eq!(found(&reading, places), ["Forest", "Snowfield", "sea", "Meadow"]);
+    let inner =
+        r#"{"along": [[0.14, 0.25], [0.26, 0.25], [0.26, 0.4], [0.14, 0.4], [0.14, 0.25]], "is": "water"}"#;
+    let reading =
+        hinted(&coast(), &format!(r#"[{ring}, {spots}, {inner}, {{"at": [0.2, 0.28], "is": "water"}}]"#)).0;
+    assert_eq!(found(&reading, [(20, 35), (15, 47)]), ["sea", "Forest"]);
 }
