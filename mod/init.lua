@@ -114,7 +114,7 @@ end
 ---@type table<string, any>
 local modules = {
 	guard_script_path = MOD_PATH .. "/shared/chunks/guard_script.lua",
-	roles_path = MOD_PATH .. "/shared/placing/roles.csv",
+	roles_path = MOD_PATH .. "/shared/placing/roles.list",
 }
 
 ---@alias imagemap.Import fun(name: string): any

@@ -6,7 +6,7 @@ local MOD_PATH = core.get_modpath(core.get_current_modname())
 local modules = {
 	path = MOD_PATH,
 	guard_script_path = MOD_PATH .. "/guard_script.lua",
-	roles_path = MOD_PATH .. "/roles.csv",
+	roles_path = MOD_PATH .. "/roles.list",
 }
 
 ---Runs a module once. Each one gets this function as `...`. A pack has no folders, so only the last name counts.

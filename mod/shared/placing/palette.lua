@@ -1,4 +1,4 @@
--- The node that each game has for each role. roles.csv is the one list of roles, which the core reads too.
+-- The node that each game has for each role. roles.list is the one list of roles, which the core reads too.
 
 local import = ... ---@type imagemap.Import
 

@@ -14,7 +14,7 @@ pub struct Role {
 }
 
 pub fn all_roles() -> impl Iterator<Item = Role> {
-    include_str!("../../../mod/shared/placing/roles.csv").lines().skip(1).filter_map(|line| {
+    include_str!("../../../mod/shared/placing/roles.list").lines().skip(1).filter_map(|line| {
         let mut cells = line.split(',');
         Some(Role { name: cells.next()?, group: cells.next()?, light: cells.next()? })
     })

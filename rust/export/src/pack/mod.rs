@@ -55,7 +55,7 @@ const LUA: &[(&str, &str)] = &files!(
     "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua"],
     "mod/shared/finding": ["chart.lua", "credit.lua", "gazetteer.lua", "signs.lua"],
     "mod/shared/placing": [
-        "brushes.lua", "dense.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua", "roles.csv"
+        "brushes.lua", "dense.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua", "roles.list"
     ],
     "mod/shared/chunks": [
         "borders.lua", "builders.lua", "guard.lua", "guard_script.lua", "hollows.lua", "land.lua",
