@@ -139,14 +139,7 @@ fn a_broken_file_a_wrong_option_and_cancel_leave_the_page_usable() {
     }
 
     browser.write("#size", "12000");
-    browser.click("#create");
-    browser.wait_for("#step", "Building");
-    browser.reload();
-    browser.wait_for("#step", "Building");
-    browser.show("building");
-    browser.click("#cancel");
-    browser.wait_for("#cancelled", "Nothing was made");
-    assert_eq!(program.worlds(), [""; 0]);
+    program.assert_can_cancel_after_a_reload(&browser, "Building");
     browser.write("#size", "50");
     browser.click("#create");
     browser.wait_for("#done", "ready");

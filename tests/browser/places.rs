@@ -179,14 +179,7 @@ fn failing_services_no_map_and_cancel_leave_the_page_usable() {
     browser.show("download-failed");
 
     fail("/copernicus", Fault::Silence);
-    browser.click("#create");
-    browser.wait_for("#step", "Downloading");
-    browser.reload();
-    browser.wait_for("#step", "Downloading");
-    browser.show("downloading");
-    browser.click("#cancel");
-    browser.wait_for("#cancelled", "Nothing was made");
-    assert_eq!(program.worlds(), [""; 0]);
+    program.assert_can_cancel_after_a_reload(&browser, "Downloading");
 
     program.services.set_faults(&[]);
     browser.click("#look");

@@ -72,6 +72,19 @@ impl Program {
         browser.settle();
     }
 
+    /// Presses Create world, and cancels it at that step.
+    #[track_caller]
+    pub fn assert_can_cancel_after_a_reload(&self, browser: &Browser, step: &str) {
+        browser.click("#create");
+        browser.wait_for("#step", step);
+        browser.reload();
+        browser.wait_for("#step", step);
+        browser.show(&step.to_lowercase());
+        browser.click("#cancel");
+        browser.wait_for("#cancelled", "Nothing was made");
+        assert_eq!(self.worlds(), [""; 0]);
+    }
+
     pub fn ask(&self, method: &str, path: &str, body: &[u8]) -> Reply {
         wire::ask(self.port, &format!("{method} {}{path}", self.secret), "", body)
     }

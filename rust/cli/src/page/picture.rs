@@ -171,10 +171,7 @@ impl PictureTab {
     pub fn command(&self, name: &str) -> String {
         let options = self.recipe().map(|recipe| recipe.options).unwrap_or_default();
         options.iter().fold(format!("/imagemap load \"{name}\""), |line, (key, value)| {
-            match value.contains(' ') {
-                true => format!("{line} {key}=\"{value}\""),
-                false => format!("{line} {key}={value}"),
-            }
+            format!("{line} {key}={}", request::Value::from(value.as_str()))
         })
     }
 
@@ -228,7 +225,7 @@ impl PictureTab {
         let is_settled = !self.is_tinting() && !self.land.0.is_pending();
         let saved_name = self.saved_name(world);
         // A blank sea has no land yet to say how it was read.
-        let usual = Request::from_pairs("picture", &[], None).ok().filter(|_| self.picture.is_blank).map(|request| {
+        let usual = self.picture.is_blank.then(|| Request::from_pairs("picture", &[], None).ok()).flatten().map(|request| {
             let Request { height, decorate, blend, .. } = request.for_kind(MapKind::Drawing);
             json!({"size": self.picture.thumbnail.size.0, "height": height, "decorate": decorate, "blend": blend.map(request::Value::from)})
         });

@@ -10,7 +10,7 @@ use crate::{Result, remote};
 use imagemap_export::roles::{Cast, Role};
 use imagemap_fetch::FetchRequest;
 use imagemap_model::earth::{Bounds, LatLon};
-use imagemap_model::request::{Request, values};
+use imagemap_model::request::Request;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -21,7 +21,9 @@ const WIDEST_TOWN_KM: f64 = 6.0;
 const DOWNLOADED_BY: [&str; 4] = ["scale", "size", "source", "year"];
 
 fn kilometres(typed: &str) -> imagemap_base::message::Result<f64> {
-    values::decimal("km", typed, 0.001..=20000.0)
+    let mut request = Request::default();
+    request.set("km", typed, None)?;
+    Ok(request.km.expect("it has just been set"))
 }
 
 /// As `fetch` takes it.
