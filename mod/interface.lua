@@ -65,7 +65,7 @@
 ---@field may_force boolean
 
 ---One is set, to a map's name or a step's number.
----@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, restore: integer?, forgetting: integer?, rollback: integer?}
+---@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, extension: string?, restore: integer?, forgetting: integer?, rollback: integer?}
 
 ---@class imagemap.Summary
 ---@field verb "load"|"fetch"|"undo"|"redo"|"remove"|"hint"|"restore"|"forget"
@@ -251,7 +251,7 @@
 ---@field changes imagemap.Change[]
 ---@field sky imagemap.Pos? Generate this, so that daylight comes down.
 
----@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
+---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"extend"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
 ---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"|"claimed"
 ---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
 ---@alias imagemap.Question "subcommand"|"options_help"|"usual_km"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"|"changing"|"unsettled_by"

@@ -11,8 +11,8 @@ local subcommands = import("commands/subcommands") ---@type imagemap.subcommands
 local S = core.get_translator("imagemap")
 
 local NAMES = {
-	"load", "fetch", "watch", "unwatch", "hint", "undo", "redo", "remove", "history", "restore", "forget", "cancel",
-	"list", "info", "goto", "where", "map", "build", "pack", "status", "help",
+	"load", "fetch", "extend", "watch", "unwatch", "hint", "undo", "redo", "remove", "history", "restore", "forget",
+	"cancel", "list", "info", "goto", "where", "map", "build", "pack", "status", "help",
 }
 local FOR_EVERYONE = { where = true, map = true, list = true, help = true }
 
@@ -36,6 +36,7 @@ end
 
 core.register_chatcommand("imagemap", {
 	params = "[load <file> [options] | watch <file> [options] | unwatch | fetch <place> [options] | undo | redo "
+		.. "| extend <name> <direction> km=<depth> "
 		.. "| hint <kind> | remove <name> | history | restore <step> | forget <step> | cancel | list | info [<name>] "
 		.. "| goto <name or lat,lon> | where | map | build <name> | pack <name> | status | help]",
 	description = S("Turn a picture or a real place into land"),

@@ -187,6 +187,7 @@ end
 local function submit(name, state, fields)
 	local own, place = state.choices, tonumber((fields.list or ""):match(":(%d+)$"))
 	local before, is_entered = core.serialize(choices.options(own)), state.tab == PLACE and fields.key_enter_field
+	local direction = layout.pressed_direction(fields)
 	choices.update(own, fields)
 	local is_changed = before ~= core.serialize(choices.options(own))
 	-- A file that cannot be read stays so until something is changed.
@@ -204,6 +205,10 @@ local function submit(name, state, fields)
 	elseif fields.remove then
 		local map = failure.check(state.maps[state.map], S("This world has no maps yet.")) --[[@as imagemap.Map]]
 		revise(name, state, "remove", { name = map.name }, S("Removing the map..."))
+	elseif direction then
+		local map = failure.check(state.maps[state.map], S("This world has no maps yet.")) --[[@as imagemap.Map]]
+		local order = { name = map.name, direction = direction, km = own.typed.extend_km or "" }
+		revise(name, state, "extend", order, S("Extending the map..."))
 	elseif fields.go then
 		go(name, state)
 	elseif state.tab == MAPS and state.maps[place] then

@@ -24,7 +24,7 @@ local choices = {}
 
 local LONGEST_FIELD = 80
 local SHORE = "12"
-local FIELDS = { "size", "height", "scale", "vscale", "around", "crop_km", "place", "km" }
+local FIELDS = { "size", "height", "scale", "vscale", "around", "crop_km", "place", "km", "extend_km" }
 
 ---By the value of `rules=`.
 choices.RULES = {

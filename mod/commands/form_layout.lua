@@ -18,6 +18,11 @@ local MARK = 0.45
 local LEFT, RIGHT, WIDTH = 7, 13.2, 5.6
 local MAIN_BUTTON = "style[%s;bgcolor=#40c040]"
 
+---@type [string, string][]
+local DIRECTIONS = {
+	{ "north", S("North") }, { "south", S("South") }, { "west", S("West") }, { "east", S("East") }, { "all", S("All") },
+}
+
 layout.FILES, layout.PLACE, layout.MAPS = 1, 2, 3
 
 ---@param labels string[]
@@ -179,6 +184,28 @@ local function place_tab(state)
 		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
 end
 
+---@param own imagemap.Choices
+---@return string
+local function extension(own)
+	local parts = { field(own, "extend_km", S("Extend by km (1)"), LEFT, 8.9, 2.6) }
+	for place, direction in ipairs(DIRECTIONS) do
+		parts[#parts + 1] = ("button[%g,8.9;1.75,0.9;extend_%s;%s]")
+			:format(LEFT + 0.85 + 1.84 * place, direction[1], escape(direction[2]))
+	end
+	return table.concat(parts)
+end
+
+---The direction whose button has been pressed, if any has.
+---@param fields table<string, string>
+---@return string?
+function layout.pressed_direction(fields)
+	for _, direction in ipairs(DIRECTIONS) do
+		if fields["extend_" .. direction[1]] then
+			return direction[1]
+		end
+	end
+end
+
 ---@param state imagemap.FormState
 ---@param pos imagemap.Pos
 ---@return string
@@ -196,9 +223,10 @@ local function maps_tab(state, pos)
 	local mark = { x = (pos.x - min.x + 0.5) / width, y = (max.z - pos.z + 0.5) / length }
 	local is_on_it = mark.x >= 0 and mark.x <= 1 and mark.y >= 0 and mark.y <= 1
 	return list(labels, state.map) .. picture(state.png, width, length, is_on_it and mark or nil)
-		.. (is_on_it and ("image[%g,9.2;%g,%g;imagemap_here.png]label[%g,9.42;%s]")
+		.. (is_on_it and ("image[%g,7.55;%g,%g;imagemap_here.png]label[%g,7.77;%s]")
 			:format(LEFT, MARK, MARK, LEFT + 0.65, escape(S("You are here"))) or "")
-		.. ("textarea[%g,3.6;11.8,5.4;;;%s]"):format(LEFT, escape((report.details(map):gsub("\n *", "\n"))))
+		.. ("textarea[%g,3.6;11.8,3.8;;;%s]"):format(LEFT, escape((report.details(map):gsub("\n *", "\n"))))
+		.. (map.place and extension(state.choices) or "")
 		.. foot(state, { message or here and S("You are on \"@1\".", here.name) or S("You are not on any map.") }, buttons)
 end
 

@@ -43,6 +43,7 @@ function help.in_full(folder)
 		options_for("both"),
 		"/imagemap fetch LAT,LON|\"NAME\" [km=N] [osm=true] [source=usgs|world] [year=N] - "
 			.. S("download a real place, and load it"),
+		"/imagemap extend NAME north|south|east|west|all [km=N] - " .. S("add a strip of land to a real place"),
 		"/imagemap undo, /imagemap redo - " .. S("take back the last change, or make it again"),
 		"/imagemap remove NAME - " .. S("take a map away"),
 		"/imagemap restore N - " .. S("bring back the maps and people's builds of a step of the history"),

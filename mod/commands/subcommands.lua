@@ -32,6 +32,7 @@ for verb, reply in pairs({
 	load = S("Loading the map..."),
 	watch = S("Loading the map..."),
 	fetch = S("Fetching the place..."),
+	extend = S("Extending the map..."),
 	hint = S("Reading the drawing again..."),
 	undo = S("Undoing..."),
 	redo = S("Redoing..."),

@@ -55,6 +55,7 @@ local function name_operation(operation)
 	return operation.load and S("the load of \"@1\"", operation.load)
 		or operation.removal and S("the removal of \"@1\"", operation.removal)
 		or operation.repaint and S("a repaint of \"@1\"", operation.repaint)
+		or operation.extension and S("an extension of \"@1\"", operation.extension)
 		or operation.restore and S("the restore of step @1", operation.restore)
 		or operation.forgetting and S("the forgetting of step @1", operation.forgetting)
 		or S("the rollback of a job")
@@ -225,6 +226,7 @@ local function headline(summary)
 	local map, operation, verb = summary.map, summary.operation, summary.verb
 	if map then
 		return summary.repainted and S("Repainted \"@1\". Changed columns: @2.", map.name, grouped(summary.repainted))
+			or operation.extension and S("Extended @1.", report.line(map))
 			or summary.replaces and S("Replaced @1.", report.line(map)) or S("Loaded @1.", report.line(map))
 	end
 	return verb == "remove" and S("Removed \"@1\". /imagemap undo brings it back.", operation.removal)

@@ -8,6 +8,7 @@ pub mod noise;
 pub mod photo;
 mod render;
 mod server;
+pub mod streets;
 pub mod valley;
 mod world;
 

@@ -11,6 +11,7 @@ mod channels;
 mod courses;
 mod drainage;
 mod frontier;
+mod joining;
 mod lakes;
 mod mapped;
 mod pools;
@@ -24,6 +25,7 @@ mod valleys;
 mod voids;
 mod zeros;
 
+pub use joining::{Joined, continue_levels};
 pub use mapped::level_mapped;
 pub use sketch::{Sign, Sketch};
 pub use zeros::RIM_BY_SEA;

@@ -14,12 +14,14 @@ use imagemap_grid::Point;
 use imagemap_model::gazetteer::Gazetteer;
 use imagemap_model::map::Place;
 use imagemap_model::request::{Request, Resolved};
+use imagemap_model::seam::Seam;
 use imagemap_model::terrain::TerrainSource;
 use imagemap_scenery::legend::{Legend, LegendStack, Registry};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What an import needs to know about the world.
+#[derive(Clone)]
 pub struct Context {
     pub edges: Area,
     pub water_level: i32,
@@ -49,6 +51,16 @@ pub struct Reading {
     pub gazetteer: Option<Gazetteer>,
 }
 
+/// The region that is read to extend a map: the last of its columns, and the new strip.
+pub struct Extension {
+    /// The map's own, with the region's corner.
+    pub place: Place,
+    pub size: (i32, i32),
+    /// The elevation of the sea's surface, if there may be a sea.
+    pub sea: Option<f32>,
+    pub seam: Arc<Seam>,
+}
+
 /// What a request names, once it has been found.
 pub struct Input {
     pub source: Source,
@@ -58,6 +70,8 @@ pub struct Input {
     pub hints: Option<Source>,
     /// One more hint, at fractions of the map.
     pub spot: Option<(Point, Kind)>,
+    /// Set if the files are read to extend a stored map.
+    pub extension: Option<Extension>,
     /// Where all of them were looked for.
     pub folders: Vec<PathBuf>,
 }
@@ -77,6 +91,7 @@ impl Input {
                 None => hints::beside(&source, &context.folders).filter(|_| request.allows_a_drawing()),
             },
             spot: None,
+            extension: None,
             folders: context.folders.clone(),
             source,
             cover: request.cover.as_ref().map(find).transpose()?,

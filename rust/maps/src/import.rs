@@ -14,6 +14,7 @@ use imagemap_fetch::{self as fetch, FetchRequest, Services};
 use imagemap_formats::osm;
 use imagemap_formats::raster;
 use imagemap_input::{Context, Input};
+use imagemap_model::gazetteer::Gazetteer;
 use imagemap_model::map::Map;
 use imagemap_model::request::{Blend, MapKind, Request, Resolved, RulesName, Value};
 use imagemap_picture as picture;
@@ -196,7 +197,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let (terrain, mut landscape) =
         (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, request.decorate, request.seed));
     let gazetteer = reading.gazetteer.as_ref();
-    landscape.gazetteer = gazetteer.map(|names| serde_json::json!(names).to_string()).unwrap_or_default();
+    landscape.gazetteer = gazetteer.map(Gazetteer::to_json).unwrap_or_default();
     let wishes =
         Wishes { streets: gazetteer.map_or(&[], |names| &names.streets), earlier: import.earlier_arrival };
     // The file may have been saved again since its header was read.
@@ -233,6 +234,7 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
         place: reading.place,
         lineage: None,
         hint: None,
+        extended_from: Vec::new(),
         credits: credits::of(input, &reading.legend, &context.folders),
     };
     let warning = sea_warning::of(&relief, previous.as_ref());

@@ -39,7 +39,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn owned_by(&self, id: i64) -> Mask {
+    pub fn owned_by(&self, id: i64) -> Mask {
         self.owners.iter().find(|owner| owner.0 == id).map_or(Mask::EMPTY, |owner| owner.1)
     }
 
@@ -112,6 +112,8 @@ struct Layer {
     /// `None` if it is damaged.
     landscape: Option<Arc<Landscape>>,
     owned: Area,
+    /// Parts of that, whose columns have heights of their own.
+    extended_from: Vec<Area>,
     has_foundation: bool,
     sheet: MapWindow,
 }
@@ -163,6 +165,7 @@ impl Scene {
             sealevel: map.sealevel,
             landscape: atlas.landscape(map),
             owned: map.owned(),
+            extended_from: map.extended_from.clone(),
             has_foundation: map.has_foundation != Some(false),
             sheet: atlas.window(map, area.grown(1)),
         };
@@ -253,11 +256,14 @@ impl Layer {
             (vec![usize::MAX; TERRAIN.len() + palette.len()], Vec::<(usize, Mask)>::new());
         let (mut claim, base) =
             (Claim { columns: vec![Column::default(); 256], ..Claim::default() }, block.y - 1);
-        let (not_below, up_from) = (from(self.owned.min.y, base), |y: i32| from(self.sealevel + y, base));
-        let span = not_below & !from(self.owned.max.y + 1, base);
+        let up_from = |y: i32| from(self.sealevel + y, base);
         for (z, x) in (0..BLOCK as usize + 2).flat_map(|z| (0..BLOCK as usize + 2).map(move |x| (z, x))) {
-            let cell =
-                (block.x - 1 + x as i32 - self.owned.min.x, self.owned.max.z - (block.z - 1 + z as i32));
+            let at = Pos { x: block.x - 1 + x as i32, y: 0, z: block.z - 1 + z as i32 };
+            let owned =
+                self.extended_from.iter().find(|old| old.with_y(0, 0).contains(at)).unwrap_or(&self.owned);
+            let (cell, not_below) =
+                ((at.x - self.owned.min.x, self.owned.max.z - at.z), from(owned.min.y, base));
+            let span = not_below & !from(owned.max.y + 1, base);
             let (column, mut left) = (self.sheet.at(cell.0, cell.1), span & !covered[z][x]);
             if column.is_some_and(|column| column.cover == Cover::Absent) {
                 continue;

@@ -1,13 +1,13 @@
 //! The names on a map. `mod/shared/finding/gazetteer.lua` reads this as JSON, in packs too.
 
 use imagemap_base::names::slug;
-use serde::Serialize;
-use std::collections::BTreeMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
 
 /// Column, Y from sea level, and row.
 pub type Spot = [i32; 3];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
     Street,
@@ -15,7 +15,7 @@ pub enum Sort {
     Place,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Entry {
     name: String,
     /// The name without what does not count in a search.
@@ -26,7 +26,7 @@ pub struct Entry {
     /// Where a player is put who asks for it.
     feet: Spot,
     /// A street's lines, or else rings, each as a column and a row in turn.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     outline: Vec<Vec<i32>>,
 }
 
@@ -36,7 +36,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Gazetteer {
     pub entries: Vec<Entry>,
     pub signs: Vec<(Spot, String)>,
@@ -48,6 +48,40 @@ pub struct Gazetteer {
 }
 
 impl Gazetteer {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("it has only text and whole numbers")
+    }
+
+    /// Moves everything by so many columns and rows.
+    pub fn shift(&mut self, (right, down): (i32, i32)) {
+        let shift = |spot: &mut Spot| *spot = [spot[0] + right, spot[1], spot[2] + down];
+        self.signs.iter_mut().for_each(|sign| shift(&mut sign.0));
+        for entry in &mut self.entries {
+            shift(&mut entry.feet);
+            for [column, row] in entry.outline.iter_mut().flat_map(|line| line.as_chunks_mut().0) {
+                (*column, *row) = (*column + right, *row + down);
+            }
+        }
+    }
+
+    /// Adds the names of new land. A street that is known already only gets longer.
+    pub fn join(&mut self, new: Gazetteer) {
+        let key = |entry: &Entry| {
+            (entry.name.clone(), entry.outline.first().filter(|_| entry.sort != Sort::Street).cloned())
+        };
+        let known: HashMap<_, _> = self.entries.iter().map(key).zip(0..).collect();
+        for entry in new.entries {
+            match known.get(&key(&entry)).map(|&number: &usize| &mut self.entries[number]) {
+                Some(street) if (street.sort, entry.sort) == (Sort::Street, Sort::Street) => {
+                    street.outline.extend(entry.outline)
+                }
+                Some(_) if !entry.outline.is_empty() => {}
+                _ => self.add(entry),
+            }
+        }
+        self.signs.extend(new.signs);
+    }
+
     pub fn add(&mut self, entry: Entry) {
         let letters = entry.name.chars().filter(|letter| !letter.is_ascii());
         for letter in

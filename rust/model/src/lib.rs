@@ -9,4 +9,5 @@ pub mod margin;
 pub mod mask;
 pub mod material;
 pub mod request;
+pub mod seam;
 pub mod terrain;

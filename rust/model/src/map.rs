@@ -39,6 +39,10 @@ pub struct Map {
     /// Whether its world was singlenode when it was loaded, so that stone goes on down under it. `None` outside a world.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub has_foundation: Option<bool>,
+    /// The space that it owned before each time that it was extended, without any apron, the earliest first. A column
+    /// keeps the heights that it first had, so that an extension takes nothing over or under the old land.
+    #[serde(skip)]
+    pub extended_from: Vec<Area>,
     /// Set if `/imagemap hint` has made it from an earlier version.
     #[serde(skip)]
     pub hint: Option<Spot>,
@@ -51,7 +55,7 @@ pub struct Spot {
     pub kind: String,
 }
 
-/// What the versions of a watched map share. Where two agree about a column, it is left as it stands.
+/// What the versions of a watched, hinted or extended map share. Where two agree about a column, it is left as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {
     /// The id of the first.

@@ -117,6 +117,28 @@ impl Tile {
             .map(|first| self.structures.partition_point(|structure| (structure.0 as usize) < first));
         &self.structures[start..end]
     }
+
+    /// Copies in the columns of another window, as far as that overlaps its own.
+    pub fn paste_columns(&mut self, own: Window, columns: &[Column], from: Window) {
+        let Some(Window { left, top, width, height }) = own.overlap(from) else { return };
+        for row in top..top + height {
+            self.columns[own.index(left, row)..][..width as usize]
+                .copy_from_slice(&columns[from.index(left, row)..][..width as usize]);
+        }
+    }
+
+    /// As `paste_columns`, with the structures too. They are added at the end, and still have to be sorted.
+    pub fn paste(&mut self, own: Window, other: &Tile, from: Window) {
+        self.paste_columns(own, &other.columns, from);
+        if own == from {
+            return self.structures.extend(&other.structures);
+        }
+        let moved = |&(index, stack): &(u32, Stack)| {
+            let (column, row) = from.cell(index as usize);
+            own.has(column, row).then(|| (own.index(column, row) as u32, stack))
+        };
+        self.structures.extend(other.structures.iter().filter_map(moved));
+    }
 }
 
 /// A rectangle of columns, counted like pixels from a map's north-west corner.

@@ -25,6 +25,8 @@ pub struct Land {
     /// The cell of the sketch that the map starts in.
     pub corner: (i32, i32),
     pub dressing: Dressing,
+    /// The elevation of the sea's surface.
+    pub sea_metres: f32,
     pub maxdepth: i32,
     pub limits_measured_depth: bool,
     /// What the files have been unpacked into.
@@ -120,7 +122,7 @@ impl Land {
         }
         let is_raised = self.sketch.has(centre, Sign::Raised) && !is_water;
         if is_raised {
-            *metres = metres.max(self.dressing.trim as f32);
+            *metres = metres.max(self.sea_metres);
         }
         let wet = cells
             .iter()
@@ -131,7 +133,8 @@ impl Land {
         if !(is_water || ground.is_none() && wet.kind == Water::Sea && *metres <= 0.01 || is_channel()) {
             return None;
         }
-        let top = if wet.kind == Water::Sea { 0 } else { self.dressing.nodes(wet.level).into() };
+        let top =
+            i32::from(self.dressing.nodes(if wet.kind == Water::Sea { self.sea_metres } else { wet.level }));
         let depth = if wet.has_bed && is_measured {
             (top - i32::from(self.dressing.nodes(*metres)))
                 .clamp(1, if self.limits_measured_depth { self.maxdepth } else { i32::MAX })
@@ -201,7 +204,7 @@ fn shore(columns: &[Column], index: usize, width: usize) -> Option<i32> {
         let down = steps * width;
         [columns[index - steps], columns[index + steps], columns[index - down], columns[index + down]]
     };
-    let is_beach = |next: &Column| next.water == Water::Sea && columns[index].ground <= 1;
+    let is_beach = |next: &Column| next.water == Water::Sea && columns[index].top() <= next.top() + 1;
     let beside = at(1).into_iter().find(|next| next.depth > 0);
     beside
         .or_else(|| at(BEACH as usize).into_iter().find(is_beach))

@@ -12,7 +12,7 @@ const UNSURE: u8 = Lie::KINDS as u8;
 
 pub struct Dressing {
     scale: f32,
-    pub trim: f64,
+    trim: f64,
     vscale: f64,
     /// The latitude of the first row, and its change from row to row.
     latitudes: Option<(f64, f64)>,

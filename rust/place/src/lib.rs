@@ -31,11 +31,11 @@ use dressing::Dressing;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_formats::raster::{Bundle, Grid};
-use imagemap_hydrology::{self as water, Settings};
+use imagemap_hydrology::{self as water, Joined, Settings};
 use imagemap_input::{Context, Input, Reading};
 use imagemap_model::earth::{Bounds, LatLon, Plane};
 use imagemap_model::map::Place;
-use imagemap_model::request::Request;
+use imagemap_model::request::{Crop, Request};
 use imagemap_model::terrain::{TerrainSource, Water, Window};
 use imagemap_scenery::legend::{Census, Hints, LEGENDS, Legend, LegendStack};
 use imagemap_town::{self as town, Kit, Scale, TownSource};
@@ -61,7 +61,7 @@ pub fn read(input: &Input, request: &Request, context: &Context, progress: &Prog
 
 fn read_with_sketch_of(
     most_cells: f64,
-    Input { source, cover, legends, osm, .. }: &Input,
+    Input { source, cover, legends, osm, extension, .. }: &Input,
     request: &Request,
     context: &Context,
     progress: &Progress,
@@ -69,14 +69,22 @@ fn read_with_sketch_of(
     let mut bundle = Bundle::new(&context.folders, &context.scratch, progress)?;
     let Sources { elevation, cover, mut notes } =
         Sources::open(source, cover.as_ref(), request, &mut bundle)?;
+    let seam = extension.as_ref().map(|extension| extension.seam.clone());
     let crop = match (request.crop()?, osm) {
+        _ if let Some(extension) = extension => extension
+            .place
+            .frame
+            .degrees(extension.size)
+            .map(|area| Crop::Box([area.west, area.south, area.east, area.north])),
         (None, Some(osm)) => {
             Some(layout::shared(&elevation, town::crop_of(osm, progress)?, (&source.name, &osm.name))?)
         }
         (crop, _) => crop,
     };
-    let (frame, size) =
-        layout::lay_out(&elevation, (request, crop), context.room_around(request.at), &source.name)?;
+    let (frame, size) = match extension {
+        Some(extension) => (extension.place.frame, extension.size),
+        None => layout::lay_out(&elevation, (request, crop), context.room_around(request.at), &source.name)?,
+    };
     // Refused now, since the streets are read only beside the elevation.
     osm.as_ref().map(|osm| town::centre_of(osm, frame, size)).transpose()?;
     let mut kit = None;
@@ -122,7 +130,7 @@ fn read_with_sketch_of(
     let mut survey = None;
     let overview = rayon::in_place_scope(|scope| {
         if let Some(osm) = osm {
-            scope.spawn(|_| survey = Some(TownSource::read(osm, frame, size, progress)));
+            scope.spawn(|_| survey = Some(TownSource::read(osm, (frame, size), seam.clone(), progress)));
         }
         overview::take(&inputs, &sampler, (frame, region), most_cells, &context.scratch, progress)
     });
@@ -139,7 +147,9 @@ fn read_with_sketch_of(
     let settings = Settings {
         cover_cell: coarsest(&sampler.cover),
         elevation_cell: coarsest(&sampler.elevation),
-        sea: request.sea.then(|| request.trim.unwrap_or(0.0) as f32),
+        sea: extension
+            .as_ref()
+            .map_or(request.sea.then(|| request.trim.unwrap_or(0.0) as f32), |extension| extension.sea),
         streams: request.streams,
         column: frame.scale,
         mends: inputs.mends,
@@ -148,16 +158,8 @@ fn read_with_sketch_of(
         Some(legend) => legend.clone(),
         None => open_legend(legends.base.unwrap_or("paint"))?,
     };
-    let waters = match survey.as_mut().zip(kit.as_ref()) {
-        Some((survey, kit)) => {
-            let likely_vscale = request.vscale.unwrap_or(frame.scale);
-            survey.solve_water(
-                &mut overview.sketch,
-                overview.step,
-                &settings,
-                (kit, likely_vscale, request.seed),
-            )?
-        }
+    let mut waters = match survey.as_mut().zip(kit.as_ref()) {
+        Some((survey, kit)) => survey.solve_water(&mut overview.sketch, overview.step, &settings, kit),
         None => water::solve(&mut overview.sketch, &settings),
     };
     if let (Some(refusal), Some(legend)) = (elsewhere, &inputs.legend) {
@@ -167,8 +169,18 @@ fn read_with_sketch_of(
     notes.extend(notes::on_repairs(&overview));
     let has_sea = survey.as_ref().is_some_and(TownSource::has_sea)
         || overview.cells_of_map().any(|cell| waters[cell].kind == Water::Sea);
-    let vertical @ Vertical { trim, vscale } =
-        Vertical::fit((&overview, &waters), (has_sea, frame.scale), request, context)?;
+    let vertical @ Vertical { trim, vscale } = match extension {
+        Some(extension) => Vertical { trim: extension.place.trim, vscale: extension.place.vscale },
+        None => Vertical::fit((&overview, &waters), (has_sea, frame.scale), request, context)?,
+    };
+    // Only an extension can reach a sea that is not at its map's sea level.
+    let sea_metres = extension.as_ref().and_then(|extension| extension.sea).unwrap_or(trim as f32);
+    if let Some(seam) = &seam {
+        let (lattice, corner, step) = (overview.sketch.lattice, overview.map, overview.step);
+        let cell_of =
+            |(column, row): (i32, i32)| lattice.index(corner.left + column / step, corner.top + row / step);
+        water::continue_levels((&mut waters, lattice), (seam, cell_of), (trim, vscale), settings.sea);
+    }
     notes.extend(vertical.note(frame.scale).filter(|_| request.vscale.is_none()));
 
     let sea = match has_sea {
@@ -185,6 +197,7 @@ fn read_with_sketch_of(
     let land = Land {
         dressing: Dressing::new(&sampler, frame.scale, (trim, vscale), latitudes),
         sampler,
+        sea_metres,
         spool: overview.spool,
         sketch: overview.sketch,
         waters,
@@ -194,22 +207,30 @@ fn read_with_sketch_of(
         limits_measured_depth: request.has("maxdepth"),
         _scratch: bundle.scratch(),
     };
+    let sea_y = land.dressing.nodes(sea_metres).into();
     let (mut terrain, mut gazetteer): (Box<dyn TerrainSource>, _) = (Box::new(land), None);
     if let Some((survey, kit)) = survey.zip(kit) {
-        progress.begin(0.2..0.45);
+        progress.begin(0.3..0.8);
         let scale = Scale {
             across: frame.scale,
             up: vscale,
             trim,
+            sea: sea_y,
             elevation_cell: settings.elevation_cell,
             maxdepth: request.has("maxdepth").then_some(request.maxdepth),
         };
-        let (town, names, built) =
-            survey.build((terrain, has_classes), kit, (scale, request.seed), progress)?;
+        let (town, names, built) = survey.build(
+            (terrain, has_classes),
+            (kit, request.seed),
+            (scale, settings.sea),
+            (&context.scratch, progress),
+        )?;
         notes.splice(..0, built);
         (terrain, gazetteer) = (Box::new(town), Some(names));
+    } else if let Some(seam) = seam {
+        terrain = Box::new(Joined::new(terrain, seam)?);
     }
-    progress.begin(0.45..1.0);
+    progress.begin(if osm.is_some() { 0.8..1.0 } else { 0.45..1.0 });
     Ok(Reading { terrain, options, notes, place: Some(Place { frame, vscale, trim }), legend, gazetteer })
 }
 

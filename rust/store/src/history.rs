@@ -38,6 +38,7 @@ pub enum Operation {
     Load(String),
     Removal(String),
     Repaint(String),
+    Extension(String),
     Restore(i64),
     Forgetting(i64),
     /// With the revision that was rolled back.

@@ -45,10 +45,13 @@ fn read_entry(path: &Path, number: u32) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_tile(path: &Path, number: u32) -> io::Result<Tile> {
-    let compressed = read_entry(path, number)?;
-    let length = zstd::zstd_safe::get_frame_content_size(&compressed).ok().flatten();
+    decode(number, &read_entry(path, number)?)
+}
+
+pub fn decode(number: u32, compressed: &[u8]) -> io::Result<Tile> {
+    let length = zstd::zstd_safe::get_frame_content_size(compressed).ok().flatten();
     let length = length.filter(|&length| length <= LONGEST_ENTRY).ok_or_else(damaged)?;
-    tile_coding::decode(number, &zstd::bulk::decompress(&compressed, length as usize)?).ok_or_else(damaged)
+    tile_coding::decode(number, &zstd::bulk::decompress(compressed, length as usize)?).ok_or_else(damaged)
 }
 
 /// The landscape is the entry after the last of the map's `tiles`.

@@ -1,6 +1,7 @@
 //! Which side of the mapped coastline is the sea.
 
-use super::geometry::{self, Buckets, Segment};
+use super::geometry::{self, Segment};
+use super::index::Buckets;
 use imagemap_formats::osm::{Feature, Point};
 use imagemap_grid::Lattice;
 use imagemap_hydrology::Sketch;

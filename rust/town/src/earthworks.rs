@@ -1,31 +1,62 @@
 //! Fits the land to its ways: cuttings, embankments, verges and level pitches.
 
 use super::geometry;
-use super::site::{Flag, Plot, Site};
+use super::site::{Flag, Site};
+use super::soundings::top_at;
 use super::surfaces::{APART, Surfaces};
 use super::ways::{Kind, Level};
-use imagemap_formats::osm::Feature;
-use imagemap_model::terrain::Cover;
-use rayon::prelude::*;
+use imagemap_base::message::Result;
+use imagemap_formats::osm::Point;
+use imagemap_model::seam::Seam;
+use imagemap_model::terrain::{Cover, TerrainSource};
 
 /// Columns beside a way that slope to it. What is left beyond them stays a wall.
 const VERGE: i32 = 6;
 /// Nodes by which a pitch may be cut or filled.
 const DEEPEST_TERRACE: i32 = 6;
+/// Columns over which a step between two surfaces is spread.
+const EVENING: i32 = 8;
+/// How far from a column the ground and the ways can bear on its earthworks, with a few columns for its neighbours.
+pub const REACH: i32 = EVENING + VERGE + 6;
+/// Points at which the ground of a pitch is looked at, roughly.
+const PITCH_SAMPLES: usize = 12;
 /// Nodes of air in a tunnel, where there is room.
 const HEADROOM: i32 = 4;
 
-pub fn level_pitches(features: &[Feature], site: &mut Site) {
-    for feature in features.iter().filter(|feature| feature.tags.is("leisure", "pitch")) {
-        let mut ids = Vec::new();
-        geometry::fill(&feature.rings, site.map, |cell| {
-            ids.extend(site.id(cell).filter(|&id| !site[id].is_wet()))
-        });
-        ids.sort_by_key(|&id| site[id].ground());
-        let Some(level) = ids.get(ids.len() / 2).map(|&id| site[id].ground()) else { continue };
-        if ids.iter().all(|&id| (site[id].ground() - level).abs() <= DEEPEST_TERRACE) {
-            ids.iter().for_each(|&id| site[id].grade(level));
+/// A pitch on ground that is even enough to be made level.
+pub struct Terrace<'a> {
+    pub rings: &'a [Vec<Point>],
+    level: i32,
+}
+
+impl<'a> Terrace<'a> {
+    pub fn of(
+        rings: &'a [Vec<Point>],
+        ground: &dyn TerrainSource,
+        seam: Option<&Seam>,
+    ) -> Result<Option<Terrace<'a>>> {
+        let (mut tops, mut old) = (Vec::new(), None);
+        for point in geometry::samples(rings, PITCH_SAMPLES) {
+            tops.extend(top_at(ground, point)?);
         }
+        if let Some(seam) = seam {
+            geometry::fill(rings, seam.edge(), |cell| {
+                old = old.or(seam.column(cell).map(|column| column.top()))
+            });
+        }
+        tops.sort_unstable();
+        let level = old.or(tops.get(tops.len() / 2).copied());
+        let is_even = |level: &i32| tops.iter().all(|top| (top - level).abs() <= DEEPEST_TERRACE);
+        Ok(level.filter(is_even).map(|level| Terrace { rings, level }))
+    }
+
+    pub fn grade(&self, site: &mut Site) {
+        geometry::fill(self.rings, site.window, |cell| {
+            site.id(cell)
+                .filter(|&id| !site[id].is_wet())
+                .into_iter()
+                .for_each(|id| site[id].grade(self.level))
+        });
     }
 }
 
@@ -42,25 +73,27 @@ pub fn tunnel_top(site: &Site, id: usize, y: i32) -> i32 {
 
 /// Leaves no step of more than one node between surfaces that touch.
 fn even_out(surfaces: &mut Surfaces, site: &Site) {
-    // Surfaces only rise, so one that has no lower one beside it needs no look until it rises itself.
-    let mut may_be_steep = (0..surfaces.all.len())
-        .into_par_iter()
-        .map(|number| {
-            let surface = &surfaces.all[number];
-            let is_lower = |next: usize| surfaces.of(next).any(|other| other.y < surface.y - 1);
-            site.neighbours(surface.plot as usize).into_iter().any(is_lower)
-        })
-        .collect::<Vec<_>>();
-    let mut open: Vec<_> = (0..surfaces.all.len() as u32).collect();
-    while let Some(number) = open.pop() {
-        if !may_be_steep[number as usize] {
-            continue;
+    let is_steep = |&number: &usize| {
+        let surface = &surfaces.all[number];
+        let is_lower = |next: usize| surfaces.of(next).any(|other| other.y < surface.y - 1);
+        site.neighbours(surface.plot as usize).into_iter().any(is_lower)
+    };
+    let mut steep = Vec::from_iter((0..surfaces.all.len()).filter(is_steep));
+    for _ in 0..EVENING {
+        // All of a round's rises are found before any is made, so that the order does not count.
+        let mut rises = Vec::new();
+        for surface in steep.drain(..).map(|number| &surfaces.all[number]) {
+            let lower = surfaces
+                .neighbours(site, surface)
+                .into_iter()
+                .flatten()
+                .filter(|&next| surfaces.all[next].y < surface.y - 1);
+            rises.extend(lower.map(|next| (next, surface.y - 1)));
         }
-        let surface = surfaces.all[number as usize];
-        for next in surfaces.neighbours(site, &surface).into_iter().flatten() {
-            if surfaces.all[next].y < surface.y - 1 {
-                (surfaces.all[next].y, may_be_steep[next]) = (surface.y - 1, true);
-                open.push(next as u32);
+        for (number, y) in rises {
+            if surfaces.all[number].y < y {
+                surfaces.all[number].y = y;
+                steep.push(number);
             }
         }
     }
@@ -101,7 +134,9 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
             Level::Bridge if !is_paved => plot.column.cover = Cover::Built,
             _ => {}
         }
-        if surface.level != Level::Tunnel && plot.has(Flag::SOLID) {
+        // A bridge that is high enough only cuts through the upper storeys, if it meets them at all.
+        let is_overhead = surface.level == Level::Bridge && i32::from(surface.y) - plot.column.top() > APART;
+        if surface.level != Level::Tunnel && !is_overhead && plot.has(Flag::SOLID) {
             plot.set(Flag::SOLID, false);
             plot.set(Flag::PASSAGE, true);
         }
@@ -116,51 +151,48 @@ fn settle(surfaces: &mut Surfaces, site: &mut Site) {
     }
 }
 
-fn slope_verges(surfaces: &Surfaces, site: &mut Site) {
-    let is_free = |plot: &Plot, id: usize| {
-        (plot.steps == 0) & !plot.has(Flag::PAVED) & !plot.has(Flag::SOLID) & !plot.is_wet()
+fn slope_verges(surfaces: &Surfaces, site: &mut Site, seam: Option<&Seam>) {
+    let is_free = |site: &Site, id: usize| {
+        let plot = &site[id];
+        (plot.steps == 0)
+            & !plot.has(Flag::PAVED)
+            & !plot.has(Flag::SOLID)
+            & !plot.is_wet()
+            & plot.column.is_present()
             && (!plot.has(Flag::SURFACED) || surfaces.of(id).all(|surface| surface.level == Level::Tunnel))
     };
     let on_ground = surfaces.all.iter().filter(|surface| surface.level == Level::Ground);
-    // Each plot with the Y of its way. The first to reach a plot slopes it, so the order is restored after sharding.
-    let mut front: Vec<_> = on_ground.map(|surface| (surface.plot, surface.y)).collect();
+    // Each plot with the Y of its way. The first to reach a plot slopes it.
+    let mut front: Vec<_> = on_ground.map(|surface| (surface.plot as usize, i32::from(surface.y))).collect();
     for distance in 1..=VERGE {
-        let by_shard = site.change_in_shards(|shard, links| {
-            let mut further = Vec::new();
-            for (place, &(id, y)) in (0u32..).zip(&front) {
-                for (side, next) in (0u8..).zip(links.neighbours(id as usize)) {
-                    let Some(plot) = shard.plot(next).filter(|plot| is_free(plot, next)) else { continue };
-                    let (ground, slack) = (plot.ground(), distance - 1);
-                    let eased = ground.clamp(i32::from(y) - slack, i32::from(y) + slack);
-                    plot.steps = distance as u8;
-                    plot.grade(eased);
-                    if eased != ground {
-                        further.push((place, side, next as u32, y));
-                    }
+        for (id, y) in std::mem::take(&mut front) {
+            for next in site.neighbours(id) {
+                if !is_free(site, next) {
+                    continue;
                 }
+                let (ground, slack) = (site[next].ground(), distance - 1);
+                // The ground at a seam is that of the old map.
+                let leeway =
+                    seam.map_or(i32::from(i16::MAX), |seam| (seam.distance(site.cell(next)) - 1).max(0));
+                let eased = ground.clamp(y - slack, y + slack).clamp(ground - leeway, ground + leeway);
+                site[next].steps = distance as u8;
+                site[next].grade(eased);
+                front.extend((eased != ground).then_some((next, y)));
             }
-            further
-        });
-        let mut further = by_shard.concat();
-        further.sort_by_key(|&(place, side, ..)| (place, side));
-        front = further.into_iter().map(|(.., id, y)| (id, y)).collect();
+        }
     }
 }
 
-pub fn build(surfaces: &mut Surfaces, site: &mut Site) {
+pub fn build(surfaces: &mut Surfaces, site: &mut Site, seam: Option<&Seam>) {
     for surface in surfaces.all.iter_mut().filter(|surface| surface.level != Level::Tunnel) {
         let plot = &site[surface.plot as usize];
         surface.y = surface.y.max(if plot.is_wet() { plot.column.top() as i16 + 1 } else { plot.least });
     }
     even_out(surfaces, site);
     settle(surfaces, site);
-    slope_verges(surfaces, site);
-    let all = &surfaces.all;
-    let rises = (0..all.len())
-        .into_par_iter()
-        .map(|number| surfaces.rise(site, &all[number]).is_some())
-        .collect::<Vec<_>>();
-    for (surface, is_stepped) in all.iter().zip(rises).filter(|entry| entry.0.level == Level::Ground) {
+    slope_verges(surfaces, site, seam);
+    for surface in surfaces.all.iter().filter(|surface| surface.level == Level::Ground) {
+        let is_stepped = surfaces.rise(site, surface).is_some();
         site[surface.plot as usize].set(Flag::STEPPED, is_stepped);
     }
 }

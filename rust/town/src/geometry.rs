@@ -92,6 +92,37 @@ pub fn bounds_of(rings: &[Vec<Point>]) -> Window {
     bounds(rings.iter().flatten().copied(), 0.0)
 }
 
+/// The length of a line through the points.
+pub fn length(points: &[Point]) -> f32 {
+    points.windows(2).map(|pair| distance(pair[0], pair[1])).sum()
+}
+
+/// The centres of about `count` columns, spread evenly over an area. One that covers no column gets its middle.
+pub fn samples(rings: &[Vec<Point>], count: usize) -> Vec<Point> {
+    let step = (area(rings) / count as f32).sqrt().max(1.0);
+    let shrunk = shrunk(rings, step);
+    let (bounds, mut points) = (bounds_of(&shrunk), Vec::new());
+    // A sliver may have little area and still be very long.
+    if bounds.height as usize <= count * count {
+        fill(&shrunk, bounds, |cell| points.push(centre(cell).map(|axis| axis * step)));
+    }
+    if points.is_empty() { vec![middle(&rings[0])] } else { points }
+}
+
+/// The rings on a grid whose cells have this many columns along a side.
+pub fn shrunk(rings: &[Vec<Point>], step: f32) -> Vec<Vec<Point>> {
+    rings.iter().map(|ring| ring.iter().map(|point| point.map(|axis| axis / step)).collect()).collect()
+}
+
+/// The rectangle around a segment that reaches `radius` beyond it each way.
+pub fn ribbon([from, to]: Segment, radius: f32) -> Vec<Point> {
+    let [x, y] = [0, 1].map(|axis| (to[axis] - from[axis]) * radius / distance(from, to).max(1e-6));
+    let corner =
+        |end: Point, ahead: f32, aside: f32| [end[0] + ahead * x - aside * y, end[1] + ahead * y + aside * x];
+    // Half the radius is enough to close the gap at a bend.
+    vec![corner(from, -0.5, -1.0), corner(to, 0.5, -1.0), corner(to, 0.5, 1.0), corner(from, -0.5, 1.0)]
+}
+
 /// The part of a segment that lies in a window. An end that is inside stays exactly as it is.
 pub fn clipped(segment @ [from, to]: Segment, window: Window) -> Option<Segment> {
     let (mut first, mut last) = (0f32, 1f32);
@@ -163,39 +194,4 @@ pub fn trace(segment: Segment) -> impl Iterator<Item = Cell> {
             .filter(|&step| step != (column, row))
             .min_by(|a, b| off_line(a).total_cmp(&off_line(b)))
     })
-}
-
-/// A spatial index, which finds things by the columns that their boxes cover.
-pub struct Buckets {
-    side: i32,
-    grid: Window,
-    lists: Vec<Vec<u32>>,
-}
-
-impl Buckets {
-    pub fn new(map: Window, side: i32, boxes: impl IntoIterator<Item = Window>) -> Buckets {
-        let grid = map.coarsened(side).grown(1);
-        let mut lists = vec![Vec::new(); grid.area()];
-        for (number, bounds) in (0..).zip(boxes) {
-            for (column, row) in bounds.coarsened(side).overlap(grid).into_iter().flat_map(Window::cells) {
-                lists[grid.index(column, row)].push(number);
-            }
-        }
-        Buckets { side, grid, lists }
-    }
-
-    /// The things near a window. Some may come more than once.
-    pub fn near(&self, window: Window) -> impl Iterator<Item = usize> + '_ {
-        let cells = window.coarsened(self.side).overlap(self.grid).into_iter().flat_map(Window::cells);
-        cells
-            .flat_map(|(column, row)| &self.lists[self.grid.index(column, row)])
-            .map(|&number| number as usize)
-    }
-
-    pub fn in_order(&self, window: Window) -> Vec<usize> {
-        let mut numbers: Vec<_> = self.near(window).collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
-    }
 }

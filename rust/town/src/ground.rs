@@ -36,7 +36,7 @@ impl Ground {
 
     fn wet(&self, wet: Wet, offshore: i32) -> Column {
         let (top, deepest, cover) = match wet.kind {
-            Water::Sea => (0, 16, Cover::Sand),
+            Water::Sea => (self.scale.sea, 16, Cover::Sand),
             Water::Lake => (self.scale.y_of(wet.level), 6, Cover::Sand),
             _ => (self.scale.y_of(wet.level), 3, Cover::Gravel),
         };
@@ -76,7 +76,8 @@ impl Ground {
         stretches
     }
 
-    pub fn columns(&self, window: Window) -> Result<Vec<Column>> {
+    /// The columns with their water.
+    fn watered(&self, window: Window) -> Result<Vec<Column>> {
         let flood = |columns: &mut [Column], wet: Column| {
             columns.iter_mut().for_each(|column| *column = Column { class: column.class, ..wet })
         };
@@ -95,9 +96,7 @@ impl Ground {
         let around = banked.grown(self.shore());
         let stretches = self.waters_in(around);
         if stretches.is_empty() {
-            let mut columns = self.land.columns(window)?;
-            self.land_use.paint(&mut columns, window);
-            return Ok(columns);
+            return self.land.columns(window);
         }
         // The distance to the nearest mapped water, and then its level.
         let (mut all, mut nearest) = (self.land.columns(banked)?, vec![u32::MAX / 2; around.area()]);
@@ -116,6 +115,17 @@ impl Ground {
         for row in window.top..window.top + window.height {
             columns.extend_from_slice(&all[banked.index(window.left, row)..][..window.width as usize]);
         }
+        Ok(columns)
+    }
+}
+
+impl TerrainSource for Ground {
+    fn size(&self) -> (i32, i32) {
+        self.land.size()
+    }
+
+    fn columns(&self, window: Window) -> Result<Vec<Column>> {
+        let mut columns = self.watered(window)?;
         self.land_use.paint(&mut columns, window);
         Ok(columns)
     }

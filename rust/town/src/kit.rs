@@ -2,7 +2,7 @@
 
 use imagemap_base::names::slug;
 use imagemap_base::rng::{Mix, Purpose, Rng};
-use imagemap_model::material::{Material, Slot};
+use imagemap_model::material::{Material, Palette, Slot};
 use imagemap_scenery::legend::{Legend, NO_CLASS, Style};
 use imagemap_scenery::shape::{Recipe, Shape};
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ const ON_WALL: [u8; 4] = [4, 2, 5, 3];
 
 /// What a building's tags can ask for: words for a material, its colour, and its role.
 const WALLS: [(&str, [u8; 3], &str); 8] = [
-    ("", [235, 235, 230], "plaster"),
+    ("plaster", [235, 235, 230], "plaster"),
     ("sandstone limestone", [240, 225, 170], "cream_plaster"),
     ("", [225, 165, 125], "ochre_plaster"),
     ("brick", [165, 55, 45], "brick"),
@@ -55,7 +55,12 @@ pub struct Kit {
     /// Broadleaved and needleleaved.
     trees: [(Mix, HashMap<usize, Vec<Shape>>); 2],
     plain: Architecture,
+    /// The rows of seats in a stadium.
+    pub stands: Roofing,
+    /// All that the slots stand for.
+    pub materials: Palette,
     pub air: Slot,
+    pub water: Slot,
     pub glass: Slot,
     pub lamp: Slot,
     pub rail: Slot,
@@ -154,8 +159,8 @@ impl Kit {
         };
         let [stairs, doors, door_tops] = ["stair", "door", "door_top"].map(|role| facing(role, [0, 1, 2, 3]));
         let [ladders, signs] = ["ladder", "sign"].map(|role| facing(role, ON_WALL));
-        let [air, glass, lamp, rail, parapet, signboard] =
-            ["air", "glass", "lamp", "rail", "paving_slab", "planks"]
+        let [air, water, glass, lamp, rail, parapet, signboard] =
+            ["air", "river_water", "glass", "lamp", "rail", "paving_slab", "planks"]
                 .map(|role| materials.slot(&Material::role(role)));
         let [marking, bridge, wall, hedge, fence, foundation, floor, flat_roof] =
             ["road_marking", "bridge", "wall", "hedge", "fence", "foundation", "floor", "flat_roof"]
@@ -172,7 +177,10 @@ impl Kit {
             pavings,
             trees,
             plain,
+            stands: [flat_roof, parapet],
+            materials: materials.clone(),
             air,
+            water,
             glass,
             lamp,
             rail,
@@ -192,6 +200,20 @@ impl Kit {
             ladders,
             signs,
         }
+    }
+
+    /// The walls that `building:material` asks for with this word.
+    pub fn walls_of(&self, word: &str) -> Option<Slot> {
+        self.walls
+            .iter()
+            .find(|offer| offer.words.split(' ').any(|offered| offered == word))
+            .map(|offer| offer.material)
+    }
+
+    /// Each roofing that a building can have.
+    pub fn roofings(&self) -> impl Iterator<Item = Roofing> {
+        let styles = self.styles.values().take(1).flat_map(|styles| &styles.1).map(|style| style.roofing);
+        self.roofs.iter().map(|offer| offer.material).chain(styles).chain([self.stands])
     }
 
     /// `name` is a slug.

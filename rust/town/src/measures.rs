@@ -1,6 +1,6 @@
 //! Heights, widths and lengths that nothing real has.
 
-use super::buildings::TALLEST;
+use super::design::{TALLEST, is_landmark};
 use super::furniture::is_barrier;
 use super::geometry;
 use imagemap_base::message::{Message, Result, message};
@@ -17,6 +17,7 @@ const OF_BUILDINGS: Limits = &[
     ("building:levels", 200.0),
     ("building:min_level", 200.0),
     ("roof:levels", 110.0),
+    ("diameter", 400.0),
 ];
 const OF_BARRIERS: Limits = &[("height", 60.0)];
 const OF_WAYS: Limits = &[("width", 250.0), ("lanes", 50.0)];
@@ -30,14 +31,14 @@ const SPARE_LENGTH: f64 = 2e6;
 
 fn limits_of(tags: &Tags) -> Limits {
     match () {
-        _ if tags.has("building") || tags.has("building:part") => OF_BUILDINGS,
+        _ if tags.has("building") || tags.has("building:part") || is_landmark(tags) => OF_BUILDINGS,
         _ if tags.is("waterway", "river") => OF_RIVERS,
         _ if tags.is("waterway", "canal stream ditch drain") => OF_STREAMS,
         _ if is_barrier(tags) => OF_BARRIERS,
         _ if tags.has("highway")
             || tags.has("railway")
             || tags.has("aeroway")
-            || tags.is("man_made", "pier") =>
+            || tags.is("man_made", "pier breakwater groyne") =>
         {
             OF_WAYS
         }

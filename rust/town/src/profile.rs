@@ -1,15 +1,42 @@
 //! How high each way runs: with the land where it can be walked, over what a bridge crosses, and under the hill.
 
-use super::geometry::{self, Buckets};
-use super::site::Site;
-use super::ways::{Edge, Kind, Level, Network};
+use super::geometry;
+use super::soundings::Sounding;
+use super::ways::{Edge, Kind, Level, Network, Way};
+use hashbrown::HashMap;
+use imagemap_grid::flood;
 use rayon::prelude::*;
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 
 /// Nodes from one surface to the next above it: four of air, and its own.
-const CLEARANCE: f32 = 5.0;
+pub const CLEARANCE: f32 = 5.0;
 /// Rise over run of the ramps that lead to a bridge or a tunnel, on top of the way's own grade.
 const RAMP: f32 = 0.14;
+const RAILWAY_RAMP: f32 = 0.09;
+/// Rise over run at which a viaduct comes down from what it has to clear, so that it does not sag between two things.
+const VIADUCT_RAMP: f32 = 0.03;
+/// Columns from its ends at which a bridge that is no viaduct starts to rise, since only a long one stays up by itself.
+const ABUTMENT: f32 = 20.0;
+/// Two ways that are joined within this many columns are merging, and neither runs over the other.
+const MERGE: f32 = 100.0;
+
+/// What else than the ground and each other the ways must keep to. Each is a vertex with a height.
+#[derive(Default)]
+pub struct Limits {
+    /// Over roofs.
+    pub floors: Vec<(usize, f32)>,
+    /// Under aqueducts.
+    pub ceilings: Vec<(usize, f32)>,
+}
+
+fn ramp(way: &Way) -> f32 {
+    if way.kind == Kind::Railway { RAILWAY_RAMP } else { RAMP }
+}
+
+fn ramp_from_obstacle(way: &Way) -> f32 {
+    if way.is_viaduct { VIADUCT_RAMP } else { ramp(way) }
+}
 
 fn steepest(kind: Kind) -> f32 {
     match kind {
@@ -95,7 +122,7 @@ impl Profile<'_> {
     }
 
     /// Moves vertices up (`sign` 1) or down (-1) to their limits, with ramps that lead there.
-    fn shift(&mut self, sign: f32, limits: impl IntoIterator<Item = (usize, f32)>) {
+    fn shift(&mut self, sign: f32, limits: impl IntoIterator<Item = (usize, f32)>, ramp: fn(&Way) -> f32) {
         let (mut shifts, mut starts) = (vec![0f32; self.heights.len()], Vec::new());
         for (vertex, limit) in limits {
             let shift = sign * (limit - self.heights[vertex]);
@@ -104,84 +131,103 @@ impl Profile<'_> {
                 starts.push(vertex);
             }
         }
-        self.envelope(&mut shifts, starts.into_iter(), |edge| edge.length * RAMP);
+        self.envelope(&mut shifts, starts.into_iter(), |edge| {
+            edge.length * ramp(&self.network.ways[edge.way])
+        });
         self.heights.iter_mut().zip(shifts).for_each(|(height, shift)| *height += sign * shift);
     }
-}
 
-/// Pairs of edges that cross without meeting, the upper one first.
-fn crossings<'a>(network: &'a Network, site: &Site) -> Vec<[&'a Edge; 2]> {
-    let rank = |edge: &Edge| (network.ways[edge.way].level, network.ways[edge.way].layer);
-    let bounds = |edge: &Edge| geometry::bounds(network.segment(edge), 0.0);
-    let off_ground: Vec<_> = network.edges.iter().filter(|edge| rank(edge).0 != Level::Ground).collect();
-    let (buckets, mut pairs) =
-        (Buckets::new(site.map, 32, off_ground.iter().map(|edge| bounds(edge))), Vec::new());
-    for edge in &network.edges {
-        for other in buckets.near(bounds(edge)).map(|number| off_ground[number]) {
-            let meets = edge.ends.iter().any(|end| other.ends.contains(end));
-            if rank(edge) != rank(other)
-                && !meets
-                && geometry::cross(network.segment(edge), network.segment(other))
-            {
-                pairs.push(if rank(edge) > rank(other) { [edge, other] } else { [other, edge] });
+    /// Keeps the bridges of roads and railways a storey above the ground, away from their ends.
+    fn viaduct_floors(&self, is_grounded: &[bool], soundings: &[Sounding]) -> Vec<(usize, f32)> {
+        // Minus the distance to the nearest end.
+        let mut nearness = Vec::from_iter(is_grounded.iter().map(|&is_so| if is_so { 0.0 } else { -1e6 }));
+        let is_end = |&vertex: &usize| {
+            is_grounded[vertex] && self.network.links(vertex).any(|link| !is_grounded[link.1])
+        };
+        self.envelope(&mut nearness, (0..is_grounded.len()).filter(is_end), |edge| edge.length);
+        let mut floors = Vec::new();
+        for (edge, sounding) in self.network.edges.iter().zip(soundings) {
+            let way = &self.network.ways[edge.way];
+            for end in edge.ends.into_iter().filter(|_| way.level == Level::Bridge && way.has_traffic()) {
+                let rise = (-nearness[end] - if way.is_viaduct { 0.0 } else { ABUTMENT }) * ramp(way);
+                floors.extend((rise > 0.0).then(|| (end, f32::from(sounding.highest) + rise.min(CLEARANCE))));
             }
         }
+        floors
     }
-    pairs
 }
 
-/// By vertex: the Y of the surface's node.
-pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
+/// Pairs of edges of which the first runs over the second: across it, or along it.
+fn overpasses(network: &Network) -> Vec<[&Edge; 2]> {
     let way = |edge: &Edge| &network.ways[edge.way];
-    let top = |&point: &_| {
-        let (column, row) = geometry::cell_at(point);
-        site.id((column.clamp(0, site.map.width - 1), row.clamp(0, site.map.height - 1)))
-            .map(|id| site[id].column.top() as f32)
-    };
-    let over_land = || {
-        let tops: Vec<_> = network.points.iter().map(top).collect();
-        let usual = tops.iter().flatten().next().copied().unwrap_or(0.0);
-        let is_grounded = |vertex: usize| {
-            tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground)
-        };
-        let mut profile = Profile { network, heights: tops.iter().map(|top| top.unwrap_or(usual)).collect() };
-        profile.smooth(&Vec::from_iter((0..tops.len()).map(is_grounded)));
-        profile.limit_grades();
-        profile
-    };
-    let range_of = |number: usize| {
-        let edge = &network.edges[number];
-        let (level, mut least, mut most) = (way(edge).level, f32::MIN, f32::MAX);
-        let radius = if level == Level::Tunnel { way(edge).radius + 1.0 } else { 1.0 };
-        geometry::stroke(network.segment(edge), radius, site.map, |cell, _, _| {
-            let Some(plot) = site.id(cell).map(|id| &site[id]) else { return };
-            let over_water = if level == Level::Bridge && plot.column.depth > 1 { 3 } else { 1 };
-            least = least.max(if plot.is_wet() {
-                (plot.column.top() + over_water) as f32
-            } else {
-                plot.least.into()
-            });
-            most = most.min(plot.ground() as f32 - CLEARANCE);
+    let rank = |edge: &Edge| (way(edge).level, way(edge).layer);
+    let pairs_of = |edge| {
+        let segment = network.segment(edge);
+        let joined = LazyCell::new(|| {
+            let mut distances = HashMap::<_, _>::from([(edge.ends[0], 0.0)]);
+            let enter = |from: usize, next: usize| {
+                let distance =
+                    distances[&from] + geometry::distance(network.points[from], network.points[next]);
+                distance <= MERGE && distances.try_insert(next, distance).is_ok()
+            };
+            flood(vec![edge.ends[0]], |vertex| network.links(vertex).map(|link| link.1), enter);
+            distances
         });
-        (least, most)
+        let runs_along = |lower: &Edge| {
+            let offset = geometry::nearest(network.segment(lower), geometry::along(segment, 0.5)).0;
+            way(edge).level == Level::Bridge
+                && way(lower).level != Level::Tunnel
+                && way(edge).has_traffic()
+                && way(lower).has_traffic()
+                && offset < way(edge).carriageway.max(way(lower).carriageway)
+                && !joined.contains_key(&lower.ends[0])
+        };
+        let others = network.edges_in(network.bounds(edge)).into_iter().map(|number| &network.edges[number]);
+        let apart = others.filter(|other| {
+            rank(other) != rank(edge) && !other.ends.iter().any(|end| edge.ends.contains(end))
+        });
+        let pair = |other| match geometry::cross(segment, network.segment(other)) {
+            true if rank(other) > rank(edge) => Some([other, edge]),
+            is_crossed => {
+                (is_crossed || rank(other) < rank(edge) && runs_along(other)).then_some([edge, other])
+            }
+        };
+        Vec::from_iter(apart.filter_map(pair))
     };
-    let (mut profile, (crossings, ranges)) = rayon::join(over_land, || {
-        (crossings(network, site), (0..network.edges.len()).into_par_iter().map(range_of).collect::<Vec<_>>())
-    });
+    network.edges.par_iter().filter(|edge| way(edge).level != Level::Ground).flat_map_iter(pairs_of).collect()
+}
 
-    let (mut floors, mut ceilings) = (Vec::new(), Vec::new());
-    for (edge, (least, most)) in network.edges.iter().zip(ranges) {
+/// By vertex: the Y of the surface's node. `soundings` are by edge.
+pub fn heights(network: &Network, soundings: &[Sounding], limits: Limits) -> Vec<f32> {
+    let way = |edge: &Edge| &network.ways[edge.way];
+    let mut tops = vec![None; network.points.len()];
+    let (mut floors, mut ceilings) = (Vec::new(), limits.ceilings);
+    for (edge, sounding) in network.edges.iter().zip(soundings) {
+        edge.ends.into_iter().zip(sounding.tops).for_each(|(end, top)| tops[end] = top.map(f32::from));
         match way(edge).level {
-            Level::Tunnel => ceilings.extend(edge.ends.map(|end| (end, most))),
-            _ if least > f32::from(i16::MIN) => floors.extend(edge.ends.map(|end| (end, least))),
+            Level::Tunnel => {
+                ceilings.extend(edge.ends.map(|end| (end, f32::from(sounding.lowest) - CLEARANCE)))
+            }
+            _ if sounding.least > i16::MIN => {
+                floors.extend(edge.ends.map(|end| (end, f32::from(sounding.least))))
+            }
             _ => {}
         }
     }
-    profile.shift(-1.0, ceilings);
-    profile.shift(1.0, floors.iter().copied());
+    let usual = tops.iter().flatten().next().copied().unwrap_or(0.0);
+    let is_grounded = Vec::from_iter((0..tops.len()).map(|vertex| {
+        tops[vertex].is_some() && network.links(vertex).any(|link| way(link.0).level == Level::Ground)
+    }));
+    let mut profile = Profile { network, heights: tops.iter().map(|top| top.unwrap_or(usual)).collect() };
+    profile.smooth(&is_grounded);
+    profile.limit_grades();
+    profile.shift(-1.0, ceilings, ramp);
+    profile.shift(1.0, floors.iter().copied().chain(profile.viaduct_floors(&is_grounded, soundings)), ramp);
+    profile.shift(1.0, limits.floors, ramp_from_obstacle);
+    let overpasses = overpasses(network);
     // Each round settles one more storey of a stack of ways.
     for sign in [-1.0, 1.0].repeat(3) {
-        let limits = crossings
+        let limits = overpasses
             .iter()
             .filter(|[_, lower]| (way(lower).level == Level::Tunnel) == (sign < 0.0))
             .flat_map(|&[upper, lower]| {
@@ -191,9 +237,18 @@ pub fn heights(network: &Network, site: &Site) -> Vec<f32> {
                 moved.ends.map(|end| (end, sign * (nearest + CLEARANCE + RAMP * way(fixed).radius)))
             });
         let limits: Vec<_> = limits.collect();
-        profile.shift(sign, limits);
+        profile.shift(sign, limits, if sign < 0.0 { ramp } else { ramp_from_obstacle });
     }
-    profile.shift(1.0, floors);
+    profile.shift(1.0, floors, ramp);
     profile.limit_grades();
+    profile.heights
+}
+
+/// Puts vertices at given heights, with ramps that lead there.
+pub fn pin(network: &Network, heights: Vec<f32>, pins: &[(usize, f32)]) -> Vec<f32> {
+    let mut profile = Profile { network, heights };
+    // Raising one way may lift its neighbour off its own pin.
+    [-1.0, 1.0].repeat(2).into_iter().for_each(|sign| profile.shift(sign, pins.iter().copied(), ramp));
+    pins.iter().for_each(|&(vertex, height)| profile.heights[vertex] = height);
     profile.heights
 }

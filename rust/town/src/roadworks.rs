@@ -2,7 +2,7 @@
 
 use super::earthworks::tunnel_top;
 use super::kit::Kit;
-use super::site::{Flag, Site};
+use super::site::{Flag, NONE, Site};
 use super::surfaces::{Mark, Surface, Surfaces};
 use super::ways::{Kind, Level};
 use imagemap_model::terrain::Stack;
@@ -42,6 +42,12 @@ impl Roadworks<'_> {
             let paving = match surface.mark {
                 Mark::Dash => Some(kit.marking),
                 _ if surface.level == Level::Ground => None,
+                // The floor of one tunnel may be the roof of another.
+                _ if surface.level == Level::Tunnel
+                    && self.surfaces.of(id).any(|other| other.y < surface.y) =>
+                {
+                    Some(kit.bridge)
+                }
                 // Gravel would fall, and grass would not grow.
                 _ if surface.level == Level::Bridge
                     && (surface.is_rim
@@ -73,7 +79,8 @@ impl Roadworks<'_> {
                         add(Stack::new(lamp, lamp, kit.lamp));
                     }
                     add(Stack::new(y + 1, top, kit.air));
-                    if top + 1 < plot.ground() {
+                    // Also where the roof is the ground itself, since sand or gravel would fall in.
+                    if top + 1 < plot.ground() || plot.part == NONE {
                         add(Stack::new(top + 1, top + 1, kit.bridge));
                     }
                 }
@@ -84,11 +91,12 @@ impl Roadworks<'_> {
                         && !spans_a_way
                         && plot.column.depth != 1
                         && !plot.has(Flag::APPROACH)
+                        && !plot.has(Flag::SOLID)
                         && y - 1 > plot.ground()
                     {
                         add(Stack::new(plot.ground() + 1, y - 1, kit.bridge));
                     }
-                    if plot.has(Flag::PASSAGE) {
+                    if plot.is_built() {
                         add(Stack::new(y + 1, y + CLEAR, kit.air));
                     }
                 }

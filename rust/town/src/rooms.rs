@@ -1,85 +1,87 @@
 //! The insides of buildings: what is wall and what is room, the floors, and the ladders between them.
 
-use super::buildings::{Building, Buildings, STOREY};
+use super::buildings::{Building, Buildings};
+use super::design::{Purpose, STOREY};
+use super::roadworks::CLEAR;
 use super::site::{Flag, NONE, Site};
 use super::surfaces::Surfaces;
+use imagemap_grid::flood;
 use imagemap_model::terrain::{Column, Cover, Water};
-use rayon::prelude::*;
 use std::cmp::Reverse;
 
 /// Plots that one can walk between, inside one building's walls.
 pub struct Room {
     pub building: usize,
-    pub plots: Vec<u32>,
+    pub plots: Vec<usize>,
     /// Y of its lowest floor, once it has a door.
     pub floor: Option<i32>,
 }
 
-/// The plots of a building whose neighbours all belong to it too.
-fn inner_plots(buildings: &Buildings, number: usize, site: &Site) -> Vec<u32> {
-    let is_in_building = |id: usize| site[id].has(Flag::SOLID) && buildings.owner(site, id) == Some(number);
-    let is_inner = |id: usize| {
-        is_in_building(id) && site.around(id).into_iter().all(|next| next.is_some_and(is_in_building))
-    };
-    buildings.all[number].plots.iter().copied().filter(|&id| is_inner(id as usize)).collect()
-}
-
-/// Finds the rooms of some buildings anew. They are in the order of their buildings, and the largest of each first.
-/// Plots get their rooms' numbers.
-pub fn find(rooms: &mut Vec<Room>, changed: &[usize], buildings: &Buildings, site: &mut Site) {
+/// The rooms of the active buildings, in their order, and the largest of each first. Plots get their rooms' numbers.
+pub fn find(buildings: &Buildings, site: &mut Site) -> Vec<Room> {
     const UNSORTED: u32 = NONE - 1;
-    for room in rooms.extract_if(.., |room| changed.binary_search(&room.building).is_ok()) {
-        room.plots.iter().for_each(|&id| site[id as usize].room = NONE);
-    }
-    let insides: Vec<_> = changed.par_iter().map(|&number| inner_plots(buildings, number, site)).collect();
-    let mut open = Vec::new();
-    for (&building, inside) in changed.iter().zip(insides) {
-        inside.iter().for_each(|&id| site[id as usize].room = UNSORTED);
-        for start in inside {
-            let mut plots = Vec::new();
-            open.push(start as usize);
-            while let Some(id) = open.pop() {
-                if site[id].room == UNSORTED {
-                    site[id].room = 0;
-                    plots.push(id as u32);
-                    open.extend(site.neighbours(id));
-                }
-            }
-            rooms.extend((!plots.is_empty()).then_some(Room { building, plots, floor: None }));
+    let mut rooms = Vec::new();
+    for (number, building) in buildings.all.iter().enumerate() {
+        if !building.is_active || building.design.purpose == Purpose::Monument {
+            continue;
         }
-    }
-    rooms.sort_by_key(|room| (room.building, Reverse(room.plots.len())));
-    for (number, room) in (0..).zip(rooms) {
-        room.plots.iter().for_each(|&id| site[id as usize].room = number);
-    }
-}
-
-/// Notes the lowest and the highest ground around each building.
-pub fn survey_ground(buildings: &mut Buildings, site: &Site) {
-    let extremes = (0..buildings.all.len())
-        .into_par_iter()
-        .map(|number| {
-            let ids = || buildings.all[number].plots.iter().map(|&id| id as usize);
-            let widen = |(low, high): (i32, i32), id: usize| {
-                (low.min(site[id].column.top()), high.max(site[id].column.top()))
-            };
-            let outside = ids().filter(|&id| site[id].room == NONE).flat_map(|id| site.around(id)).flatten();
-            match outside.filter(|&id| !site[id].has(Flag::SOLID)).fold((i32::MAX, i32::MIN), widen) {
-                none @ (i32::MAX, _) => ids().fold(none, widen),
-                found => found,
+        let is_in_building =
+            |id: usize| site[id].has(Flag::SOLID) && buildings.owner(site, id) == Some(number);
+        // The old map has its own half of a building, with a wall at its edge.
+        let is_inner = |&id: &usize| {
+            is_in_building(id)
+                && !site[id].has(Flag::OLD)
+                && site.neighbours(id).into_iter().all(is_in_building)
+        };
+        let inside = Vec::from_iter(building.plots.iter().map(|&id| id as usize).filter(is_inner));
+        inside.iter().for_each(|&id| site[id].room = UNSORTED);
+        let (first, steps) = (rooms.len(), site.steps());
+        for start in inside {
+            let mut enter =
+                |id: usize| site[id].room == UNSORTED && std::mem::replace(&mut site[id].room, 0) == UNSORTED;
+            if enter(start) {
+                let plots = flood(
+                    vec![start],
+                    |id| steps.map(|step| id.wrapping_add_signed(step)),
+                    |_, next| enter(next),
+                );
+                rooms.push(Room { building: number, plots, floor: None });
             }
-        })
-        .collect::<Vec<_>>();
-    for (building, (lowest, highest)) in buildings.all.iter_mut().zip(extremes) {
-        (building.base, building.lowest, building.highest) = (lowest, lowest, highest);
+        }
+        rooms[first..].sort_by_key(|room| Reverse(room.plots.len()));
+    }
+    for (number, room) in (0..).zip(&rooms) {
+        room.plots.iter().for_each(|&id| site[id].room = number);
+    }
+    rooms
+}
+
+/// Notes the lowest and the highest ground around each active building.
+pub fn survey_ground(buildings: &mut Buildings, site: &Site) {
+    for building in buildings.all.iter_mut().filter(|building| building.is_active) {
+        let widen = |(low, high): (i32, i32), id: usize| {
+            (low.min(site[id].column.top()), high.max(site[id].column.top()))
+        };
+        let walls = building.plots.iter().map(|&id| id as usize).filter(|&id| site[id].room == NONE);
+        let outside = walls.flat_map(|id| site.around(id)).flatten().filter(|&id| !site[id].has(Flag::SOLID));
+        let (lowest, highest) = match outside.fold((i32::MAX, i32::MIN), widen) {
+            none @ (i32::MAX, _) => {
+                building.plots.iter().chain(&building.overhung).map(|&id| id as usize).fold(none, widen)
+            }
+            found => found,
+        };
+        // One that has no plot is never built.
+        (building.lowest, building.highest) = if lowest <= highest { (lowest, highest) } else { (0, 0) };
+        building.base = building.lowest;
     }
 }
 
-/// Y of the floor at a plot of a building, which in a wall is that of the room behind it.
+/// Y of the floor at a plot of a building, which in a wall or a door is that of the room behind it.
 #[inline]
 pub fn floor_at(id: usize, building: &Building, rooms: &[Room], site: &Site) -> i32 {
     let floor = |id: usize| rooms.get(site[id].room as usize)?.floor;
-    floor(id).or_else(|| site.around(id).into_iter().flatten().find_map(floor)).unwrap_or(building.base)
+    let own = if site[id].has(Flag::DOOR) { site.neighbours(id)[usize::from(site[id].side)] } else { id };
+    floor(own).or_else(|| site.neighbours(id).into_iter().find_map(floor)).unwrap_or(building.base)
 }
 
 /// Sets every ceiling, and levels the ground under the floors.
@@ -88,20 +90,42 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
         let building = &mut buildings.all[room.building];
         building.base = room.floor.unwrap_or(building.base);
     }
-    for part in &mut buildings.parts {
-        let building = &buildings.all[part.building];
+    for body in &mut buildings.bodies {
+        let Building { base, lowest, highest, .. } = buildings.all[body.building];
         // On a slope, the height is counted from the middle, in whole storeys.
-        let buried = ((building.lowest + building.highest) / 2 - building.base).max(0) / STOREY * STOREY;
-        part.eaves = (building.base + buried + part.height).max(building.highest + building.clear + 1);
+        let buried = ((lowest + highest) / 2 - base).max(0) / STOREY * STOREY;
+        body.eaves = body
+            .part
+            .eaves
+            .unwrap_or((base + buried + body.part.height).max(highest + body.part.bottom.min(CLEAR) + 1));
     }
-    for building in &buildings.all {
+    // A body leaves room over the ways that it shelters, but not over a bridge that passes above it.
+    let headroom = |site: &Site, id: usize, eaves: i32| {
+        let ways = surfaces.of(id).map(|surface| i32::from(surface.y)).filter(|&y| y < eaves);
+        ways.fold(site[id].column.top(), i32::max) + CLEAR + 1
+    };
+    let mut lifts = Vec::new();
+    for (number, building) in buildings.all.iter().enumerate().filter(|entry| entry.1.is_active) {
+        for id in building.overhung.iter().map(|&id| id as usize) {
+            let own = buildings
+                .over(site, id)
+                .iter()
+                .filter(|&&body| buildings.bodies[body as usize].building == number);
+            if site[id].part == NONE {
+                lifts.extend(
+                    own.map(|&body| (body, headroom(site, id, buildings.bodies[body as usize].eaves))),
+                );
+                if !site[id].is_wet() && !site[id].has(Flag::PAVED) {
+                    site[id].column.cover = Cover::Built;
+                }
+            }
+        }
         for id in building.plots.iter().map(|&id| id as usize) {
-            let (floor, ways) = (
-                floor_at(id, building, rooms, site),
-                surfaces.of(id).map(|surface| i32::from(surface.y)).max(),
-            );
+            let (floor, body) = (floor_at(id, building, rooms, site), site[id].part);
             let plot = &mut site[id];
-            if plot.has(Flag::SOLID) {
+            // A building on a bridge, a pier or stilts leaves the water under it.
+            let is_over_water = plot.is_wet() && floor >= plot.column.top() && floor > plot.ground() + 1;
+            if plot.has(Flag::SOLID) && !is_over_water {
                 plot.column =
                     Column { ground: plot.column.top() as i16, depth: 0, water: Water::None, ..plot.column };
                 plot.grade(if plot.room == NONE && !plot.has(Flag::DOOR) {
@@ -113,40 +137,42 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
             if !plot.is_wet() && !plot.has(Flag::PAVED) {
                 plot.column.cover = Cover::Built;
             }
+            let eaves = buildings.bodies[body as usize].eaves;
             let least = if plot.has(Flag::SOLID) {
                 plot.ground().max(floor) + STOREY
             } else {
-                plot.column.top().max(ways.unwrap_or(i32::MIN)) + 4
+                headroom(site, id, eaves)
             };
-            let part = &mut buildings.parts[plot.part as usize];
-            part.eaves = part.eaves.max(least);
+            lifts.extend((least > eaves).then_some((body, least)));
         }
+    }
+    for (body, least) in lifts {
+        let eaves = &mut buildings.bodies[body as usize].eaves;
+        *eaves = least.max(*eaves);
     }
 }
 
 /// Adds one ladder for each part of a room, against a wall that is as high as that part.
 pub fn add_ladders(buildings: &Buildings, rooms: &[Room], site: &mut Site) {
-    for room in rooms.iter().filter(|room| buildings.all[room.building].purpose.has_storeys()) {
+    for room in rooms.iter().filter(|room| buildings.all[room.building].design.has_storeys) {
         let Some(floor) = room.floor else { continue };
         let mut served = Vec::new();
-        for id in room.plots.iter().map(|&id| id as usize) {
-            let (plot, around) =
-                (site[id], site.around(id).map(|next| next.expect("a room has plots all round")));
-            let eaves = |id: usize| buildings.parts[site[id].part as usize].eaves;
+        for &id in &room.plots {
+            let (plot, around) = (site[id], site.neighbours(id));
+            let eaves = |id: usize| buildings.bodies[site[id].part as usize].eaves;
             let is_inner = |id: usize| {
-                site[id].room != NONE
-                    && site.around(id).into_iter().flatten().all(|next| eaves(next) >= eaves(id))
+                site[id].room != NONE && site.neighbours(id).into_iter().all(|next| eaves(next) >= eaves(id))
             };
             if served.contains(&plot.part)
                 || eaves(id) < floor + 2 * STOREY
-                || plot.ground() != floor
+                || plot.ground() > floor
                 || plot.has(Flag::BACKING)
                 || !is_inner(id)
             {
                 continue;
             }
             let is_by_door = |id: usize| {
-                site.around(id).into_iter().flatten().chain([id]).any(|next| site[next].has(Flag::DOOR))
+                site.neighbours(id).into_iter().chain([id]).any(|next| site[next].has(Flag::DOOR))
             };
             let holds = |&side: &usize| {
                 let next = around[side];

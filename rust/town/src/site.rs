@@ -1,27 +1,26 @@
-//! The columns near roads and buildings, which are kept in memory while a town is planned.
+//! A window of columns, which is kept in memory while it is planned.
 
 use super::geometry::Cell;
-use super::ground::Ground;
-use imagemap_base::message::{Result, message};
-use imagemap_base::progress::Progress;
+use imagemap_base::message::Result;
 use imagemap_hydrology::banks;
-use imagemap_model::terrain::{Column, Cover, TILE, Water, Window};
+use imagemap_model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
+use std::sync::LazyLock;
 
-/// Columns along the side of a block, which is kept whole or not at all.
-pub const SITE_BLOCK: i32 = 32;
-pub const SIDE: usize = SITE_BLOCK as usize;
-pub const IN_BLOCK: usize = SIDE * SIDE;
-/// Columns around what is built that its earthworks may change.
-const MARGIN: i32 = 8;
-const MOST_COLUMNS: usize = 48_000_000;
-const TILES_AT_ONCE: usize = 256;
-/// Each shard scans all the work to find its own, so more shards would gain little.
-const MOST_SHARDS: usize = 4;
-const BLOCKS_IN_A_RUN: usize = 64;
+/// Columns along the side of a square of ground that is loaded at once.
+const LOADED_AT_ONCE: i32 = 192;
+/// The largest radius that `Site::near` takes.
+pub const FURTHEST: i32 = 80;
 
-/// No part, room, surface or block.
+/// Steps to the columns around one, the nearest first.
+static OUTWARDS: LazyLock<Vec<Cell>> = LazyLock::new(|| {
+    let mut steps = Vec::from_iter(Window::of_cell((0, 0)).grown(FURTHEST).cells());
+    steps.sort_by_key(|step| step.0 * step.0 + step.1 * step.1);
+    steps
+});
+
+/// No part, room or surface.
 pub const NONE: u32 = u32::MAX;
 
 /// North, east, south and west, as the engine counts them.
@@ -43,7 +42,7 @@ bitflags::bitflags! {
         const PASSAGE = 1 << 2;
         /// A building stands on it.
         const SOLID = 1 << 3;
-        /// One can walk here from the roads.
+        /// It is a short walk from a road.
         const REACHED = 1 << 4;
         /// It is on the way to a door, so nothing may stand on it.
         const APPROACH = 1 << 5;
@@ -51,12 +50,19 @@ bitflags::bitflags! {
         const LADDER = 1 << 7;
         /// A ladder hangs on it, so it is wall all the way up.
         const BACKING = 1 << 8;
-        /// A wall, post or tree stands on it.
+        /// A wall, a hedge or a trough stands on it.
         const TAKEN = 1 << 9;
         /// Some furniture is in its column.
         const FURNISHED = 1 << 10;
         /// A way runs on it, over it or under it.
         const SURFACED = 1 << 11;
+        /// Some part of a building hangs over it.
+        const OVERHUNG = 1 << 12;
+        /// A tree has claimed it, or a sign has.
+        const PLANTED = 1 << 13;
+        const SIGNED = 1 << 14;
+        /// It belongs to the map that is being extended.
+        const OLD = 1 << 15;
     }
 }
 
@@ -66,7 +72,7 @@ pub struct Plot {
     /// The lowest that its ground may be cut to, for the water beside it or the tunnel under it.
     pub least: i16,
     flags: Flag,
-    /// Steps from the nearest road, up to 255, and the side that the first one goes to.
+    /// Steps from the nearest road, and the side that the first one goes to.
     /// A door or ladder has its own side here.
     pub steps: u8,
     pub side: u8,
@@ -79,7 +85,7 @@ impl Plot {
         column: Column {
             ground: 0,
             depth: 0,
-            cover: Cover::Grass,
+            cover: Cover::Absent,
             water: Water::None,
             class: 0,
             is_apron: false,
@@ -112,6 +118,12 @@ impl Plot {
         self.column.depth > 0
     }
 
+    /// Whether a building is on it or over it.
+    #[inline(always)]
+    pub fn is_built(&self) -> bool {
+        self.part != NONE || self.has(Flag::OVERHUNG)
+    }
+
     /// Moves the ground as near to `y` as it may go.
     #[inline]
     pub fn grade(&mut self, y: i32) {
@@ -119,51 +131,14 @@ impl Plot {
     }
 }
 
-/// The plots of a town. A plot's id is its index here.
+/// A plot's id is its index, row by row, so two plots are in the same order on every site that has both.
 pub struct Site {
     pub map: Window,
-    grid: Window,
-    /// By block of the grid: its number among the kept ones.
-    slots: Vec<u32>,
-    corners: Vec<Cell>,
-    pub links: Links,
-    blocks: Vec<Block>,
-}
-
-/// By kept block and side: the number of the block beside it.
-#[derive(Clone)]
-pub struct Links(Vec<[u32; 4]>);
-
-impl Links {
-    /// The ids of a plot's four neighbours. Where no plot is kept, the number is too large for an id.
-    #[inline(always)]
-    pub fn neighbours(&self, id: usize) -> [usize; 4] {
-        let (x, y) = (id % SIDE, id % IN_BLOCK / SIDE);
-        let across = |side: usize, x: usize, y: usize| {
-            (self.0[id / IN_BLOCK][side] as usize).wrapping_mul(IN_BLOCK) + y * SIDE + x
-        };
-        [
-            if y > 0 { id - SIDE } else { across(0, x, SIDE - 1) },
-            if x < SIDE - 1 { id + 1 } else { across(1, 0, y) },
-            if y < SIDE - 1 { id + SIDE } else { across(2, x, 0) },
-            if x > 0 { id - 1 } else { across(3, SIDE - 1, y) },
-        ]
-    }
-}
-
-/// Row by row.
-type Block = Box<[Plot; IN_BLOCK]>;
-
-/// One thread's part of a site's blocks, spread over all of it.
-pub struct Shard<'a>(Vec<Option<&'a mut Block>>);
-
-impl Shard<'_> {
-    /// `None` if the plot is in another shard, or is no part of the map.
-    #[inline(always)]
-    pub fn plot(&mut self, id: usize) -> Option<&mut Plot> {
-        Some(&mut self.0.get_mut(id / IN_BLOCK)?.as_mut()?[id % IN_BLOCK])
-            .filter(|plot| plot.column.is_present())
-    }
+    /// The part of the map that it has.
+    pub window: Window,
+    /// The window with a rim of absent plots, so that each of its own has four neighbours.
+    frame: Window,
+    plots: Vec<Plot>,
 }
 
 impl Index<usize> for Site {
@@ -171,14 +146,14 @@ impl Index<usize> for Site {
 
     #[inline(always)]
     fn index(&self, id: usize) -> &Plot {
-        &self.blocks[id / IN_BLOCK][id % IN_BLOCK]
+        &self.plots[id]
     }
 }
 
 impl IndexMut<usize> for Site {
     #[inline(always)]
     fn index_mut(&mut self, id: usize) -> &mut Plot {
-        &mut self.blocks[id / IN_BLOCK][id % IN_BLOCK]
+        &mut self.plots[id]
     }
 }
 
@@ -212,158 +187,74 @@ fn least_grounds(columns: &[Column], window: Window) -> Vec<i16> {
     least
 }
 
-/// Loads the ground of some blocks of one tile. Returns whether the map has all of their columns.
-fn load_blocks(blocks: &mut [Block], corners: &[Cell], ground: &Ground, map: Window) -> Result<bool> {
-    let squares =
-        corners.iter().map(|&(left, top)| Window { left, top, width: SITE_BLOCK, height: SITE_BLOCK });
-    let window = squares.reduce(Window::joined).expect("a tile is listed for its blocks").grown(banks::REACH);
-    let columns = ground.columns(window)?;
-    let (least, mut is_whole) = (least_grounds(&columns, window), true);
-    for (block, &(left, top)) in blocks.iter_mut().zip(corners) {
-        for (row, plots) in (top..).zip(block.chunks_exact_mut(SIDE)) {
-            let start = window.index(left, row);
-            let line = &columns[start..][..SIDE];
-            for (plot, (&column, &least)) in plots.iter_mut().zip(line.iter().zip(&least[start..])) {
-                (plot.column, plot.least) = (column, least);
-            }
-            let mut on_map = line.iter().take((map.width - left) as usize);
-            is_whole &= row >= map.height || on_map.all(|column| column.is_present());
-        }
-    }
-    Ok(is_whole)
-}
-
 impl Site {
-    /// A site that is flat and has no gaps, until it gets its ground. `built` are the boxes of all that will be built.
-    pub fn blank(map: Window, built: impl Iterator<Item = Window>) -> Result<Site> {
-        let grid = map.coarsened(SITE_BLOCK);
-        let mut slots = vec![NONE; grid.area()];
-        for (column, row) in built
-            .filter_map(|window| window.grown(MARGIN).coarsened(SITE_BLOCK).overlap(grid))
-            .flat_map(Window::cells)
-        {
-            slots[grid.index(column, row)] = 0;
-        }
-        let kept =
-            |tile: Window| tile.cells().filter(|&(column, row)| slots[grid.index(column, row)] != NONE);
-        let corners_of = |tile| kept(tile).map(|(column, row)| (column * SITE_BLOCK, row * SITE_BLOCK));
-        let corners: Vec<_> = grid.parts(TILE / SITE_BLOCK).flat_map(corners_of).collect();
-        if corners.len() * IN_BLOCK > MOST_COLUMNS {
-            return Err(message!(
-                "Streets and buildings would cover @1 million columns, and the limit is @2 million. Use a larger scale=, or crop the map with around=LAT,LON km=N.",
-                (corners.len() * IN_BLOCK).div_ceil(1_000_000),
-                MOST_COLUMNS / 1_000_000
-            ));
-        }
-        for (slot, corner) in (0..).zip(&corners) {
-            slots[grid.index(corner.0 / SITE_BLOCK, corner.1 / SITE_BLOCK)] = slot;
-        }
-        let blocks = vec![Box::new([Plot::BLANK; IN_BLOCK]); corners.len()];
-        let slot_at =
-            |column: i32, row: i32| if grid.has(column, row) { slots[grid.index(column, row)] } else { NONE };
-        let links_of = |corner: &Cell| {
-            SIDES.map(|side| slot_at(corner.0 / SITE_BLOCK + side.0, corner.1 / SITE_BLOCK + side.1))
+    /// The window must touch the map.
+    pub fn load(ground: &dyn TerrainSource, window: Window) -> Result<Site> {
+        let map = Window::of_size(ground.size());
+        let window = window.overlap(map).expect("a site is on its map");
+        let (frame, mut plots) = (window.grown(1), vec![Plot::BLANK; window.grown(1).area()]);
+        let load_band = |(number, plots): (usize, &mut [Plot])| {
+            let band =
+                Window { top: window.top + number as i32 * LOADED_AT_ONCE, height: LOADED_AT_ONCE, ..frame };
+            for part in band.overlap(window).into_iter().flat_map(|rows| rows.parts(LOADED_AT_ONCE)) {
+                let around = part.grown(banks::REACH);
+                let columns = ground.columns(around)?;
+                let least = least_grounds(&columns, around);
+                for row in part.top..part.top + part.height {
+                    let (start, line) =
+                        (around.index(part.left, row), &mut plots[band.index(part.left, row)..]);
+                    for (plot, place) in line[..part.width as usize].iter_mut().zip(start..) {
+                        (plot.column, plot.least) = (columns[place], least[place]);
+                    }
+                }
+            }
+            Ok(())
         };
-        Ok(Site { map, grid, links: Links(corners.iter().map(links_of).collect()), slots, corners, blocks })
-    }
-
-    /// Returns whether the map has all of its plots.
-    pub fn load_ground(&mut self, ground: &Ground, progress: &Progress) -> Result<bool> {
-        let tile_of = |corner: &Cell| (corner.0 / TILE, corner.1 / TILE);
-        let (map, mut blocks) = (self.map, &mut self.blocks[..]);
-        let mut tiles = Vec::new();
-        for corners in self.corners.chunk_by(|one, other| tile_of(one) == tile_of(other)) {
-            let tile_blocks = blocks.split_off_mut(..corners.len()).expect("each corner has a block");
-            tiles.push((tile_blocks, corners, Ok(true)));
-        }
-        let batches = tiles.len().div_ceil(TILES_AT_ONCE);
-        for (number, batch) in tiles.chunks_mut(TILES_AT_ONCE).enumerate() {
-            progress.report(number as f64 / batches as f64)?;
-            batch.par_iter_mut().for_each(|(blocks, corners, outcome)| {
-                *outcome = load_blocks(blocks, corners, ground, map);
-            });
-        }
-        tiles.into_iter().try_fold(true, |is_whole, (.., outcome)| Ok(is_whole & outcome?))
+        let bands = plots[frame.width as usize..].par_chunks_mut((frame.width * LOADED_AT_ONCE) as usize);
+        bands.enumerate().map(load_band).collect::<Result<()>>()?;
+        Ok(Site { map, window, frame, plots })
     }
 
     /// Every id is less than this.
     pub fn plot_count(&self) -> usize {
-        self.blocks.len() * IN_BLOCK
+        self.plots.len()
     }
 
-    #[inline]
-    pub fn block(&self, number: usize) -> &[Plot; IN_BLOCK] {
-        &self.blocks[number]
-    }
-
-    /// Row by row: each plot in a window, with its index there and its id.
-    #[inline]
-    pub fn visit(&self, window: Window, mut visit: impl FnMut(usize, usize, &Plot)) {
-        let Some(Window { left, top, width, height }) = window.overlap(self.map) else { return };
-        for row in top..top + height {
-            for block in left / SITE_BLOCK..=(left + width - 1) / SITE_BLOCK {
-                let (start, end) =
-                    ((block * SITE_BLOCK).max(left), ((block + 1) * SITE_BLOCK).min(left + width));
-                let Some(first) = self.kept((start, row)) else { continue };
-                for (index, id) in (window.index(start, row)..).zip(first..first + (end - start) as usize) {
-                    if self[id].column.is_present() {
-                        visit(index, id, &self[id]);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Changes every plot in parallel. `change` gets each plot with its id.
-    pub fn change_each(&mut self, change: impl Fn(usize, &mut Plot) + Sync) {
-        self.blocks.par_iter_mut().enumerate().for_each(|(number, block)| {
-            (number * IN_BLOCK..).zip(block.iter_mut()).for_each(|(id, plot)| change(id, plot))
+    /// The ids of the plots in a window, row by row.
+    pub fn ids_in(&self, window: Window) -> impl Iterator<Item = usize> {
+        let rows = window.overlap(self.window).into_iter().flat_map(move |part| {
+            let firsts = (part.top..part.top + part.height).map(move |row| self.frame.index(part.left, row));
+            firsts.flat_map(move |first| first..first + part.width as usize)
         });
+        rows.filter(|&id| self.plots[id].column.is_present())
     }
 
-    /// Runs `change` in parallel, once for each shard of the plots.
-    pub fn change_in_shards<T: Send>(&mut self, change: impl Fn(&mut Shard, &Links) -> T + Sync) -> Vec<T> {
-        let (count, blocks) = (rayon::current_num_threads().min(MOST_SHARDS), self.blocks.len());
-        let empty = || Shard(Vec::from_iter((0..blocks).map(|_| None)));
-        let mut shards: Vec<_> = (0..count).map(|_| empty()).collect();
-        for (number, block) in self.blocks.iter_mut().enumerate() {
-            shards[number / BLOCKS_IN_A_RUN % count].0[number] = Some(block);
-        }
-        shards.par_iter_mut().map(|shard| change(shard, &self.links)).collect()
-    }
-
-    /// Like `id`, but also for a plot that is no part of the map. The ids in a block's row are consecutive.
+    /// `None` outside its window, and where the map has a gap.
     #[inline(always)]
-    pub fn kept(&self, (column, row): Cell) -> Option<usize> {
-        let (x, y) = (column as usize, row as usize);
-        if x >= self.map.width as usize || y >= self.map.height as usize {
-            return None;
-        }
-        let slot = self.slots[y / SIDE * self.grid.width as usize + x / SIDE];
-        (slot != NONE).then(|| slot as usize * IN_BLOCK + y % SIDE * SIDE + x % SIDE)
+    pub fn id(&self, (column, row): Cell) -> Option<usize> {
+        self.present(self.window.has(column, row).then(|| self.frame.index(column, row))?)
     }
 
-    /// `None` where it is not kept, or is no part of the map.
     #[inline(always)]
-    pub fn id(&self, cell: Cell) -> Option<usize> {
-        self.present(self.kept(cell)?)
-    }
-
-    /// The id, if it is one of a plot that is part of the map.
-    #[inline(always)]
-    pub fn present(&self, id: usize) -> Option<usize> {
-        self.blocks.get(id / IN_BLOCK)?[id % IN_BLOCK].column.is_present().then_some(id)
+    fn present(&self, id: usize) -> Option<usize> {
+        self.plots[id].column.is_present().then_some(id)
     }
 
     #[inline]
     pub fn cell(&self, id: usize) -> Cell {
-        let ((left, top), within) = (self.corners[id / IN_BLOCK], id % IN_BLOCK);
-        (left + (within % SIDE) as i32, top + (within / SIDE) as i32)
+        self.frame.cell(id)
     }
 
+    /// By side: what a step there adds to an id.
+    pub fn steps(&self) -> [isize; 4] {
+        SIDES.map(|(right, down)| (down * self.frame.width + right) as isize)
+    }
+
+    /// By side. Some may be absent.
     #[inline(always)]
     pub fn neighbours(&self, id: usize) -> [usize; 4] {
-        self.links.neighbours(id)
+        let width = self.frame.width as usize;
+        [id - width, id + 1, id + width, id - 1]
     }
 
     #[inline]
@@ -377,10 +268,11 @@ impl Site {
         [self.present(north), self.present(east), self.present(south), self.present(west)]
     }
 
-    /// The plots within `radius` of a column, the nearest first.
-    pub fn near(&self, (column, row): Cell, radius: i32) -> Vec<usize> {
-        let mut cells: Vec<_> = Window::of_cell((column, row)).grown(radius).cells().collect();
-        cells.sort_by_key(|cell| (cell.0 - column).pow(2) + (cell.1 - row).pow(2));
-        cells.into_iter().filter_map(|cell| self.id(cell)).collect()
+    /// The plots within `radius` of a column, the nearest first. A radius of 1 has all eight neighbours.
+    pub fn near(&self, (column, row): Cell, radius: i32) -> impl Iterator<Item = usize> {
+        let steps = OUTWARDS
+            .iter()
+            .take_while(move |step| step.0 * step.0 + step.1 * step.1 <= radius * (radius + 1));
+        steps.filter_map(move |step| self.id((column + step.0, row + step.1)))
     }
 }

@@ -1,20 +1,17 @@
 //! What ways have in each column: one surface, or several above each other.
 
+use super::buildings::Buildings;
 use super::geometry::{self, THINNEST};
-use super::kit::Kit;
+use super::layout::Layout;
 use super::site::{Flag, NONE, Site};
-use super::waters;
-use super::ways::{Edge, Kind, Level, Network, Way};
-use imagemap_formats::osm::Feature;
-use rayon::prelude::*;
+use super::ways::{Edge, Kind, Level};
+use imagemap_formats::osm::contains;
 
 /// Surfaces that are closer than this leave no room to walk between them, so they become one.
 pub const APART: i32 = 4;
 /// Columns from one lamp or pier to the next.
 const LAMPS: f32 = 8.0;
 const PIERS: f32 = 20.0;
-const EDGES_AT_ONCE: usize = 512;
-const BATCHES_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -80,33 +77,23 @@ impl Surface {
     }
 }
 
-pub fn has_deck(feature: &Feature) -> bool {
-    feature.tags.is("man_made", "pier") || waters::is_covered_river(feature)
-}
-
 pub struct Surfaces {
     pub all: Vec<Surface>,
     /// By plot: the number of its first surface.
     firsts: Vec<u32>,
 }
 
-fn y_on(edge: &Edge, fraction: f32, heights: &[f32]) -> i16 {
+pub fn y_on(edge: &Edge, fraction: f32, heights: &[f32]) -> i16 {
     (heights[edge.ends[0]] * (1.0 - fraction) + heights[edge.ends[1]] * fraction).round() as i16
 }
 
 impl Surfaces {
-    pub fn blank(site: &Site) -> Surfaces {
-        Surfaces { all: Vec::new(), firsts: vec![NONE; site.plot_count()] }
-    }
-
-    /// The numbers of a plot's surfaces. A number that is too large for an id has none.
+    /// The numbers of a plot's surfaces.
     #[inline]
     pub fn at(&self, id: usize) -> impl Iterator<Item = usize> {
         let known = |number: u32| (number != NONE).then_some(number as usize);
-        std::iter::successors(self.firsts.get(id).copied().and_then(known), move |&number| {
-            known(self.all[number].next)
-        })
-        .filter(|&number| !self.all[number].is_dropped)
+        std::iter::successors(known(self.firsts[id]), move |&number| known(self.all[number].next))
+            .filter(|&number| !self.all[number].is_dropped)
     }
 
     #[inline]
@@ -130,77 +117,73 @@ impl Surfaces {
         }
     }
 
-    pub fn lay(&mut self, network: &Network, heights: &[f32], is_through: &[bool], site: &Site, kit: &Kit) {
-        let pavement = kit.class("pavement");
-        let pave = |edge: &Edge, found: &mut Vec<Surface>| {
-            let (way, segment): (&Way, _) = (&network.ways[edge.way], network.segment(edge));
-            let reach = way.radius + if way.level == Level::Bridge { 1.0 } else { 0.0 };
-            let spacing = if way.level == Level::Tunnel { LAMPS } else { PIERS };
-            let to_station = (spacing / 2.0 - edge.start).rem_euclid(spacing) / edge.length;
-            let station = (to_station < 1.0).then(|| geometry::cell_at(geometry::along(segment, to_station)));
-            geometry::stroke(segment, reach, site.map, |cell, offset, fraction| {
-                let Some(id) = site.id(cell) else { return };
+    fn pave(&mut self, edge: &Edge, layout: &Layout, site: &Site, buildings: &Buildings) {
+        let Layout { network, heights, is_through, kit, .. } = layout;
+        let (way, segment) = (&network.ways[edge.way], network.segment(edge));
+        let reach = way.radius + if way.level == Level::Bridge { 1.0 } else { 0.0 };
+        let spacing = if way.level == Level::Tunnel { LAMPS } else { PIERS };
+        let to_station = (spacing / 2.0 - edge.start).rem_euclid(spacing) / edge.length;
+        let station = (to_station < 1.0).then(|| geometry::along(segment, to_station));
+        // A street may run under the middle of a viaduct, so that has piers at its sides too.
+        let sides = station.filter(|_| way.is_viaduct && way.radius > 2.0).into_iter().flat_map(|station| {
+            let [x, y] =
+                [0, 1].map(|axis| (segment[1][axis] - segment[0][axis]) / edge.length * (reach - 0.7));
+            [[station[0] - y, station[1] + x], [station[0] + y, station[1] - x]]
+        });
+        let stations = Vec::from_iter(sides.chain(station).map(geometry::cell_at));
+        let kerb_class =
+            if way.kind == Kind::Road && reach > way.carriageway { kit.class("pavement") } else { way.class };
+        geometry::stroke(segment, reach, site.window, |cell, offset, fraction| {
+            let Some(id) = site.id(cell) else { return };
+            let y = y_on(edge, fraction, heights).into();
+            if site[id].has(Flag::SOLID) {
+                let (part, design) = buildings.design_at(site, id);
+                let spans_the_way = || {
+                    let middle = geometry::along(segment, fraction);
+                    design.layer > way.layer.max(0) && contains(design.outline, middle)
+                };
                 // A way's width is mostly a guess, and a building's outline is not.
-                let gives_way =
-                    !way.is_passage && way.level == Level::Ground && offset > THINNEST || offset > way.radius;
-                if site[id].has(Flag::SOLID) && gives_way {
+                let is_cut = match way.level {
+                    Level::Ground => offset <= THINNEST || way.is_passage || spans_the_way(),
+                    _ => offset <= way.radius || y > site[id].ground() + part.top(),
+                };
+                if !is_cut {
                     return;
                 }
-                let is_dash =
-                    way.has_markings && offset < 0.5 && (edge.start + fraction * edge.length) % 7.0 < 3.0;
-                let is_kerb = offset > way.carriageway;
-                let surface = Surface {
-                    plot: id as u32,
-                    offset,
-                    level: way.level,
-                    kind: if is_kerb { Kind::Path } else { way.kind },
-                    mark: if is_dash { Mark::Dash } else { Mark::None },
-                    is_rim: offset > way.radius,
-                    is_station: station == Some(cell),
-                    is_through: is_through[edge.ends[0]],
-                    ..Surface::boards(
-                        y_on(edge, fraction, heights).into(),
-                        if is_kerb && way.kind == Kind::Road { pavement } else { way.class },
-                    )
-                };
-                found.push(surface);
-            });
-        };
-        let pave_all = |edges: &&[Edge]| {
-            let mut found = Vec::new();
-            edges.iter().for_each(|edge| pave(edge, &mut found));
-            found
-        };
-        // They merge in the order of their edges, while the next are found.
-        let (batches, mut found) = (Vec::from_iter(network.edges.chunks(EDGES_AT_ONCE)), Vec::new());
-        for next in batches.chunks(BATCHES_AT_ONCE).chain([&[][..]]) {
-            let merge = || {
-                found
-                    .into_iter()
-                    .flatten()
-                    .for_each(|surface: Surface| self.add(surface.plot as usize, surface))
-            };
-            found = rayon::join(merge, || next.par_iter().map(pave_all).collect::<Vec<_>>()).1;
-        }
-        for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
-            for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {
-                let y = y_on(edge, 0.5, heights);
-                let nearest = self.at(id).min_by_key(|&number| self.all[number].y.abs_diff(y));
-                nearest.into_iter().for_each(|number| self.all[number].mark = Mark::Rail);
             }
-        }
+            let is_dash =
+                way.has_markings && offset < 0.5 && (edge.start + fraction * edge.length) % 7.0 < 3.0;
+            let is_kerb = offset > way.carriageway;
+            let surface = Surface {
+                offset,
+                level: way.level,
+                kind: if is_kerb { Kind::Path } else { way.kind },
+                mark: if is_dash { Mark::Dash } else { Mark::None },
+                is_rim: offset > way.radius,
+                is_station: stations.contains(&cell),
+                is_through: is_through[edge.ends[0]],
+                ..Surface::boards(y, if is_kerb { kerb_class } else { way.class })
+            };
+            self.add(id, surface);
+        });
     }
 
-    /// Decks over water, for piers that are mapped as areas and for covered rivers.
-    pub fn deck_water(&mut self, features: &[Feature], site: &Site, kit: &Kit) {
-        for feature in features.iter().filter(|feature| has_deck(feature)) {
-            let class = kit.class(if feature.tags.has("man_made") { "boardwalk" } else { "pavement" });
-            geometry::fill(&feature.rings, site.map, |cell| {
-                if let Some(id) = site.id(cell).filter(|&id| site[id].is_wet()) {
-                    self.add(id, Surface::boards(site[id].column.top() + 1, class));
-                }
-            });
+    /// Lays the ways and the decks that reach into a site.
+    pub fn lay(layout: &Layout, site: &Site, buildings: &Buildings) -> Surfaces {
+        let mut surfaces = Surfaces { all: Vec::new(), firsts: vec![NONE; site.plot_count()] };
+        let Layout { network, heights, .. } = layout;
+        let edges =
+            Vec::from_iter(network.edges_in(site.window).into_iter().map(|number| &network.edges[number]));
+        edges.iter().for_each(|edge| surfaces.pave(edge, layout, site, buildings));
+        for edge in edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
+            for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {
+                let y = y_on(edge, 0.5, heights);
+                let nearest = surfaces.at(id).min_by_key(|&number| surfaces.all[number].y.abs_diff(y));
+                nearest.into_iter().for_each(|number| surfaces.all[number].mark = Mark::Rail);
+            }
         }
+        layout.decks.within(site.window).for_each(|deck| deck.lay(&mut surfaces, site, (network, heights)));
+        surfaces
     }
 
     /// By side: the surface that one would walk on to.

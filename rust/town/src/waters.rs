@@ -1,13 +1,17 @@
 //! Mapped water: where it is, and how high it stands.
 
 use super::coast::{Coast, Side};
-use super::geometry::{self, Buckets, Cell, Segment, THINNEST};
+use super::geometry::{self, Cell, Segment, THINNEST};
+use super::index::Buckets;
+use super::shores::Witnesses;
 use imagemap_formats::osm::{Feature, Point, Tags};
 use imagemap_grid::Lattice;
 use imagemap_hydrology::{self as water, Settings, Sign, Sketch, Wet};
+use imagemap_model::seam::Seam;
 use imagemap_model::terrain::{Water, Window};
+use std::cell::LazyCell;
 
-enum Outline {
+pub enum Outline {
     Area(Vec<Vec<Point>>),
     /// A segment, with half of its width.
     Line(Segment, f32),
@@ -18,6 +22,8 @@ struct Body {
     kind: Water,
     /// A culvert joins two stretches of a stream, and is not seen.
     is_seen: bool,
+    /// The elevation above which there is none of it, where its extent is a guess.
+    ceiling: f32,
 }
 
 pub struct Waters {
@@ -31,19 +37,28 @@ pub struct Waters {
     levels: Vec<Wet>,
 }
 
-fn is_hidden(tags: &Tags) -> bool {
+pub fn is_hidden(tags: &Tags) -> bool {
     tags.has("tunnel")
         || tags.has("covered")
         || tags.has("indoor")
         || tags.is("location", "underground indoor roof rooftop")
 }
 
-fn kind_of_area(Feature { tags, rings, .. }: &Feature) -> Option<Water> {
+/// Whether it has water only at times, as a wadi or a basin for storms does.
+pub fn is_dry(tags: &Tags) -> bool {
+    tags.has("intermittent") || tags.is("basin", "detention infiltration") && !tags.is("intermittent", "no")
+}
+
+pub fn is_area(Feature { tags, rings, remains, .. }: &Feature) -> bool {
     let is_water = tags.is("natural", "water")
         || tags.is("waterway", "riverbank dock")
         || tags.is("landuse", "reservoir basin")
         || tags.is("leisure", "swimming_pool");
-    if !is_water || rings.is_empty() || tags.has("building") {
+    is_water && (!rings.is_empty() || remains.is_some()) && !tags.has("building")
+}
+
+fn kind_of_area(feature @ Feature { tags, rings, .. }: &Feature) -> Option<Water> {
+    if !is_area(feature) {
         return None;
     }
     let around: f32 = rings
@@ -63,7 +78,7 @@ pub fn is_covered_river(feature: &Feature) -> bool {
     is_hidden(&feature.tags) && kind_of_area(feature) == Some(Water::River)
 }
 
-fn width_of_line(tags: &Tags) -> Option<f32> {
+pub fn width_of_line(tags: &Tags) -> Option<f32> {
     let usual = match tags.get("waterway") {
         "river" => 8.0,
         "canal" => 5.0,
@@ -74,16 +89,31 @@ fn width_of_line(tags: &Tags) -> Option<f32> {
     Some(tags.metres("width").unwrap_or(usual).min(100.0))
 }
 
-fn bodies(features: &[Feature], map: Window, scale: f32) -> Vec<Body> {
-    let mut bodies = Vec::new();
-    for feature in features {
+fn bodies(features: &[Feature], map: Window, sketch: (&Sketch, i32), scale: f32) -> Vec<Body> {
+    let (mut bodies, witnesses) =
+        (Vec::new(), LazyCell::new(|| Witnesses::new(features, map, sketch, scale)));
+    // An aqueduct has a level of its own, and is built as a trough.
+    for feature in features.iter().filter(|feature| !is_dry(&feature.tags) && !feature.tags.has("bridge")) {
         let is_seen = !is_hidden(&feature.tags);
         if let Some(kind) = kind_of_area(feature).filter(|_| is_seen || is_covered_river(feature)) {
-            bodies.push(Body { outline: Outline::Area(feature.rings.clone()), kind, is_seen: true });
+            let (rings, ceiling) = match feature.remains.as_ref().filter(|_| is_seen) {
+                Some(remains) => witnesses.water_of(remains, &feature.rings),
+                None => (feature.rings.clone(), f32::MAX),
+            };
+            bodies.extend((!rings.is_empty()).then_some(Body {
+                outline: Outline::Area(rings),
+                kind,
+                is_seen: true,
+                ceiling,
+            }));
         } else if let Some(width) = width_of_line(&feature.tags).filter(|width| 4.0 * width >= scale) {
-            let line = |piece| Outline::Line(piece, (width / scale / 2.0).max(THINNEST));
-            let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map.grown(8));
-            bodies.extend(pieces.map(|piece| Body { outline: line(piece), kind: Water::River, is_seen }));
+            let pieces = Outline::of_line(feature, width, map, scale);
+            bodies.extend(pieces.map(|outline| Body {
+                outline,
+                kind: Water::River,
+                is_seen,
+                ceiling: f32::MAX,
+            }));
         }
     }
     // A river's line runs on through the lakes on its way.
@@ -91,16 +121,22 @@ fn bodies(features: &[Feature], map: Window, scale: f32) -> Vec<Body> {
     bodies
 }
 
-impl Body {
-    fn bounds(&self) -> Window {
-        match &self.outline {
+impl Outline {
+    /// The pieces of a waterway that is mapped as a line. `scale` is the metres in a column.
+    pub fn of_line(feature: &Feature, width: f32, map: Window, scale: f32) -> impl Iterator<Item = Outline> {
+        let pieces = geometry::short_pieces(geometry::segments(&feature.lines), map.grown(8));
+        pieces.map(move |piece| Outline::Line(piece, (width / scale / 2.0).max(THINNEST)))
+    }
+
+    pub fn bounds(&self) -> Window {
+        match self {
             Outline::Area(rings) => geometry::bounds_of(rings),
             Outline::Line(segment, radius) => geometry::bounds(*segment, *radius),
         }
     }
 
-    fn cover(&self, window: Window, mut visit: impl FnMut(Cell)) {
-        match &self.outline {
+    pub fn cover(&self, window: Window, mut visit: impl FnMut(Cell)) {
+        match self {
             Outline::Area(rings) => geometry::fill(rings, window, visit),
             Outline::Line(segment, radius) => {
                 geometry::stroke(*segment, *radius, window, |cell, _, _| visit(cell))
@@ -120,8 +156,9 @@ impl Waters {
     ) -> (Waters, Vec<Wet>) {
         let lattice = sketch.lattice;
         let coast = settings.sea.and_then(|_| Coast::find(features, map, sketch, step));
-        let bodies = bodies(features, map, settings.column as f32);
-        let is_complete = (coast.is_some() || !bodies.is_empty())
+        let bodies = bodies(features, map, (sketch, step), settings.column as f32);
+        let has_dry_bed = || features.iter().any(|feature| is_dry(&feature.tags));
+        let is_complete = (coast.is_some() || !bodies.is_empty() || has_dry_bed())
             && features.iter().any(|feature| feature.tags.has("highway"));
         let is_sea = |cell: usize| coast.as_ref().is_some_and(|coast| coast.is_open_sea(cell));
         for cell in lattice.inner() {
@@ -138,11 +175,16 @@ impl Waters {
         let mut cells = vec![Wet::default(); lattice.cells()];
         let cell_of = |(column, row): Cell| lattice.index(column / step, row / step);
         for body in &bodies {
-            body.cover(map, |column| cells[cell_of(column)].kind = body.kind);
+            body.outline.cover(map, |column| {
+                let cell = cell_of(column);
+                cells[cell].kind =
+                    if sketch.lowest[cell] > body.ceiling { cells[cell].kind } else { body.kind };
+            });
         }
         let is_built_on = |feature: &Feature| {
-            let corner = feature.rings.first().filter(|_| feature.tags.has("building"))?[0];
-            Some(others[cell_of(geometry::cell_at(corner))].kind == Water::Sea)
+            let (column, row) =
+                geometry::cell_at(feature.rings.first().filter(|_| feature.tags.has("building"))?[0]);
+            map.has(column, row).then(|| others[cell_of((column, row))].kind == Water::Sea)
         };
         let (drowned, all) = features
             .iter()
@@ -158,8 +200,14 @@ impl Waters {
             }
         }
         let levels = water::level_mapped(sketch, settings, cells);
-        let buckets = Buckets::new(map, 128, bodies.iter().map(Body::bounds));
+        let buckets = Buckets::new(map, 128, bodies.iter().map(|body| body.outline.bounds()));
         (Waters { bodies, buckets, coast, map, lattice, step, levels }, others)
+    }
+
+    /// As `water::continue_levels`.
+    pub fn continue_from(&mut self, seam: &Seam, vertical: (f64, f64), sea: Option<f32>) {
+        let cell_of = |(column, row): Cell| self.lattice.index(column / self.step, row / self.step);
+        water::continue_levels((&mut self.levels, self.lattice), (seam, cell_of), vertical, sea);
     }
 
     pub fn has_sea(&self) -> bool {
@@ -191,7 +239,7 @@ impl Waters {
             .map(|number| &self.bodies[number])
             .filter(|body| body.is_seen)
         {
-            body.cover(window, |cell| {
+            body.outline.cover(window, |cell| {
                 if !std::mem::replace(&mut is_visited[window.index(cell.0, cell.1)], true) {
                     visit(cell, 1, wet_at(cell), offshore(wet_at(cell)))
                 }

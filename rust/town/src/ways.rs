@@ -1,15 +1,18 @@
 //! Roads, paths and railways as a network: what each one is, and where they meet.
 
 use super::geometry::{self, Segment, THINNEST};
+use super::index::Buckets;
 use super::kit::Kit;
-use super::land_use::is_square;
+use super::land_use::{is_airfield, is_square};
 use hashbrown::HashMap;
-use imagemap_formats::osm::{Feature, Point, Tags};
+use imagemap_formats::osm::{Feature, Point, Tags, contains};
 use imagemap_grid::components;
 use imagemap_model::terrain::Window;
 
 /// Columns between two vertices, at most.
-const SPACING: f32 = 4.0;
+pub const SPACING: f32 = 4.0;
+/// Columns along the side of a square of the index of edges.
+const BUCKET: i32 = 64;
 const LANE: f32 = 3.0;
 const PAVEMENT: f32 = 1.5;
 
@@ -42,6 +45,17 @@ pub struct Way {
     /// Whether it is mapped as running through a building.
     pub is_passage: bool,
     pub has_markings: bool,
+    /// Whether it is a bridge that stays high from end to end.
+    pub is_viaduct: bool,
+    /// Whether it only stands for the outline of a square that is a bridge, which so gets its heights.
+    pub is_outline: bool,
+}
+
+impl Way {
+    /// Whether it is a road or a railway, which pass over a building and do not lead into it.
+    pub fn has_traffic(&self) -> bool {
+        self.kind >= Kind::Railway
+    }
 }
 
 pub struct Edge {
@@ -52,7 +66,6 @@ pub struct Edge {
     pub start: f32,
 }
 
-#[derive(Default)]
 pub struct Network {
     pub ways: Vec<Way>,
     pub points: Vec<Point>,
@@ -61,6 +74,7 @@ pub struct Network {
     /// The edges at each vertex, and where each vertex's list starts.
     links: Vec<u32>,
     starts: Vec<u32>,
+    buckets: Buckets,
 }
 
 /// A way's kind, its usual width in metres, and its usual class.
@@ -93,7 +107,11 @@ fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
 }
 
 fn way_of(feature: usize, tags: &Tags, scale: f32, kit: &Kit) -> Option<Way> {
-    let (kind, usual, class) = sort_of(tags).filter(|_| !is_square(tags) && !tags.has("indoor"))?;
+    let is_outline = is_square(tags) && tags.has("bridge");
+    let (kind, usual, class) = match is_outline {
+        true => (Kind::Path, 1.0, "pavement"),
+        false => sort_of(tags).filter(|_| !is_square(tags) && !tags.has("indoor"))?,
+    };
     let lanes = tags.number("lanes").filter(|lanes| kind == Kind::Road && (1.0..=12.0).contains(lanes));
     let width =
         tags.metres("width").or(lanes.map(|lanes| (lanes * LANE).max(4.0))).unwrap_or(usual).min(60.0);
@@ -118,32 +136,46 @@ fn way_of(feature: usize, tags: &Tags, scale: f32, kit: &Kit) -> Option<Way> {
         _ if tags.has("tunnel") && !is_passage || tags.is("location", "underground") => (Level::Tunnel, -1.0),
         _ => (Level::Ground, 0.0),
     };
-    let carriageway = (width / scale / 2.0).max(THINNEST);
+    let layer = tags.number("layer").unwrap_or(usual_layer).clamp(-5.0, 5.0) as i32;
+    let carriageway = if is_outline { THINNEST } else { (width / scale / 2.0).max(THINNEST) };
     let has_pavements = kind == Kind::Road && tags.is("sidewalk", "both left right yes");
     // At a coarse scale, paths would pave all that lies between the roads.
-    (kind >= Kind::Railway || 3.0 * width >= scale).then(|| Way {
+    (kind >= Kind::Railway || is_outline || 3.0 * width >= scale).then(|| Way {
         feature,
         kind,
         level,
-        layer: tags.number("layer").unwrap_or(usual_layer).clamp(-5.0, 5.0) as i32,
+        layer,
         class: kit.class(class),
         carriageway,
         radius: carriageway + if has_pavements { PAVEMENT / scale } else { 0.0 },
         is_passage,
         has_markings: class == "road" && carriageway >= 3.0,
+        is_viaduct: level == Level::Bridge
+            && kind >= Kind::Railway
+            && (tags.is("bridge", "viaduct") || layer > 1),
+        is_outline,
     })
 }
 
 impl Network {
     pub fn new(features: &[Feature], map: Window, scale: f32, kit: &Kit) -> Network {
-        let (mut network, mut vertices) = (Network::default(), HashMap::new());
-        for (number, feature) in features.iter().enumerate().filter(|entry| !entry.1.lines.is_empty()) {
-            let is_pier_area = feature.tags.is("man_made", "pier") && !feature.rings.is_empty();
-            if let Some(way) = way_of(number, &feature.tags, scale, kit).filter(|_| !is_pier_area) {
-                feature.lines.iter().for_each(|line| network.add(line, map, &mut vertices));
-                network.ways.push(way);
+        let (ways, points, edges, links, starts) = Default::default();
+        let mut network =
+            Network { ways, points, edges, links, starts, buckets: Buckets::new(map, BUCKET, []) };
+        // The rings of a relation have no nodes, so they get ids that no node has.
+        let (mut vertices, mut spare_ids) = (HashMap::new(), i64::MIN..);
+        for (number, feature @ Feature { tags, lines, rings, .. }) in features.iter().enumerate() {
+            let is_area = !rings.is_empty() && tags.is("man_made", "pier") || is_airfield(feature);
+            let Some(way) = way_of(number, tags, scale, kit).filter(|_| !is_area) else { continue };
+            lines.iter().for_each(|line| network.add(line, map, &mut vertices));
+            for ring in rings.iter().filter(|_| way.is_outline && lines.is_empty()) {
+                let mut line = Vec::from_iter(spare_ids.by_ref().zip(ring.iter().copied()));
+                line.push(line[0]);
+                network.add(&line, map, &mut vertices);
             }
+            network.ways.push(way);
         }
+        network.buckets = Buckets::new(map, BUCKET, network.edges.iter().map(|edge| network.bounds(edge)));
         let mut links: Vec<_> = (0..)
             .zip(&network.edges)
             .flat_map(|(number, edge)| edge.ends.map(|end| (end as u32, number)))
@@ -181,6 +213,31 @@ impl Network {
                 (from, start) = (to, start + length);
             }
         }
+    }
+
+    /// The columns that an edge paves, with any rim.
+    pub fn bounds(&self, edge: &Edge) -> Window {
+        geometry::bounds(self.segment(edge), self.ways[edge.way].radius + 1.0)
+    }
+
+    /// The numbers of the edges that reach into a window, in order.
+    pub fn edges_in(&self, window: Window) -> Vec<usize> {
+        let mut numbers = self.buckets.in_order(window);
+        numbers.retain(|&number| self.bounds(&self.edges[number]).overlap(window).is_some());
+        numbers
+    }
+
+    /// The numbers of the edges of bridges that run over an area.
+    pub fn bridges_over(&self, rings: &[Vec<Point>]) -> Vec<usize> {
+        let is_over = |&number: &usize| {
+            let edge = &self.edges[number];
+            self.ways[edge.way].level == Level::Bridge
+                && contains(rings, geometry::along(self.segment(edge), 0.5))
+        };
+        let mut numbers = Vec::from_iter(self.buckets.near(geometry::bounds_of(rings)).filter(is_over));
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
 
     #[inline]

@@ -1,12 +1,16 @@
 //! A job as it was asked for.
 
 use imagemap_base::geometry::Pos;
-use imagemap_base::message::{Result, message};
+use imagemap_base::message::{Message, Result, message};
 use imagemap_base::names::meant;
 use imagemap_fetch::FetchRequest;
+use imagemap_maps::extension::Direction;
 use imagemap_model::request::{Flags, Request, values, words};
 use imagemap_store::schema::{StoredAction, StoredCaller, StoredFlags, StoredOrder};
 use serde::{Deserialize, Serialize};
+
+/// The depth of an extension in kilometres, where none is given.
+const USUAL_KM: f64 = 1.0;
 
 /// Who asks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,6 +56,12 @@ pub enum Action {
     Hint {
         kind: String,
     },
+    Extend {
+        name: String,
+        direction: Direction,
+        /// The depth of the new strip.
+        km: f64,
+    },
 }
 
 impl Action {
@@ -67,6 +77,7 @@ impl Action {
             Action::Build { .. } => "build",
             Action::Pack { .. } => "pack",
             Action::Hint { .. } => "hint",
+            Action::Extend { .. } => "extend",
         }
     }
 }
@@ -105,7 +116,11 @@ impl Order {
         let Order { action, flags, caller: Caller { name, here, may_force } } = self.clone();
         let action = match action {
             _ if flags.check || flags.watch => return None,
-            Action::Fetch { .. } | Action::Pack { .. } | Action::Hint { .. } | Action::Forget { .. } => {
+            Action::Fetch { .. }
+            | Action::Extend { .. }
+            | Action::Pack { .. }
+            | Action::Hint { .. }
+            | Action::Forget { .. } => {
                 return None;
             }
             Action::Load { file, options } => StoredAction::Load { file, options },
@@ -131,6 +146,12 @@ impl Order {
         Ok(Order { action: Action::Fetch { place, options }, flags, caller })
     }
 
+    /// An order to extend a map. `km` is as it was typed, and may be empty.
+    pub fn to_extend(name: String, direction: Direction, km: &str, caller: Caller) -> Result<Order> {
+        let km = if km.trim().is_empty() { USUAL_KM } else { depth(km)? };
+        Ok(Order { action: Action::Extend { name, direction, km }, flags: Flags::default(), caller })
+    }
+
     /// Whether a load is to go on following its files.
     pub fn watching(self, watch: bool) -> Order {
         Order { flags: Flags { watch: watch && !self.flags.check, ..self.flags }, ..self }
@@ -141,7 +162,7 @@ impl Order {
         Order { flags: Flags { ask, ..self.flags }, ..self }
     }
 
-    /// Reads what follows `load`, `watch`, `fetch`, `undo`, `redo`, `remove`, `restore`, `forget`, `build`, `pack` or `hint`.
+    /// Reads what follows `load`, `watch`, `fetch`, `extend`, `undo`, `redo`, `remove`, `restore`, `forget`, `build`, `pack` or `hint`.
     pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
         let mut flags = Flags::default();
         if verb == "load" || verb == "watch" {
@@ -157,20 +178,25 @@ impl Order {
         if verb == "fetch" {
             return Order::to_fetch(words.subject, words.pairs, caller);
         }
-        let mut is_confirmed = false;
+        let (mut is_confirmed, mut km) = (false, USUAL_KM);
         for (key, value) in &words.pairs {
             match key.to_lowercase().as_str() {
                 "confirm" if verb == "forget" => is_confirmed = values::flag("confirm", value)?,
                 _ if verb == "forget" => {
                     return Err(message!("forget has no option \"@1\". It takes confirm.", key));
                 }
+                "km" if verb == "extend" => km = depth(value)?,
                 "force" => flags.force = values::flag("force", value)?,
                 "check" => flags.check = values::flag("check", value)?,
+                _ if verb == "extend" => {
+                    return Err(message!("extend has no option \"@1\". It takes km, check and force.", key));
+                }
                 _ => return Err(message!("@1 has no option \"@2\". It takes check and force.", verb, key)),
             }
         }
         let action = match (verb, words.subject.is_empty()) {
             ("hint", _) => Action::Hint { kind: words.subject },
+            ("extend", _) => extension(&words.subject, km)?,
             ("restore", _) => Action::Restore { step: step_number(verb, &words.subject)? },
             ("forget", _) => Action::Forget { step: step_number(verb, &words.subject)?, is_confirmed },
             ("undo", true) => Action::Undo,
@@ -186,6 +212,24 @@ impl Order {
             }
         };
         Ok(Order { action, flags, caller })
+    }
+}
+
+/// Parses an extension's `km=` as that of a crop.
+fn depth(typed: &str) -> Result<f64> {
+    let mut request = Request::default();
+    request.set("km", typed.trim(), None)?;
+    request.km.ok_or_else(|| Message::bug("km was not set"))
+}
+
+/// Parses `NAME east`. The name may have spaces.
+fn extension(subject: &str, km: f64) -> Result<Action> {
+    let (name, last) = subject.rsplit_once(' ').unwrap_or(("", subject));
+    match Direction::NAMES.iter().find(|direction| direction.0.eq_ignore_ascii_case(last)) {
+        Some(&(_, direction)) if !name.is_empty() => Ok(Action::Extend { name: name.into(), direction, km }),
+        _ => Err(message!(
+            "Name the map, and then north, south, east, west or all, as in: /imagemap extend Arles east km=1"
+        )),
     }
 }
 

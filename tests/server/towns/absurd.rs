@@ -4,7 +4,7 @@ use super::sample;
 use imagemap_tests::checks::*;
 use imagemap_tests::harness::system_engine;
 use imagemap_tests::inputs::cli;
-use imagemap_tools::World;
+use imagemap_tools::{World, streets};
 use serde_json::Value;
 use std::io::Write;
 use std::process::Command;
@@ -39,7 +39,7 @@ fn an_absurd_size_gives_the_usual_one_and_a_note() {
     let world = town();
     let plain = std::fs::read_to_string(world.path("imagemap/town.osm")).unwrap();
     let with = |subject: &str, tag: &str| {
-        let [subject, tag] = [subject, tag].map(sample::tags);
+        let [subject, tag] = [subject, tag].map(streets::tags);
         world.write("imagemap/town.osm", plain.replacen(&subject, &format!("{subject}{tag}"), 1));
         let run = |words: &[&str]| {
             let words = words.iter().copied().chain(sample::LOAD.split(' '));
@@ -101,7 +101,7 @@ fn a_river_that_runs_to_and_fro_takes_little_memory_or_is_refused() {
     let world = town();
     for (turns, reply) in [(4_000, "buildings"), (40_000, "far more than any real place")] {
         let nodes = "<node id='1' lat='44.9993' lon='8.999'/><node id='2' lat='45.0007' lon='9.001'/>";
-        let (way, tags) = ("<nd ref='1'/><nd ref='2'/>".repeat(turns), sample::tags("waterway=river"));
+        let (way, tags) = ("<nd ref='1'/><nd ref='2'/>".repeat(turns), streets::tags("waterway=river"));
         world.write("imagemap/a.osm", format!("<osm>{nodes}<way id='1'>{way}{tags}</way></osm>"));
         assert_says(&info_in_250_megabytes(&world, "land.asc osm=a.osm"), &[reply]);
     }

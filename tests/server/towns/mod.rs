@@ -1,10 +1,15 @@
 //! Towns from OpenStreetMap.
 
 mod absurd;
+mod extending;
 mod finding;
+mod levels;
 mod made_up;
 mod real;
 pub mod sample;
+mod scene;
+mod shores;
+mod tagging;
 mod walker;
 
 use imagemap_tools::{Pos, Server};

@@ -1,49 +1,10 @@
 //! A small town that has one of everything, on land that rises gently to the north.
 
 use imagemap_tools::World;
-
-/// Metres in a degree of latitude and of longitude at 45° north, where the town's middle is.
-const DEGREE: [f64; 2] = [111_131.8, 78_846.8];
+use imagemap_tools::streets::Extract;
 
 pub const LOAD: &str = "land.asc crs=EPSG:4326 osm=town.osm name=Town";
 pub const ODD_NAME: &str = "Ça [va];$ @1 \\ \"x\"";
-
-#[derive(Default)]
-struct Extract {
-    nodes: Vec<[i32; 2]>,
-    elements: String,
-    ways: usize,
-}
-
-pub fn tags(pairs: &str) -> String {
-    let tag = |pair: &str| {
-        let (key, value) = pair.split_once('=').unwrap();
-        format!("<tag k='{key}' v='{value}'/>")
-    };
-    pairs.split('|').filter(|pair| !pair.is_empty()).map(tag).collect()
-}
-
-fn place([east, north]: [i32; 2]) -> String {
-    format!("lat='{:.7}' lon='{:.7}'", 45.0 + f64::from(north) / DEGREE[0], 9.0 + f64::from(east) / DEGREE[1])
-}
-
-impl Extract {
-    /// The points are metres east and north, which are also X and Z.
-    fn way(&mut self, pairs: &str, points: &[[i32; 2]]) -> usize {
-        let mut node = |point: &[i32; 2]| {
-            self.nodes.extend((!self.nodes.contains(point)).then_some(*point));
-            format!("<nd ref='{}'/>", 1 + self.nodes.iter().position(|known| known == point).unwrap())
-        };
-        let nodes: String = points.iter().map(&mut node).collect();
-        self.ways += 1;
-        self.elements += &format!("<way id='{}'>{nodes}{}</way>\n", self.ways, tags(pairs));
-        self.ways
-    }
-
-    fn rectangle(&mut self, pairs: &str, [west, south]: [i32; 2], [east, north]: [i32; 2]) -> usize {
-        self.way(pairs, &[[west, south], [east, south], [east, north], [west, north], [west, south]])
-    }
-}
 
 pub fn add_to(world: &World) {
     let mut town = Extract::default();
@@ -76,21 +37,11 @@ pub fn add_to(world: &World) {
     let [wall, yard] =
         [([70, -65], [98, -25]), ([75, -60], [93, -30])].map(|(from, to)| town.rectangle("", from, to));
     town.rectangle("building=house", [80, -50], [88, -40]);
-    for (id, outer, inner) in [(1, outer, inner), (2, wall, yard)] {
-        town.elements += &format!(
-            "<relation id='{id}'><member type='way' ref='{outer}' role='outer'/><member type='way' ref='{inner}' role='inner'/>{}</relation>",
-            tags("type=multipolygon|building=apartments|building:levels=3")
-        );
+    for (outer, inner) in [(outer, inner), (wall, yard)] {
+        town.multipolygon("building=apartments|building:levels=3", &[outer], &[inner]);
     }
-    let nodes: String =
-        (1..).zip(&town.nodes).map(|(id, &point)| format!("<node id='{id}' {}/>\n", place(point))).collect();
-    let tree = format!("<node id='9000' {}>{}</node>", place([20, -15]), tags("natural=tree"));
-    let [low, high] = [-100, 100].map(|metres| place([metres; 2]));
-    let bounds = format!("<bounds {} {}/>", low.replace("l", "minl"), high.replace("l", "maxl"));
-    world.write(
-        "imagemap/town.osm",
-        format!("<?xml version='1.0'?><osm version='0.6'>{bounds}{nodes}{tree}{}</osm>", town.elements),
-    );
+    town.node("natural=tree", [20, -15]);
+    world.write("imagemap/town.osm", town.xml(100));
 
     let row =
         |row: i32| format!("{:.2} ", (6.0 + 0.06 * f64::from(20 - row) * 11.11).max(0.0)).repeat(41) + "\n";

@@ -22,7 +22,17 @@ pub struct Feature {
     pub lines: Vec<Line>,
     /// Outer and inner rings alike. The last point is joined to the first.
     pub rings: Vec<Vec<Point>>,
-    pub is_broken: bool,
+    /// Set if the file lacks some of it. Its `rings` are then closed across the gaps, as far as those are short.
+    pub remains: Option<Box<Remains>>,
+}
+
+/// What a file has of an outline that it lacks a part of.
+#[derive(Default)]
+pub struct Remains {
+    /// The rings that are whole, each with whether it is a hole.
+    pub rings: Vec<(Vec<Point>, bool)>,
+    /// The stretches of the other rings.
+    pub chains: Vec<Vec<Point>>,
 }
 
 /// The features that touch a map.
@@ -55,22 +65,44 @@ impl Assembler<'_> {
         nodes.iter().filter_map(|node| self.points.get(node)).copied().collect()
     }
 
+    /// Adds a chain of nodes, which is a ring if it ends where it starts.
+    fn add_remains(&self, remains: &mut Remains, nodes: &[i64], is_inner: bool) {
+        let is_missing = |node: &i64| !self.points.contains_key(node);
+        let mut nodes = nodes.to_vec();
+        if nodes.first() == nodes.last() {
+            nodes.pop();
+            match nodes.iter().position(is_missing) {
+                Some(gap) => nodes.rotate_left(gap),
+                None => {
+                    return remains.rings.extend((nodes.len() > 2).then(|| (self.known(&nodes), is_inner)));
+                }
+            }
+        }
+        remains.chains.extend(nodes.split(is_missing).filter(|run| run.len() > 1).map(|run| self.known(run)));
+    }
+
     fn way(&self, id: i64, nodes: &[i64], tags: &Tags) -> Feature {
         let runs = nodes.split(|node| !self.points.contains_key(node)).filter(|run| run.len() > 1);
         let lines = runs.map(|run| run.iter().map(|node| (*node, self.points[node])).collect()).collect();
         let ring = (nodes.first() == nodes.last()).then(|| self.known(&nodes[1..]));
+        let remains = nodes.iter().any(|node| !self.points.contains_key(node)).then(|| {
+            let mut remains = Box::default();
+            ring.iter().for_each(|_| self.add_remains(&mut remains, nodes, false));
+            remains
+        });
         Feature {
             id,
             tags: tags.clone(),
             point: None,
             lines,
             rings: Vec::from_iter(ring.filter(|ring| ring.len() > 2)),
-            is_broken: !nodes.iter().all(|node| self.points.contains_key(node)),
+            remains,
         }
     }
 
     fn multipolygon(&self, id: i64, members: &[Member], tags: &Tags) -> Feature {
         let mut feature = Feature { id, tags: tags.clone(), ..Feature::default() };
+        let (mut remains, mut is_broken) = (Box::default(), false);
         for is_inner in [false, true] {
             let ids: BTreeSet<_> = members
                 .iter()
@@ -82,7 +114,8 @@ impl Assembler<'_> {
             let (whole, loose): (Vec<_>, Vec<_>) =
                 rings::chains(&ways).into_iter().partition(|chain| chain.first() == chain.last());
             let lacks_nodes = ways.iter().copied().flatten().any(|node| !self.points.contains_key(node));
-            feature.is_broken |= ways.len() < ids.len() || !loose.is_empty() || lacks_nodes;
+            is_broken |= ways.len() < ids.len() || !loose.is_empty() || lacks_nodes;
+            whole.iter().chain(&loose).for_each(|chain| self.add_remains(&mut remains, chain, is_inner));
             let mended = rings::closed(loose.iter().map(|chain| self.known(chain)).collect());
             let all = whole.iter().map(|ring| self.known(&ring[1..])).chain(mended);
             // A hole in an outline that is missing would become an area itself.
@@ -91,7 +124,7 @@ impl Assembler<'_> {
                 |ring: &Vec<Point>| !is_inner || ring.iter().any(|&point| contains(&outer, point));
             feature.rings.extend(all.filter(|ring| ring.len() > 2 && is_in_outer(ring)));
         }
-        feature
+        Feature { remains: is_broken.then_some(remains), ..feature }
     }
 }
 
@@ -118,23 +151,23 @@ pub fn assemble(
     points.extend(positions.into_iter().zip(located).filter_map(|((&id, _), point)| Some((id, point?))));
     let (assembler, mut extract) = (Assembler { gathered: &gathered, points }, Extract::default());
     let mut absorbed = HashSet::new();
+    let is_area = |way: &Tags| way.subject().is_some() && !way.is_of_a_line();
     for (&id, (members, relation_tags)) in &gathered.relations {
         let ways = || members.iter().filter_map(|member| Some((member, gathered.ways.get(&member.way)?)));
         // Until 2017 the tags were often on the outer way.
-        let outer = ways().find(|(member, way)| !member.is_inner && way.1.subject().is_some());
-        let is_bare = relation_tags.subject().is_none() && !relation_tags.has("highway");
-        let tags = outer.filter(|_| is_bare).map_or(relation_tags, |(_, way)| &way.1);
+        let outer = ways().find(|(member, way)| !member.is_inner && is_area(&way.1));
+        let tags =
+            outer.filter(|_| relation_tags.subject().is_none()).map_or(relation_tags, |(_, way)| &way.1);
         let feature = assembler.multipolygon(id, members, tags);
         let known = ways().flat_map(|(_, way)| assembler.known(&way.0));
-        if tags.subject().is_none() && !tags.has("highway") || !touches(known, size) {
+        if tags.subject().is_none() || !touches(known, size) {
             continue;
         }
-        let is_same =
-            |way: &Tags| way.subject().is_some() && way.subject() == tags.subject() && !way.has("highway");
+        let is_same = |way: &Tags| is_area(way) && way.subject() == tags.subject();
         absorbed.extend(
             ways().filter(|(_, way)| is_same(&way.1) && !feature.rings.is_empty()).map(|pair| pair.0.way),
         );
-        extract.broken_areas += usize::from(feature.is_broken);
+        extract.broken_areas += usize::from(feature.remains.is_some());
         extract.features.push(feature);
     }
     let ways = gathered.ways.iter().filter(|(id, (_, tags))| !tags.is_empty() && !absorbed.contains(*id));
@@ -142,7 +175,7 @@ pub fn assemble(
         touches(assembler.known(nodes), size).then(|| assembler.way(id, nodes, tags))
     };
     for feature in Vec::from_iter(ways).par_iter().filter_map(way).collect::<Vec<_>>() {
-        extract.broken_ways += usize::from(feature.is_broken);
+        extract.broken_ways += usize::from(feature.remains.is_some());
         extract.features.push(feature);
     }
     for (&id, tags) in &gathered.nodes {

@@ -11,7 +11,7 @@ use imagemap_model::earth::{Bounds, unwrapped};
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 
-pub const MOST_NODES: usize = 4_000_000;
+pub const MOST_NODES: usize = 12_000_000;
 /// The most node references. A node counts once for each way that has it.
 const MOST_REFERENCES: usize = 3 * MOST_NODES;
 /// Approximate memory use, including the features that are made from each item.

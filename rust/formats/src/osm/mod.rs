@@ -17,7 +17,7 @@ mod xml;
 
 pub use element::Fault;
 pub use extent::extent;
-pub use features::{Extract, Feature, Line};
+pub use features::{Extract, Feature, Line, Remains, contains};
 pub use file::{advice_if_alone, check, is_named_as_one, verify};
 pub use rings::Point;
 pub use tags::Tags;

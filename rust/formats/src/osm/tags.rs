@@ -7,14 +7,20 @@ use imagemap_model::earth::FOOT;
 use std::sync::LazyLock;
 
 static KEYS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    "addr:housenumber addr:street aeroway amenity area barrier bridge building building:colour building:levels
-    building:material building:min_level building:part covered entrance footway height highway historic indoor
-    intermittent landuse lanes layer leaf_type leisure location man_made min_height name natural office oneway parking
-    place railway roof:colour roof:height roof:levels roof:material roof:orientation roof:shape service shop sidewalk
-    sport surface tourism tracktype tunnel type water waterway wetland width"
+    "addr:housenumber addr:street aeroway amenity area area:aeroway barrier basin bridge building building:colour
+    building:levels building:levels:underground building:material building:min_level building:part covered diameter
+    entrance footway height highway historic indoor intermittent landuse lanes layer leaf_type leisure location man_made
+    material min_height name natural office oneway parking place railway roof:colour roof:height roof:levels
+    roof:material roof:orientation roof:shape ruins service shop sidewalk sport surface tourism tracktype tunnel type
+    underground water waterway wetland width"
         .split_whitespace()
         .collect()
 });
+
+/// The keys that say what an area is, the most telling first.
+const SUBJECTS: &str =
+    "building building:part natural landuse leisure waterway amenity man_made aeroway area:aeroway
+    highway railway place tourism historic";
 
 /// OpenStreetMap's own limit, in characters.
 const LONGEST_VALUE: usize = 255;
@@ -93,8 +99,16 @@ impl Tags {
 
     /// What kind of area it is, as far as the tags of a relation and of its ways must agree on that.
     pub(super) fn subject(&self) -> Option<(&str, &str)> {
-        let keys = ["building", "building:part", "natural", "landuse", "leisure", "waterway", "amenity"];
-        let key = keys.into_iter().find(|key| self.has(key))?;
+        let key = SUBJECTS.split_whitespace().find(|key| self.has(key))?;
         Some((key, if key == "building" { "" } else { self.get(key) }))
+    }
+
+    /// Whether it is a line in its own right, which stays one when it also bounds an area.
+    pub(super) fn is_of_a_line(&self) -> bool {
+        ["highway", "railway", "barrier"].iter().any(|key| self.has(key))
+            && !self.has("area")
+            && !self.has("building")
+            || self.is("natural", "coastline cliff tree_row")
+            || self.is("waterway", "river stream canal ditch drain")
     }
 }

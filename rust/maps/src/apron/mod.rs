@@ -6,13 +6,13 @@ mod outline;
 mod plants;
 mod slope;
 mod sparing;
-mod stored_map;
 mod surface;
 mod surroundings;
 
 pub use plants::CROWN;
 pub use surroundings::{Cell, Growth, Spot, Surroundings};
 
+use crate::stored_map::StoredMap;
 use crate::storing::{self, Arrival, check_footprint, check_heights};
 use band::Band;
 use imagemap_base::geometry::Area;
@@ -28,7 +28,6 @@ use outline::Outline;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use stored_map::StoredMap;
 use surface::Dresser;
 use tempfile::NamedTempFile;
 

@@ -1,10 +1,10 @@
 //! Where a map ends.
 
-use super::stored_map::StoredMap;
 use super::surroundings::Cell;
+use crate::stored_map::StoredMap;
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
-use imagemap_model::terrain::{Column, TILE, Window};
+use imagemap_model::terrain::{Column, TILE, TerrainSource, Window};
 use rayon::prelude::*;
 
 pub const SIDES: [Cell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];

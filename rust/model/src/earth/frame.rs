@@ -1,6 +1,6 @@
 //! How a map's columns lie on the Earth.
 
-use super::{LatLon, Projection, unwrapped};
+use super::{Bounds, LatLon, Projection, unwrapped};
 use proj_core::{CrsDef, LinearUnit, ProjectedCrsDef, ProjectionMethod, datum};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,17 @@ impl Frame {
 
     pub fn cell(&self, (x, y): (f64, f64)) -> (f64, f64) {
         ((x - self.corner.0) / self.scale, (self.corner.1 - y) / self.scale)
+    }
+
+    /// The degrees around so many columns and rows. `None` for a plane that is nowhere in particular.
+    pub fn degrees(&self, size: (i32, i32)) -> Option<Bounds> {
+        let (Plane::Local(centre) | Plane::Global(centre)) = self.plane else { return None };
+        let (bearings, halves) = (Bearings::new(self.plane), [0.0, 0.5, 1.0]);
+        let points = halves
+            .iter()
+            .flat_map(|across| halves.map(|down| (across * f64::from(size.0), down * f64::from(size.1))));
+        let places = points.filter_map(|point| bearings.to_degrees(self.metres(point)));
+        Bounds::around(places.map(|place| (unwrapped(place.lon, centre.lon), place.lat)))
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Landscape {
     pub has_structures: bool,
     /// Columns that have been added on each side of its map.
     pub apron: i32,
+    /// Columns and rows that extensions have added to the west and the north. Scenery is laid out from the first corner.
+    pub origin: (i32, i32),
     /// Columns around the place where visitors arrive in which nothing stands.
     pub clearing: i32,
     /// A `Gazetteer` as JSON, which counts columns without the apron. Empty for a map with no names.
@@ -84,6 +86,7 @@ impl Landscape {
             furrow,
             has_structures: false,
             apron: 0,
+            origin: (0, 0),
             clearing: LEAST_CLEARING,
             gazetteer: String::new(),
         }

@@ -116,13 +116,14 @@ impl Scenery {
         arrival: Cell,
         bare_up_to: i32,
     ) -> Vec<(u32, Stack)> {
-        let apron = landscape.apron;
+        let (apron, origin) = (landscape.apron, landscape.origin);
+        let shift = (-apron - origin.0, -apron - origin.1);
+        let (window, arrival) = (window.shifted(shift), (arrival.0 + shift.0, arrival.1 + shift.1));
         if !landscape.is_decorated {
             return Vec::new();
         } else if apron == 0 {
             return Scenery::lay_out(landscape, window, columns, arrival, bare_up_to);
         }
-        let (window, arrival) = (window.shifted((-apron, -apron)), (arrival.0 - apron, arrival.1 - apron));
         let part = |is_apron: bool| {
             let selected =
                 |&column: &Column| if column.is_apron == is_apron { column } else { Column::default() };

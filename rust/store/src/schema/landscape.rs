@@ -32,6 +32,9 @@ pub struct StoredLandscape {
     /// Only for a map with a glade, or with no clearing at all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     clearing: Option<i32>,
+    /// Only for a map that has been extended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<(i32, i32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,6 +119,7 @@ impl From<&Landscape> for StoredLandscape {
             furrow: landscape.furrow,
             has_structures: landscape.has_structures,
             apron: landscape.apron,
+            origin: Some(landscape.origin).filter(|&origin| origin != (0, 0)),
             clearing: Some(landscape.clearing).filter(|&radius| radius != LEAST_CLEARING),
             gazetteer: landscape.gazetteer.clone(),
         }
@@ -140,6 +144,7 @@ impl From<StoredLandscape> for Landscape {
             furrow: stored.furrow,
             has_structures: stored.has_structures,
             apron: stored.apron,
+            origin: stored.origin.unwrap_or_default(),
             clearing: stored.clearing.unwrap_or(LEAST_CLEARING),
             gazetteer: stored.gazetteer,
         }

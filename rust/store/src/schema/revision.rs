@@ -54,6 +54,7 @@ enum StoredOperation {
     Load(String),
     Removal(String),
     Repaint(String),
+    Extension(String),
     Restore(i64),
     Forgetting(i64),
     Rollback(i64),
@@ -83,6 +84,9 @@ pub struct StoredMap {
     /// Where in the picture, and which kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     hint: Option<([f32; 2], String)>,
+    /// From format 4.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    extended_from: Vec<Area>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +155,7 @@ impl From<Step> for StoredStep {
             Operation::Load(name) => StoredOperation::Load(name),
             Operation::Removal(name) => StoredOperation::Removal(name),
             Operation::Repaint(name) => StoredOperation::Repaint(name),
+            Operation::Extension(name) => StoredOperation::Extension(name),
             Operation::Restore(number) => StoredOperation::Restore(number),
             Operation::Forgetting(number) => StoredOperation::Forgetting(number),
             Operation::Rollback(number) => StoredOperation::Rollback(number),
@@ -165,6 +170,7 @@ impl From<StoredStep> for Step {
             StoredOperation::Load(name) => Operation::Load(name),
             StoredOperation::Removal(name) => Operation::Removal(name),
             StoredOperation::Repaint(name) => Operation::Repaint(name),
+            StoredOperation::Extension(name) => Operation::Extension(name),
             StoredOperation::Restore(number) => Operation::Restore(number),
             StoredOperation::Forgetting(number) => Operation::Forgetting(number),
             StoredOperation::Rollback(number) => Operation::Rollback(number),
@@ -194,6 +200,7 @@ impl From<Map> for StoredMap {
             }),
             credits: map.credits,
             has_foundation: map.has_foundation,
+            extended_from: map.extended_from,
             hint: map.hint.map(|Spot { at, kind }| (at, kind)),
         }
     }
@@ -220,6 +227,7 @@ impl From<StoredMap> for Map {
             }),
             credits: map.credits,
             has_foundation: map.has_foundation,
+            extended_from: map.extended_from,
             hint: map.hint.map(|(at, kind)| Spot { at, kind }),
         }
     }
@@ -259,7 +267,7 @@ mod tests {
             json!({
                 "id": 2, "name": "a", "source": "a.tif", "options": "scale=6", "bounds": area, "sealevel": 1,
                 "arrival": area["min"], "yaw": 45, "has_land": true, "stored_bytes": 9, "credits": ["b"],
-                "has_foundation": false, "hint": [[0.25, 0.5], "sand"],
+                "has_foundation": false, "hint": [[0.25, 0.5], "sand"], "extended_from": [area],
                 "place": {"frame": {"plane": plane, "corner": [1.5, 2.5], "scale": 6.0}, "vscale": 3.0, "trim": 7.0},
                 "lineage": {"owner": 1, "lowest": -3, "highest": 8},
             })
@@ -268,7 +276,7 @@ mod tests {
         let stored = json!({
             "number": 5, "maps": [map(json!({"local": {"lat": 41.5, "lon": -71.5}}))], "restores": 3,
             "history": {
-                "undo": [step(json!({"load": "a"}), json!("unplaced"))],
+                "undo": [step(json!({"extension": "a"}), json!("unplaced"))],
                 "aside": [step(json!({"restore": 2}), json!("unplaced"))],
                 "redo": [step(json!({"removal": "a"}), json!({"global": {"lat": 1.5, "lon": 2.5}}))],
             },

@@ -11,6 +11,7 @@ use imagemap_base::geometry::Pos;
 use imagemap_base::message::{Message, Result};
 use imagemap_base::text::Text;
 use imagemap_formats::offers::offers;
+use imagemap_maps::extension::Direction;
 use imagemap_model::earth::LatLon;
 use imagemap_model::request::{Flags, Request, Suits, options};
 use imagemap_scenery::legend::Registration;
@@ -115,6 +116,13 @@ pub enum OrderCall {
         caller: Caller,
         ask: bool,
     },
+    Extend {
+        name: Text,
+        direction: Direction,
+        km: Text,
+        caller: Caller,
+        ask: bool,
+    },
     Resume,
     /// Holds the name of whoever cancels.
     Cancel(Text),
@@ -145,6 +153,9 @@ impl OrderCall {
                 flags: Flags { ask, ..Flags::default() },
                 caller,
             }),
+            OrderCall::Extend { name, direction, km, caller, ask } => {
+                Order::to_extend(name.0, direction, &km.0, caller).map(|order| order.asking(ask))
+            }
             OrderCall::Fetch { place, options, caller, ask } => {
                 Order::to_fetch(place.0, strings(options), caller).map(|order| order.asking(ask))
             }

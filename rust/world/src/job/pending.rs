@@ -1,7 +1,7 @@
 //! An order from when it is accepted until it has a new list of maps to propose.
 
 use super::proposal::Proposal;
-use super::revisions::{add, hinted, repaint, revise};
+use super::revisions::{add, extended, hinted, repaint, revise};
 use super::ring::{Errand, Ring};
 use super::task::Answer;
 use crate::hint::{self, Hinting};
@@ -15,8 +15,10 @@ use imagemap_base::message::{Message, Result, message};
 use imagemap_export::pack::{self, Packed, Packer, Target};
 use imagemap_export::temporary::TemporaryMap;
 use imagemap_fetch::FetchRequest;
+use imagemap_maps::extension::{Downloading, Extending};
 use imagemap_maps::import::{Import, Imported};
 use imagemap_maps::plan::SEA_DEPTH;
+use imagemap_model::map::Map;
 use imagemap_model::request::Request;
 use imagemap_store::schema::StoredJob;
 use std::sync::Arc;
@@ -133,6 +135,13 @@ impl Pending {
                 hinting = Some(started);
                 Work::Import(import)
             }
+            Action::Extend { name, direction, km } => {
+                let (old, cache) = (land.timeline.map_named(name)?, land.folder.downloads());
+                let downloading = Downloading { services: library.services.clone(), cache };
+                let extending = Extending::check(old, (*direction, *km), downloading, library.context(land))?;
+                let path = land.atlas.path(old.id);
+                Work::Import(Background::start(move |progress| extending.run(&path, progress))?)
+            }
             Action::Pack { name } => Work::Pack(start_pack(name, land, library)?),
             Action::Build { name } => land.timeline.map_named(name).map(|_| Work::None)?,
             Action::Undo
@@ -169,7 +178,8 @@ impl Pending {
     pub fn prepare(&mut self, land: &mut Land, watch: Option<&mut Watch>) -> Result<Preparation> {
         activity::begin("prepare");
         // A watch goes on beside a hint, and finds the new version as it would one of its own.
-        let watch = watch.filter(|_| self.hinting.is_none());
+        let is_extension = matches!(self.order.action, Action::Extend { .. });
+        let watch = watch.filter(|_| self.hinting.is_none() && !is_extension);
         let (revision, summary) = match (&mut self.work, &self.order.action) {
             (Work::Pack(work), _) => {
                 return work.outcome().map_or(Ok(working(work)), |done| done.map(Preparation::Packed));
@@ -192,6 +202,7 @@ impl Pending {
                         self.work = Work::Comparison(hinting.compare(imported?, land)?);
                         return Ok(Preparation::Measuring(None));
                     }
+                    None if is_extension => extended(imported?, &self.order, land)?,
                     None => add(imported?, &self.order, land, watch)?,
                 },
             },
@@ -239,7 +250,9 @@ fn start_apron(ring: Ring, watch: Option<&mut Watch>) -> Result<Background<Impor
 }
 
 fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<Packed>> {
-    let (map, terrain) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
+    // A pack has no old land whose surroundings it must leave alone.
+    let map = Map { extended_from: Vec::new(), ..land.timeline.map_named(name)?.clone() };
+    let terrain = land.folder.maps();
     let folder = library.picture_folder().join(PACKS);
     let (path, follows_the_world) =
         (folder.join(pack::mod_name(&map.name)), map.sealevel == land.setup.water_level);

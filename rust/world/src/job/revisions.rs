@@ -6,6 +6,7 @@ use crate::order::{Action, Order};
 use crate::watch::{Repaint, Watch};
 use imagemap_base::message::{Message, Result, message};
 use imagemap_maps::import::Imported;
+use imagemap_model::map::Lineage;
 use imagemap_store::history::Operation;
 use imagemap_store::revision::Revision;
 use std::collections::BTreeSet;
@@ -37,7 +38,11 @@ pub fn revise(order: &Order, land: &Land) -> Result<(Revision, Summary)> {
 
 /// An undo or a redo also passes the steps that have left the history.
 fn other_changes(before: &Revision, after: &Revision, operation: &Operation) -> Option<Message> {
-    let (Operation::Load(named) | Operation::Removal(named) | Operation::Repaint(named)) = operation else {
+    let (Operation::Load(named)
+    | Operation::Removal(named)
+    | Operation::Repaint(named)
+    | Operation::Extension(named)) = operation
+    else {
         return None;
     };
     let others = BTreeSet::from_iter(
@@ -101,4 +106,18 @@ pub fn hinted(version: Repaint, order: &Order, land: &mut Land) -> Result<(Revis
     maps[place..].rotate_right(1);
     let revision = land.timeline.wanted().followed_by(Operation::Repaint(name), maps, &land.retention()?);
     Ok((Revision { repainted, ..revision }, summary))
+}
+
+/// The revision for an extension. The map keeps its place in the list, and its columns their owner.
+pub fn extended(imported: Imported, order: &Order, land: &mut Land) -> Result<(Revision, Summary)> {
+    let Imported { mut map, file, notes, .. } = imported;
+    let place = land.timeline.maps().iter().position(|old| old.name == map.name).unwrap_or_default();
+    let Lineage { owner, lowest, highest } = land.timeline.maps()[place].lineage();
+    map.lineage =
+        Some(Lineage { owner, lowest: lowest.min(map.bounds.min.y), highest: highest.max(map.bounds.max.y) });
+    let (operation, mut maps) = (Operation::Extension(map.name.clone()), land.store_map(map, file, None)?);
+    let summary =
+        Summary { map: maps.last().cloned(), replaces: true, notes, ..Summary::of(order, operation.clone()) };
+    maps[place..].rotate_right(1);
+    Ok((land.timeline.wanted().followed_by(operation, maps, &land.retention()?), summary))
 }

@@ -8,6 +8,7 @@ use crate::land::{Chore, Land, Survey};
 use crate::watch::Watch;
 use imagemap_base::message::{Message, message};
 use imagemap_maps::apron;
+use imagemap_store::history::Operation;
 
 const CLAIMS_IN_A_CHECK: usize = 5;
 
@@ -212,7 +213,7 @@ impl Job {
                 Err(_) => message!("The land is as it was before."),
             }),
             Purpose::Change(summary) => match summary.map.as_ref().map(|map| (map.arrival, map.yaw)) {
-                Some((feet, yaw)) if summary.repainted.is_none() => {
+                Some((feet, yaw)) if summary.repainted.is_none() && !matches!(summary.operation, Operation::Extension(_)) => {
                     self.show(message!("Finding a place to stand"), 1.0);
                     Ok((Phase::Arriving(summary), Task::Arrive { feet, yaw }))
                 }

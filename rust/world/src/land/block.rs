@@ -37,6 +37,12 @@ impl<'a> Move<'a> {
         Move { forced, ..self }
     }
 
+    /// The nodes that stay with one of these owners, and that nothing is forced back into.
+    pub fn staying(&self, owners: &[i64]) -> Mask {
+        let kept = owners.iter().map(|&owner| self.from.owned_by(owner) & self.to.owned_by(owner));
+        kept.fold(Mask::EMPTY, |all, more| all | more) - self.forced
+    }
+
     /// The nodes that the underlay from before the move stands for.
     pub fn held(&self, before: &Saved) -> Mask {
         self.from.owned | before.plugs

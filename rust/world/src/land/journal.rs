@@ -22,6 +22,8 @@ pub struct Journal {
     stroke: Option<(i64, Scene)>,
     /// For a restore: the steps after its own, the earliest first. Builds that outlasted its step are in those.
     later: Vec<(i64, Scene)>,
+    /// The owners of the maps that it extends, or whose extension it takes back.
+    extended: Vec<i64>,
 }
 
 /// A mapblock's move in one revision, as far as it does not depend on what the mapblock holds.
@@ -49,7 +51,8 @@ impl Land {
         let [before, current] = [revision - 1, revision].map(|number| self.timeline.revision(number));
         let watch = current.history.undo.last().filter(|step| current.is_repaint() && !step.is_distant);
         let stroke = before.stroke.as_ref().filter(|_| current.is_repaint());
-        let mut later = Vec::new();
+        let extended = before.differing(current).filter(|map| !map.extended_from.is_empty());
+        let (extended, mut later) = (extended.map(|map| map.lineage().owner).collect(), Vec::new());
         if let Some(restored) =
             current.restores.filter(|&number| current.forced.is_some() && number != REPAIRS)
         {
@@ -65,7 +68,7 @@ impl Land {
         let [mut watch, mut stroke, later] = lists.map(|lists| {
             Vec::from_iter(lists.into_iter().map(|(left_in, maps)| (left_in, self.scene(&maps, slice))))
         });
-        Ok(Journal { revision, watch: watch.pop(), stroke: stroke.pop(), later })
+        Ok(Journal { revision, watch: watch.pop(), stroke: stroke.pop(), later, extended })
     }
 
     /// The nodes of a mapblock that a revision writes.
@@ -126,8 +129,10 @@ impl Land {
         }
 
         let plugs_before = before.plugs;
-        let work = step.work(before, after.plugs, &returning);
         let people = self.peoples_work(step.from, plugs_before, found);
+        // An extension changes a few trees and walls near its seam, but nothing that people have made there.
+        let work =
+            step.work(before, after.plugs, &returning).without(people & step.staying(&journal.extended));
         let mut replaced = step.replaced(work.clear, plugs_before, people, found);
         if let Some(as_written) = as_written {
             let stored = self.database.replaced(block, revision)?;

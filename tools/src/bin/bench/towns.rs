@@ -1,7 +1,7 @@
-//! What a real town adds to an import.
+//! What a real town adds to an import, and what a large city takes.
 
 use crate::{medians, print_ratio, real_input, timed, world};
-use imagemap_tools::{Engine, World};
+use imagemap_tools::{Engine, World, streets};
 use std::fs;
 
 pub const WITH_TOWN: &str = "N43E007.hgt.zip osm=town.osm.pbf";
@@ -28,10 +28,34 @@ fn import(engine: &Engine, arguments: &str) -> (f64, String) {
     (timed(|| drop(server.load(&format!("{arguments} scale=2 vscale=2 decorate=true")))), server.lua(BOUNDS))
 }
 
+fn with_city(engine: &Engine, buildings: usize) -> World {
+    let (world, (city, reach)) = (world(engine, "singlenode"), streets::city(buildings));
+    world.write("imagemap/city.osm", city.xml(reach));
+    let hills = |east: f64, north: f64| 60.0 + 25.0 * (east / 700.0).sin() * (north / 500.0).cos();
+    world.write("imagemap/land.asc", streets::land(reach + 100, 0.0003, hills));
+    world
+}
+
+/// The time, and the peak memory of the whole server in MB.
+fn import_city(world: &World) -> [f64; 2] {
+    let _ = fs::remove_dir_all(world.path("imagemap_store"));
+    let _ = ["map.sqlite", "env_meta.txt"].map(|file| fs::remove_file(world.path(file)));
+    let mut server = world.start();
+    [timed(|| drop(server.load("land.asc osm=city.osm"))), server.peak_megabytes()]
+}
+
 pub fn run(engine: &Engine) {
     let figures = medians(|| {
         let (time, bounds) = import(engine, WITH_TOWN);
         [time, import(engine, &format!("N43E007.hgt.zip bbox={bounds}")).0]
     });
     print_ratio("import the Riviera at scale 2", "without osm=", figures, "ms");
+
+    let [large, small] = [200_000, 50_000].map(|buildings| with_city(engine, buildings));
+    let [time, memory, small_time, small_memory] = medians(|| {
+        let [[time, memory], [small_time, small_memory]] = [&large, &small].map(import_city);
+        [time, memory, small_time, small_memory]
+    });
+    print_ratio("import a generated city of 200,000 buildings", "50,000", [time, small_time], "ms");
+    print_ratio("the server's peak memory", "50,000", [memory, small_memory], "MB");
 }

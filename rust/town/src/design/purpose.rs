@@ -1,5 +1,6 @@
 //! What a building is for, and how many storeys it has where its tags do not say.
 
+use super::landmarks::Landmark;
 use imagemap_formats::osm::Tags;
 
 /// Fractions of the ground that buildings cover: where a town begins, and where houses get a third storey.
@@ -23,6 +24,14 @@ pub enum Purpose {
     Hall,
     /// A roof on posts.
     Canopy,
+    /// A stadium that is open over its pitch.
+    Stands,
+    /// Walls with no roof.
+    Ruin,
+    /// A tower that can be climbed.
+    Tower,
+    /// A chimney, a tank or the like, which has no inside.
+    Monument,
 }
 
 /// What is known of the buildings around one.
@@ -34,7 +43,7 @@ pub struct Neighbourhood {
     pub storeys: Option<f32>,
 }
 
-const TYPES: [(&str, Purpose); 8] = [
+const TYPES: [(&str, Purpose); 9] = [
     ("house detached semidetached_house terrace bungalow farm villa chalet", Purpose::House),
     ("apartments dormitory hotel office hospital", Purpose::Flats),
     ("retail commercial supermarket train_station civic public", Purpose::Shop),
@@ -44,8 +53,12 @@ const TYPES: [(&str, Purpose); 8] = [
         "shed garage garages hut cabin kiosk service toilets barn stable cowshed farm_auxiliary greenhouse",
         Purpose::Shed,
     ),
-    ("industrial warehouse hangar manufacture sports_hall sports_centre stadium parking", Purpose::Hall),
-    ("roof carport", Purpose::Canopy),
+    (
+        "industrial warehouse hangar manufacture sports_hall sports_centre stadium grandstand parking",
+        Purpose::Hall,
+    ),
+    ("roof carport canopy", Purpose::Canopy),
+    ("bridge", Purpose::Shop),
 ];
 
 impl Purpose {
@@ -59,11 +72,15 @@ impl Purpose {
     }
 
     pub fn of_type(tags: &Tags) -> Option<Purpose> {
-        TYPES
-            .iter()
-            .find(|entry| tags.is("building", entry.0))
-            .map(|entry| entry.1)
-            .or(Purpose::of_amenity(tags))
+        // A castle that is lived in may still be tagged as historic ruins.
+        if tags.is("building", "ruins ruin collapsed")
+            || tags.has("ruins")
+            || tags.is("historic", "ruins") && tags.is("building", "yes")
+        {
+            return Some(Purpose::Ruin);
+        }
+        let by_type = TYPES.iter().find(|entry| tags.is("building", entry.0)).map(|entry| entry.1);
+        by_type.or(Landmark::of(tags).map(|landmark| landmark.purpose)).or(Purpose::of_amenity(tags))
     }
 
     /// `area` is in square metres.
@@ -81,12 +98,15 @@ impl Purpose {
 
     /// The name of its class in the legend.
     pub fn class(self) -> &'static str {
-        ["house", "flats", "shop", "church", "school", "shed", "hall", "hall"][self as usize]
+        [
+            "house", "flats", "shop", "church", "school", "shed", "hall", "hall", "hall", "church", "church",
+            "hall",
+        ][self as usize]
     }
 
     /// Whether it has floors above the ground.
     pub fn has_storeys(self) -> bool {
-        matches!(self, Purpose::House | Purpose::Flats | Purpose::Shop | Purpose::School)
+        matches!(self, Purpose::House | Purpose::Flats | Purpose::Shop | Purpose::School | Purpose::Tower)
     }
 
     pub fn usual_storeys(self, area: f32, around: Neighbourhood) -> f32 {
@@ -102,7 +122,8 @@ impl Purpose {
             Purpose::Shop | Purpose::School if around.density < 0.2 => 2.0,
             Purpose::Shop | Purpose::School => 3.0,
             Purpose::Church => (area.sqrt() / 6.0).clamp(2.0, 6.0),
-            Purpose::Shed | Purpose::Canopy | Purpose::Hall => 2.0,
+            Purpose::Shed | Purpose::Canopy | Purpose::Hall | Purpose::Ruin => 2.0,
+            Purpose::Stands | Purpose::Tower | Purpose::Monument => 4.0,
         }
     }
 }

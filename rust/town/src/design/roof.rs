@@ -1,12 +1,14 @@
 //! The shape of a roof, from the distance to the eaves.
 
-use super::geometry::{self, Segment};
+use crate::geometry::{self, Segment};
 use imagemap_formats::osm::{Point, Tags};
 
 /// Rise over run of a roof whose height is not given.
 const PITCH: f32 = 0.75;
 /// In metres. A wide roof is flat above this.
 const HIGHEST: f32 = 6.0;
+/// Points at which the width of a roof is measured, roughly. A smaller roof is measured at each column.
+const SAMPLES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -16,6 +18,8 @@ pub enum Form {
     Skillion,
     Dome,
     Spire,
+    /// Rows of seats, which rise from the holes in the outline.
+    Stands,
 }
 
 impl Form {
@@ -85,14 +89,8 @@ fn walls_of(ring: &[Point], has_gables: bool, is_across: bool) -> Vec<Wall> {
 }
 
 impl Roof {
-    /// `points` are the middles of its columns. `rise` is in nodes, and `node` is the metres in one of those.
-    pub fn new(
-        form: Form,
-        rings: &[Vec<Point>],
-        is_across: bool,
-        (rise, node): (Option<f32>, f32),
-        points: impl Iterator<Item = Point>,
-    ) -> Roof {
+    /// `rise` is in nodes, and `node` is the metres in one of those.
+    pub fn new(form: Form, rings: &[Vec<Point>], is_across: bool, (rise, node): (Option<f32>, f32)) -> Roof {
         let has_gables = form == Form::Gabled && rings.len() == 1;
         let mut walls: Vec<_> = rings.iter().flat_map(|ring| walls_of(ring, has_gables, is_across)).collect();
         if form == Form::Skillion {
@@ -100,8 +98,13 @@ impl Roof {
                 (0..walls.len()).max_by(|&one, &other| walls[one].length.total_cmp(&walls[other].length));
             (0..walls.len()).for_each(|place| walls[place].has_eaves = Some(place) == longest);
         }
+        if form == Form::Stands {
+            let outer = walls_of(&rings[0], false, false).len();
+            walls[..outer].iter_mut().for_each(|wall| wall.has_eaves = false);
+        }
         let mut roof = Roof { form, walls, run: 1.0, rise: 0.0 };
         if form != Form::Flat {
+            let points = geometry::samples(rings, SAMPLES).into_iter();
             let (widest, highest) =
                 (points.map(|point| roof.inwards(point)).fold(0.5, f32::max), (HIGHEST / node).max(1.0));
             (roof.run, roof.rise) = match (rise, form) {

@@ -2,7 +2,7 @@
 
 use imagemap_base::message::{ErrorKind, Result, message};
 use imagemap_model::map::Map;
-use imagemap_model::terrain::{Column, TILE, Tile, Window, tiles_along};
+use imagemap_model::terrain::{Column, TILE, TerrainSource, Tile, Window, tiles_along};
 use imagemap_scenery::landscape::Landscape;
 use imagemap_store::terrain_file::{read_landscape, read_tile};
 use std::io;
@@ -29,13 +29,19 @@ impl<'a> StoredMap<'a> {
         let tiles = tiles_along(whole.width) * tiles_along(whole.height);
         Ok(StoredMap { path, whole, landscape: unreadable(read_landscape(path, tiles as u32), path)? })
     }
+}
 
-    pub fn size(&self) -> (i32, i32) {
+impl TerrainSource for StoredMap<'_> {
+    fn size(&self) -> (i32, i32) {
         let inner = self.whole.grown(-self.landscape.apron);
         (inner.width, inner.height)
     }
 
-    pub fn tile(&self, window: Window) -> Result<Tile> {
+    fn columns(&self, window: Window) -> Result<Vec<Column>> {
+        Ok(self.tile(window)?.columns)
+    }
+
+    fn tile(&self, window: Window) -> Result<Tile> {
         let window = window.shifted((self.landscape.apron, self.landscape.apron));
         let mut tile = Tile { columns: vec![Column::default(); window.area()], structures: Vec::new() };
         for (across, down) in

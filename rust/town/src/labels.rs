@@ -1,0 +1,222 @@
+//! What has a name in a town, and where. Each district then puts up the signs, and finds the ground to land on.
+
+use super::design::{Design, Purpose};
+use super::geometry;
+use super::index::Indexed;
+use super::ways::{Edge, Kind, Level, Network};
+use hashbrown::HashMap;
+use imagemap_formats::osm::{Feature, Point, Tags, contains};
+use imagemap_model::gazetteer::{Entry, Sort, Spot};
+use imagemap_model::terrain::Window;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// Columns between two signs with one street's name, at least.
+const SIGN_SPACING: f32 = 70.0;
+/// Along a street with no junctions, a sign may stand at every so many edges.
+const EDGES_TO_A_SIGN: usize = 8;
+/// Columns along the side of the squares whose buildings are counted to find a town's centre.
+const QUARTER: i32 = 128;
+/// A square that is this many columns from the middle of the map counts half.
+const OFF_CENTRE: f32 = 150.0;
+
+pub enum Subject<'a> {
+    /// A street, with the Y of its deck or floor if that is not on the ground.
+    Street { lines: Vec<Vec<i32>>, off_ground: Option<f32> },
+    /// One of a street's signposts, with the columns within which it is to stand.
+    Signpost(i32),
+    /// `building` is the number of the one that it is, lies in, or has as the largest on its grounds.
+    Place { feature: &'a Feature, outline: &'a Feature, building: Option<usize>, rank: Option<u8> },
+}
+
+pub struct Label<'a> {
+    pub name: Cow<'a, str>,
+    /// It is on the map.
+    pub point: Point,
+    pub subject: Subject<'a>,
+}
+
+/// How prominent a place is on the map. `None` if it is not a public place.
+fn rank_of(tags: &Tags) -> Option<u8> {
+    Some(match () {
+        _ if tags.is("place", "city town village") => 5,
+        _ if Purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
+        _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
+            || Purpose::of_type(tags) == Some(Purpose::Church)
+            || tags.is("railway", "station halt") =>
+        {
+            3
+        }
+        _ if tags.is("place", "suburb quarter hamlet")
+            || tags.is("tourism", "museum attraction")
+            || tags.is("historic", "castle") =>
+        {
+            3
+        }
+        _ if tags.is("leisure", "park stadium garden marina")
+            || tags.is("natural", "peak beach water")
+            || tags.is("man_made", "bridge") =>
+        {
+            2
+        }
+        _ if ["amenity", "shop", "tourism", "leisure", "historic", "office", "place"]
+            .iter()
+            .any(|key| tags.has(key)) =>
+        {
+            1
+        }
+        _ => return None,
+    })
+}
+
+fn flat(points: impl IntoIterator<Item = Point>) -> Vec<i32> {
+    let mut cells: Vec<_> = points.into_iter().map(geometry::cell_at).collect();
+    cells.dedup();
+    cells.into_iter().flat_map(|(column, row)| [column, row]).collect()
+}
+
+impl Label<'_> {
+    pub fn has_entry(&self) -> bool {
+        !matches!(self.subject, Subject::Signpost(_))
+    }
+
+    /// `None` for a signpost.
+    pub fn entry(&self, feet: Spot) -> Option<Entry> {
+        match self.subject {
+            Subject::Street { ref lines, .. } => {
+                Some(Entry::new(&self.name, Sort::Street, 0, feet, lines.clone()))
+            }
+            Subject::Signpost(_) => None,
+            Subject::Place { feature, outline, rank, .. } => {
+                let rings = outline
+                    .rings
+                    .iter()
+                    .filter(|_| !feature.tags.has("place"))
+                    .map(|ring| flat(ring.iter().copied()));
+                let sort = if outline.tags.has("building") { Sort::Building } else { Sort::Place };
+                Some(Entry::new(&self.name, sort, rank.unwrap_or(0), feet, rings.collect()))
+            }
+        }
+    }
+}
+
+fn on_map([x, y]: Point, map: Window) -> Point {
+    [x.clamp(0.5, map.width as f32 - 0.5), y.clamp(0.5, map.height as f32 - 0.5)]
+}
+
+/// `is_new` tells the points of an extension's own land.
+pub fn of_streets<'a>(
+    (features, map): (&'a [Feature], Window),
+    (network, heights): (&Network, &[f32]),
+    is_new: impl Fn(Point) -> bool,
+) -> Vec<Label<'a>> {
+    let (mut streets, mut labels) = (BTreeMap::<&str, Vec<&Edge>>::new(), Vec::new());
+    let start = |edge: &Edge| network.points[edge.ends[0]];
+    for edges in network.edges.chunk_by(|one, next| one.way == next.way) {
+        let way = &network.ways[edges[0].way];
+        let name = features[way.feature].tags.get("name");
+        if way.kind != Kind::Railway && !way.is_outline && !name.is_empty() {
+            streets.entry(name).or_default().extend(edges.iter().filter(|edge| is_new(start(edge))));
+        }
+    }
+    for (name, edges) in streets.into_iter().filter(|street| !street.1.is_empty()) {
+        let label = |point, subject| Label { name: name.into(), point: on_map(point, map), subject };
+        let on_ground: Vec<_> =
+            edges.iter().copied().filter(|edge| network.ways[edge.way].level == Level::Ground).collect();
+        let is_junction = |edge: &&&Edge| edge.ends.iter().any(|&end| network.links(end).count() > 2);
+        let mut signed: Vec<Point> = Vec::new();
+        for edge in on_ground.iter().filter(is_junction).chain(on_ground.iter().step_by(EDGES_TO_A_SIGN)) {
+            let point = geometry::along(network.segment(edge), 0.5);
+            if signed.iter().all(|&other| geometry::distance(other, point) > SIGN_SPACING) {
+                signed.push(point);
+                labels.push(label(point, Subject::Signpost(2 * network.ways[edge.way].radius as i32 + 4)));
+            }
+        }
+        let usable = if on_ground.is_empty() { &edges } else { &on_ground };
+        let middle = usable[usable.len() / 2];
+        let lines = edges.chunk_by(|one, next| one.ends[1] == next.ends[0]).map(|line| {
+            flat(
+                line.iter()
+                    .step_by(2)
+                    .map(|edge| start(edge))
+                    .chain([network.points[line[line.len() - 1].ends[1]]]),
+            )
+        });
+        let off_ground = on_ground.is_empty().then(|| heights[middle.ends[0]]);
+        labels.push(label(start(middle), Subject::Street { lines: lines.collect(), off_ground }));
+    }
+    labels
+}
+
+/// The most prominent first.
+pub fn of_places<'a>((features, map): (&'a [Feature], Window), designs: &Indexed<Design>) -> Vec<Label<'a>> {
+    let by_feature: HashMap<_, _> = designs.all.iter().map(|design| design.feature).zip(0..).collect();
+    let middle_of = |number: usize| geometry::middle(&designs.all[number].outline[0]);
+    let building_of = |Feature { tags, point, rings, .. }: &Feature| match *point {
+        Some(point) if !tags.has("place") => designs
+            .numbers_within(geometry::bounds([point], 0.0))
+            .find(|&number| contains(designs.all[number].outline, point)),
+        // They are numbered from the largest down.
+        None if tags.has("amenity") => designs
+            .numbers_within(geometry::bounds_of(rings))
+            .find(|&number| contains(rings, middle_of(number))),
+        _ => None,
+    };
+    let label = |(number, feature @ Feature { tags, .. }): (usize, &'a Feature)| {
+        let name = match tags.get("name") {
+            _ if tags.has("highway") && !tags.has("area") => return None,
+            "" if tags.has("addr:housenumber") && tags.has("addr:street") => {
+                format!("{} {}", tags.get("addr:street"), tags.get("addr:housenumber")).into()
+            }
+            _ if !tags.has("name") => return None,
+            name => name.into(),
+        };
+        let point = feature.point.or_else(|| Some(geometry::middle(feature.rings.first()?)))?;
+        let (building, rank) = (
+            by_feature.get(&number).copied().or_else(|| building_of(feature)),
+            rank_of(tags).filter(|_| tags.has("name")),
+        );
+        let (column, row) = geometry::cell_at(point);
+        if rank.is_none() && building.is_none() && !tags.has("area") || !map.has(column, row) {
+            return None;
+        }
+        let outline = building
+            .filter(|_| feature.rings.is_empty())
+            .map_or(feature, |number| &features[designs.all[number].feature]);
+        // The district of the point has to plan the building in full.
+        let point = building
+            .filter(|_| feature.point.is_none())
+            .map_or(point, |number| on_map(middle_of(number), map));
+        Some((rank, Label { name, point, subject: Subject::Place { feature, outline, building, rank } }))
+    };
+    let mut labels = Vec::from_iter(features.iter().enumerate().filter_map(label));
+    labels.sort_by_key(|label| std::cmp::Reverse(label.0));
+    labels.into_iter().map(|label| label.1).collect()
+}
+
+/// The town's centre: the point of a road that is nearest to where the buildings are densest.
+pub fn heart(designs: &[Design], (network, is_through): (&Network, &[bool]), map: Window) -> Option<Point> {
+    let mut squares = BTreeMap::<_, Vec<_>>::new();
+    for corner in
+        designs.iter().map(|design| design.outline[0][0]).filter(|&corner| on_map(corner, map) == corner)
+    {
+        let (column, row) = geometry::cell_at(corner);
+        squares.entry((column / QUARTER, row / QUARTER)).or_default().push(corner);
+    }
+    let whole = [map.width as f32 / 2.0, map.height as f32 / 2.0];
+    let appeal =
+        |points: &Vec<Point>| points.len() as f32 / (1.0 + geometry::distance(points[0], whole) / OFF_CENTRE);
+    let densest = squares.values().max_by(|one, other| appeal(one).total_cmp(&appeal(other)));
+    let middle = densest.map_or(whole, |points| geometry::middle(points));
+    let walkable = network.edges.iter().filter(|edge| {
+        let way = &network.ways[edge.way];
+        is_through[edge.ends[0]] && way.level == Level::Ground && way.kind != Kind::Railway
+    });
+    let distance = |edge: &&Edge| {
+        (
+            network.ways[edge.way].kind != Kind::Road,
+            geometry::distance(network.points[edge.ends[0]], middle) as u32,
+        )
+    };
+    walkable.min_by_key(distance).map(|edge| on_map(network.points[edge.ends[0]], map))
+}
