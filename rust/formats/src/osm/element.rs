@@ -59,6 +59,12 @@ pub enum Fault {
     TooLarge,
     /// Some part of it is far larger than any of real data.
     Oversized,
+    /// It has old and deleted versions of its elements too.
+    History,
+    /// Holds the name of what a reader needs for it.
+    UnknownFeature(String),
+    /// Holds the packing's name.
+    UnknownPacking(&'static str),
 }
 
 impl<T: std::error::Error> From<T> for Fault {

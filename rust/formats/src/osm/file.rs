@@ -38,6 +38,20 @@ impl Fault {
                 "@1 has a way, a relation, a text or a stretch without data that is far larger than any in OpenStreetMap. Download or export the area again.",
                 name
             ),
+            Fault::History => message!(
+                "@1 is a history file, which also has all that has been changed or deleted. Download an ordinary extract, or make one with: osmium time-filter FILE -o now.osm.pbf",
+                name
+            ),
+            Fault::UnknownFeature(feature) => message!(
+                "@1 needs the feature \"@2\", which imagemap cannot read. Download an ordinary extract, or export the area as an .osm file.",
+                name,
+                feature
+            ),
+            Fault::UnknownPacking(packing) => message!(
+                "@1 has blocks that are packed with @2, and imagemap reads only zlib, zstd and lz4. Download an ordinary extract, or export it again with one of those.",
+                name,
+                packing
+            ),
         }
     }
 }

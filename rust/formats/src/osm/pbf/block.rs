@@ -92,8 +92,15 @@ impl<'a> Block<'a> {
                 self.visit_node([id, lat, lon], &self.tags(&keys, &values), visit)
             }
             number::WAY => {
-                let Way { id, keys, values, node_steps } = decode(bytes)?;
+                let Way { id, keys, values, node_steps, lat_steps, lon_steps } = decode(bytes)?;
                 let nodes = Vec::from_iter(sums(&node_steps));
+                // A file with places on its ways leaves out the nodes that have no tags, so they are told of here.
+                let mut placed = nodes.iter().zip(sums(&lat_steps).zip(sums(&lon_steps)));
+                if wants_nodes
+                    && placed.any(|(&id, (lat, lon))| self.visit_node([id, lat, lon], &[], visit).is_break())
+                {
+                    return Ok(ControlFlow::Break(()));
+                }
                 visit(Element::Way { id, nodes: &nodes, tags: &self.tags(&keys, &values) })
             }
             number::RELATION => {

@@ -6,6 +6,8 @@ use prost::bytes::Bytes;
 
 /// The numbers of the fields that are parsed by hand, and not by prost.
 pub mod number {
+    /// In the header, once for each.
+    pub const REQUIRED_FEATURE: u32 = 4;
     /// In a block.
     pub const STRINGS: u32 = 1;
     pub const GROUP: u32 = 2;
@@ -34,8 +36,18 @@ pub struct BlobHeader {
 pub struct Blob {
     #[prost(bytes = "bytes", optional, tag = 1)]
     pub raw: Option<Bytes>,
+    #[prost(uint32, tag = 2)]
+    pub unpacked_length: u32,
     #[prost(bytes = "bytes", optional, tag = 3)]
     pub zlib: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = 4)]
+    pub lzma: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = 5)]
+    pub bzip2: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = 6)]
+    pub lz4: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = 7)]
+    pub zstd: Option<Bytes>,
 }
 
 #[derive(Message)]
@@ -98,6 +110,11 @@ pub struct Way {
     pub values: Vec<u32>,
     #[prost(sint64, repeated, tag = 8)]
     pub node_steps: Vec<i64>,
+    /// Only a file with `LocationsOnWays` has these two.
+    #[prost(sint64, repeated, tag = 9)]
+    pub lat_steps: Vec<i64>,
+    #[prost(sint64, repeated, tag = 10)]
+    pub lon_steps: Vec<i64>,
 }
 
 #[derive(Message)]

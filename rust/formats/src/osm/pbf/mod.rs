@@ -2,15 +2,17 @@
 
 mod block;
 pub(super) mod messages;
+mod packing;
 mod wire;
 
 use super::element::{Element, Fault, Visitor};
 use imagemap_model::earth::Bounds;
-use messages::{Blob, BlobHeader, HeaderBlock};
+use messages::{Blob, BlobHeader, HeaderBlock, number};
+use packing::unpack;
 use prost::Message;
 use prost::bytes::Bytes;
 use rayon::prelude::*;
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 use std::ops::ControlFlow;
 
 /// Blocks that are unpacked in parallel. Most have 8,000 elements.
@@ -24,6 +26,7 @@ const LONGEST_BLOB: usize = 32 << 20;
 const BEST_RATIO: u64 = 50;
 const SPARE_BYTES: u64 = 256 << 20;
 const DEGREES_IN_A_UNIT: f64 = 1e-9;
+const KNOWN_FEATURES: [&str; 3] = ["OsmSchema-V0.6", "DenseNodes", "LocationsOnWays"];
 
 pub fn is_start(bytes: &[u8]) -> bool {
     bytes.get(6..15) == Some(b"OSMHeader")
@@ -63,17 +66,18 @@ fn next_blobs(bytes: &mut dyn BufRead, most: usize) -> Result<Vec<(BlobHeader, B
     Ok(some)
 }
 
-/// `None` if the blob unpacks to more than `most` bytes.
-fn unpack(blob: &Blob, most: usize) -> Result<Option<Bytes>, Fault> {
-    match (&blob.raw, &blob.zlib) {
-        (Some(raw), _) => Ok(Some(raw.clone())),
-        (_, Some(packed)) => {
-            let mut bytes = Vec::new();
-            flate2::bufread::ZlibDecoder::new(&packed[..]).take(most as u64 + 1).read_to_end(&mut bytes)?;
-            Ok((bytes.len() <= most).then(|| bytes.into()))
+/// A file that needs a feature which is not known would be misread.
+fn check_features(mut header: &[u8]) -> Result<(), Fault> {
+    while let Some((field, name)) = wire::next_field(&mut header)? {
+        match (field, &*String::from_utf8_lossy(name)) {
+            (number::REQUIRED_FEATURE, "HistoricalInformation") => return Err(Fault::History),
+            (number::REQUIRED_FEATURE, name) if !KNOWN_FEATURES.contains(&name) => {
+                return Err(Fault::UnknownFeature(name.into()));
+            }
+            _ => {}
         }
-        _ => Err(Fault::Damaged("a block is empty, or is not packed with zlib".into())),
     }
+    Ok(())
 }
 
 fn visit_header(header: HeaderBlock, visit: Visitor) -> ControlFlow<()> {
@@ -102,7 +106,10 @@ pub fn read(bytes: &mut dyn BufRead, wants_nodes: bool, visit: Visitor) -> Resul
             allowance += BEST_RATIO * u64::from(header.length);
             allowance = allowance.checked_sub(block.len() as u64).ok_or(Fault::Oversized)?;
             let flow = match header.kind.as_str() {
-                "OSMHeader" => visit_header(Message::decode(block)?, visit),
+                "OSMHeader" => {
+                    check_features(&block)?;
+                    visit_header(Message::decode(block)?, visit)
+                }
                 _ => block::visit(&block, wants_nodes, visit)?,
             };
             if flow.is_break() {

@@ -1,5 +1,6 @@
 //! One small place, in each of the ways that it can be written.
 
+mod binary;
 mod limits;
 
 use super::*;
