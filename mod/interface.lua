@@ -34,7 +34,7 @@
 ---@field natures table<string, imagemap.Nature> By node, for those that a map generator makes land of.
 ---@field origins table<string, imagemap.Origin> By node, for those that can be there without anyone having placed them.
 ---@field drifts table<string, imagemap.Drift>? By role and by node, for those that come and go on a map by themselves.
----@field services {three_dep: string?, nlcd: string?, copernicus: string?, worldcover: string?, overpass: string?, search: string?, timeout: number?}
+---@field services table<string, string|number> The addresses, the `language` and the `timeout`, as far as they are set.
 
 ---@class imagemap.Registration
 ---@field file string Where it was called from.
@@ -63,6 +63,7 @@
 ---@field name string? Not set for another mod.
 ---@field here imagemap.Pos?
 ---@field may_force boolean
+---@field language string?
 
 ---One is set, to a map's name or a step's number.
 ---@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, extension: string?, restore: integer?, forgetting: integer?, rollback: integer?}

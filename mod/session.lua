@@ -163,11 +163,17 @@ local function describe_world()
 		origins = {},
 		services = msgpack.map({
 			three_dep = core.settings:get("imagemap_3dep_url"),
+			three_dep_image = core.settings:get("imagemap_3dep_image_url"),
+			mapterhorn = core.settings:get("imagemap_mapterhorn_url"),
+			mapterhorn_credits = core.settings:get("imagemap_mapterhorn_credits_url"),
+			mapterhorn_coverage = core.settings:get("imagemap_mapterhorn_coverage_url"),
 			nlcd = core.settings:get("imagemap_nlcd_url"),
 			copernicus = core.settings:get("imagemap_copernicus_url"),
 			worldcover = core.settings:get("imagemap_worldcover_url"),
 			overpass = core.settings:get("imagemap_overpass_url"),
+			overpass_spare = core.settings:get("imagemap_overpass_spare_url"),
 			search = core.settings:get("imagemap_search_url"),
+			language = core.settings:get("language"),
 			timeout = tonumber(core.settings:get("imagemap_fetch_timeout")),
 		}),
 	}

@@ -202,7 +202,8 @@ end
 function choices.to_fetch(chosen)
 	local options = {}
 	add(options, "km", chosen.typed.km)
-	add(options, "osm", chosen.ticks.streets and "true" or nil)
+	-- While the box is untouched, a town that is given by its name gets its streets as it does in chat.
+	add(options, "osm", chosen.ticks.streets ~= nil and tostring(chosen.ticks.streets) or nil)
 	add_scales(chosen, options)
 	return placed(chosen, options)
 end

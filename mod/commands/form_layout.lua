@@ -173,7 +173,8 @@ end
 local function place_tab(state)
 	local own = state.choices
 	local about = S("Type a place's name, or where the middle of your map is, as in 41.17, -71.58. "
-		.. "Fetch downloads its hills, water and forests, and builds them. Real streets come from OpenStreetMap.")
+		.. "Fetch downloads its hills, water and forests, and builds them. Real streets come from OpenStreetMap. "
+		.. "A town's name gets them by itself, unless you give a width or a scale.")
 	local boxes = { { "streets", S("Real streets") }, { "blend", S("Slope at the edge") }, { "here", S("Where I stand") } }
 	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
 		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 12.2)

@@ -42,6 +42,7 @@ function access.caller(name)
 		name = name,
 		here = player and vector.round(player:get_pos()),
 		may_force = access.may_force(name),
+		language = (core.get_player_information(name) or {}).lang_code,
 	}
 end
 

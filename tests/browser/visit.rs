@@ -42,7 +42,6 @@ impl Program {
     ) -> Program {
         let (home, services, backdrop) = (TempDir::new().unwrap(), Services::start(), Backdrop::start());
         let mut flags = services.flags().to_vec();
-        flags.extend(["overpass", "search"].map(|name| format!("--{name}-url={}/{name}", services.address)));
         flags.push(format!("--tiles-url={}/tiles/{{z}}/{{x}}/{{y}}.png", backdrop.address));
         flags.push(format!("--leaflet-url={}/leaflet", backdrop.address));
         fs::create_dir(home.path().join("tmp")).unwrap();

@@ -92,8 +92,7 @@ fn a_town_is_fetched_by_its_name_and_its_file_can_be_dropped() {
     let node = |id: i32| json!({"type": "node", "id": id, "lat": 46.5 + 5e-4 * f64::from(id), "lon": 8.5});
     let street = json!({"type": "way", "id": 1, "nodes": [1, 2], "tags": {"highway": "residential"}});
     fs::write(services.path(OVERPASS), json!({"elements": [node(1), node(2), street]}).to_string()).unwrap();
-    let flags = format!("--overpass-url={0}/overpass --search-url={0}/search", services.address);
-    let reply = services.fetch(folder.path(), &format!("Obertal, Uri osm=true km=0.3 -o town {flags}"));
+    let reply = services.fetch(folder.path(), "Obertal, Uri osm=true km=0.3 -o town");
     assert_says(&reply.unwrap(), &["The place is Obertal, Uri"]);
     assert_eq!(["/search?q=Obertal%2C+Uri", "/overpass?"].map(|part| services.requests(part).len()), [1, 1]);
 
@@ -164,8 +163,7 @@ fn a_signal_leaves_no_temporary_file() {
 
 fn a_signal_does_not_wait_for_a_silent_service() {
     let (folder, services) = (tempfile::tempdir().unwrap(), Services::start());
-    let flags = ["3dep", "nlcd", "copernicus", "worldcover"]
-        .map(|name| format!("--{name}-url={}/{name}", services.address));
+    let flags = services.flags();
     for words in ["45.5,-110.5 km=3 -o out", "--check"] {
         services.set_faults(&[("/", 0..usize::MAX, Fault::Silence)]);
         let child = spawn(

@@ -33,8 +33,16 @@ fn the_year_is_the_latest_that_the_service_has() {
     let unpublished = Vec::from_iter(2024..=2100);
     for fault in [NO_SUCH_TIME, Status(400), Status(404), Blank] {
         assert_says(&fetch("km=1", &unpublished, fault), &["NLCD's of 2023", "Database (2023)"]);
-        assert_eq!(["time=2024", "time=2023"].map(|year| services.requests(year).len()), [1, 1], "{fault:?}");
+        let tries = if fault == Status(404) { 4 } else { 1 };
+        assert_eq!(
+            ["time=2024", "time=2023"].map(|year| services.requests(year).len()),
+            [tries, 1],
+            "{fault:?}"
+        );
     }
+    services.set_faults(&[("/nlcd", 0..3, Status(404))]);
+    let said = services.fetch(TempDir::new().unwrap().path(), "45.5,-110.5 year=2011 -o out").unwrap();
+    assert_says(&said, &["NLCD's of 2011"]);
     assert_says(&fetch("year=2099", &unpublished, NO_SUCH_TIME), &["nothing for 2099", "that of 2023"]);
     assert_says(&fetch("year=1999", &[1999], NO_SUCH_TIME), &["nothing for 1999", "Database (1998)"]);
     for year in [1985, 2025, now] {

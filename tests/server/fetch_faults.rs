@@ -4,6 +4,7 @@ use imagemap_tests::checks::*;
 use imagemap_tests::harness::system_engine;
 use imagemap_tests::services::{Fault::*, *};
 use imagemap_tests::socks::Socks;
+use imagemap_tests::surveys;
 use imagemap_tools::World;
 use std::fs;
 use std::time::Duration;
@@ -169,7 +170,13 @@ fn the_check_reports_on_each_service() {
     assert_says(
         &report,
         &[
-            "3 of the 5",
+            "10 of the 12",
+            "ImageServer cannot be read",
+            "Mapterhorn answers, but",
+            "list of sources cannot be read",
+            "coverage answers, but",
+            "spare Overpass cannot be read",
+            "Photon cannot be read",
             "3DEP works",
             "NLCD cannot be read",
             "DEM works",
@@ -179,6 +186,17 @@ fn the_check_reports_on_each_service() {
     );
     services.draw(&glo_90("N41_00_E044"), [44.0, 41.0, 1.0], (100, 100), |_, _| 500.0);
     services.draw(&worldcover("N45E006"), [6.0, 45.0, 3.0], (100, 100), |_, _| 50.0);
+    services.draw(LIDAR, [-111.0, 45.0, 1.0], (100, 100), |_, _| 1600.0);
+    surveys::draw_tiles(&services.path("mapterhorn"), 12, [6.63, 46.53, 6.63, 46.53], |_, _| 500.0);
+    let (x, y) = surveys::tile_at(12, 6.63, 46.53);
+    fs::write(
+        services.path(&format!("mapterhorn_coverage/12/{x}/{y}.mvt")),
+        surveys::coverage_tile(&["glo30"]),
+    )
+    .unwrap();
+    fs::write(services.path("mapterhorn_credits"), r#"[{"source": "glo30"}]"#).unwrap();
+    fs::write(services.path(OVERPASS), r#"{"elements": []}"#).unwrap();
+    services.set_places(&[("Lausanne", "Vaud", 46.53, 6.63)]);
     services.set_faults(&[]);
-    assert_eq!(services.fetch(home.path(), "--check").unwrap().matches("works").count(), 5);
+    assert_eq!(services.fetch(home.path(), "--check").unwrap().matches("works").count(), 12);
 }

@@ -15,6 +15,8 @@ mod drawings;
 mod fetch;
 mod fetch_fallbacks;
 mod fetch_faults;
+mod fetch_ground;
+mod fetch_streets;
 mod first_sight;
 mod flaws;
 mod form;

@@ -1,7 +1,9 @@
 //! A stand-in for the public services, on 127.0.0.1. GDAL makes its files.
 
-use crate::gdal;
-use imagemap_tools::World;
+use crate::{gdal, overpass, surveys};
+use imagemap_tools::{SERVICES, World};
+use serde_json::Value;
+use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
@@ -49,9 +51,12 @@ pub struct Services {
 pub const FINE_GARDINER: &str = "3dep/13/TIFF/current/n46w111/USGS_13_n46w111.tif";
 /// What the coverage service cuts its answers from.
 pub const NLCD: &str = "nlcd.tif";
-/// What Overpass and the search answer, whatever they are asked.
+/// What the ImageServer cuts its answers from.
+pub const LIDAR: &str = "lidar.tif";
+/// All that both Overpass servers have. They answer with what a query selects from it.
 pub const OVERPASS: &str = "overpass.json";
-const SEARCH: &str = "search.json";
+/// What the search answers, whatever it is asked.
+pub const SEARCH: &str = "search.json";
 
 pub fn copernicus(corner: &str) -> String {
     format!("copernicus/Copernicus_DSM_COG_10_{corner}_00_DEM/Copernicus_DSM_COG_10_{corner}_00_DEM.tif")
@@ -94,7 +99,23 @@ fn coverage(files: &Path, query: &str, is_blank: bool) -> Option<Vec<u8>> {
     fs::read(unnamed).ok()
 }
 
-fn answer(files: &Path, text: &str, fault: Option<Fault>) -> (String, Vec<u8>) {
+fn town(files: &Path, query: &str) -> Option<Vec<u8>> {
+    let all: Value = serde_json::from_slice(&fs::read(files.join(OVERPASS)).ok()?).unwrap();
+    let reply = overpass::answer(query, all["elements"].as_array().unwrap());
+    Some(reply.unwrap_or_else(|| panic!("the query is not understood: {query}")).to_string().into())
+}
+
+fn decoded(query: &str) -> HashMap<String, String> {
+    url::form_urlencoded::parse(query.as_bytes()).into_owned().collect()
+}
+
+/// Photon refuses a language that it does not have.
+fn lacks_language(query: &str) -> bool {
+    decoded(query).get("lang").is_some_and(|code| !["default", "de", "en", "fr"].contains(&code.as_str()))
+}
+
+/// `repeats` is how often the same has been asked before.
+fn answer(files: &Path, text: &str, fault: Option<Fault>, repeats: usize) -> (String, Vec<u8>) {
     // A proxy is sent the whole address.
     let target = text.split(' ').nth(1).unwrap_or_default();
     let path = target.strip_prefix("http://").map_or(target, |rest| &rest[rest.find('/').unwrap()..]);
@@ -107,7 +128,16 @@ fn answer(files: &Path, text: &str, fault: Option<Fault>) -> (String, Vec<u8>) {
         }
         (Some(Fault::Page(page)), _) => return ("200 OK".into(), page.into()),
         (_, Some(("/nlcd", query))) => coverage(files, query, fault == Some(Fault::Blank)),
-        (_, Some(("/overpass", _))) => fs::read(files.join(OVERPASS)).ok(),
+        (_, Some(("/3dep_image/exportImage", query))) => {
+            surveys::exported_image(&files.join(LIDAR), &decoded(query))
+        }
+        (_, Some(("/overpass" | "/overpass_spare", _))) if repeats >= overpass::MOST_REPEATS => {
+            Some(overpass::DUPLICATE.into())
+        }
+        (_, Some(("/overpass" | "/overpass_spare", query))) => town(files, &decoded(query)["data"]),
+        (_, Some(("/search", query))) if lacks_language(query) => {
+            return ("400 Bad Request".into(), Vec::new());
+        }
         (_, Some(("/search", _))) => fs::read(files.join(SEARCH)).ok(),
         _ => fs::read(files.join(path.trim_start_matches('/'))).ok(),
     };
@@ -130,7 +160,7 @@ fn answer(files: &Path, text: &str, fault: Option<Fault>) -> (String, Vec<u8>) {
 fn serve(mut stream: TcpStream, files: &Path, state: &Mutex<State>) {
     let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let text = lines.collect::<Vec<_>>().join("\n");
-    let (number, fault) = {
+    let (number, fault, repeats) = {
         let mut state = state.lock().unwrap();
         let earlier =
             |part: &str| state.requests.iter().filter(|request| request.text.contains(part)).count();
@@ -139,10 +169,11 @@ fn serve(mut stream: TcpStream, files: &Path, state: &Mutex<State>) {
             .iter()
             .find(|fault| text.contains(fault.0) && fault.1.contains(&earlier(fault.0)))
             .map(|fault| fault.2);
+        let repeats = earlier(text.lines().next().unwrap_or_default());
         state.requests.push(Request { text: text.clone(), time: Instant::now(), bytes_sent: 0 });
-        (state.requests.len() - 1, fault)
+        (state.requests.len() - 1, fault, repeats)
     };
-    let (status, mut body) = answer(files, &text, fault);
+    let (status, mut body) = answer(files, &text, fault, repeats);
     let head = format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
     match fault {
         Some(Fault::Silence) => return std::thread::sleep(Duration::from_secs(20)),
@@ -236,12 +267,12 @@ impl Services {
         );
     }
 
-    /// Has the search find these names, each with its state, latitude and longitude.
+    /// Has the search find these villages, each with its state, latitude and longitude.
     pub fn set_places(&self, places: &[(&str, &str, f64, f64)]) {
         let feature = |&(name, state, lat, lon): &(&str, &str, f64, f64)| {
             serde_json::json!({
                 "type": "Feature", "geometry": {"type": "Point", "coordinates": [lon, lat]},
-                "properties": {"name": name, "state": state, "osm_key": "place"},
+                "properties": {"name": name, "state": state, "osm_key": "place", "osm_value": "village"},
             })
         };
         let features: Vec<_> = places.iter().map(feature).collect();
@@ -268,15 +299,14 @@ impl Services {
         self.requests(part).iter().map(|request| request.bytes_sent).sum()
     }
 
-    const NAMES: [&str; 4] = ["3dep", "nlcd", "copernicus", "worldcover"];
-
     pub fn serve_to(&self, world: &mut World) {
-        (Self::NAMES.iter().chain(&["overpass", "search"]))
-            .for_each(|name| world.set(&format!("imagemap_{name}_url"), format!("{}/{name}", self.address)));
+        for name in SERVICES {
+            world.set(&format!("imagemap_{name}_url"), format!("{}/{name}", self.address));
+        }
     }
 
-    pub fn flags(&self) -> [String; 4] {
-        Self::NAMES.map(|name| format!("--{name}-url={}/{name}", self.address))
+    pub fn flags(&self) -> [String; SERVICES.len()] {
+        SERVICES.map(|name| format!("--{}-url={}/{name}", name.replace('_', "-"), self.address))
     }
 
     /// Runs `imagemap fetch` in a folder.

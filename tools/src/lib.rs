@@ -16,7 +16,7 @@ pub use engine::Engine;
 pub use nodes::{Area, Node, Nodes, Pos};
 pub use render::render;
 pub use server::Server;
-pub use world::{World, copy_folder};
+pub use world::{SERVICES, World, copy_folder};
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

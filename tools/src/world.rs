@@ -6,6 +6,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
+/// Each has a setting and a flag for its address.
+pub const SERVICES: [&str; 11] = [
+    "3dep",
+    "3dep_image",
+    "mapterhorn",
+    "mapterhorn_credits",
+    "mapterhorn_coverage",
+    "nlcd",
+    "copernicus",
+    "worldcover",
+    "overpass",
+    "overpass_spare",
+    "search",
+];
+
 pub struct World {
     pub(crate) engine: Engine,
     /// Stands in for the user's home folder, and holds the world, the settings and the log.
@@ -54,7 +69,7 @@ impl World {
             world.set(name, value);
         }
         // No test may reach a public service.
-        for service in ["3dep", "nlcd", "copernicus", "worldcover", "overpass", "search"] {
+        for service in SERVICES {
             world.set(&format!("imagemap_{service}_url"), "nowhere");
         }
         world

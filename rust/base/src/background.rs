@@ -1,6 +1,6 @@
 //! Runs long work on another thread.
 
-use crate::message::{ErrorKind, Result, message};
+use crate::message::{ErrorKind, Message, Result, message};
 use crate::progress::Progress;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -28,6 +28,11 @@ impl<T: Send + 'static> Background<T> {
     /// Bytes so far, while it is downloading.
     pub fn downloaded(&self) -> Option<u64> {
         self.progress.downloaded()
+    }
+
+    /// Says what the work waits for, while it stands still.
+    pub fn waiting(&self) -> Option<Message> {
+        self.progress.waiting()
     }
 
     /// Stops the work and removes its temporary files, before the program exits. The thread may run on. If the result

@@ -12,6 +12,7 @@ pub struct Progress {
     abandoned: AtomicBool,
     downloaded: AtomicU64,
     is_downloading: AtomicBool,
+    waiting: Mutex<Option<Message>>,
     pub temporaries: Temporaries,
 }
 
@@ -22,6 +23,7 @@ impl Default for Progress {
             abandoned: false.into(),
             downloaded: 0.into(),
             is_downloading: false.into(),
+            waiting: Mutex::default(),
             temporaries: Temporaries::default(),
         }
     }
@@ -58,6 +60,15 @@ impl Progress {
     /// Bytes so far, while it is downloading.
     pub fn downloaded(&self) -> Option<u64> {
         self.is_downloading.load(Relaxed).then(|| self.downloaded.load(Relaxed))
+    }
+
+    pub fn set_waiting(&self, label: Option<Message>) {
+        *self.waiting.lock().expect("no holder panics") = label;
+    }
+
+    /// Says what the work waits for, while it stands still.
+    pub fn waiting(&self) -> Option<Message> {
+        self.waiting.lock().expect("no holder panics").clone()
     }
 
     pub fn abandon(&self) {

@@ -45,7 +45,8 @@ export function showMaking({ making, games, luanti_folder, can_make, tab, place 
   all("#ready button").forEach((button) => (button.disabled = !can_make || Boolean(step)));
   say("cancelled", making.was_cancelled ? "Cancelled. Nothing was made." : "");
   if (step) {
-    say("step", `${step}…${progress.megabytes ? ` ${progress.megabytes.toFixed(1)} MB` : ""}`);
+    const detail = progress.waiting ?? (progress.megabytes && `${progress.megabytes.toFixed(1)} MB`);
+    say("step", `${step}…${detail ? ` ${detail}` : ""}`);
     if (progress.percent > 0) $("progress").value = progress.percent;
     else $("progress").removeAttribute("value");
   }

@@ -108,8 +108,8 @@ pub enum Command {
         /// scale=M, source=usgs|world and year=N
         #[arg(value_name = "LAT,LON or NAME or KEY=VALUE", required_unless_present = "check")]
         words: Vec<String>,
-        /// The folder to write, which then loads like a file
-        #[arg(short, long, value_name = "FOLDER", required_unless_present = "check")]
+        /// The folder to write, which then loads like a file [default: the place's name]
+        #[arg(short, long, value_name = "FOLDER")]
         output: Option<PathBuf>,
         /// Only try each service, and report
         #[arg(long, conflicts_with_all = ["words", "output"])]
@@ -145,6 +145,18 @@ pub struct Addresses {
     /// Another base address for USGS 3DEP
     #[arg(long = "3dep-url", value_name = "URL")]
     three_dep_url: Option<String>,
+    /// Another address for 3DEP's ImageServer, which has ground of 1 m [default: none once --3dep-url is set]
+    #[arg(long = "3dep-image-url", value_name = "URL")]
+    three_dep_image_url: Option<String>,
+    /// Another base address for Mapterhorn's tiles of fine ground [default: none once --3dep-url or --copernicus-url is set]
+    #[arg(long, value_name = "URL")]
+    mapterhorn_url: Option<String>,
+    /// Another address for Mapterhorn's attribution.json [default: none once --mapterhorn-url is set]
+    #[arg(long, value_name = "URL")]
+    mapterhorn_credits_url: Option<String>,
+    /// Another base address for the tiles that say which of Mapterhorn's sources is where [default: likewise]
+    #[arg(long, value_name = "URL")]
+    mapterhorn_coverage_url: Option<String>,
     /// Another address for NLCD
     #[arg(long, value_name = "URL")]
     nlcd_url: Option<String>,
@@ -154,9 +166,12 @@ pub struct Addresses {
     /// Another base address for ESA WorldCover
     #[arg(long, value_name = "URL")]
     worldcover_url: Option<String>,
-    /// Another address for Overpass, which osm=true asks for streets and buildings
+    /// Another address for Overpass, which has the streets and buildings
     #[arg(long, value_name = "URL")]
     overpass_url: Option<String>,
+    /// Another address for the Overpass that is asked when the first fails [default: none once --overpass-url is set]
+    #[arg(long, value_name = "URL")]
+    overpass_spare_url: Option<String>,
     /// Another address for Photon, which finds a place by its name
     #[arg(long, value_name = "URL")]
     search_url: Option<String>,
@@ -170,11 +185,17 @@ impl Addresses {
         let addresses = self.clone();
         Services {
             three_dep: addresses.three_dep_url,
+            three_dep_image: addresses.three_dep_image_url,
+            mapterhorn: addresses.mapterhorn_url,
+            mapterhorn_credits: addresses.mapterhorn_credits_url,
+            mapterhorn_coverage: addresses.mapterhorn_coverage_url,
             nlcd: addresses.nlcd_url,
             copernicus: addresses.copernicus_url,
             worldcover: addresses.worldcover_url,
             overpass: addresses.overpass_url,
+            overpass_spare: addresses.overpass_spare_url,
             search: addresses.search_url,
+            language: None,
             timeout: addresses.timeout,
         }
     }

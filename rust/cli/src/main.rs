@@ -46,9 +46,8 @@ fn wait_for<T: Send + 'static>(mut work: Background<T>) -> Result<T> {
             return Ok(outcome?);
         }
         bar.set_position((work.fraction() * 100.0) as u64);
-        bar.set_message(
-            work.downloaded().map_or(String::new(), |bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
-        );
+        let downloaded = work.downloaded().map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6));
+        bar.set_message(work.waiting().map(|label| label.to_string()).or(downloaded).unwrap_or_default());
         std::thread::sleep(Duration::from_millis(20));
     }
     work.stop_and_clean_up();
@@ -120,7 +119,7 @@ fn run(command: Command) -> Result<String> {
         Command::Uninstall { mods } => install::uninstall(mods),
         Command::Serve { .. } => unreachable!("it keeps standard output for itself"),
         Command::Dropped(words) => dropped::run(words),
-        Command::Fetch { words, output: Some(folder), addresses, .. } => {
+        Command::Fetch { words, output: folder, addresses, check: false } => {
             let (options, place): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.contains('='));
             let fetch_request = FetchRequest::new(&place.join(" "), &arguments::pairs(&options)?, None)?;
             let fetched = finish(|| remote::fetch(fetch_request, &addresses, folder))?;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub fn fetch(
     fetch_request: FetchRequest,
     addresses: &Addresses,
-    folder: PathBuf,
+    folder: Option<PathBuf>,
 ) -> Result<Background<Fetched>> {
     let cache = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("imagemap").join("downloads");
     Ok(WORKSHOP.fetch(fetch_request, addresses.services(), folder, cache)?)

@@ -79,16 +79,16 @@ impl Workshop {
         Import::check(request, context)
     }
 
-    /// Downloads a place into a folder. Parts that have come are kept in `cache` for a week, to resume from.
+    /// Downloads a place into a folder, by default one with the map's name. Parts that have come are kept in `cache`
+    /// for a week, to resume from.
     pub fn fetch(
         &self,
         fetch_request: FetchRequest,
         services: Services,
-        folder: PathBuf,
+        folder: Option<PathBuf>,
         cache: PathBuf,
     ) -> Result<Background<Fetched>> {
-        let places = fetch::Places { folder, cache, scratch: std::env::temp_dir() };
-        fetch::start(fetch_request, services, places)
+        fetch::start(fetch_request, services, folder, cache)
     }
 
     /// The places that a name may mean, the best first. It fails if there is none.

@@ -5,6 +5,7 @@ use super::http::{Http, Tried, Trouble, header};
 use imagemap_base::files::unwritable;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
+use reqwest::StatusCode;
 use reqwest::blocking::Response;
 use reqwest::header::{CONTENT_RANGE, ETAG, LAST_MODIFIED};
 use std::fs::{self, File};
@@ -19,6 +20,8 @@ use tempfile::{NamedTempFile, TempDir};
 const PAGE: u64 = 16 << 10;
 /// The limit for a file that is downloaded whole: twice the largest tile of any service.
 const LARGEST_WHOLE: u64 = 1 << 30;
+/// The limit for a file that is read into memory. A web tile has under one megabyte.
+const LARGEST_SMALL: u64 = 8 << 20;
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 const WHOLE: &str = "whole";
 
@@ -188,6 +191,28 @@ impl<'a> Downloads<'a> {
         }
         let length = folder.join(WHOLE).metadata().map_err(|error| Trouble::Lasting(unkept(error)))?.len();
         Ok(Some(Remote { address: address.into(), length, version: String::new(), folder }))
+    }
+
+    /// Downloads a small file, and keeps it if it can be decoded. `None` if there is no such file.
+    pub fn small<T>(&self, address: &str, decode: impl Fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
+        let folder = self.folder_for(address);
+        if let Some(kept) = fs::read(folder.join(WHOLE)).ok().and_then(|bytes| decode(&bytes)) {
+            return Ok(Some(kept));
+        }
+        let take = |response: Response| {
+            if response.status() == StatusCode::NO_CONTENT {
+                return Ok(None);
+            }
+            let mut bytes = Vec::new();
+            self.http.receive(response, LARGEST_SMALL, &mut bytes)?;
+            let decoded =
+                decode(&bytes).ok_or_else(|| Trouble::Passing(message!("it sends no map data"), None))?;
+            self.keep(&folder, WHOLE, |file| {
+                file.write_all(&bytes).map_err(|error| Trouble::Lasting(unkept(error)))
+            })?;
+            Ok(Some(decoded))
+        };
+        Ok(self.http.get(address, None, take).map_err(Trouble::cause)?.flatten())
     }
 
     /// Gets a part that `Remote::read_kept` has asked for.

@@ -4,7 +4,8 @@ use super::{COVER, ELEVATION, FetchRequest, TOWN};
 use imagemap_base::files::unwritable;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::receipt::checksum;
-use imagemap_model::request::options;
+use imagemap_model::earth::{LatLon, unwrapped};
+use imagemap_model::request::{Request, options};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -37,6 +38,17 @@ impl Record {
         let path = Some(folder.join(RECORD))
             .filter(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()))?;
         serde_json::from_reader(io::BufReader::new(File::open(path).ok()?.take(MOST_RECORD_BYTES))).ok()
+    }
+
+    /// Of the area that was fetched, as `around` takes it.
+    fn middle(&self) -> Option<String> {
+        let value = |key: &str| self.options.iter().find(|pair| pair.0 == key).map(|pair| &pair.1);
+        value("around").cloned().or_else(|| {
+            let mut request = Request::default();
+            request.set("bbox", value("bbox")?, None).ok()?;
+            let LatLon { lat, lon } = request.crop().ok()??.bounds().middle();
+            Some(format!("{lat:.7}, {:.7}", unwrapped(lon, 0.0)))
+        })
     }
 }
 
@@ -77,7 +89,7 @@ pub fn check_files(folder: &Path) -> Result<()> {
     if present.is_subset(&written) { Ok(()) } else { Err(is_the_users(folder)) }
 }
 
-/// The options that a fetched folder remembers, overridden by the `given` ones.
+/// The options that a fetched folder remembers, overridden by the `given` ones. `km` alone keeps its middle.
 pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Option<Vec<(String, String)>> {
     let record = Record::read(folder)?;
     let has = |key: &str| given.iter().any(|pair| pair.0 == key);
@@ -88,12 +100,14 @@ pub fn options_of(folder: &Path, typed: &str, given: &[(String, String)]) -> Opt
                 .any(|group| group.contains(&key) && group.iter().any(|key| has(key)))
     };
     let cover = |legend| [("cover".into(), format!("{typed}/{COVER}")), ("legend".into(), legend)];
+    let middle = record.middle().filter(|_| has("km") && !has("around") && !has("bbox"));
     let options = record.options.into_iter().filter(|pair| is_kept(&pair.0));
     Some(
         options
             .chain(record.legend.filter(|_| !has("cover")).into_iter().flat_map(cover))
             .chain(record.has_town.then(|| ("osm".into(), format!("{typed}/{TOWN}"))))
             .filter(|pair| is_open(&pair.0))
+            .chain(middle.map(|middle| ("around".into(), middle)))
             .collect(),
     )
 }

@@ -3,9 +3,9 @@
 use super::Services;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
-use reqwest::StatusCode;
 use reqwest::blocking::{Client, Response};
 use reqwest::header::{HeaderName, RANGE, RETRY_AFTER};
+use reqwest::{StatusCode, Url};
 use std::error::Error;
 use std::io::{Read, Write};
 use std::ops::Range;
@@ -50,6 +50,10 @@ pub fn header(response: &Response, name: HeaderName) -> Option<&str> {
     response.headers().get(name)?.to_str().ok()
 }
 
+fn host_of(address: &str) -> String {
+    Url::parse(address).ok().and_then(|url| url.host_str().map(Into::into)).unwrap_or_default()
+}
+
 fn retry_after(response: &Response) -> Option<Duration> {
     let value = header(response, RETRY_AFTER)?.trim();
     let until_date = || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
@@ -78,67 +82,74 @@ impl<'a> Http<'a> {
         Http { rest, ..self }
     }
 
-    /// `None` only if the server says that there is no such file.
+    /// One try. `None` only if the server says that there is no such file.
+    pub fn get_once<T>(
+        &self,
+        address: &str,
+        bytes: Option<Range<u64>>,
+        take: impl FnOnce(Response) -> Tried<T>,
+    ) -> Tried<Option<T>> {
+        self.progress.check().map_err(Trouble::Lasting)?;
+        let mut request = self.client.get(address);
+        if let Some(bytes) = &bytes {
+            request = request.header(RANGE, format!("bytes={}-{}", bytes.start, bytes.end - 1));
+        }
+        let response = request.send().map_err(|error| match () {
+            _ if error.is_builder() => Trouble::Lasting(message!("its address, @1, is not one", address)),
+            _ if error.is_timeout() => Trouble::Passing(message!("it does not answer in time"), None),
+            _ => Trouble::Passing(cause(&error), None),
+        })?;
+        let answer = message!("it answers @1", response.status());
+        let asked = match response.status() {
+            StatusCode::OK | StatusCode::PARTIAL_CONTENT | StatusCode::NO_CONTENT => {
+                return take(response).map(Some);
+            }
+            StatusCode::NOT_FOUND => return Ok(None),
+            StatusCode::BAD_REQUEST => return Err(Trouble::Refused(answer)),
+            StatusCode::TOO_MANY_REQUESTS => retry_after(&response).max(Some(self.rest)),
+            status if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT => {
+                retry_after(&response)
+            }
+            _ => return Err(Trouble::Lasting(answer)),
+        };
+        Err(match asked {
+            Some(asked) if asked > LONGEST_PAUSE => Trouble::Lasting(message!(
+                "it is busy, and asks to be left alone for @1 minutes",
+                asked.as_secs().div_ceil(60)
+            )),
+            _ => Trouble::Passing(answer, asked),
+        })
+    }
+
+    /// As `get_once`, with more tries after a temporary failure.
     pub fn get<T>(
         &self,
         address: &str,
         bytes: Option<Range<u64>>,
         mut take: impl FnMut(Response) -> Tried<T>,
     ) -> Tried<Option<T>> {
-        for attempt in 1.. {
-            self.progress.check().map_err(Trouble::Lasting)?;
-            let mut request = self.client.get(address);
-            if let Some(bytes) = &bytes {
-                request = request.header(RANGE, format!("bytes={}-{}", bytes.start, bytes.end - 1));
-            }
-            let outcome = match request.send() {
-                Err(error) if error.is_builder() => {
-                    Err(Trouble::Lasting(message!("its address, @1, is not one", address)))
+        for attempt in 1..TRIES {
+            match self.get_once(address, bytes.clone(), &mut take) {
+                Err(Trouble::Passing(cause, asked)) => {
+                    let time = (FIRST_PAUSE * (1 << (attempt - 1))).max(asked.unwrap_or_default());
+                    self.pause(time, &host_of(address), &cause).map_err(Trouble::Lasting)?
                 }
-                Err(error) if error.is_timeout() => {
-                    Err(Trouble::Passing(message!("it does not answer in time"), None))
-                }
-                Err(error) => Err(Trouble::Passing(cause(&error), None)),
-                Ok(response) => match response.status() {
-                    StatusCode::OK | StatusCode::PARTIAL_CONTENT => take(response),
-                    StatusCode::NOT_FOUND => return Ok(None),
-                    status @ StatusCode::BAD_REQUEST => {
-                        Err(Trouble::Refused(message!("it answers @1", status)))
-                    }
-                    status @ StatusCode::TOO_MANY_REQUESTS => Err(Trouble::Passing(
-                        message!("it answers @1", status),
-                        retry_after(&response).max(Some(self.rest)),
-                    )),
-                    status if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT => {
-                        Err(Trouble::Passing(message!("it answers @1", status), retry_after(&response)))
-                    }
-                    status => Err(Trouble::Lasting(message!("it answers @1", status))),
-                },
-            };
-            match outcome {
-                Ok(taken) => return Ok(Some(taken)),
-                Err(Trouble::Passing(_, Some(asked))) if asked > LONGEST_PAUSE => {
-                    return Err(Trouble::Lasting(message!(
-                        "it is busy, and asks to be left alone for @1 minutes",
-                        asked.as_secs().div_ceil(60)
-                    )));
-                }
-                Err(Trouble::Passing(_, asked)) if attempt < TRIES => {
-                    self.pause((FIRST_PAUSE * (1 << (attempt - 1))).max(asked.unwrap_or_default()))?
-                }
-                Err(trouble) => return Err(trouble),
+                outcome => return outcome,
             }
         }
-        unreachable!("the last try returns")
+        self.get_once(address, bytes, take)
     }
 
-    fn pause(&self, time: Duration) -> Tried<()> {
+    /// Waits before another try, and shows why. It fails only if the work is cancelled.
+    pub fn pause(&self, time: Duration, service: &str, cause: &Message) -> Result<()> {
         let started = Instant::now();
-        while started.elapsed() < time {
-            self.progress.check().map_err(Trouble::Lasting)?;
+        while let Some(left) = time.checked_sub(started.elapsed()).filter(|_| self.progress.check().is_ok()) {
+            let seconds = left.as_secs_f64().ceil();
+            self.progress.set_waiting(Some(message!("Waiting @1 s for @2 (@3)", seconds, service, cause)));
             std::thread::sleep(Duration::from_millis(20));
         }
-        Ok(())
+        self.progress.set_waiting(None);
+        self.progress.check()
     }
 
     /// Copies a body, up to a limit, and returns its length.

@@ -2,20 +2,25 @@
 
 #![deny(unsafe_code)]
 
+mod attribution;
 mod cache;
 mod check;
 mod cover;
 mod elevation;
+mod fine;
 mod folder;
 mod geotiff;
 mod http;
 mod lattice;
 mod mac;
+mod mercator;
 mod nlcd;
 mod overpass;
+mod query;
 mod request;
 mod search;
 mod services;
+mod survey;
 mod tiles;
 
 pub use cache::prune;
@@ -27,6 +32,7 @@ pub use services::{Product, Services};
 
 use cache::Downloads;
 use imagemap_base::background::Background;
+use imagemap_base::files::Source;
 use imagemap_base::message::{Message, Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_formats::osm;
@@ -42,6 +48,8 @@ pub const TOWN: &str = "osm.json";
 pub struct Fetched {
     /// It loads by itself.
     pub folder: PathBuf,
+    /// The options of `load` for what was fetched, with the crop and the name.
+    pub options: Vec<(String, String)>,
     /// What the user should know.
     pub notes: Vec<Message>,
     /// Why it has no land cover, if another try may bring some. It is among the notes too.
@@ -55,9 +63,19 @@ pub struct Places {
     pub scratch: PathBuf,
 }
 
-pub fn start(order: FetchRequest, services: Services, places: Places) -> Result<Background<Fetched>> {
-    check_folder(&places.folder)?;
-    Background::start(move |progress| run(&order.located(&services, progress)?, &services, &places, progress))
+/// With no `folder`, it writes one with the map's name in the current folder.
+pub fn start(
+    order: FetchRequest,
+    services: Services,
+    folder: Option<PathBuf>,
+    cache: PathBuf,
+) -> Result<Background<Fetched>> {
+    folder.as_deref().map(check_folder).transpose()?;
+    Background::start(move |progress| {
+        let order = order.located(&services, progress)?;
+        let folder = folder.unwrap_or_else(|| order.folder_name().into());
+        run(&order, &services, &Places { folder, cache, scratch: std::env::temp_dir() }, progress)
+    })
 }
 
 /// For an order that has been located. Nothing reaches the folder until all of it is there.
@@ -72,6 +90,18 @@ pub fn run(
     let downloads = Downloads::new(&places.cache, services, progress)?;
     progress.set_downloading(true);
     progress.begin(0.0..0.75);
+    let download_town = || overpass::download(order.area, services, &work.path().join(TOWN), progress);
+    // Streets that nobody has asked for come first, since without them the map has another size and scale.
+    let is_town_first = order.without_town.is_some();
+    let (order, lack_of_town) = match order.without_town.as_deref().map(|plain| (plain, download_town())) {
+        Some((plain, Err(cause))) => (plain, Some(went_on_without_town(cause))),
+        Some((plain, Ok(()))) if !has_anything(work.path().join(TOWN), progress) => (
+            plain,
+            Some(message!("OpenStreetMap has nothing there, so the map has no real streets or buildings.")),
+        ),
+        _ => (order, None),
+    };
+    progress.check()?;
     let mut gathered = elevation::gather(order, &downloads, &work.path().join(ELEVATION))?;
     progress.begin(0.75..1.0);
     let cover = order
@@ -88,7 +118,9 @@ pub fn run(
         gathered.notes.extend(cover.notes);
     }
     if order.wants_town {
-        overpass::download(order.area, services, &work.path().join(TOWN), progress)?;
+        if !is_town_first {
+            download_town().map_err(no_town)?;
+        }
         gathered.credits.push(osm::CREDIT.into());
     }
     progress.check()?;
@@ -102,8 +134,27 @@ pub fn run(
         megabytes,
         places.folder.display()
     );
-    let notes = order.notes.iter().cloned().chain([saved]).chain(gathered.notes).collect();
-    Ok(Fetched { folder: places.folder.clone(), notes, cover_failure })
+    let notes =
+        order.notes.iter().cloned().chain(lack_of_town).chain([saved]).chain(gathered.notes).collect();
+    Ok(Fetched { folder: places.folder.clone(), options: order.options.clone(), notes, cover_failure })
+}
+
+fn has_anything(town: PathBuf, progress: &Progress) -> bool {
+    osm::extent(&Source { name: TOWN.into(), path: town }, progress).is_ok()
+}
+
+fn no_town(cause: Message) -> Message {
+    message!(
+        "The streets and buildings could not be fetched from Overpass: @1. Try again in a few minutes, or with a smaller km=.",
+        cause
+    )
+}
+
+fn went_on_without_town(cause: Message) -> Message {
+    message!(
+        "The real streets and buildings could not be fetched from Overpass: @1. So the map goes without them, and any that it has are invented. Fetch it again in a few minutes.",
+        cause
+    )
 }
 
 /// Of one file.

@@ -12,7 +12,7 @@ use imagemap_model::earth::Bounds;
 use imagemap_model::earth::{Crs, LatLon, Projection};
 use imagemap_model::terrain::Window;
 use std::ops::RangeInclusive;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 const ALBERS: u16 = 5070;
 pub const CELL: f64 = 30.0;
@@ -24,6 +24,10 @@ pub const FIRST_YEAR: i32 = 1985;
 /// The search for the latest year ends here, since a year that is published stays so.
 const LONG_PUBLISHED: i32 = 2021;
 const SECONDS_IN_A_YEAR: u64 = 31_556_952;
+/// The service at times answers 404 to a request that is right. The pause is short, since each year that it really
+/// lacks may cost all of the tries.
+const TRIES_AFTER_404: u32 = 4;
+const PAUSE_AFTER_404: Duration = Duration::from_millis(300);
 
 /// NLCD's own grid over an area.
 pub struct Nlcd {
@@ -92,9 +96,14 @@ impl Nlcd {
         let (Bounds { west, south, east, north }, cell) =
             (self.lattice.bounds(window), self.lattice.placement.pixel_width);
         let address = downloads.services.nlcd_address([west, south, east, north], cell, year);
-        downloads
-            .open_whole(&address)?
-            .ok_or_else(|| Trouble::Refused(message!("it answers @1", "404 Not Found")))
+        let cause = message!("it answers @1", "404 Not Found");
+        for _ in 1..TRIES_AFTER_404 {
+            match downloads.open_whole(&address)? {
+                Some(remote) => return Ok(remote),
+                None => downloads.http.pause(PAUSE_AFTER_404, NLCD, &cause).map_err(Trouble::Lasting)?,
+            }
+        }
+        downloads.open_whole(&address)?.ok_or(Trouble::Refused(cause))
     }
 
     fn decode(&self, remote: Remote, window: Window, downloads: &Downloads) -> Result<Vec<f32>> {

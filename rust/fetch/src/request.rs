@@ -22,6 +22,8 @@ const WIDEST_DEGREES: f64 = 30.0;
 const HIGHEST_LATITUDE: f64 = 89.9;
 /// Further south lies only Antarctica, so such a latitude is more often an American longitude in the wrong place.
 const ICE: f64 = -60.0;
+/// Whoever gives one of these has a map in mind, and gets real streets only by asking.
+const DECIDING_STREETS: [&str; 4] = ["km", "scale", "size", "osm"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -42,6 +44,8 @@ pub struct FetchRequest {
     pub options: Vec<(String, String)>,
     pub request: Request,
     pub(super) wants_town: bool,
+    /// What is fetched if Overpass fails, where nobody has asked for the streets.
+    pub(super) without_town: Option<Box<FetchRequest>>,
     /// A place name still to search for. Until then, the request lies at 0°, 0°.
     search: Option<Search>,
     /// Notes about the place that was found.
@@ -160,6 +164,7 @@ impl FetchRequest {
             options,
             request,
             wants_town,
+            without_town: None,
             search,
             notes: Vec::new(),
         };
@@ -171,7 +176,8 @@ impl FetchRequest {
         self.search.is_none()
     }
 
-    /// Moves the request to the best match for its name. The map also takes that name, unless it has one.
+    /// Moves the request to the best match for its name. The map also takes that name, unless it has one. A town,
+    /// a street or a school gets its real streets.
     pub fn located(self, services: &Services, progress: &Progress) -> Result<FetchRequest> {
         let Some(Search { name, mut pairs, here }) = self.search else { return Ok(self) };
         let places = search(&name, services, progress)?;
@@ -187,7 +193,22 @@ impl FetchRequest {
             lon.abs(),
             if lon < 0.0 { 'W' } else { 'E' }
         );
-        Ok(FetchRequest { notes: search::notes(&places), ..FetchRequest::new(&point, &pairs, here)? })
+        let as_typed =
+            FetchRequest { notes: search::notes(&places), ..FetchRequest::new(&point, &pairs, here)? };
+        let is_decided = pairs.iter().any(|pair| DECIDING_STREETS.contains(&pair.0.to_lowercase().as_str()));
+        if is_decided || !places[0].is_built_up {
+            return Ok(as_typed);
+        }
+        pairs.push(("osm".into(), "true".into()));
+        let mut notes = as_typed.notes.clone();
+        notes.push(message!(
+            "It gets its real streets and buildings, @1 km across. For more of them, add osm=true and a larger km=. For the landscape, add osm=false.", usual_km(true)
+        ));
+        Ok(FetchRequest {
+            notes,
+            without_town: Some(as_typed.into()),
+            ..FetchRequest::new(&point, &pairs, here)?
+        })
     }
 
     fn check_size(&self) -> Result<()> {

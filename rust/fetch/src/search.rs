@@ -10,6 +10,11 @@ use serde_json::Value;
 const MOST_PLACES: usize = 5;
 const MOST_BYTES: u64 = 1 << 20;
 pub const LONGEST_NAME: usize = 200;
+/// Those of the public server, which refuses any other.
+const LANGUAGES: [&str; 3] = ["de", "en", "fr"];
+/// The values of `place` where people live.
+const SETTLEMENTS: &str =
+    "city town village hamlet municipality borough suburb quarter neighbourhood city_block square house";
 
 /// A place that a name may mean.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +28,36 @@ pub struct FoundPlace {
     pub lat: f64,
     /// East.
     pub lon: f64,
+    /// Whether it is a town, or something in one, such as a street or a school.
+    pub(super) is_built_up: bool,
+}
+
+fn is_built_up(properties: &Value) -> bool {
+    let [key, value, layer] =
+        ["osm_key", "osm_value", "type"].map(|name| properties[name].as_str().unwrap_or_default());
+    match key {
+        "place" => SETTLEMENTS.split(' ').any(|kind| kind == value),
+        "boundary" => value == "administrative" && matches!(layer, "city" | "district" | "locality"),
+        "highway" => !matches!(value, "path" | "track" | "bridleway" | "trailhead"),
+        "landuse" => value == "residential",
+        "railway" => matches!(value, "station" | "halt"),
+        "amenity" | "building" | "shop" | "office" => true,
+        _ => false,
+    }
+}
+
+/// Photon's `lang` for a code such as `de_AT.UTF-8`. One that it lacks gets each place's own name.
+fn photon_language(code: &str) -> &'static str {
+    match code.split(['_', '-', '.', ':', '@']).next().unwrap_or_default() {
+        "" | "C" | "POSIX" => "en",
+        language => LANGUAGES.into_iter().find(|known| *known == language).unwrap_or("default"),
+    }
+}
+
+fn language(services: &Services) -> &'static str {
+    let of_the_system = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].map(|name| std::env::var(name).ok());
+    let mut codes = [services.language.clone()].into_iter().chain(of_the_system).flatten();
+    photon_language(&codes.find(|code| !code.is_empty()).unwrap_or_default())
 }
 
 impl FoundPlace {
@@ -35,12 +70,41 @@ impl FoundPlace {
         let parts = [text("name"), address, text("city").or(text("county")), text("state"), text("country")];
         let mut parts: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
         parts.dedup();
-        Some(FoundPlace { name: parts.first()?.clone(), label: parts.join(", "), lat, lon })
+        Some(FoundPlace {
+            name: parts.first()?.clone(),
+            label: parts.join(", "),
+            lat,
+            lon,
+            is_built_up: is_built_up(&feature["properties"]),
+        })
     }
 
     pub(super) fn coordinates(&self) -> String {
         format!("{:.5},{:.5}", self.lat, self.lon)
     }
+}
+
+/// An error is only the cause, for the caller to put into a sentence.
+pub fn ask(name: &str, services: &Services, progress: &Progress) -> Result<Vec<FoundPlace>> {
+    let http = Http::new(services, progress)?;
+    let take = |response: Response| {
+        let mut bytes = Vec::new();
+        http.receive(response, MOST_BYTES, &mut bytes)?;
+        let reply: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let features = reply["features"]
+            .as_array()
+            .ok_or_else(|| Trouble::Passing(message!("it sends no places"), None))?;
+        Ok(Vec::from_iter(features.iter().filter_map(FoundPlace::of).take(MOST_PLACES)))
+    };
+    let get = |language| {
+        http.get(&services.search_address(name, MOST_PLACES, language).map_err(Trouble::Lasting)?, None, take)
+    };
+    let places = match get(Some(language(services))) {
+        // Another server may have other languages.
+        Err(Trouble::Refused(_)) => get(None),
+        outcome => outcome,
+    };
+    places.map_err(Trouble::cause)?.ok_or_else(|| message!("there is no such service at its address"))
 }
 
 /// Returns at least one place, the best match first.
@@ -58,19 +122,7 @@ pub fn search(name: &str, services: &Services, progress: &Progress) -> Result<Ve
             cause
         )
     };
-    let http = Http::new(services, progress)?;
-    let take = |response: Response| {
-        let mut bytes = Vec::new();
-        http.receive(response, MOST_BYTES, &mut bytes)?;
-        let reply: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        let features = reply["features"]
-            .as_array()
-            .ok_or_else(|| Trouble::Passing(message!("it sends no places"), None))?;
-        Ok(Vec::from_iter(features.iter().filter_map(FoundPlace::of).take(MOST_PLACES)))
-    };
-    let address = services.search_address(name.trim(), MOST_PLACES).map_err(failure)?;
-    let places = http.get(&address, None, take).map_err(|trouble| failure(trouble.cause()))?;
-    let mut places = places.ok_or_else(|| failure(message!("there is no such service at its address")))?;
+    let mut places = ask(name.trim(), services, progress).map_err(failure)?;
     places.dedup_by(|one, other| one.label == other.label);
     if places.is_empty() {
         return Err(message!(
@@ -86,4 +138,42 @@ pub fn notes(places: &[FoundPlace]) -> Vec<Message> {
     let taken = message!("The place is @1, at @2.", places[0].label, places[0].coordinates());
     let rival = |place: &FoundPlace| message!("For @1, fetch @2 instead.", place.label, place.coordinates());
     [taken].into_iter().chain(places[1..].iter().map(rival)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn only_a_language_that_photon_has_is_asked_for() {
+        assert_eq!(
+            ["de_AT.UTF-8", "fr", "pt_BR", "C.UTF-8", "", "de&x=1"].map(photon_language),
+            ["de", "fr", "default", "en", "en", "default"]
+        );
+    }
+
+    #[test]
+    fn towns_streets_and_schools_are_told_from_landscapes() {
+        let judged = |tags: &str| {
+            let [key, value, layer] = Vec::from_iter(tags.split(' '))[..] else { panic!("{tags}") };
+            is_built_up(&json!({"osm_key": key, "osm_value": value, "type": layer}))
+        };
+        for tags in [
+            "place town city",
+            "highway residential street",
+            "amenity school house",
+            "boundary administrative city",
+        ] {
+            assert!(judged(tags), "{tags}");
+        }
+        for tags in [
+            "natural peak house",
+            "place island locality",
+            "boundary administrative state",
+            "highway path street",
+        ] {
+            assert!(!judged(tags), "{tags}");
+        }
+    }
 }

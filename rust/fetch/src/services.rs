@@ -1,15 +1,25 @@
 //! The public services: where their files are, and the credit that each asks for.
 
+use super::mercator::{TILE_PIXELS, Tile};
 use imagemap_base::message::{Result, message};
 use reqwest::Url;
 use serde::Deserialize;
 use std::time::Duration;
 
-/// The base addresses. One that is not given, or empty, is the public one.
+/// The base addresses. One that is not given, or empty, is the public one. But whoever sets an address wants no other
+/// to be tried in its place, so the public ones that would go before it or with it are then left out.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Services {
     /// USGS 3DEP elevation.
     pub three_dep: Option<String>,
+    /// 3DEP's ImageServer, which has its finest data.
+    pub three_dep_image: Option<String>,
+    /// Mapterhorn's tiles of elevation.
+    pub mapterhorn: Option<String>,
+    /// Its list of sources, with their credits.
+    pub mapterhorn_credits: Option<String>,
+    /// Its tiles that say which source is where.
+    pub mapterhorn_coverage: Option<String>,
     /// The Annual NLCD's Web Coverage Service.
     pub nlcd: Option<String>,
     /// Copernicus GLO-30 elevation. The address of GLO-90 follows from it.
@@ -18,8 +28,12 @@ pub struct Services {
     pub worldcover: Option<String>,
     /// Overpass's interpreter, for `osm=true`.
     pub overpass: Option<String>,
+    /// A second Overpass, for when the first fails.
+    pub overpass_spare: Option<String>,
     /// Photon's API, for a place's name.
     pub search: Option<String>,
+    /// A code such as `de` or `pt_BR`, for the names that are found. By default it is the system's.
+    pub language: Option<String>,
     /// Seconds without a byte, after which a request is tried again.
     pub timeout: Option<f64>,
 }
@@ -40,6 +54,9 @@ pub enum Product {
 
 pub const NLCD: &str = "USGS Annual NLCD";
 
+/// What 3DEP's ImageServer is asked to send where it has nothing.
+const NO_DATA: &str = "-999999";
+
 /// West, south, east and north.
 pub const LOWER_48: [f64; 4] = [-125.1, 24.3, -66.8, 49.5];
 /// With Alaska, the Aleutians, Hawaii, the Caribbean, the Marianas and Samoa.
@@ -59,15 +76,48 @@ pub fn nlcd_credit(year: i32) -> String {
     )
 }
 
+fn set(given: &Option<String>) -> Option<&str> {
+    given.as_deref().map(str::trim).filter(|given| !given.is_empty())
+}
+
 fn chosen<'a>(given: &'a Option<String>, public: &'a str) -> &'a str {
-    given.as_deref().map(str::trim).filter(|given| !given.is_empty()).unwrap_or(public)
+    set(given).unwrap_or(public)
+}
+
+/// As `chosen`, but there is no public address once one of the `related` ones is set.
+fn chosen_unless<'a>(
+    given: &'a Option<String>,
+    public: &'a str,
+    related: &[&Option<String>],
+) -> Option<&'a str> {
+    set(given).or(related.iter().all(|other| set(other).is_none()).then_some(public))
+}
+
+/// `base` may also be a template, with `{z}`, `{x}` and `{y}`.
+pub fn address_of_tile(base: &str, Tile { zoom, x, y }: Tile, extension: &str) -> String {
+    if base.contains("{z}") {
+        base.replace("{z}", &zoom.to_string()).replace("{x}", &x.to_string()).replace("{y}", &y.to_string())
+    } else {
+        format!("{}/{zoom}/{x}/{y}.{extension}", base.trim_end_matches('/'))
+    }
+}
+
+/// Asks an ImageServer for a tile's heights. Its pixels are square, or the server would change the bounds.
+pub fn address_of_image(base: &str, tile: Tile) -> String {
+    let [west, south, east, north] = tile.metres();
+    format!(
+        "{}/exportImage?bbox={west:.4},{south:.4},{east:.4},{north:.4}&bboxSR=3857&imageSR=3857\
+        &size={TILE_PIXELS},{TILE_PIXELS}&format=tiff&pixelType=F32&noData={NO_DATA}\
+        &interpolation=RSP_BilinearInterpolation&f=image",
+        base.trim_end_matches(['/', '?']).trim_end_matches("/exportImage")
+    )
 }
 
 fn base<'a>(given: &'a Option<String>, public: &'a str) -> &'a str {
     chosen(given, public).trim_end_matches(['/', '?'])
 }
 
-fn with_query(base: &str, query: &[(&str, &str)]) -> Result<String> {
+pub fn with_query(base: &str, query: &[(&str, &str)]) -> Result<String> {
     Ok(Url::parse_with_params(base, query).map_err(|_| message!("its address, @1, is not one", base))?.into())
 }
 
@@ -118,14 +168,40 @@ impl Services {
         )
     }
 
-    pub(super) fn overpass_address(&self, query: &str) -> Result<String> {
-        with_query(chosen(&self.overpass, "https://overpass-api.de/api/interpreter"), &[("data", query)])
+    /// In the order in which they are tried.
+    pub(super) fn overpass_servers(&self) -> Vec<&str> {
+        let spare = "https://overpass.private.coffee/api/interpreter";
+        let spare = chosen_unless(&self.overpass_spare, spare, &[&self.overpass]);
+        [chosen(&self.overpass, "https://overpass-api.de/api/interpreter")].into_iter().chain(spare).collect()
     }
 
-    pub(super) fn search_address(&self, name: &str, most: usize) -> Result<String> {
-        with_query(
-            chosen(&self.search, "https://photon.komoot.io/api/"),
-            &[("q", name), ("limit", &most.to_string())],
+    pub(super) fn search_address(&self, name: &str, most: usize, language: Option<&str>) -> Result<String> {
+        let most = most.to_string();
+        let query = [("q", name), ("limit", &most)].into_iter().chain(language.map(|code| ("lang", code)));
+        with_query(chosen(&self.search, "https://photon.komoot.io/api/"), &Vec::from_iter(query))
+    }
+
+    pub(super) fn image_server(&self) -> Option<&str> {
+        let public = "https://elevation.nationalmap.gov/arcgis/rest/services/3DEPElevation/ImageServer";
+        chosen_unless(&self.three_dep_image, public, &[&self.three_dep])
+    }
+
+    pub(super) fn mapterhorn_tiles(&self) -> Option<&str> {
+        chosen_unless(&self.mapterhorn, "https://tiles.mapterhorn.com", &[&self.copernicus, &self.three_dep])
+    }
+
+    fn beside_mapterhorn<'a>(&self, given: &'a Option<String>, public: &'a str) -> Option<&'a str> {
+        self.mapterhorn_tiles().and(chosen_unless(given, public, &[&self.mapterhorn]))
+    }
+
+    pub(super) fn mapterhorn_sources(&self) -> Option<&str> {
+        self.beside_mapterhorn(&self.mapterhorn_credits, "https://download.mapterhorn.com/attribution.json")
+    }
+
+    pub(super) fn mapterhorn_outlines(&self) -> Option<&str> {
+        self.beside_mapterhorn(
+            &self.mapterhorn_coverage,
+            "https://single-archive-tiles.mapterhorn.com/coverage",
         )
     }
 
@@ -203,6 +279,28 @@ mod tests {
         ] {
             assert_eq!(services.tile_address(product, corner), address);
         }
+    }
+
+    #[test]
+    fn an_address_that_is_set_leaves_no_public_one_beside_it() {
+        let all = |services: Services| {
+            let fine = [
+                services.image_server(),
+                services.mapterhorn_tiles(),
+                services.mapterhorn_sources(),
+                services.mapterhorn_outlines(),
+            ];
+            Vec::from_iter(fine.into_iter().flatten().chain(services.overpass_servers()).map(String::from))
+        };
+        let public = all(Services { overpass: Some(" ".into()), ..Services::default() });
+        assert!(public.len() == 6 && public[5].contains("overpass.private.coffee"), "{public:?}");
+        let mirror = || Some("mirror".to_owned());
+        let mirrors =
+            Services { three_dep: mirror(), copernicus: mirror(), overpass: mirror(), ..Services::default() };
+        assert_eq!(all(mirrors.clone()), ["mirror"]);
+        let more =
+            Services { mapterhorn: Some("tiles".into()), overpass_spare: Some("spare".into()), ..mirrors };
+        assert_eq!(all(more), ["tiles", "mirror", "spare"]);
     }
 
     #[test]

@@ -86,6 +86,7 @@ impl Import {
         for (key, value) in fetch::options_of(&path, &request.file, &request.typed).unwrap_or_default() {
             request.set(&key, &value, None)?;
         }
+        request.crop()?;
         let input = Input::find(&request, &context)?;
         let (source, script) = (&input.source, script_of(&request, &context)?);
         osm::advice_if_alone(source).map_or(Ok(()), Err)?;
@@ -139,9 +140,9 @@ impl Import {
             let order = fetch_request.located(&services, progress)?;
             let (name, scratch) = (order.folder_name(), context.scratch.clone());
             let places = fetch::Places { folder: context.folders[0].join(&name), cache, scratch };
-            // The folder brings the same crop and cover as it will on any later load.
-            let request = Request::from_pairs(&name, &order.options, Some(centre))?;
             let fetched = fetch::run(&order, &services, &places, progress)?;
+            // The folder brings the same crop and cover as it will on any later load.
+            let request = Request::from_pairs(&name, &fetched.options, Some(centre))?;
             let mut imported = Import::check(request, context)?.run(progress)?;
             imported.notes.splice(..0, fetched.notes);
             Ok(imported)

@@ -21,6 +21,8 @@ pub struct Caller {
     pub here: Option<Pos>,
     /// Whether they may ignore protection.
     pub may_force: bool,
+    /// Of their client, such as `de`. A fetch names places in it.
+    pub language: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -105,7 +107,12 @@ impl From<StoredOrder> for Order {
         Order {
             action,
             flags,
-            caller: Caller { name: caller.name, here: caller.here, may_force: caller.may_force },
+            caller: Caller {
+                name: caller.name,
+                here: caller.here,
+                may_force: caller.may_force,
+                language: None,
+            },
         }
     }
 }
@@ -113,7 +120,7 @@ impl From<StoredOrder> for Order {
 impl Order {
     /// `None` for an order that does not outlast a restart. A restart ends a watch, and must start no download.
     pub fn to_stored(&self) -> Option<StoredOrder> {
-        let Order { action, flags, caller: Caller { name, here, may_force } } = self.clone();
+        let Order { action, flags, caller: Caller { name, here, may_force, .. } } = self.clone();
         let action = match action {
             _ if flags.check || flags.watch => return None,
             Action::Fetch { .. }

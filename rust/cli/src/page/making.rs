@@ -166,7 +166,7 @@ impl Making {
             let fetched = control.wait_for(remote::fetch(
                 order.fetch_request()?,
                 &addresses,
-                place::folder_in(&folder),
+                Some(place::folder_in(&folder)),
             )?)?;
             // The folder is gone when the page is.
             let scratch = folder.path().display().to_string();

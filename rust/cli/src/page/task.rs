@@ -15,10 +15,12 @@ static RUNNING: AtomicUsize = AtomicUsize::new(0);
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 static VERSIONS: AtomicU64 = AtomicU64::new(0);
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Progress {
     percent: u8,
     megabytes: Option<f64>,
+    /// What the work waits for, while it stands still.
+    waiting: Option<String>,
 }
 
 /// The work's own end of a task.
@@ -46,8 +48,11 @@ impl Control {
                 return Err(stopped);
             }
             let megabytes = work.downloaded().map(|bytes| (bytes as f64 / 1e5).round() / 10.0);
-            *self.progress.lock().expect("no holder panics") =
-                Progress { percent: (work.fraction() * 100.0) as u8, megabytes };
+            *self.progress.lock().expect("no holder panics") = Progress {
+                percent: (work.fraction() * 100.0) as u8,
+                megabytes,
+                waiting: work.waiting().as_ref().map(wording::of),
+            };
             thread::sleep(POLL);
         }
     }
@@ -109,7 +114,7 @@ impl<T: Send + 'static> Task<T> {
 
 impl<T> Task<T> {
     pub fn progress(&self) -> Progress {
-        *self.control.progress.lock().expect("no holder panics")
+        self.control.progress.lock().expect("no holder panics").clone()
     }
 
     pub fn cancel(&self) {

@@ -64,7 +64,10 @@ impl Request {
             }
             request.set(&key, value.trim(), here)?;
         }
-        request.crop()?;
+        // A fetched folder brings the middle for a `km` that is alone, so that waits until the file is known.
+        if request.around.is_some() || request.bbox.is_some() {
+            request.crop()?;
+        }
         if request.has("size") && request.has("scale") {
             return Err(message!("size and scale both set how large the map is. Keep one of them."));
         }

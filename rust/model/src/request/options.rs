@@ -149,7 +149,7 @@ options! {
         bbox: Option<[f64; 4]> = |it| values::bbox(it.value), { values: "W,S,E,N", otherwise: "all", is_kept_by_fetch: true }
         /// Crops to a square with that middle. It goes with `km`.
         around: Option<LatLon> = |it| values::around(it.value), { values: "LAT,LON", otherwise: "all", is_kept_by_fetch: true }
-        /// The side of that square. `fetch` takes it alone: by default 3, or 1 with `osm=true`.
+        /// The side of that square. `fetch` takes it alone: by default 3, or 1 with real streets. So does a fetched folder, which keeps its middle.
         km: Option<f64> = |it| decimal(it.key, it.value, 0.001..=20000.0), { values: "N", is_kept_by_fetch: true }
         /// [Real streets and buildings](places.md#towns). `fetch` takes `osm=true`.
         osm: Option<String> = |it| values::osm(it), {

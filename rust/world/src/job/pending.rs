@@ -56,6 +56,7 @@ pub enum Preparation {
     Working {
         fraction: f64,
         downloaded: Option<u64>,
+        waiting: Option<Message>,
     },
     /// Holds any errand for the engine. The answer goes to `take_answer`.
     Measuring(Option<Errand>),
@@ -66,7 +67,7 @@ pub enum Preparation {
 }
 
 fn working<T: Send + 'static>(work: &Background<T>) -> Preparation {
-    Preparation::Working { fraction: work.fraction(), downloaded: work.downloaded() }
+    Preparation::Working { fraction: work.fraction(), downloaded: work.downloaded(), waiting: work.waiting() }
 }
 
 impl Pending {
@@ -121,8 +122,9 @@ impl Pending {
                 Work::Import(import.start()?)
             }
             Action::Fetch { place, options } => {
-                let (request, services) =
+                let (request, mut services) =
                     (FetchRequest::new(place, options, caller.here)?, library.services.clone());
+                services.language = caller.language.clone().or(services.language);
                 Work::Import(Import::fetch(
                     request,
                     services,

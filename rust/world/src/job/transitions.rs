@@ -105,13 +105,13 @@ impl Job {
             return finish(Outcome::Done { message: message!("Finished an interrupted job.") });
         };
         match pending.prepare(land, watch)? {
-            Preparation::Working { fraction, downloaded } => {
+            Preparation::Working { fraction, downloaded, waiting } => {
                 let label = match downloaded {
                     Some(bytes) => message!("Downloading (@1 MB)", format!("{:.1}", bytes as f64 / 1e6)),
                     None if self.goal == Goal::Pack => message!("Packing"),
                     None => message!("Reading the file"),
                 };
-                self.show(label, fraction);
+                self.show(waiting.unwrap_or(label), fraction);
                 Ok((Phase::Preparing, Task::Wait))
             }
             Preparation::Measuring(None) => Ok((Phase::Preparing, Task::Proceed)),
