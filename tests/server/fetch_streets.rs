@@ -20,6 +20,7 @@ tests![
     a_wait_is_shown_and_can_be_cancelled_and_a_town_goes_on_without_overpass,
     the_search_is_in_the_users_language,
     km_alone_keeps_a_folders_middle,
+    an_extension_fetches_its_own_strip,
 ];
 
 const ALWAYS: std::ops::Range<usize> = 0..usize::MAX;
@@ -235,4 +236,39 @@ fn km_alone_keeps_a_folders_middle() {
     }
     let refusal = cli(home.path(), &["info", "out/elevation.tif", "km=0.6"]).unwrap_err();
     assert_says(&refusal, &["around and km go together"]);
+}
+
+fn an_extension_fetches_its_own_strip() {
+    let services = services();
+    let node = |id: i32, north: f64, east: f64| json!({"type": "node", "id": id, "lat": 46.5 + north, "lon": 8.5 + east});
+    let mut elements = vec![node(1, 0.0, -0.001), node(2, 0.0, 0.001), node(3, 0.0, 0.01)];
+    elements.extend([
+        node(4, 2e-4, 0.003),
+        node(5, 2e-4, 0.0033),
+        node(6, 4e-4, 0.0033),
+        node(7, 4e-4, 0.003),
+    ]);
+    elements.push(json!({"type": "way", "id": 1, "nodes": [1, 2, 3], "tags": {"highway": "primary"}}));
+    elements.push(json!({"type": "way", "id": 2, "nodes": [4, 5, 6, 7, 4], "tags": {"building": "school", "name": "Far School"}}));
+    fs::write(services.path(OVERPASS), json!({"elements": elements}).to_string()).unwrap();
+    let mut world = World::new(&system_engine(), "singlenode");
+    services.serve_to(&mut world);
+    let mut server = world.start();
+    assert_says(&server.chat("/imagemap fetch 46.5,8.5 km=0.2 osm=true name=village"), &["0 buildings"]);
+    // A newer survey has the land 4 m higher.
+    services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (200, 200), |_, _| 54.0);
+    fs::remove_dir_all(world.path("imagemap_store/downloads")).unwrap();
+    assert_says(&server.chat("/imagemap extend village east km=0.2"), &["400 × 200", "1 building"]);
+    assert_says(&server.chat("/imagemap goto Far School"), &["Far School"]);
+    let area = server.bounds();
+    server.emerge(area);
+    let nodes = server.read(area.with_y(-5, 12));
+    let road = |x: i32| (-5..12).rfind(|&y| nodes.at([x, y, 2]).name == "default:cobble").unwrap();
+    assert!([road(0), road(290)] == [1, 5] && (0..290).all(|x| (road(x) - road(x + 1)).abs() <= 1));
+    assert_eq!(fs::read_dir(world.path("imagemap")).unwrap().count(), 1, "the strip leaves no folder");
+
+    let asked = services.requests("").len();
+    server.load("village km=0.1 name=middle at=900,0");
+    assert_says(&server.chat("/imagemap extend middle west km=0.04"), &["140 × 100"]);
+    assert_eq!(services.requests("").len(), asked, "the folder has that strip already");
 }

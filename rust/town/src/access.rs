@@ -19,7 +19,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Columns around a building in which a way to it is looked for.
-pub const SEARCH: i32 = 48;
+pub const SEARCH: i32 = 40;
 /// Path costs: for a step cut through a building, laid over water, or dug by one node.
 const THROUGH_A_BUILDING: u32 = 12;
 const OVER_WATER: u32 = 8;

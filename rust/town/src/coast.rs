@@ -3,12 +3,13 @@
 use super::geometry::{self, Segment};
 use super::index::Buckets;
 use imagemap_formats::osm::{Feature, Point};
-use imagemap_grid::Lattice;
+use imagemap_grid::{Lattice, quantile};
 use imagemap_hydrology::Sketch;
 use imagemap_model::terrain::Window;
 use std::collections::VecDeque;
 
-/// Where a coastline ends inside the map, it is trusted this far from itself, in metres, and the elevation beyond.
+/// Where a coastline ends inside the map, it is trusted this far from itself, in metres. Beyond that, the
+/// elevation has to agree.
 const TRUSTED: f64 = 150.0;
 /// In metres. Elevation over the sea is seldom quite zero.
 const HIGHEST_SEA: f32 = 0.5;
@@ -83,16 +84,24 @@ impl Coast {
         if !(0.03..=0.97).contains(&sea_fraction) {
             return group.iter().for_each(|&cell| self.sides[cell] = side(sea_fraction > 0.5));
         }
+        let mut untrusted = Vec::new();
         while let Some((cell, cell_side, metres)) = queue.pop_front() {
-            if is_free[cell] && self.sides[cell] == Side::Unknown && metres <= TRUSTED {
+            if is_free[cell] && self.sides[cell] == Side::Unknown {
                 self.sides[cell] = cell_side;
+                untrusted.extend((metres > TRUSTED).then_some(cell));
                 queue.extend(lattice.sides(cell).map(|next| (next, cell_side, metres + sketch.cell_metres)));
             }
         }
-        for &cell in group {
-            if self.sides[cell] == Side::Unknown {
-                self.sides[cell] = side(sketch.mean[cell].is_nan() || sketch.mean[cell] <= HIGHEST_SEA);
-            }
+        untrusted.sort_unstable();
+        let known = group
+            .iter()
+            .filter(|&cell| self.sides[*cell] == Side::Sea && untrusted.binary_search(cell).is_err());
+        // Some elevation has all of its sea a few metres up.
+        let level =
+            quantile(known.map(|&cell| sketch.mean[cell]), 0.25).map_or(0.0, |metres| metres.max(0.0));
+        for cell in untrusted {
+            let highest = HIGHEST_SEA + if self.sides[cell] == Side::Sea { level } else { 0.0 };
+            self.sides[cell] = side(sketch.mean[cell].is_nan() || sketch.mean[cell] <= highest);
         }
     }
 

@@ -21,8 +21,8 @@ use imagemap_model::gazetteer::Spot;
 use imagemap_model::terrain::{Column, Stack, TILE, Tile, Window};
 use rayon::prelude::*;
 
-/// A building within this many columns of a district can bear on it: by its way, and by what makes room for that.
-const ACTIVE: i32 = furniture::REACH + access::SEARCH + 2;
+/// A building within this many columns of a district can bear on it: by its way to the road, which furniture keeps off.
+const ACTIVE: i32 = furniture::REACH + access::SEARCH + walks::LONGEST_WALK + 2;
 /// The ground and the ways within this many columns of a building can bear on its door.
 const MARGIN: i32 = access::SEARCH + walks::LONGEST_WALK + earthworks::REACH;
 
@@ -197,14 +197,15 @@ impl<'a> District<'a> {
 
 /// Plans a window of whole tiles, and puts them into the town.
 pub fn plan(layout: &Layout, core: Window, town: &Town) -> Result<Findings> {
-    if !layout.has_anything_in(core.grown(ACTIVE)) {
-        return Ok(Findings::default());
-    }
+    let mut tiles = Vec::from_iter(core.parts(TILE));
+    // Open sea and wild land stay as the ground has them.
+    tiles.retain(|tile| layout.has_anything_in(tile.grown(ACTIVE)));
+    let Some(core) = tiles.iter().copied().reduce(Window::joined) else { return Ok(Findings::default()) };
     let mut district = District::build(layout, core)?;
     let findings = district.name(core);
     district.cuts.finish(&mut district.site);
     district.furniture.finish(&mut district.site);
-    let tiles = Vec::from_iter(core.parts(TILE).map(|part| Window { width: TILE, height: TILE, ..part }));
-    tiles.par_iter().try_for_each(|&window| town.put(window, &district.tile(window)?))?;
+    let whole_tiles = tiles.par_iter().map(|&tile| Window { width: TILE, height: TILE, ..tile });
+    whole_tiles.try_for_each(|window| town.put(window, &district.tile(window)?))?;
     Ok(findings)
 }

@@ -124,7 +124,9 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
             let (floor, body) = (floor_at(id, building, rooms, site), site[id].part);
             let plot = &mut site[id];
             // A building on a bridge, a pier or stilts leaves the water under it.
-            let is_over_water = plot.is_wet() && floor >= plot.column.top() && floor > plot.ground() + 1;
+            let is_over_water = plot.is_wet()
+                && floor >= plot.column.top().max(plot.least.into())
+                && floor > plot.ground() + 1;
             if plot.has(Flag::SOLID) && !is_over_water {
                 plot.column =
                     Column { ground: plot.column.top() as i16, depth: 0, water: Water::None, ..plot.column };

@@ -182,7 +182,9 @@ fn least_grounds(columns: &[Column], window: Window) -> Vec<i16> {
     }
     for (index, least) in least.iter_mut().enumerate().filter(|entry| *entry.1 > i16::MIN) {
         let is_bank = wet_sides(window.cell(index)) > 0;
-        *least = if is_bank { (*least).min(columns[index].top() as i16) } else { i16::MIN };
+        // Water that is filled in becomes the bank of the water around it, which may stand higher.
+        let highest = if columns[index].depth > 0 { *least } else { columns[index].top() as i16 };
+        *least = if is_bank { highest.min(*least) } else { i16::MIN };
     }
     least
 }

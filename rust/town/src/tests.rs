@@ -71,24 +71,32 @@ fn built(path: &Path, (centre, reach): (LatLon, i32), seed: u64, district_tiles:
     )
 }
 
-/// The numbers of the tiles that differ between one district and districts of one tile, and how many stacks there are.
-fn compare(path: &Path, place: (LatLon, i32), seed: u64) -> (Vec<usize>, usize) {
+/// The columns that differ between one district and districts of one tile, and how many stacks there are.
+fn compare(path: &Path, place: (LatLon, i32), seed: u64) -> (Vec<String>, usize) {
     let [(whole, names), (tiled, tiled_names)] =
         [i32::from(i16::MAX), 1].map(|tiles| built(path, place, seed, tiles));
-    let differing = Vec::from_iter((0..whole.len()).filter(|&tile| whole[tile] != tiled[tile]));
+    let windows = Window::of_size((2 * place.1, 2 * place.1)).parts(TILE).zip(whole.iter().zip(&tiled));
+    let differing = windows.filter(|(_, (one, other))| one != other).flat_map(|(window, (one, other))| {
+        (0..window.area()).filter_map(move |index| {
+            let [one, other] = [one, other].map(|tile| (tile.columns[index], tile.structures_at(index)));
+            (one != other).then(|| format!("{:?}: {one:?}, {other:?}", window.cell(index)))
+        })
+    });
+    let differing = Vec::from_iter(differing.take(4));
     assert!(names == tiled_names || !differing.is_empty(), "the names differ");
     (differing, whole.iter().map(|tile| tile.structures.len()).sum())
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded!(12))]
+    // A smaller seed is no simpler town.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..imagemap_tools::seeded!(12) })]
     #[test]
     fn the_tiling_changes_no_node(seed: u64) {
         const REACH: i32 = 420;
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, streets::jumble(seed, REACH).xml(REACH)).unwrap();
         let (differing, stacks) = compare(file.path(), (LatLon { lat: 45.0, lon: 9.0 }, REACH), seed);
-        prop_assert!(differing.is_empty() && stacks > 50_000, "tiles {differing:?}, {stacks} stacks");
+        prop_assert!(differing.is_empty() && stacks > 50_000, "{stacks} stacks, {differing:#?}");
     }
 }
 
@@ -100,5 +108,5 @@ fn the_tiling_changes_no_node_of_monaco() {
         return eprintln!("Skipped, since {} is missing.", path.display());
     }
     let (differing, stacks) = compare(&path, (LatLon { lat: 43.7355, lon: 7.4205 }, 640), 3);
-    assert!(differing.is_empty() && stacks > 1_000_000, "tiles {differing:?}, {stacks} stacks");
+    assert!(differing.is_empty() && stacks > 1_000_000, "{stacks} stacks, {differing:#?}");
 }

@@ -19,7 +19,8 @@ struct Spool {
     file: File,
     /// By tile: where its bytes start, and how many they are.
     places: HashMap<u32, (u64, usize)>,
-    cache: LruCache<u32, Arc<Tile>>,
+    /// The columns alone, since the structures of a tile of towers take megabytes.
+    cache: LruCache<u32, Arc<[Column]>>,
 }
 
 pub struct Town {
@@ -62,19 +63,22 @@ impl Town {
         Ok(())
     }
 
-    fn planned(&self, number: u32) -> io::Result<Option<Arc<Tile>>> {
+    fn planned(&self, number: u32) -> io::Result<Option<Tile>> {
         let mut spool = self.spool();
         let Some(&(start, length)) = spool.places.get(&number) else { return Ok(None) };
-        if let Some(tile) = spool.cache.get(&number) {
-            return Ok(Some(tile.clone()));
-        }
         let mut bytes = vec![0; length];
         spool.file.seek(SeekFrom::Start(start))?;
         spool.file.read_exact(&mut bytes)?;
         drop(spool);
-        let tile = Arc::new(decode(number, &bytes)?);
-        self.spool().cache.put(number, tile.clone());
-        Ok(Some(tile))
+        decode(number, &bytes).map(Some)
+    }
+
+    fn planned_columns(&self, number: u32) -> io::Result<Option<Arc<[Column]>>> {
+        if let Some(columns) = self.spool().cache.get(&number) {
+            return Ok(Some(columns.clone()));
+        }
+        let columns = self.planned(number)?.map(|tile| Arc::from(tile.columns));
+        Ok(columns.inspect(|columns: &Arc<[Column]>| drop(self.spool().cache.put(number, columns.clone()))))
     }
 
     fn read(&self, window: Window, wants_structures: bool) -> Result<Tile> {
@@ -83,10 +87,16 @@ impl Town {
         for (across, down) in inside.coarsened(TILE).cells() {
             let frame = Window { left: across * TILE, top: down * TILE, width: TILE, height: TILE };
             let part = frame.overlap(inside).expect("the window touches the tile");
-            match self.planned(self.number(frame)).map_err(unusable)? {
-                Some(tile) if wants_structures => whole.paste(window, &tile, frame),
-                Some(tile) => whole.paste_columns(window, &tile.columns, frame),
-                None => whole.paste_columns(window, &self.ground.columns(part)?, part),
+            let number = self.number(frame);
+            let is_planned = match wants_structures {
+                true => self.planned(number).map_err(unusable)?.map(|tile| whole.paste(window, &tile, frame)),
+                false => self
+                    .planned_columns(number)
+                    .map_err(unusable)?
+                    .map(|columns| whole.paste_columns(window, &columns, frame)),
+            };
+            if is_planned.is_none() {
+                whole.paste_columns(window, &self.ground.columns(part)?, part);
             }
         }
         whole.structures.sort_by_key(|structure| structure.0);

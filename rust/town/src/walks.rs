@@ -5,7 +5,7 @@ use super::surfaces::Surfaces;
 use super::ways::Level;
 
 /// The most steps from a road. A building that is further off has its way searched for by itself.
-pub const LONGEST_WALK: i32 = 48;
+pub const LONGEST_WALK: i32 = 40;
 
 /// Y of the node that one stands on, if one can.
 #[inline(always)]

@@ -52,6 +52,8 @@ fn faults(seed: u64, direction: Direction, has_town: bool, shift: f64) -> Vec<St
 
     let (before, after, mut faults) = (columns(&old), columns(&new), Vec::new());
     assert!(after.len() >= before.len() + 120 * 260 && after.values().all(|column| column.is_present()));
+    let landscape = StoredMap::open(&new.map, new.file.path()).unwrap().landscape;
+    let is_road = |column: Column| matches!(landscape.class_name(column.class), Some("Road" | "Railway"));
     let is_inner = |&(x, z): &(i32, i32)| x.abs().max(z.abs()) < 125;
     faults.extend(
         before
@@ -86,7 +88,9 @@ fn faults(seed: u64, direction: Direction, has_town: bool, shift: f64) -> Vec<St
                 && line
                     .iter()
                     .all(|&column| column.cover == edge.cover && (column.depth > 0) == (edge.depth > 0));
-            let is_step = is_even && edge.cover != Cover::Built && (edge.top() - first.top()).abs() > 1;
+            let is_step = is_even
+                && (edge.cover != Cover::Built || is_road(edge) && is_road(first))
+                && (edge.top() - first.top()).abs() > 1;
             let is_moved = old.depth > 1 && edge.top() != old.top();
             faults.extend((is_dam || is_step || is_moved).then(|| format!("{:?}: {line:?}", (x, z))));
         }
@@ -95,7 +99,8 @@ fn faults(seed: u64, direction: Direction, has_town: bool, shift: f64) -> Vec<St
 }
 
 proptest! {
-    #![proptest_config(imagemap_tools::seeded!(24))]
+    // A smaller seed is no simpler town.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..imagemap_tools::seeded!(24) })]
     #[test]
     fn an_extended_map_has_no_step_or_dam_at_its_seam(seed: u64, direction in 0..5usize, has_town: bool, shift in -2..=2i32) {
         let faults = faults(seed, Direction::NAMES[direction].1, has_town, f64::from(3 * shift));
