@@ -69,7 +69,7 @@
 ---@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, extension: string?, restore: integer?, forgetting: integer?, rollback: integer?}
 
 ---@class imagemap.Summary
----@field verb "load"|"fetch"|"undo"|"redo"|"remove"|"hint"|"restore"|"forget"
+---@field verb "load"|"fetch"|"extend"|"undo"|"redo"|"remove"|"hint"|"restore"|"forget"
 ---@field caller string?
 ---@field is_forced boolean
 ---@field operation imagemap.Operation

@@ -14,7 +14,8 @@ tests![
 ];
 
 /// The starts of the sentences that need what the page cannot do, such as naming a file or watching one.
-const NEVER_ON_THE_PAGE: [&str; 21] = [
+const NEVER_ON_THE_PAGE: [&str; 22] = [
+    "@1 km more would take",
     "It gets its real streets and buildings",
     "Give a latitude and a longitude, or a name",
     "In bbox= longitude comes first",

@@ -259,7 +259,7 @@ fn an_extension_fetches_its_own_strip() {
     services.draw(&copernicus("N46_00_E008"), [8.0, 46.0, 1.0], (200, 200), |_, _| 54.0);
     fs::remove_dir_all(world.path("imagemap_store/downloads")).unwrap();
     assert_says(&server.chat("/imagemap extend village east km=0.2"), &["400 × 200", "1 building"]);
-    assert_says(&server.chat("/imagemap goto Far School"), &["Far School"]);
+    assert_says(&server.chat("/imagemap goto Far School"), &["(23"]);
     let area = server.bounds();
     server.emerge(area);
     let nodes = server.read(area.with_y(-5, 12));

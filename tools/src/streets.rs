@@ -15,7 +15,8 @@ pub struct Extract {
     nodes: String,
     ways: String,
     relations: String,
-    count: usize,
+    /// How many nodes, ways and relations there are.
+    counts: [usize; 3],
 }
 
 /// Takes `key=value|key=value`.
@@ -32,13 +33,13 @@ fn place([east, north]: Point) -> String {
 }
 
 impl Extract {
-    fn next_id(&mut self) -> usize {
-        self.count += 1;
-        self.count
+    fn next_id(&mut self, kind: usize) -> usize {
+        self.counts[kind] += 1;
+        self.counts[kind]
     }
 
     pub fn node(&mut self, pairs: &str, point: Point) -> usize {
-        let id = self.next_id();
+        let id = self.next_id(0);
         writeln!(self.nodes, "<node id='{id}' {}>{}</node>", place(point), tags(pairs)).unwrap();
         id
     }
@@ -51,7 +52,7 @@ impl Extract {
             self.ids.insert(point, id);
             write!(nodes, "<nd ref='{id}'/>").unwrap();
         }
-        let id = self.next_id();
+        let id = self.next_id(1);
         writeln!(self.ways, "<way id='{id}'>{nodes}{}</way>", tags(pairs)).unwrap();
         id
     }
@@ -68,7 +69,7 @@ impl Extract {
             )
         };
         let (id, all) = (
-            self.next_id(),
+            self.next_id(2),
             members(outer, "outer") + &members(inner, "inner") + &tags(&format!("type=multipolygon|{pairs}")),
         );
         writeln!(self.relations, "<relation id='{id}'>{all}</relation>").unwrap();

@@ -66,15 +66,14 @@ impl Gazetteer {
 
     /// Adds the names of new land. A street that is known already only gets longer.
     pub fn join(&mut self, new: Gazetteer) {
-        let key = |entry: &Entry| {
-            (entry.name.clone(), entry.outline.first().filter(|_| entry.sort != Sort::Street).cloned())
+        let key = |entry: &Entry| match entry.sort {
+            Sort::Street => (entry.name.clone(), None),
+            _ => (entry.name.clone(), Some(entry.outline.first().cloned().unwrap_or_default())),
         };
         let known: HashMap<_, _> = self.entries.iter().map(key).zip(0..).collect();
         for entry in new.entries {
             match known.get(&key(&entry)).map(|&number: &usize| &mut self.entries[number]) {
-                Some(street) if (street.sort, entry.sort) == (Sort::Street, Sort::Street) => {
-                    street.outline.extend(entry.outline)
-                }
+                Some(street) if entry.sort == Sort::Street => street.outline.extend(entry.outline),
                 Some(_) if !entry.outline.is_empty() => {}
                 _ => self.add(entry),
             }

@@ -39,8 +39,8 @@ pub struct Map {
     /// Whether its world was singlenode when it was loaded, so that stone goes on down under it. `None` outside a world.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub has_foundation: Option<bool>,
-    /// The space that it owned before each time that it was extended, without any apron, the earliest first. A column
-    /// keeps the heights that it first had, so that an extension takes nothing over or under the old land.
+    /// The space that it owned before each time that it was extended, as far as that is unchanged, the earliest first. A
+    /// column keeps the heights that it first had, so an extension takes nothing over or under the old land.
     #[serde(skip)]
     pub extended_from: Vec<Area>,
     /// Set if `/imagemap hint` has made it from an earlier version.

@@ -12,6 +12,7 @@ use hashbrown::{HashMap, HashSet};
 use imagemap_base::message::Result;
 use imagemap_formats::osm::{Feature, Point};
 use imagemap_grid::components;
+use imagemap_model::seam::Seam;
 use imagemap_model::terrain::{Cover, Stack, TerrainSource, Window};
 
 pub struct Aqueduct {
@@ -79,6 +80,17 @@ pub fn find(features: &[Feature], ground: &dyn TerrainSource, scale: f32) -> Res
 }
 
 impl Aqueduct {
+    /// Takes the level of the old map's trough, if it reaches the seam.
+    pub fn continue_from(&mut self, seam: &Seam, kit: &Kit) {
+        let (mut cells, water) = (Vec::new(), &kit.materials.0[usize::from(kit.water)]);
+        self.outlines
+            .iter()
+            .for_each(|outline| outline.cover(seam.edge(), |cell| cells.push(seam.at_distance(cell, -1))));
+        let mut stacks = cells.into_iter().flat_map(|cell| seam.stacks(cell));
+        let old = stacks.find(|stack| seam.materials.0.get(usize::from(stack.material)) == Some(water));
+        self.level = old.map_or(self.level, |stack| stack.high.into());
+    }
+
     /// The vertices of the ways that pass under it, each with the highest that it may be. The water cannot go up.
     pub fn ceilings(&self, network: &Network) -> Vec<(usize, f32)> {
         let mut ceilings = Vec::new();
@@ -116,7 +128,7 @@ impl Aqueduct {
         let is_canal = |id: usize| site[id].is_wet() && site[id].column.top() >= level;
         // A way at the water's own height keeps its columns.
         let is_way = |id: usize| site[id].has(Flag::PAVED) && site[id].ground() > level - CLEARANCE as i32;
-        ids.retain(|&id| !is_canal(id) && !is_way(id) && !site[id].has(Flag::OLD));
+        ids.retain(|&id| !is_canal(id) && !is_way(id));
         ids.sort_unstable();
         ids.dedup();
         let trough: HashSet<_> = ids.iter().copied().collect();

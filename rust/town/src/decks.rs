@@ -35,8 +35,10 @@ impl<'a> Deck<'a> {
             }
             _ if tags.is("man_made", "bridge") && !tags.has("building") => {
                 // Other bridges may cross over it or under it.
-                let (mut edges, layer) =
-                    (network.bridges_over(rings), tags.number("layer").unwrap_or(1.0) as i32);
+                let (mut edges, layer) = (
+                    network.bridges_over(rings, 0.0),
+                    tags.number("layer").unwrap_or(1.0).clamp(-5.0, 5.0) as i32,
+                );
                 let nearest =
                     edges.iter().map(|edge| way(edge).layer).min_by_key(|other| (other - layer).abs());
                 edges.retain(|edge| Some(way(edge).layer) == nearest);

@@ -130,7 +130,7 @@ impl<'a> District<'a> {
         Findings { arrivals: heart.map_or(Vec::new(), |heart| names.arrivals(heart)), ..findings }
     }
 
-    /// For a plot of the old map: the stacks that open what its edge had closed, which is a roof's parapet or a tunnel.
+    /// For a plot of the old map: the stacks that open what its edge had closed, such as a tunnel or a trough.
     fn mend_edge(
         &self,
         id: usize,
@@ -143,6 +143,7 @@ impl<'a> District<'a> {
         else {
             return;
         };
+        self.cuts.at(id).for_each(&mut *add);
         if self.surfaces.of(id).any(|surface| surface.level == Level::Tunnel) {
             roadworks.stacks(id, add);
         }

@@ -31,6 +31,12 @@ pub fn along([from, to]: Segment, fraction: f32) -> Point {
     [from[0] + (to[0] - from[0]) * fraction, from[1] + (to[1] - from[1]) * fraction]
 }
 
+/// The point that is so far to the right of the one at a fraction of a segment.
+pub fn aside(segment @ [from, to]: Segment, fraction: f32, offset: f32) -> Point {
+    let ([x, y], stretch) = (along(segment, fraction), offset / distance(from, to).max(1e-6));
+    [x - (to[1] - from[1]) * stretch, y + (to[0] - from[0]) * stretch]
+}
+
 /// The distance to a segment, and the fraction of it that lies before its nearest point.
 #[inline]
 pub fn nearest(segment @ [from, to]: Segment, point: Point) -> (f32, f32) {
@@ -99,13 +105,12 @@ pub fn length(points: &[Point]) -> f32 {
 
 /// The centres of about `count` columns, spread evenly over an area. One that covers no column gets its middle.
 pub fn samples(rings: &[Vec<Point>], count: usize) -> Vec<Point> {
-    let step = (area(rings) / count as f32).sqrt().max(1.0);
+    // A sliver or a ring that crosses itself may have little area, and still be very large.
+    let by_length = (bounds_of(rings).width.max(bounds_of(rings).height) as f32 / count as f32).max(1.0);
+    let step = (area(rings) / count as f32).sqrt().max(by_length);
     let shrunk = shrunk(rings, step);
-    let (bounds, mut points) = (bounds_of(&shrunk), Vec::new());
-    // A sliver may have little area and still be very long.
-    if bounds.height as usize <= count * count {
-        fill(&shrunk, bounds, |cell| points.push(centre(cell).map(|axis| axis * step)));
-    }
+    let mut points = Vec::new();
+    fill(&shrunk, bounds_of(&shrunk), |cell| points.push(centre(cell).map(|axis| axis * step)));
     if points.is_empty() { vec![middle(&rings[0])] } else { points }
 }
 

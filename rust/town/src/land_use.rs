@@ -28,8 +28,9 @@ const GROWN: [(&str, &str, &str); 17] = [
     ("landuse", "grass village_green recreation_ground commercial retail industrial railway", "lawn"),
 ];
 
-/// A breakwater's usual width in metres, and the nodes that it stands above the water.
+/// A breakwater's usual and greatest width in metres, and the nodes that it stands above the water.
 const MOLE_WIDTH: f32 = 5.0;
+const WIDEST_MOLE: f32 = 60.0;
 const MOLE_HEIGHT: i32 = 2;
 
 /// Whether it is a runway or a taxiway that is mapped as an area. A taxiway that is closed may be a loop.
@@ -113,9 +114,10 @@ fn areas_of(
     kit: &Kit,
 ) -> Vec<Area> {
     let (effect, width) = match use_of(feature) {
-        _ if tags.is("man_made", "breakwater groyne") => {
-            (Effect::Mole, rings.is_empty().then(|| tags.metres("width").unwrap_or(MOLE_WIDTH)))
-        }
+        _ if tags.is("man_made", "breakwater groyne") => (
+            Effect::Mole,
+            rings.is_empty().then(|| tags.metres("width").unwrap_or(MOLE_WIDTH).min(WIDEST_MOLE)),
+        ),
         Some((name, true)) => (Effect::Bare(kit.class(name)), None),
         Some((name, false)) => (Effect::Grown(kit.class(name)), None),
         // A dry ditch is only grass.

@@ -56,7 +56,9 @@ impl<'a> Layout<'a> {
         let (map, column, node) = (Window::of_size(ground.size()), scale.across as f32, scale.up as f32);
         let (mut designs, too_long) = design::all((features, map), (&network, kit), (column, node), seed);
         let soundings = soundings::take(&network, ground, progress)?;
-        let aqueducts = aqueducts::find(features, ground, column)?;
+        let mut aqueducts = aqueducts::find(features, ground, column)?;
+        seam.into_iter()
+            .for_each(|seam| aqueducts.iter_mut().for_each(|aqueduct| aqueduct.continue_from(seam, kit)));
         let over_roofs = designs.iter().flat_map(|design| {
             let roof = design.parts.iter().map(|part| part.top()).fold(0, i32::max);
             let (network, soundings) = (&network, &soundings);

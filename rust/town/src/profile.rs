@@ -15,11 +15,14 @@ pub const CLEARANCE: f32 = 5.0;
 const RAMP: f32 = 0.14;
 const RAILWAY_RAMP: f32 = 0.09;
 /// Rise over run at which a viaduct comes down from what it has to clear, so that it does not sag between two things.
-const VIADUCT_RAMP: f32 = 0.03;
+const VIADUCT_RAMP: f32 = 0.02;
 /// Columns from its ends at which a bridge that is no viaduct starts to rise, since only a long one stays up by itself.
 const ABUTMENT: f32 = 20.0;
 /// Two ways that are joined within this many columns are merging, and neither runs over the other.
 const MERGE: f32 = 100.0;
+/// The most edges that one is compared with, and that it is kept apart from. The busiest station has far fewer.
+const MOST_NEIGHBOURS: usize = 10_000;
+const MOST_OVERPASSES: usize = 32;
 
 /// What else than the ground and each other the ways must keep to. Each is a vertex with a height.
 #[derive(Default)]
@@ -182,17 +185,22 @@ fn overpasses(network: &Network) -> Vec<[&Edge; 2]> {
                 && offset < way(edge).carriageway.max(way(lower).carriageway)
                 && !joined.contains_key(&lower.ends[0])
         };
-        let others = network.edges_in(network.bounds(edge)).into_iter().map(|number| &network.edges[number]);
+        let others = network.edges_near(network.bounds(edge)).take(MOST_NEIGHBOURS);
         let apart = others.filter(|other| {
             rank(other) != rank(edge) && !other.ends.iter().any(|end| edge.ends.contains(end))
         });
+        // Paths lie on a square, and a street that stops at it leads on to it.
+        let leads_on = |other: &Edge| {
+            !way(other).has_traffic() || other.ends.iter().any(|&end| network.links(end).count() < 2)
+        };
         let pair = |other| match geometry::cross(segment, network.segment(other)) {
+            _ if way(edge).is_outline && leads_on(other) => None,
             true if rank(other) > rank(edge) => Some([other, edge]),
             is_crossed => {
                 (is_crossed || rank(other) < rank(edge) && runs_along(other)).then_some([edge, other])
             }
         };
-        Vec::from_iter(apart.filter_map(pair))
+        Vec::from_iter(apart.filter_map(pair).take(MOST_OVERPASSES))
     };
     network.edges.par_iter().filter(|edge| way(edge).level != Level::Ground).flat_map_iter(pairs_of).collect()
 }
@@ -222,8 +230,12 @@ pub fn heights(network: &Network, soundings: &[Sounding], limits: Limits) -> Vec
     profile.smooth(&is_grounded);
     profile.limit_grades();
     profile.shift(-1.0, ceilings, ramp);
-    profile.shift(1.0, floors.iter().copied().chain(profile.viaduct_floors(&is_grounded, soundings)), ramp);
-    profile.shift(1.0, limits.floors, ramp_from_obstacle);
+    profile.shift(1.0, floors.iter().copied(), ramp);
+    profile.shift(
+        1.0,
+        profile.viaduct_floors(&is_grounded, soundings).into_iter().chain(limits.floors),
+        ramp_from_obstacle,
+    );
     let overpasses = overpasses(network);
     // Each round settles one more storey of a stack of ways.
     for sign in [-1.0, 1.0].repeat(3) {

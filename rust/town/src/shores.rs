@@ -5,6 +5,7 @@
 //! elevation vote.
 
 use super::geometry::{self, distance};
+use super::site::SIDES;
 use imagemap_formats::osm::{Feature, Point, Remains, contains};
 use imagemap_hydrology::{Sign, Sketch};
 use imagemap_model::terrain::Window;
@@ -16,15 +17,19 @@ const SQUARES: i32 = 256;
 const FURTHEST_EDGE: f32 = 400.0;
 /// More loose stretches than this are not joined up, since that would take long.
 const MOST_CHAINS: usize = 200;
-/// The weight of each witness. That of the rings as the reader has closed them is also the least lead that decides.
+/// The weight of each witness. The last two are for the rings as the reader has closed them across short gaps, which
+/// say more if they lie mostly on the map. The least is also the least lead that decides.
 const BY_TOWN: f32 = 3.0;
 const BY_COVER: f32 = 3.0;
 const BY_CENTRE_LINE: f32 = 2.0;
 const BY_ELEVATION: f32 = 1.5;
+const BY_RING_ON_THE_MAP: f32 = 2.0;
 const BY_SHORT_GAPS: f32 = 0.5;
+/// Metres from the shore within which the two sides' elevations are compared.
+const BESIDE: f32 = 60.0;
 /// Metres by which one side must be lower for the elevation's whole vote.
 const CLEARLY_LOWER: f32 = 3.0;
-/// Houseboats and boathouses are few. A side with more houses than this, and this share of the other's density, is dry.
+/// Houses on stilts are few. A side with more houses than this, and this share of the other's density, is dry.
 const FEW_HOUSES: f32 = 3.0;
 const BUILT_UP: f32 = 0.3;
 /// Metres above its highest known shore at which guessed water ends, since its far shore may be missing.
@@ -40,7 +45,7 @@ struct Tally {
     centre_line: f32,
     /// Squares that the cover has as water.
     water: f32,
-    /// The sum of the known elevations, and their number.
+    /// The sum of the known elevations, and their number. A side has only those beside the shore.
     metres: f32,
     measured: f32,
 }
@@ -128,7 +133,7 @@ impl Witnesses {
                     .for_each(|square| witnesses.squares[square].add(&tally))
             };
             match rings.first() {
-                _ if is_off_ground => {}
+                _ if is_off_ground || tags.is("building", "houseboat boathouse floating_home ship") => {}
                 Some(ring) if tags.has("building") => {
                     count(geometry::middle(ring), Tally { houses: 1.0, ..Tally::default() })
                 }
@@ -157,13 +162,26 @@ impl Witnesses {
         is_inside
     }
 
-    /// What is outside the rings, and what is inside.
-    fn sides(&self, rings: &[Vec<Point>]) -> [Tally; 2] {
-        let mut sides = [Tally::default(); 2];
-        self.mask(rings)
-            .into_iter()
-            .zip(&self.squares)
-            .for_each(|(is_inside, square)| sides[usize::from(is_inside)].add(square));
+    /// What is outside the rings, and what is inside. Centre lines count only for water that `flows`.
+    fn sides(&self, rings: &[Vec<Point>], flows: bool) -> [Tally; 2] {
+        let (mut sides, mask) = ([Tally::default(); 2], self.mask(rings));
+        let reach = ((BESIDE / self.scale) as i32 / self.step).max(1);
+        for (((x, y), &is_inside), mut square) in
+            self.grid.cells().zip(&mask).zip(self.squares.iter().copied())
+        {
+            let is_across = |&(right, down): &(i32, i32)| {
+                let (x, y) = (
+                    (x + right * reach).clamp(0, self.grid.width - 1),
+                    (y + down * reach).clamp(0, self.grid.height - 1),
+                );
+                mask[self.grid.index(x, y)] != is_inside
+            };
+            if !SIDES.iter().any(is_across) {
+                (square.metres, square.measured) = (0.0, 0.0);
+            }
+            square.centre_line *= f32::from(flows);
+            sides[usize::from(is_inside)].add(&square);
+        }
         sides
     }
 
@@ -233,31 +251,39 @@ impl Witnesses {
     }
 
     /// Whether the water is inside the rings, which start with the whole ones of `remains`. `None` in doubt.
-    fn is_inside(&self, rings: &[Vec<Point>], remains: &Remains, mended: &[Vec<Point>]) -> Option<bool> {
+    fn is_inside(
+        &self,
+        rings: &[Vec<Point>],
+        remains: &Remains,
+        mended: &[Vec<Point>],
+        flows: bool,
+    ) -> Option<bool> {
         let by_whole_ring = remains.rings.iter().enumerate().find_map(|(number, (ring, is_hole))| {
             let point = *ring.iter().find(|&&point| self.square_at(point).is_some())?;
             let is_in_others = contains(&rings[..number], point) != contains(&rings[number + 1..], point);
             Some(is_in_others == *is_hole)
         });
-        let [outside, inside] = self.sides(rings);
+        let [outside, inside] = self.sides(rings, flows);
         if by_whole_ring.is_some() {
             return by_whole_ring;
         } else if inside.squares == 0.0 {
             return Some(!outside.looks_wet());
         } else if outside.squares == 0.0 {
-            return Some(inside.looks_wet() || remains.chains.is_empty());
+            return Some(
+                inside.looks_wet() || remains.chains.is_empty() && remains.rings.iter().any(|ring| !ring.1),
+            );
         }
         let agreeing =
             self.mask(mended).iter().zip(self.mask(rings)).filter(|(one, other)| **one && *other).count();
-        let by_gaps = match self.sides(mended)[1].squares {
-            0.0 => 0.0,
-            all => {
-                if 2.0 * agreeing as f32 > all {
-                    BY_SHORT_GAPS
-                } else {
-                    -BY_SHORT_GAPS
-                }
-            }
+        let all = self.mask(mended).into_iter().filter(|&is_inside| is_inside).count();
+        let is_on_the_map = 2.0 * all as f32 * (self.step * self.step) as f32 > geometry::area(mended);
+        let weight = if is_on_the_map { BY_RING_ON_THE_MAP } else { BY_SHORT_GAPS };
+        let by_gaps = if all == 0 {
+            0.0
+        } else if 2 * agreeing > all {
+            weight
+        } else {
+            -weight
         };
         Some(inside.votes(&outside) + by_gaps)
             .filter(|votes| votes.abs() >= BY_SHORT_GAPS)
@@ -265,19 +291,19 @@ impl Witnesses {
     }
 
     /// The rings of the water, and the elevation above which there is none. `mended` are the reader's rings.
-    pub fn water_of(&self, remains: &Remains, mended: &[Vec<Point>]) -> (Vec<Vec<Point>>, f32) {
+    pub fn water_of(&self, remains: &Remains, mended: &[Vec<Point>], flows: bool) -> (Vec<Vec<Point>>, f32) {
         let whole = remains.rings.iter().map(|ring| ring.0.clone());
         let rings = self.closed(&remains.chains).map_or(mended.to_vec(), |closed| {
             let mut rings = Vec::from_iter(whole.chain(closed));
             let [width, height] = [self.map.width, self.map.height].map(|side| side as f32 + 1.0);
-            match self.is_inside(&rings, remains, mended) {
+            match self.is_inside(&rings, remains, mended, flows) {
                 Some(true) => {}
                 Some(false) => rings.push(vec![[-1.0, -1.0], [width, -1.0], [width, height], [-1.0, height]]),
                 None => rings.clear(),
             }
             rings
         });
-        let [dry, wet] = self.sides(&rings);
+        let [dry, wet] = self.sides(&rings, flows);
         let shores = remains.chains.iter().chain(remains.rings.iter().map(|ring| &ring.0));
         let points = shores.flat_map(|shore| {
             geometry::short_pieces(shore.windows(2).map(|pair| [pair[0], pair[1]]), self.map)

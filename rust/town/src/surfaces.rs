@@ -123,14 +123,18 @@ impl Surfaces {
         let reach = way.radius + if way.level == Level::Bridge { 1.0 } else { 0.0 };
         let spacing = if way.level == Level::Tunnel { LAMPS } else { PIERS };
         let to_station = (spacing / 2.0 - edge.start).rem_euclid(spacing) / edge.length;
-        let station = (to_station < 1.0).then(|| geometry::along(segment, to_station));
         // A street may run under the middle of a viaduct, so that has piers at its sides too.
-        let sides = station.filter(|_| way.is_viaduct && way.radius > 2.0).into_iter().flat_map(|station| {
-            let [x, y] =
-                [0, 1].map(|axis| (segment[1][axis] - segment[0][axis]) / edge.length * (reach - 0.7));
-            [[station[0] - y, station[1] + x], [station[0] + y, station[1] - x]]
-        });
-        let stations = Vec::from_iter(sides.chain(station).map(geometry::cell_at));
+        let offsets = [0.0, reach - THINNEST, THINNEST - reach];
+        let offsets = &offsets[..if to_station >= 1.0 {
+            0
+        } else if way.is_viaduct && way.radius > 2.0 {
+            3
+        } else {
+            1
+        }];
+        let stations = Vec::from_iter(
+            offsets.iter().map(|&offset| geometry::cell_at(geometry::aside(segment, to_station, offset))),
+        );
         let kerb_class =
             if way.kind == Kind::Road && reach > way.carriageway { kit.class("pavement") } else { way.class };
         geometry::stroke(segment, reach, site.window, |cell, offset, fraction| {

@@ -1,10 +1,11 @@
 //! Mapped water: where it is, and how high it stands.
 
 use super::coast::{Coast, Side};
+use super::design::is_building;
 use super::geometry::{self, Cell, Segment, THINNEST};
 use super::index::Buckets;
 use super::shores::Witnesses;
-use imagemap_formats::osm::{Feature, Point, Tags};
+use imagemap_formats::osm::{Feature, Point, Tags, contains};
 use imagemap_grid::Lattice;
 use imagemap_hydrology::{self as water, Settings, Sign, Sketch, Wet};
 use imagemap_model::seam::Seam;
@@ -89,15 +90,25 @@ pub fn width_of_line(tags: &Tags) -> Option<f32> {
     Some(tags.metres("width").unwrap_or(usual).min(100.0))
 }
 
+/// A pool on a roof that is not built, as that of a garage under a courtyard, lies on the ground.
+fn is_pool_on_no_roof(pool @ Feature { tags, rings, .. }: &Feature, features: &[Feature]) -> bool {
+    tags.is("location", "roof rooftop")
+        && is_area(pool)
+        && rings.first().is_some_and(|ring| {
+            let middle = geometry::middle(ring);
+            !features.iter().any(|other| contains(&other.rings, middle) && is_building(other))
+        })
+}
+
 fn bodies(features: &[Feature], map: Window, sketch: (&Sketch, i32), scale: f32) -> Vec<Body> {
     let (mut bodies, witnesses) =
         (Vec::new(), LazyCell::new(|| Witnesses::new(features, map, sketch, scale)));
     // An aqueduct has a level of its own, and is built as a trough.
     for feature in features.iter().filter(|feature| !is_dry(&feature.tags) && !feature.tags.has("bridge")) {
-        let is_seen = !is_hidden(&feature.tags);
+        let is_seen = !is_hidden(&feature.tags) || is_pool_on_no_roof(feature, features);
         if let Some(kind) = kind_of_area(feature).filter(|_| is_seen || is_covered_river(feature)) {
             let (rings, ceiling) = match feature.remains.as_ref().filter(|_| is_seen) {
-                Some(remains) => witnesses.water_of(remains, &feature.rings),
+                Some(remains) => witnesses.water_of(remains, &feature.rings, kind == Water::River),
                 None => (feature.rings.clone(), f32::MAX),
             };
             bodies.extend((!rings.is_empty()).then_some(Body {

@@ -106,11 +106,13 @@ fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
     })
 }
 
-fn way_of(feature: usize, tags: &Tags, scale: f32, kit: &Kit) -> Option<Way> {
-    let is_outline = is_square(tags) && tags.has("bridge");
+fn way_of(feature: usize, Feature { tags, rings, .. }: &Feature, scale: f32, kit: &Kit) -> Option<Way> {
+    // A street that is called a square need not be an area.
+    let is_square = is_square(tags) && (!rings.is_empty() || tags.has("area"));
+    let is_outline = is_square && tags.has("bridge");
     let (kind, usual, class) = match is_outline {
         true => (Kind::Path, 1.0, "pavement"),
-        false => sort_of(tags).filter(|_| !is_square(tags) && !tags.has("indoor"))?,
+        false => sort_of(tags).filter(|_| !is_square && !tags.has("indoor"))?,
     };
     let lanes = tags.number("lanes").filter(|lanes| kind == Kind::Road && (1.0..=12.0).contains(lanes));
     let width =
@@ -150,8 +152,10 @@ fn way_of(feature: usize, tags: &Tags, scale: f32, kit: &Kit) -> Option<Way> {
         radius: carriageway + if has_pavements { PAVEMENT / scale } else { 0.0 },
         is_passage,
         has_markings: class == "road" && carriageway >= 3.0,
+        // A slip road comes down by itself.
         is_viaduct: level == Level::Bridge
             && kind >= Kind::Railway
+            && !tags.get("highway").ends_with("_link")
             && (tags.is("bridge", "viaduct") || layer > 1),
         is_outline,
     })
@@ -166,7 +170,7 @@ impl Network {
         let (mut vertices, mut spare_ids) = (HashMap::new(), i64::MIN..);
         for (number, feature @ Feature { tags, lines, rings, .. }) in features.iter().enumerate() {
             let is_area = !rings.is_empty() && tags.is("man_made", "pier") || is_airfield(feature);
-            let Some(way) = way_of(number, tags, scale, kit).filter(|_| !is_area) else { continue };
+            let Some(way) = way_of(number, feature, scale, kit).filter(|_| !is_area) else { continue };
             lines.iter().for_each(|line| network.add(line, map, &mut vertices));
             for ring in rings.iter().filter(|_| way.is_outline && lines.is_empty()) {
                 let mut line = Vec::from_iter(spare_ids.by_ref().zip(ring.iter().copied()));
@@ -227,12 +231,19 @@ impl Network {
         numbers
     }
 
-    /// The numbers of the edges of bridges that run over an area.
-    pub fn bridges_over(&self, rings: &[Vec<Point>]) -> Vec<usize> {
+    /// The edges near a window. Some may come more than once.
+    pub fn edges_near(&self, window: Window) -> impl Iterator<Item = &Edge> {
+        self.buckets.near(window).map(|number| &self.edges[number])
+    }
+
+    /// The numbers of the edges of bridges that run over an area, with that share of their width.
+    pub fn bridges_over(&self, rings: &[Vec<Point>], share: f32) -> Vec<usize> {
         let is_over = |&number: &usize| {
             let edge = &self.edges[number];
-            self.ways[edge.way].level == Level::Bridge
-                && contains(rings, geometry::along(self.segment(edge), 0.5))
+            let (way, segment) = (&self.ways[edge.way], self.segment(edge));
+            let is_inside =
+                |side: f32| contains(rings, geometry::aside(segment, 0.5, side * share * way.radius));
+            way.level == Level::Bridge && [0.0, -1.0, 1.0].into_iter().any(is_inside)
         };
         let mut numbers = Vec::from_iter(self.buckets.near(geometry::bounds_of(rings)).filter(is_over));
         numbers.sort_unstable();

@@ -233,7 +233,7 @@ fn depth(typed: &str) -> Result<f64> {
 fn extension(subject: &str, km: f64) -> Result<Action> {
     let (name, last) = subject.rsplit_once(' ').unwrap_or(("", subject));
     match Direction::NAMES.iter().find(|direction| direction.0.eq_ignore_ascii_case(last)) {
-        Some(&(_, direction)) if !name.is_empty() => Ok(Action::Extend { name: name.into(), direction, km }),
+        Some(&(_, direction)) => Ok(Action::Extend { name: name.into(), direction, km }),
         _ => Err(message!(
             "Name the map, and then north, south, east, west or all, as in: /imagemap extend Arles east km=1"
         )),

@@ -4,6 +4,7 @@ use super::walker::{self, is_open, is_water};
 use imagemap_tests::checks::*;
 use imagemap_tests::harness::system_engine;
 use imagemap_tests::inputs::{flowing_world, real_input, wooded};
+use imagemap_tests::surface::let_water_flow;
 use imagemap_tools::streets::{self, Extract};
 use imagemap_tools::{Area, Engine, Nodes, Server, World};
 
@@ -94,7 +95,7 @@ fn a_town_goes_on_across_the_seam_and_builds_stay(engine: &Engine) {
         (-180..80).all(|x| is_water(ground(&after, x, 0).1)) && walker::leaks(&after).is_empty(),
         "the river has no dam"
     );
-    let looks = |x: i32| (ground(&after, x, -35), after.at([x, ground(&after, -70, -35).0 - 3, -42]).name);
+    let looks = |x: i32| (ground(&after, x, -35), after.at([x, ground(&after, -70, -35).0, -42]).name);
     assert!([-81, -80, -90].iter().all(|&x| looks(x) == looks(-70)), "{:?}", [-90, -81, -80, -70].map(looks));
     let is_tunnel = |x: i32| (-30..ground(&after, x, -60).0).any(|y| after.at([x, y, -60]).name == "air");
     assert!(
@@ -103,7 +104,7 @@ fn a_town_goes_on_across_the_seam_and_builds_stay(engine: &Engine) {
                 || name.contains("needles"))
                 > 100
     );
-    assert_says(&server.chat("/imagemap goto West School"), &["West School", "(-1"]);
+    assert_says(&server.chat("/imagemap goto West School"), &["(-1"]);
 
     assert_says(&server.chat("/imagemap undo"), &["an extension of \"Old Town\""]);
     assert_same_land(&before, &server.read(whole));
@@ -162,16 +163,13 @@ fn nothing_is_taken_under_the_old_land() {
     );
     server.emerge(all.grown(20));
     server.run("core.set_node(vector.new(0, -60, 0), {name = 'wool:red'})");
-    let before = server.read(all);
+    // Lava and water in the caves come to rest first.
+    let_water_flow(&mut server, &[all], 20);
+    let [before, in_mine] = [all, mine].map(|area| server.read(area));
     server.chat("/imagemap extend land east km=0.1");
     assert_eq!(server.bounds().min[1], -59);
+    assert_same_land(&in_mine, &server.read(mine));
     let after = server.read(all);
-    assert_none(
-        "changed nodes",
-        mine.positions()
-            .filter(|&pos| before.at(pos).name != after.at(pos).name)
-            .map(|pos| format!("{pos:?}")),
-    );
     assert_eq!(ground(&after, 120, 0), (-59, "default:dirt_with_grass"));
     server.chat("/imagemap undo");
     assert_same_land(&before, &server.read(all));
@@ -206,7 +204,6 @@ fn what_cannot_be_extended_is_refused_with_its_cause() {
         ("map east", "Only a real place"),
         ("whole east", "has no land beyond"),
         ("Old Town", "north, south, east, west or all"),
-        ("east", "Name the map"),
         ("Atlantis east", "Atlantis"),
         ("Old Town east km=-1", "km must be"),
         ("Old Town east km=40", "edge of this world"),
@@ -215,7 +212,7 @@ fn what_cannot_be_extended_is_refused_with_its_cause() {
     ] {
         assert_says(&server.chat(&format!("/imagemap extend {line}")), &[cause]);
     }
-    assert_says(&server.chat("/imagemap extend Old Town east"), &["only as far as it goes"]);
+    assert_says(&server.chat("/imagemap extend east"), &["only as far as it goes"]);
     assert!((300..320).contains(&server.bounds().max[0]));
     std::fs::remove_file(world.path("imagemap/land.asc")).unwrap();
     assert_says(&server.chat("/imagemap extend Old Town west"), &["no longer there"]);

@@ -9,8 +9,10 @@ mod real;
 pub mod sample;
 mod scene;
 mod shores;
+mod stored;
 mod tagging;
 mod walker;
+mod whole;
 
 use imagemap_tools::{Pos, Server};
 

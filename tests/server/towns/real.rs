@@ -15,25 +15,25 @@ tests![
     any_town_is_as_it_is_mapped,
 ];
 
-const BUILDINGS: (&str, &str) = ("multipolygons", "building IS NOT NULL AND building != 'no'");
-const PARTS: (&str, &str) =
+pub const BUILDINGS: (&str, &str) = ("multipolygons", "building IS NOT NULL AND building != 'no'");
+pub const PARTS: (&str, &str) =
     ("multipolygons", "building IS NOT NULL OR other_tags LIKE '%\"building:part\"%'");
-const WATER: (&str, &str) =
+pub const WATER: (&str, &str) =
     ("multipolygons", "natural = 'water' OR landuse = 'reservoir' OR leisure = 'swimming_pool'");
-const STREAMS: (&str, &str) = (
+pub const STREAMS: (&str, &str) = (
     "lines",
     "waterway IN ('river', 'stream', 'canal') AND (other_tags IS NULL OR other_tags NOT LIKE '%tunnel%')",
 );
-const ROADS: (&str, &str) = (
+pub const ROADS: (&str, &str) = (
     "lines",
     "highway IS NOT NULL AND highway NOT IN ('proposed', 'construction', 'elevator', 'corridor') \
     AND (other_tags IS NULL OR other_tags NOT LIKE '%\"indoor\"%')",
 );
 
-type Column = [i32; 2];
+pub type Column = [i32; 2];
 
 /// The fraction of the columns that pass, and a few that do not.
-fn fraction(
+pub fn fraction(
     what: &str,
     columns: impl IntoIterator<Item = Column>,
     passes: impl Fn(Column) -> bool,

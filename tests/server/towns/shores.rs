@@ -107,6 +107,18 @@ fn a_broken_lake_never_floods_a_town() {
     town.multipolygon("natural=water", &MISSING, &[island]);
     town.multipolygon("natural=water|water=river", &[far_bank, MISSING[0]], &[]);
     assert_eq!(Scene::of(Land::Flat, &town).wet_share([-100, -100], [100, 100]), 0.0);
+
+    // Nor empty land, which lies on a lake's island, and has a cut pond above a river.
+    let mut bare = Extract::default();
+    let (island, pond) = (
+        bare.rectangle("", [-200, -200], [200, 200]),
+        bare.way("", &[[110, -60], [70, -60], [70, -20], [110, -20]]),
+    );
+    bare.multipolygon("natural=water", &MISSING, &[island]);
+    bare.multipolygon("natural=water|water=pond", &[pond, MISSING[0]], &[]);
+    bare.way("waterway=river", &[[-300, 80], [300, 80]]);
+    let scene = Scene::of(Land::Shore, &bare);
+    assert!(scene.is_wet([85, -40]) && scene.wet_share([-100, -100], [60, 15]) == 0.0);
 }
 
 fn water_that_comes_and_goes_leaves_a_dry_bed() {

@@ -85,7 +85,7 @@ fn landmarks_stand_without_being_buildings() {
     town.rectangle("man_made=chimney|height=50", [-4, -24], [4, -16]);
     town.rectangle("man_made=storage_tank|height=14", [30, -30], [50, -10]);
     town.rectangle("man_made=lighthouse|height=25", [-44, -24], [-36, -16]);
-    town.node("man_made=chimney|height=35", [70, -40]);
+    town.node("man_made=chimney|height=35|diameter=6", [70, -40]);
     town.way("man_made=breakwater", &[[0, 20], [0, 90]]);
     town.rectangle("man_made=breakwater", [44, 20], [56, 90]);
     let scene = Scene::of(Land::Shore, &town);

@@ -163,9 +163,16 @@ pub fn assemble(
         if tags.subject().is_none() || !touches(known, size) {
             continue;
         }
-        let is_same = |way: &Tags| is_area(way) && way.subject() == tags.subject();
+        // A tower is often the hole in its podium, and then has measures of its own.
+        let is_same = |member: &Member, way: &Tags| {
+            is_area(way)
+                && way.subject() == tags.subject()
+                && !(member.is_inner && way.adds_a_building_to(tags))
+        };
         absorbed.extend(
-            ways().filter(|(_, way)| is_same(&way.1) && !feature.rings.is_empty()).map(|pair| pair.0.way),
+            ways()
+                .filter(|(member, way)| is_same(member, &way.1) && !feature.rings.is_empty())
+                .map(|pair| pair.0.way),
         );
         extract.broken_areas += usize::from(feature.remains.is_some());
         extract.features.push(feature);

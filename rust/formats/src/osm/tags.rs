@@ -103,6 +103,12 @@ impl Tags {
         Some((key, if key == "building" { "" } else { self.get(key) }))
     }
 
+    /// Whether it is a building or a part, and says something that the others do not.
+    pub(super) fn adds_a_building_to(&self, others: &Tags) -> bool {
+        (self.has("building") || self.has("building:part"))
+            && self.0.iter().any(|tag| !others.0.contains(tag))
+    }
+
     /// Whether it is a line in its own right, which stays one when it also bounds an area.
     pub(super) fn is_of_a_line(&self) -> bool {
         ["highway", "railway", "barrier"].iter().any(|key| self.has(key))

@@ -33,6 +33,8 @@ use std::sync::Arc;
 const OVERLAP: i32 = 256;
 /// Lines across a strip along which its files are searched for their end.
 const PROBES: i32 = 32;
+/// Columns that are not worth an extension, where the files end after them.
+const SLIVER: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -169,6 +171,10 @@ impl Extending {
                 line.cells().zip(reading.terrain.columns(line)?).filter(|entry| entry.1.is_present());
             depth = present.map(|entry| seam.distance(entry.0)).fold(depth, i32::max);
         }
+        // A map that has all of its file may still miss a sliver of it, by rounding.
+        if depth < self.depth && depth <= SLIVER {
+            depth = 0;
+        }
         if depth < self.depth {
             growth.notes.push(message!(
                 "@1 ends before the new land would, so the map has grown only as far as it goes.",
@@ -226,14 +232,28 @@ impl Extending {
         let bounds = area_of(whole, old)
             .with_y(old.sealevel + stored.relief.lowest, old.sealevel + stored.relief.highest);
         check_heights(bounds.min.y, bounds.max.y, self.context.edges)?;
-        let owned = old.bounds.grown(-apron).with_y(old.owned().min.y, old.owned().max.y);
+        // The old apron stays as it is, but on the sides where new land takes its place.
+        let (inner, mut staying) = (old.bounds.grown(-apron), old.owned());
+        for (was, side, now) in [
+            (inner.min.x, &mut staying.min.x, bounds.min.x),
+            (inner.max.x, &mut staying.max.x, bounds.max.x),
+            (inner.min.z, &mut staying.min.z, bounds.min.z),
+            (inner.max.z, &mut staying.max.z, bounds.max.z),
+        ] {
+            *side = if was == now { *side } else { was };
+        }
         let map = Map {
             bounds,
             has_land: old.has_land || !stored.relief.landing.wet,
             stored_bytes: stored.bytes,
             place: Some(self.place_at(corner, apron)),
             credits: without_repeats(credits),
-            extended_from: old.extended_from.iter().copied().chain([owned]).collect(),
+            extended_from: old
+                .extended_from
+                .iter()
+                .filter_map(|earlier| earlier.overlap(staying))
+                .chain([staying])
+                .collect(),
             ..old.clone()
         };
         let blend = self.sources.request.blend.filter(|&blend| blend != Blend::Columns(0));

@@ -13,6 +13,7 @@ pub use landmarks::{is_landmark, outline_landmarks};
 pub use part::Part;
 pub use purpose::Purpose;
 pub use roof::{Form, Roof};
+pub use tagging::is_building;
 
 use crate::geometry;
 use crate::index::Indexed;
@@ -26,7 +27,7 @@ use imagemap_model::terrain::Window;
 use landmarks::Landmark;
 use part::{Rings, Usual};
 use rayon::prelude::*;
-use tagging::{bottom_of, height_of, is_open, is_raised, layer_of, storeys_of};
+use tagging::{bottom_of, height_of, is_open, is_part, is_raised, layer_of, storeys_of};
 
 /// Nodes in a storey: a floor, and room to stand. It is also the metres in a real storey.
 pub const STOREY: i32 = 3;
@@ -41,11 +42,17 @@ const COVERED: f32 = 0.6;
 const COVER_SAMPLES: usize = 200;
 /// A part that has this share of its outline's height is what that height was given for.
 const AS_TALL: f32 = 0.8;
+/// Metres from which a pitched roof that is mapped as a part is taken to lie on walls, and not to be a porch.
+const LOWEST_EAVES: f32 = 6.0;
 /// Metres of height up to which a bridge goes over a building. It goes through a higher one.
 const HIGHEST_UNDER_A_BRIDGE: f32 = 20.0;
+/// The share of a deck's width under which a building counts. The width is mostly a guess, so not all of it does.
+const UNDER_A_DECK: f32 = 0.6;
 /// The least columns in a church that gets a tower, and the most metres to the eaves that its height goes by.
 const SMALLEST_CHURCH: f32 = 40.0;
 const HIGHEST_NAVE: f32 = 25.0;
+/// Points of a church among which its western end is looked for, roughly.
+const NAVE_SAMPLES: usize = 2000;
 
 pub struct Design<'a> {
     pub feature: usize,
@@ -76,6 +83,22 @@ struct Architect<'a, 'b> {
     column: f32,
     node: f32,
     seed: u64,
+}
+
+fn is_pitched(tags: &Tags) -> bool {
+    Form::of(tags).is_some_and(|form| form != Form::Flat)
+}
+
+/// Whether a raised part spans its outline from wall to wall, as no dome or spire does.
+fn is_arch(part: &Feature, outline: &Feature) -> bool {
+    let is_on_wall = |&corner: &Point| {
+        outline
+            .rings
+            .iter()
+            .flat_map(|ring| geometry::sides(ring))
+            .any(|side| geometry::nearest(side, corner).0 <= 1.0)
+    };
+    bottom_of(&part.tags).is_some() && !is_pitched(&part.tags) && part.rings[0].iter().all(is_on_wall)
 }
 
 impl<'a> Architect<'a, '_> {
@@ -161,7 +184,7 @@ impl<'a> Architect<'a, '_> {
             geometry::sides(&nave.rings[0]).max_by(|one, other| length(one).total_cmp(&length(other)))?;
         let east = [0, 1].map(|axis| (to[axis] - from[axis]) / length(&longest).copysign(to[0] - from[0]));
         let eastwards = |point: &Point| point[0] * east[0] + point[1] * east[1];
-        let points = geometry::samples(&nave.rings, COVER_SAMPLES * COVER_SAMPLES);
+        let points = geometry::samples(&nave.rings, NAVE_SAMPLES);
         let half = (geometry::area(&nave.rings).sqrt() / 6.0).clamp(1.5, 4.0);
         let west = points.iter().map(eastwards).fold(f32::MAX, f32::min);
         let middle = geometry::middle(&Vec::from_iter(
@@ -180,13 +203,20 @@ impl<'a> Architect<'a, '_> {
     }
 
     /// The outline's height is that of its highest part. Gives the metres for what no part covers, if they are others.
-    fn height_of_rest(&self, tags: &Tags, parts: &[&Feature], is_covered: bool, usual: f32) -> Option<f32> {
+    fn height_of_rest(
+        outline @ Feature { tags, .. }: &Feature,
+        parts: &[&Feature],
+        is_covered: bool,
+        usual: f32,
+    ) -> Option<f32> {
         let whole = height_of(tags).filter(|_| !tags.has("building:part"))?;
         let grounded = parts.iter().filter(|part| !is_raised(&part.tags));
         let lowest = grounded.map(|part| height_of(&part.tags).unwrap_or(whole)).reduce(f32::min);
         // An arch starts low and may go right up, and says nothing of the rest.
         let is_spire = |part: &&&Feature| {
-            height_of(&part.tags).is_some_and(|top| top >= AS_TALL * whole)
+            is_part(&part.tags)
+                && !is_arch(part, outline)
+                && height_of(&part.tags).is_some_and(|top| (AS_TALL * whole..=whole + 1.0).contains(&top))
                 && bottom_of(&part.tags).is_none_or(|bottom| 3.0 * bottom > whole)
         };
         match lowest.filter(|&lowest| is_covered || lowest < AS_TALL * whole) {
@@ -212,7 +242,8 @@ impl<'a> Architect<'a, '_> {
         let may_be_spanned = !is_raised(tags)
             && !tags.is("building", "train_station transportation")
             && storeys.is_none_or(|storeys| storeys * STOREY as f32 <= HIGHEST_UNDER_A_BRIDGE);
-        let mut bridges = if may_be_spanned { self.network.bridges_over(rings) } else { Vec::new() };
+        let mut bridges =
+            if may_be_spanned { self.network.bridges_over(rings, UNDER_A_DECK) } else { Vec::new() };
         bridges.retain(|&edge| {
             Some(&self.network.ways[self.network.edges[edge].way])
                 .is_some_and(|way| way.has_traffic() && way.layer > layer_of(tags))
@@ -227,7 +258,7 @@ impl<'a> Architect<'a, '_> {
         let is_covered = has_walls
             && !tags.has("building:part")
             && share_inside(feature, walled, COVER_SAMPLES) >= COVERED;
-        let lower = self.height_of_rest(tags, &mapped, is_covered, usual.metres);
+        let lower = Architect::height_of_rest(feature, &mapped, is_covered, usual.metres);
         let mut rest = Part::new(
             (tags, rings.into()),
             Usual { metres: lower.unwrap_or(usual.metres), ..usual },
@@ -267,8 +298,13 @@ impl<'a> Architect<'a, '_> {
             // A dome or a tower often starts where its outline ends, with no part mapped under it.
             let is_on_outline = match (bottom_of(&mapped.tags), height_of(tags)) {
                 (None, _) => is_all_roof,
+                (Some(bottom), _) if part.is_open && (bottom < LOWEST_EAVES || !is_pitched(&mapped.tags)) => {
+                    is_all_roof
+                }
                 (Some(bottom), Some(whole)) if whole <= bottom + 1.0 => true,
-                (Some(_), _) => is_all_roof || !is_covered && part.bottom + 1 >= rest.height,
+                (Some(_), _) => {
+                    is_all_roof || !is_covered && !is_arch(mapped, feature) && part.bottom + 1 >= rest.height
+                }
             };
             part.bottom = if is_on_outline && rest.bottom == 0 { 0 } else { part.bottom };
             part

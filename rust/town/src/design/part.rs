@@ -59,12 +59,13 @@ impl<'a> Part<'a> {
                 .filter(|_| is_open && Form::of(tags).is_some())
                 .map(|(top, bottom)| (top - bottom).max(0.0)));
         let rise = rise.filter(|_| has_own_height).map(|metres| metres.min(TALLEST) / node);
-        let roof = Roof::new(
-            Form::of(tags).unwrap_or(form),
-            &rings,
-            tags.is("roof:orientation", "across"),
-            (rise, node),
-        );
+        let (form, is_across) = (Form::of(tags).unwrap_or(form), tags.is("roof:orientation", "across"));
+        let mut roof = Roof::new(form, &rings, is_across, (rise, node));
+        // A roof whose height is a guess keeps within the building's.
+        let room = whole.map(|whole| {
+            (whole / node - bottom.map_or(STOREY as f32, |bottom| bottom / node + 1.0)).max(1.0)
+        });
+        roof.rise = room.filter(|_| rise.is_none()).map_or(roof.rise, |room| roof.rise.min(room));
         let height = match (whole, height_of(tags).filter(|_| has_own_height), bottom) {
             (Some(whole), ..) => whole.min(TALLEST) / node - roof.rise,
             (_, _, Some(bottom)) if is_open => bottom / node + 1.0,

@@ -194,7 +194,14 @@ impl Pending {
                 Some(Ok(imported)) if imported.apron.is_some() => {
                     let deepest =
                         watch.map_or(imported.map.bounds.min.y, |watch| watch.deepest(&imported.map));
-                    let width = self.hinting.as_ref().map(|hinting| hinting.apron);
+                    // A new version of a map keeps the width of its apron, on which people may have built.
+                    let old =
+                        land.timeline.map_named(&imported.map.name).ok().filter(|_| is_extension).cloned();
+                    let kept = old
+                        .and_then(|old| land.atlas.landscape(&old))
+                        .map(|old| old.apron)
+                        .filter(|&width| width > 0);
+                    let width = self.hinting.as_ref().map(|hinting| hinting.apron).or(kept);
                     let ring = Ring::new(imported, (deepest, width), !self.order.flags.check, land)?;
                     self.work = Work::Ring(Some(Box::new(ring)));
                     return Ok(Preparation::Measuring(None));
