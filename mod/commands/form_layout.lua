@@ -188,7 +188,10 @@ end
 ---@param own imagemap.Choices
 ---@return string
 local function extension(own)
-	local parts = { field(own, "extend_km", S("Extend by km (1)"), LEFT, 8.9, 2.6) }
+	local parts = {
+		("label[%g,8.55;%s]"):format(LEFT, escape(S("Extend the map by km (1)"))),
+		field(own, "extend_km", "", LEFT, 8.9, 2.5),
+	}
 	for place, direction in ipairs(DIRECTIONS) do
 		parts[#parts + 1] = ("button[%g,8.9;1.75,0.9;extend_%s;%s]")
 			:format(LEFT + 0.85 + 1.84 * place, direction[1], escape(direction[2]))
