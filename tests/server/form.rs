@@ -2,11 +2,14 @@
 
 use imagemap_tests::checks::*;
 use imagemap_tests::client::Client;
+use imagemap_tests::harness::system_engine;
 use imagemap_tests::inputs::{GREEN, plain};
 use imagemap_tools::photo::Photo;
-use imagemap_tools::{Engine, Server, World};
+use imagemap_tools::{Engine, Server, World, streets};
 
 on_both_engines!(a_child_needs_only_the_form, the_form_asks_before_it_replaces_a_chest);
+
+tests![a_button_extends_a_place];
 
 const LISTEN: &str = "
     local show = core.show_formspec
@@ -138,4 +141,20 @@ fn the_form_asks_before_it_replaces_a_chest(engine: &Engine) {
     click(&mut server, "quit = 'true'");
     assert_eq!(server.status()["maps"][0]["name"], "lawn");
     assert_clean_log(&server.stop());
+}
+
+fn a_button_extends_a_place() {
+    let mut world = World::new(&system_engine(), "singlenode");
+    world.set("default_privs", "interact, imagemap");
+    world.write("imagemap/land.asc", streets::land(300, 0.0001, |east, _| 90.0 + 0.04 * east));
+    let mut server = world.start();
+    server.load("land.asc crs=EPSG:4326 around=45,9 km=0.06 scale=1");
+    let _client = Client::join(&mut server, "child");
+    server.run(LISTEN);
+    open(&mut server);
+    assert_says(&click(&mut server, "tab = '3'"), &["Extend the map", ";extend_east;"]);
+    assert_says(&click(&mut server, "extend_east = '', extend_km = 'far'"), &["km must be"]);
+    assert_says(&click(&mut server, "extend_east = '', extend_km = '0.02'"), &["Extended"]);
+    let bounds = server.bounds();
+    assert_eq!([bounds.min[0], bounds.max[0]], [-30, 49]);
 }

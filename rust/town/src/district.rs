@@ -15,7 +15,7 @@ use super::site::{Flag, Site};
 use super::surfaces::Surfaces;
 use super::tiles::Town;
 use super::ways::Level;
-use super::{access, earthworks, walks};
+use super::{access, earthworks, paving, walks};
 use imagemap_base::message::Result;
 use imagemap_model::gazetteer::Spot;
 use imagemap_model::terrain::{Column, Stack, TILE, Tile, Window};
@@ -63,7 +63,7 @@ impl<'a> District<'a> {
             &mut site,
         );
         layout.terraces.within(window).for_each(|terrace| terrace.grade(&mut site));
-        let mut surfaces = Surfaces::lay(layout, &site, &buildings);
+        let mut surfaces = paving::lay(layout, &site, &buildings);
         earthworks::build(&mut surfaces, &mut site, *seam);
         walks::start_from_roads(&mut site, &surfaces);
 

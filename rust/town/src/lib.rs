@@ -26,6 +26,7 @@ mod land_use;
 mod layout;
 mod measures;
 mod names;
+mod paving;
 mod profile;
 mod roadworks;
 mod rooms;

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 /// A line's points, each with its node's id, which tells where lines meet.
 pub type Line = Vec<(i64, Point)>;
 
-/// A closed way has both lines and a ring, since only its tags tell which it is.
+/// A closed way has both lines and a ring, since only its tags tell which it is. A building has only the ring.
 #[derive(Default)]
 pub struct Feature {
     pub id: i64,
@@ -62,7 +62,9 @@ struct Assembler<'a> {
 
 impl Assembler<'_> {
     fn known(&self, nodes: &[i64]) -> Vec<Point> {
-        nodes.iter().filter_map(|node| self.points.get(node)).copied().collect()
+        let mut points = Vec::with_capacity(nodes.len());
+        points.extend(nodes.iter().filter_map(|node| self.points.get(node)));
+        points
     }
 
     /// Adds a chain of nodes, which is a ring if it ends where it starts.
@@ -82,9 +84,12 @@ impl Assembler<'_> {
     }
 
     fn way(&self, id: i64, nodes: &[i64], tags: &Tags) -> Feature {
-        let runs = nodes.split(|node| !self.points.contains_key(node)).filter(|run| run.len() > 1);
-        let lines = runs.map(|run| run.iter().map(|node| (*node, self.points[node])).collect()).collect();
         let ring = (nodes.first() == nodes.last()).then(|| self.known(&nodes[1..]));
+        let is_only_an_area = ring.is_some() && tags.has("building") && !tags.is_of_a_line();
+        let runs = nodes
+            .split(|node| !self.points.contains_key(node))
+            .filter(|run| run.len() > 1 && !is_only_an_area);
+        let lines = runs.map(|run| run.iter().map(|node| (*node, self.points[node])).collect()).collect();
         let remains = nodes.iter().any(|node| !self.points.contains_key(node)).then(|| {
             let mut remains = Box::default();
             ring.iter().for_each(|_| self.add_remains(&mut remains, nodes, false));

@@ -4,7 +4,7 @@ use super::element::Pairs;
 use hashbrown::HashSet;
 use imagemap_base::message::plain;
 use imagemap_model::earth::FOOT;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 static KEYS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "addr:housenumber addr:street aeroway amenity area area:aeroway barrier basin bridge building building:colour
@@ -28,8 +28,9 @@ const LONGEST_VALUE: usize = 255;
 /// What a tag takes in memory beside its value: its key, and the allocator's share.
 const TAG_BYTES: usize = 56;
 
+/// An element and its feature share them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tags(Box<[(&'static str, Box<str>)]>);
+pub struct Tags(Arc<[(&'static str, Box<str>)]>);
 
 impl Tags {
     pub fn of(pairs: Pairs) -> Tags {
@@ -39,7 +40,8 @@ impl Tags {
             let end = value.char_indices().nth(LONGEST_VALUE).map_or(value.len(), |beyond| beyond.0);
             Some((key, plain(&value[..end]).into()))
         };
-        Tags(pairs.iter().filter_map(kept).collect())
+        let kept = Vec::from_iter(pairs.iter().filter_map(kept));
+        if kept.is_empty() { Tags::default() } else { Tags(kept.into()) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -52,7 +54,7 @@ impl Tags {
     }
 
     pub fn remove(&mut self, key: &str) {
-        self.0 = std::mem::take(&mut self.0).into_iter().filter(|tag| tag.0 != key).collect();
+        self.0 = self.0.iter().filter(|tag| tag.0 != key).cloned().collect();
     }
 
     /// A tag's value, or an empty string if it is missing.
