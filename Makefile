@@ -14,7 +14,7 @@ BROWSER := chromium=chromium chromium-driver=chromedriver npm=npm firefox-esr=fi
 # The mod takes its Lua from the engine, and the command line brings its own, so one call cannot build both.
 ALL_BUT_CLI := --workspace --exclude imagemap-cli
 # Every crate with unit tests. The rest need a Lua from somewhere, or are programs.
-UNITS := $(addprefix -p imagemap-,base grid model scenery store formats hydrology drawing input picture town place \
+UNITS := $(addprefix -p imagemap-,base grid model building scenery store formats hydrology drawing input picture town place \
 	fetch maps export world)
 # Regular expressions, for the names of tests.
 MAIN_TESTS := (commands|form|formats|legends|rules|undo|watch)::system_engine|places::current_luanti

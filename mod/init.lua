@@ -133,6 +133,7 @@ import("session").start(gate, problem and problem .. "\n" .. S("Without the mod,
 	.. "can still make a world or a mod that plays on any system. See @1.", MOD_PATH .. "/docs/packs.md"))
 import("land/generation")
 import("shared/players/spawn")
+import("shared/wildlife")
 import("jobs/bystanders")
 import("commands/command")
 imagemap = import("api/api")

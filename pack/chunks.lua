@@ -62,7 +62,7 @@ local function fill_blank(chunk, has_map)
 	elseif low < min.y or high >= max.y then
 		-- Shadows pass into another chunk.
 		change.area.max = vector.new(change.area.max.x, max.y, change.area.max.z)
-		placer.write(change)
+		placer.write_across(chunk, change)
 	else
 		local shaded = low <= high and { min = vector.new(min.x, low, min.z), max = vector.new(max.x, high, max.z) } or nil
 		local new_chunk = { light = shaded and "cast" or is_lit and "spread" or "keep", shaded = shaded }

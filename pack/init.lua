@@ -22,5 +22,7 @@ end
 import("chunks")
 import("shared/players/spawn")
 import("shared/finding/credit")
+import("shared/wildlife")
+import("clouds")
 import("greeting")
 import("guide")

@@ -49,6 +49,8 @@
 
 ---@class core.Player
 ---@field get_player_name fun(self): string
+---@field get_clouds fun(self): {height: number}
+---@field set_clouds fun(self, clouds: {height: number})
 ---@field get_meta fun(self): core.Meta
 ---@field get_pos fun(self): imagemap.Pos
 ---@field set_pos fun(self, pos: imagemap.Pos)

@@ -189,7 +189,7 @@ end
 ---@return string
 local function extension(own)
 	local parts = {
-		("label[%g,8.55;%s]"):format(LEFT, escape(S("Extend the map by km (1)"))),
+		("label[%g,8.55;%s]"):format(LEFT, escape(S("Extend the map. Width of the strip in km (1)"))),
 		field(own, "extend_km", "", LEFT, 8.9, 2.5),
 	}
 	for place, direction in ipairs(DIRECTIONS) do

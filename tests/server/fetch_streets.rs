@@ -32,10 +32,12 @@ const BUILT: &str = "way building=house, way building:part=yes, way highway=path
     way amenity=parking, way tourism=zoo, way historic=castle, way barrier=wall, way place=square, way natural=water,
     way natural=coastline, way natural=tree_row, way natural=scree, way shop=mall name=Mall, node natural=tree,
     node entrance=main, node man_made=chimney, node addr:housenumber=1, node amenity=school, node name=Peak,
+    node shop=bakery, node historic=memorial, node highway=street_lamp, node highway=bus_stop, node highway=crossing,
+    node highway=traffic_signals, node leisure=playground, node power=tower, node power=pole, node tourism=artwork,
     relation type=multipolygon building=yes, relation type=multipolygon natural=wood,
     relation type=multipolygon place=square, relation type=multipolygon railway=platform,
     relation type=multipolygon historic=fort";
-const NOT_BUILT: &str = "way natural=bay, way power=line, node highway=crossing, relation type=multipolygon natural=bay,
+const NOT_BUILT: &str = "way natural=bay, way power=line, node highway=turning_circle, relation type=multipolygon natural=bay,
     relation type=multipolygon natural=strait, relation type=multipolygon place=island, relation type=route highway=path";
 
 /// A village with one of each of those, whose tag `case` says which. They all lie on one outline.

@@ -153,7 +153,7 @@ fn a_button_extends_a_place() {
     server.run(LISTEN);
     open(&mut server);
     assert_says(&click(&mut server, "tab = '3'"), &["Extend the map", ";extend_east;"]);
-    assert_says(&click(&mut server, "extend_east = '', extend_km = 'far'"), &["km must be"]);
+    assert_says(&click(&mut server, "extend_east = '', extend_km = 'far'"), &["Width must be"]);
     assert_says(&click(&mut server, "extend_east = '', extend_km = '0.02'"), &["Extended"]);
     let bounds = server.bounds();
     assert_eq!([bounds.min[0], bounds.max[0]], [-30, 49]);

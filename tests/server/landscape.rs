@@ -101,7 +101,7 @@ fn assert_shade_is_right(nodes: &Nodes) {
         let brightest = neighbours(pos).map(|next| nodes.at(next).daylight).into_iter().max()?;
         let right = if above.daylight == 15 { 15 } else { brightest.saturating_sub(1) };
         (node.name == "air" && node.daylight != right)
-            .then(|| format!("{pos:?} has {}, not {right}", node.daylight))
+            .then(|| format!("{pos:?} under {above:?} has {}, not {right}", node.daylight))
     };
     assert_none("wrongly lit nodes", nodes.area.grown(-1).positions().filter_map(fault));
 }

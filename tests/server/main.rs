@@ -56,6 +56,7 @@ mod towns;
 mod translation;
 mod undo;
 mod watch;
+mod wild;
 
 fn main() -> std::process::ExitCode {
     imagemap_tests::harness::run()

@@ -199,7 +199,7 @@ fn vscale_follows_scale_until_the_land_would_be_flat() {
         ("scale=20", 32, true),
         ("scale=20 vscale=20", 16, false),
     ] {
-        let reply = server.load(&format!("ramp.asc {options}"));
+        let reply = server.load(&format!("ramp.asc decorate=false {options}"));
         let bounds = server.bounds();
         let nodes = server.read(bounds);
         let [west, east] = [bounds.min[0], bounds.max[0]].map(|x| nodes.top(x, 0).unwrap().0);

@@ -27,7 +27,7 @@ fn assert_as_gdal(
 ) -> Surface {
     // A new place each time is quicker than rebuilding the last.
     let place = 1000 * server.status()["maps"].as_array().map_or(0, Vec::len);
-    server.load(&format!("{line} scale={scale} name={place} at={place},0 maxdepth=2"));
+    server.load(&format!("{line} scale={scale} name={place} at={place},0 maxdepth=2 decorate=false"));
     let bounds = server.bounds();
     let surface = Surface::read(server, bounds, bounds.min[1]);
     let heights = Reference::new(server, file, scale, options);

@@ -1,7 +1,6 @@
 -- Writes the names on a town's signs, once their nodes are in the world.
 
 local import = ... ---@type imagemap.Import
-local blocks = import("shared/blocks") ---@type imagemap.blocks
 local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local session = import("session") ---@type imagemap.session
@@ -61,7 +60,7 @@ end
 
 ---Any other sign in those places is a player's, or has come back with its text.
 ---@param change imagemap.Change
----@return table<number, true> places By their hash.
+---@return imagemap.Pos[]
 local function stamped_signs(change)
 	local is_sign, places = {}, {}
 	for place, material in ipairs(change.materials) do
@@ -74,7 +73,7 @@ local function stamped_signs(change)
 				local corner, side = vector.offset(block.origin, x, y, z), 2 ^ math.floor(shape / 16)
 				for node = 0, side * side * (shape % 16 + 1) - 1 do
 					local pos = vector.offset(corner, node % side, math.floor(node / side ^ 2), math.floor(node / side) % side)
-					places[core.hash_node_position(pos)] = true
+					places[#places + 1] = pos
 				end
 			end
 		end
@@ -82,20 +81,32 @@ local function stamped_signs(change)
 	return places
 end
 
+---For each town, its signs' words by the hash of their places.
+---@type table<imagemap.Names, table<number, string?>?>
+local words = setmetatable({}, { __mode = "k" })
+
+---@param names imagemap.Names
+---@return table<number, string?>
+local function words_of(names)
+	local by_place = words[names]
+	if not by_place then
+		by_place = {}
+		for _, sign in ipairs(names.signs) do
+			by_place[core.hash_node_position(gazetteer.position(names, sign[1]))] = sign[2]
+		end
+		words[names] = by_place
+	end
+	return by_place
+end
+
 ---@param change imagemap.Change One that has just been written.
 function signs.write_within(change)
-	local area, stamped = change.area, stamped_signs(change)
-	if not area or nodes.by_role.sign == "air" or not next(stamped) then
-		return
-	end
-	for index = #session.maps, 1, -1 do
-		local names = gazetteer.of(session.maps[index])
-		for _, sign in ipairs(names and names.signs or {}) do
-			---@cast names imagemap.Names
-			local x, z = names.origin.x + sign[1][1], names.origin.z - sign[1][3]
-			local pos = blocks.contains(area, x, area.min.y, z) and gazetteer.position(names, sign[1])
-			if pos and stamped[core.hash_node_position(pos)] then
-				write(pos, sign[2])
+	for _, pos in ipairs(change.area and nodes.by_role.sign ~= "air" and stamped_signs(change) or {}) do
+		for index = #session.maps, 1, -1 do
+			local names = gazetteer.of(session.maps[index])
+			local name = names and words_of(names)[core.hash_node_position(pos)]
+			if name then
+				write(pos, name)
 			end
 		end
 	end

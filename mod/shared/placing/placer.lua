@@ -217,13 +217,31 @@ local function has_missed_a_neighbour(manip, chunk)
 	return false
 end
 
+---Writes into a blank chunk whose shadows reach another, and has the engine correct the light.
+---@param chunk imagemap.Area
+---@param change imagemap.Change
+function placer.write_across(chunk, change)
+	-- That correction takes in no lamplight from the finished chunks around.
+	local manip = core.get_mapgen_object("voxelmanip")
+	manip:calc_lighting(chunk.min, chunk.min)
+	commit(manip)
+	placer.write(change, true)
+	-- Nor does a new shadow pass a lamp in the chunk below.
+	local under = vector.offset(chunk.min, 0, -1, 0)
+	if change.area and change.area.min.y == chunk.min.y and core.get_node(under).name ~= "ignore" then
+		core.fix_light(under, vector.new(chunk.max.x, under.y, chunk.max.z))
+	end
+end
+
 ---Writes into the chunk that singlenode has just made.
 ---@param chunk imagemap.Area
 ---@param change imagemap.Change
 ---@param new_chunk imagemap.FirstStep
 function placer.write_new_chunk(chunk, change, new_chunk)
 	local light, shaded, daylight = new_chunk.light, new_chunk.shaded, new_chunk.daylight
-	if light == "update" then
+	if light == "update" and shaded then
+		return placer.write_across(chunk, change)
+	elseif light == "update" then
 		return placer.write(change, true)
 	elseif light == "keep" and daylight then
 		write_lit(daylight, change)

@@ -12,7 +12,14 @@ const NATURAL_AREAS: &str =
 const NATURAL_LINES: &str = "coastline tree_row";
 /// Ways of which only the name is used.
 const NAMED_WAYS: &str = "shop office";
-const NODE_KEYS: &str = "entrance man_made addr:housenumber amenity name";
+const NODE_KEYS: &str = "entrance man_made addr:housenumber amenity name shop historic";
+const NODE_VALUES: [(&str, &str); 5] = [
+    ("natural", "tree"),
+    ("highway", "street_lamp bus_stop crossing traffic_signals"),
+    ("leisure", "playground"),
+    ("power", "tower pole"),
+    ("tourism", "artwork"),
+];
 /// Metres around the area, for a road or a crown that reaches in from outside.
 const MARGIN: f64 = 30.0;
 
@@ -44,7 +51,7 @@ fn statements() -> String {
     areas.concat()
         + &with_values("way", "natural", NATURAL_LINES)
         + &with_keys("way[name]", NAMED_WAYS)
-        + &with_values("node", "natural", "tree")
+        + &NODE_VALUES.map(|(key, values)| with_values("node", key, values)).concat()
         + &with_keys("node", NODE_KEYS)
 }
 

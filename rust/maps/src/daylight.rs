@@ -161,7 +161,7 @@ pub fn of(exposure: Exposure, skyline: i32) -> Option<Daylight> {
     let (around, width) = (chunk.grown(REACH), sheet.window.width as usize);
     let above = |nodes: u128| around.min.y + (u128::BITS - nodes.leading_zeros()) as i32;
     let end_of_lamplight = glows.iter().map(|glow| above(glow.1) + i32::from(glow.2) - 2).max();
-    if end_of_lamplight > Some(top) {
+    if top < chunk.max.y && end_of_lamplight > Some(chunk.max.y) {
         return None;
     }
     let (mut open, mut lit) =

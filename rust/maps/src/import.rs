@@ -96,7 +96,9 @@ impl Import {
         let explain = |refusal| raster::is_raster(source, &context.folders).err().unwrap_or(refusal);
         let size = if is_place { (1, 1) } else { picture::measure(source, &request).map_err(explain)? };
         request.check_suits(&source.name, is_place)?;
-        request.check_legend(!is_place && request.allows_a_drawing())?;
+        if !is_place {
+            request.check_legend(request.allows_a_drawing())?;
+        }
         let apron = if let Some(Blend::Columns(width)) = request.blend { width } else { 0 };
         check_footprint(Map::footprint(size, request.at).grown(apron).with_y(0, 0), context.edges)?;
         if let Some(cover) = input.cover.as_ref().filter(|_| !is_place && request.rules.is_none())

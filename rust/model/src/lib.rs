@@ -8,6 +8,7 @@ pub mod map;
 pub mod margin;
 pub mod mask;
 pub mod material;
+pub mod outline;
 pub mod request;
 pub mod seam;
 pub mod terrain;

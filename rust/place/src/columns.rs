@@ -1,5 +1,6 @@
 //! The second pass over the files: puts the solved sketch's water among the columns.
 
+use super::decoration::Decoration;
 use super::dressing::Dressing;
 use super::ground;
 use super::sampler::{Sampler, Samples};
@@ -25,6 +26,7 @@ pub struct Land {
     /// The cell of the sketch that the map starts in.
     pub corner: (i32, i32),
     pub dressing: Dressing,
+    pub decoration: Option<Decoration>,
     /// The elevation of the sea's surface.
     pub sea_metres: f32,
     pub maxdepth: i32,
@@ -217,7 +219,9 @@ impl TerrainSource for Land {
     }
 
     fn columns(&self, window: Window) -> Result<Vec<Column>> {
-        let around = window.grown(banks::REACH + BEACH);
+        let needed = banks::REACH + BEACH;
+        let around =
+            window.grown(self.decoration.as_ref().map_or(needed, |decoration| decoration.margin(needed)));
         let mut samples = match &self.spool {
             Some(spool) => {
                 spool.read(around).map_err(|error| message!("A scratch file cannot be read: @1.", error))?
@@ -226,8 +230,17 @@ impl TerrainSource for Land {
         };
         let inside = around.overlap(self.sampler.region);
         let wet = inside.map_or(Vec::new(), |inside| self.find_water(&mut samples, around, inside));
+        self.decoration.iter().for_each(|decoration| decoration.roughen(&mut samples.metres, around));
         let mut columns = self.dressing.columns(&samples, around, window);
         self.add_water(&mut columns, window, &wet, &samples, around);
+        if let Some(decoration) = &self.decoration {
+            let cell_of = |x: i32, y: i32| {
+                self.sketch
+                    .lattice
+                    .index(self.corner.0 + x.div_euclid(self.step), self.corner.1 + y.div_euclid(self.step))
+            };
+            decoration.dress((&mut columns, window), (&samples, around), (&self.sketch, cell_of));
+        }
         Ok(columns)
     }
 }

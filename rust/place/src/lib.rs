@@ -6,10 +6,12 @@ mod census;
 mod claims;
 mod classes;
 mod columns;
+mod decoration;
 mod description;
 mod dressing;
 mod footprint;
 mod glitches;
+mod grain;
 mod ground;
 mod heights;
 mod layout;
@@ -26,6 +28,7 @@ mod vertical;
 mod warp;
 
 use columns::Land;
+use decoration::{Decoration, Setting, Wilderness};
 use description::Sea;
 use dressing::Dressing;
 use imagemap_base::message::{Message, Result, message};
@@ -35,9 +38,9 @@ use imagemap_hydrology::{self as water, Joined, Settings};
 use imagemap_input::{Context, Input, Reading};
 use imagemap_model::earth::{Bounds, LatLon, Plane};
 use imagemap_model::map::Place;
-use imagemap_model::request::{Crop, Request};
+use imagemap_model::request::{Crop, MapKind, Request};
 use imagemap_model::terrain::{TerrainSource, Water, Window};
-use imagemap_scenery::legend::{Census, Hints, LEGENDS, Legend, LegendStack};
+use imagemap_scenery::legend::{self, Census, Hints, LEGENDS, Legend, LegendStack};
 use imagemap_town::{self as town, Kit, Scale, TownSource};
 use layout::degrees_of;
 use notes::listed;
@@ -56,7 +59,7 @@ pub fn area_of(grids: Vec<Grid>) -> Option<Bounds> {
 }
 
 pub fn read(input: &Input, request: &Request, context: &Context, progress: &Progress) -> Result<Reading> {
-    read_with_sketch_of(MOST_SKETCH_CELLS, input, request, context, progress)
+    read_with_sketch_of(MOST_SKETCH_CELLS, input, &request.for_kind(MapKind::Place), context, progress)
 }
 
 fn read_with_sketch_of(
@@ -87,15 +90,17 @@ fn read_with_sketch_of(
     };
     // Refused now, since the streets are read only beside the elevation.
     osm.as_ref().map(|osm| town::centre_of(osm, frame, size)).transpose()?;
-    let mut kit = None;
-    let mut open_legend = |base: &str| -> Result<Arc<Legend>> {
-        let mut legend = if osm.is_some() { legends.for_town(base)? } else { legends.over(base)? };
-        kit = osm.is_some().then(|| Kit::take_from(&mut legend, request.seed));
-        Ok(Arc::new(legend))
-    };
     let centre = match frame.plane {
         Plane::Unplaced => None,
         Plane::Local(centre) | Plane::Global(centre) => Some(centre),
+    };
+    let (mut kit, climate) = (None, decoration::climate_at(centre));
+    let is_wild = request.decorate && osm.is_none() && cover.is_none();
+    let mut is_dry = request.decorate && climate.is_dry();
+    let mut open_legend = |base: &str, is_dry: bool| -> Result<Arc<Legend>> {
+        let mut legend = legends.for_place(base, legend::Land { is_town: osm.is_some(), is_wild, is_dry })?;
+        kit = osm.is_some().then(|| Kit::take_from(&mut legend, request.seed));
+        Ok(Arc::new(legend))
     };
     let elsewhere = cover.as_ref().map(|cover| lies_elsewhere(cover, centre, &source.name));
     let map = Window { left: 0, top: 0, width: size.0, height: size.1 };
@@ -117,7 +122,9 @@ fn read_with_sketch_of(
             warp.read(middle, &mut Content::Classes, &mut |_, _, patch| tally.add(&patch.values))?;
         }
         let hints = Hints { palette: palette.as_deref(), place: centre };
-        inputs.legend = Some(open_legend(choose_legend(legends, &name, tally.codes, &hints)?)?);
+        let base = choose_legend(legends, &name, tally.codes.clone(), &hints)?;
+        is_dry |= request.decorate && decoration::has_dry_cover(&tally.codes, &legends.over(base)?);
+        inputs.legend = Some(open_legend(base, is_dry)?);
     }
     let sampler = Sampler::new(&inputs, frame, map);
     if let Some(refusal) = elsewhere.clone().filter(|_| sampler.cover.is_empty()) {
@@ -150,13 +157,13 @@ fn read_with_sketch_of(
         sea: extension
             .as_ref()
             .map_or(request.sea.then(|| request.trim.unwrap_or(0.0) as f32), |extension| extension.sea),
-        streams: request.streams,
+        streams: request.streams.or(decoration::smallest_stream(climate, frame.scale).filter(|_| is_wild)),
         column: frame.scale,
         mends: inputs.mends,
     };
     let legend = match &inputs.legend {
         Some(legend) => legend.clone(),
-        None => open_legend(legends.base.unwrap_or("paint"))?,
+        None => open_legend(legends.base.unwrap_or("paint"), is_dry)?,
     };
     let mut waters = match survey.as_mut().zip(kit.as_ref()) {
         Some((survey, kit)) => survey.solve_water(&mut overview.sketch, overview.step, &settings, kit),
@@ -194,7 +201,19 @@ fn read_with_sketch_of(
         (centre.lat + frame.corner.1 / along, -frame.scale / along)
     });
     let has_classes = !sampler.cover.is_empty();
+    let setting = Setting {
+        legend: &legend,
+        seed: request.seed,
+        origin: seam.as_ref().map_or((0, 0), |seam| seam.origin),
+        scale: frame.scale,
+        vscale,
+        cover_cell: settings.cover_cell,
+        is_town: osm.is_some(),
+        is_dry,
+    };
+    let wilderness = is_wild.then(|| Wilderness::new(&legend, (frame, map), centre, trim as f32));
     let land = Land {
+        decoration: request.decorate.then(|| Decoration::new(setting, wilderness)),
         dressing: Dressing::new(&sampler, frame.scale, (trim, vscale), latitudes),
         sampler,
         sea_metres,

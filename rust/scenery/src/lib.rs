@@ -2,6 +2,8 @@
 
 #![deny(unsafe_code)]
 
+pub mod climate;
+pub mod habitat;
 pub mod landscape;
 pub mod legend;
 pub mod shape;

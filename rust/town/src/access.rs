@@ -3,7 +3,6 @@
 //! All the doors and ways are chosen before any is made, so that no building's depend on those of another.
 
 use super::buildings::{Building, Buildings};
-use super::design::Purpose;
 use super::furniture::Furniture;
 use super::geometry;
 use super::kit::Kit;
@@ -13,6 +12,7 @@ use super::site::{Flag, NONE, Site, opposite};
 use super::surfaces::{Surface, Surfaces};
 use super::walks;
 use hashbrown::{HashMap, HashSet};
+use imagemap_building::Purpose;
 use imagemap_formats::osm::contains;
 use imagemap_model::terrain::{Cover, Stack};
 use std::cmp::Reverse;
@@ -294,7 +294,7 @@ impl Approaches {
             if plot.has(Flag::APPROACH) || plot.has(Flag::OLD) || plot.has(Flag::REACHED) {
                 continue;
             } else if plot.has(Flag::SOLID) {
-                cuts.add(id, Stack::new(y.min(plot.ground() + 1), y, kit.foundation));
+                cuts.add(id, Stack::new(y.min(plot.ground() + 1), y, kit.fittings.foundation));
                 cuts.add(id, Stack::new(y + 1, y + CLEAR, kit.air));
             } else if plot.is_wet() {
                 plot.set(Flag::SURFACED, true);

@@ -99,7 +99,7 @@ impl<'a> Buildings<'a> {
         });
         self.bodies.extend(design.parts.iter().map(|part| Body { building, part, eaves: 0 }));
         for (body, part) in (rest..).zip(&design.parts).skip(1) {
-            // A church's tower is made up, so it keeps to the outline.
+            // A tower that is made up keeps to the outline.
             let is_made_up = matches!(part.rings, std::borrow::Cow::Owned(_));
             for id in plots_in(site, &part.rings) {
                 if !is_made_up || contains(design.outline, geometry::centre(site.cell(id))) {

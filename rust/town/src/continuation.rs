@@ -1,9 +1,10 @@
 //! Reads the heights of the ways and the looks of the buildings at a seam from the nodes that the old map has stored.
 
-use super::design::{Design, Form, Part, Roof};
+use super::design::{Design, Part};
 use super::geometry::{self, Cell};
 use super::kit::Kit;
 use super::ways::{Level, Network, SPACING};
+use imagemap_building::{Form, Pitch, Roof};
 use imagemap_formats::osm::contains;
 use imagemap_model::material::Slot;
 use imagemap_model::seam::Seam;
@@ -21,7 +22,7 @@ fn stacks(seam: &Seam, cell: Cell, kit: &Kit) -> Vec<Stack> {
 /// The vertices at the seam, each with the height that the old map gave its way.
 pub fn way_heights(seam: &Seam, network: &Network, heights: &[f32], kit: &Kit) -> Vec<(usize, f32)> {
     let is_paving = |material: Slot| {
-        [kit.bridge, kit.marking].contains(&material)
+        [kit.bridge, kit.marking, kit.steel].contains(&material)
             || kit.pavings.iter().any(|paving| paving[0] == material)
     };
     let mut pins = Vec::new();
@@ -60,26 +61,24 @@ pub fn way_heights(seam: &Seam, network: &Network, heights: &[f32], kit: &Kit) -
 
 /// Gives a part the walls, the roof and the eaves of its old half, whose wall at the map's edge has this column.
 fn continue_part(part: &mut Part, (cell, stacks): (Cell, &[Stack]), kit: &Kit, node: f32) -> Option<()> {
-    let is_wall = |stack: &&Stack| ![kit.air, kit.glass, kit.foundation].contains(&stack.material);
     let top = stacks.iter().filter(|stack| stack.material != kit.air).max_by_key(|stack| stack.high)?;
-    // The last is the wall under the eaves, whatever it is made of.
-    let walls = stacks
-        .last()
-        .filter(|last| last.high < top.high && last.high > last.low)
-        .or(stacks.iter().rfind(is_wall))?;
-    let roofing = kit.roofings().find(|roofing| roofing.contains(&top.material));
-    let is_flat = top.material == kit.parapet && part.roof.form != Form::Stands;
+    let roofing = kit.roofings().find(|roofing| roofing.has(top.material));
+    let is_flat = top.material == kit.fittings.parapet && part.roof.form != Form::Stands;
     if !is_flat && roofing.is_none() {
         return None;
     } else if is_flat != (part.roof.form == Form::Flat) {
-        part.roof =
-            Roof::new(if is_flat { Form::Flat } else { Form::Gabled }, &part.rings, false, (None, node));
+        part.roof = Roof::new(
+            if is_flat { Form::Flat } else { Form::Gabled },
+            &part.rings,
+            Pitch { node, ..Pitch::of(1.0) },
+        );
     }
-    (part.style.walls, part.style.roofing) =
-        (walls.material, roofing.filter(|_| !is_flat).unwrap_or(part.style.roofing));
-    let is_slab = top.material == part.style.roofing[1];
-    let halves = 2 * i32::from(top.high) - if is_flat { 2 } else { i32::from(is_slab) };
-    part.eaves = Some((halves - part.roof.halves(geometry::centre(cell))).div_euclid(2));
+    // The last is the wall under the eaves, whatever it is made of.
+    if let Some(walls) = stacks.last().filter(|last| last.high < top.high && last.high > last.low) {
+        part.look = part.look.with_walls(walls.material);
+    }
+    part.look.roofing = roofing.filter(|_| !is_flat).unwrap_or(part.look.roofing);
+    part.eaves = Some(i32::from(top.high) - if is_flat { 1 } else { part.roof.top(cell).0 });
     Some(())
 }
 

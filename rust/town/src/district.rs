@@ -12,10 +12,11 @@ use super::names::Names;
 use super::roadworks::Roadworks;
 use super::rooms::{self, Room};
 use super::site::{Flag, Site};
+use super::streetscape::forecourts;
 use super::surfaces::Surfaces;
 use super::tiles::Town;
 use super::ways::Level;
-use super::{access, earthworks, paving, walks};
+use super::{access, earthworks, interiors, paving, walks};
 use imagemap_base::message::Result;
 use imagemap_model::gazetteer::Spot;
 use imagemap_model::terrain::{Column, Stack, TILE, Tile, Window};
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 
 /// A building within this many columns of a district can bear on it: by its way to the road, which furniture keeps off.
 const ACTIVE: i32 = furniture::REACH + access::SEARCH + walks::LONGEST_WALK + 2;
+const _: () = assert!(interiors::LONGEST_WITH_WAYS + access::SEARCH < ACTIVE);
 /// The ground and the ways within this many columns of a building can bear on its door.
 const MARGIN: i32 = access::SEARCH + walks::LONGEST_WALK + earthworks::REACH;
 
@@ -76,9 +78,10 @@ impl<'a> District<'a> {
             .collect();
         let approaches = access::open_doors(&mut rooms, &mut buildings, &mut site, &surfaces, &entrances);
         rooms::raise(&mut buildings, &rooms, &surfaces, &mut site);
-        rooms::add_ladders(&buildings, &rooms, &mut site);
         let (mut cuts, mut furniture) = (Furniture::default(), Furniture::default());
         approaches.make(&mut site, &mut surfaces, &mut cuts, kit);
+        interiors::plan(&buildings, &rooms, &mut site);
+        forecourts::pave(&buildings, &mut site, kit);
 
         let near = core.grown(furniture::REACH);
         layout.aqueducts.within(near).for_each(|aqueduct| aqueduct.build(&mut site, &mut cuts, kit));
@@ -164,7 +167,7 @@ impl<'a> District<'a> {
         let District { layout, site, surfaces, buildings, rooms, .. } = self;
         let (roadworks, facades) = (
             Roadworks { site, surfaces, kit: layout.kit },
-            Facades { site, buildings, rooms, kit: layout.kit },
+            Facades { site, surfaces, buildings, rooms, kit: layout.kit },
         );
         let columns = match layout.seam.and_then(|seam| seam.old.overlap(window)) {
             Some(_) => layout.ground.columns(window)?,
@@ -189,7 +192,10 @@ impl<'a> District<'a> {
                 }
             }
             if plot.has(Flag::FURNISHED) {
-                self.furniture.at(id).for_each(add);
+                self.furniture.at(id).for_each(&mut add);
+            }
+            if !plot.is_built() && !plot.has(Flag::OLD) {
+                facades.overhangs(id, &mut add);
             }
         }
         Ok(tile)
@@ -204,6 +210,14 @@ pub fn plan(layout: &Layout, core: Window, town: &Town) -> Result<Findings> {
     let Some(core) = tiles.iter().copied().reduce(Window::joined) else { return Ok(Findings::default()) };
     let mut district = District::build(layout, core)?;
     let findings = district.name(core);
+    let District { site, surfaces, furniture, .. } = &mut district;
+    layout.streetscape.build(
+        (core, layout.seam.map_or((0, 0), |seam| seam.origin)),
+        site,
+        surfaces,
+        furniture,
+        layout.kit,
+    );
     district.cuts.finish(&mut district.site);
     district.furniture.finish(&mut district.site);
     let whole_tiles = tiles.par_iter().map(|&tile| Window { width: TILE, height: TILE, ..tile });

@@ -1,14 +1,15 @@
-//! The nodes of buildings in one column: foundation, walls, windows, door, floors and roof.
+//! Tells the builder what each column of a real building is: wall or room, on the ground or in the air.
 
 use super::buildings::{Body, Building, Buildings};
-use super::design::{Purpose, STOREY};
 use super::geometry;
 use super::kit::Kit;
 use super::roadworks::CLEAR;
 use super::rooms::{self, Room};
 use super::site::{Flag, NONE, Site};
+use super::surfaces::Surfaces;
+use super::ways::Level;
 use imagemap_base::rng::{self, Rng};
-use imagemap_model::material::Slot;
+use imagemap_building::{Face, LOW_STOREY, Nodes, Purpose, Shell};
 use imagemap_model::terrain::Stack;
 
 /// Nodes of air under a body up to which it gets posts at its corners. A higher one is borne by what it adjoins.
@@ -16,37 +17,15 @@ const HIGHEST_POST: i32 = 8;
 /// Columns along a ruined wall that have crumbled to the same height, and the nodes that are left of it at least.
 const CRUMBLE: i32 = 2;
 const STUMP: i32 = 2;
+/// Steps from a road within which a wall can be a shop's front.
+const SHOP_FRONT: u8 = 24;
 
 pub struct Facades<'a> {
     pub site: &'a Site,
     pub buildings: &'a Buildings<'a>,
+    pub surfaces: &'a Surfaces,
     pub rooms: &'a [Room],
     pub kit: &'a Kit,
-}
-
-/// Collects a column's stacks. Where two overlap, the first counts.
-struct Nodes<'a, F>(&'a mut F);
-
-impl<F: FnMut(Stack)> Nodes<'_, F> {
-    #[inline]
-    fn fill(&mut self, low: i32, high: i32, material: Slot) {
-        if low <= high {
-            self.0(Stack::new(low, high, material));
-        }
-    }
-}
-
-/// Columns from one window to the next, and their width.
-fn rhythm(purpose: Purpose) -> (f32, f32) {
-    match purpose {
-        Purpose::House | Purpose::Tower => (3.0, 1.2),
-        Purpose::Flats => (3.5, 2.0),
-        Purpose::Shop | Purpose::School => (4.0, 3.0),
-        Purpose::Church | Purpose::Ruin => (4.0, 1.2),
-        Purpose::Shed => (6.0, 1.0),
-        Purpose::Hall | Purpose::Canopy | Purpose::Stands => (6.0, 4.0),
-        Purpose::Monument => (1.0, 0.0),
-    }
 }
 
 impl Facades<'_> {
@@ -64,57 +43,32 @@ impl Facades<'_> {
         !self.site.neighbours(id).into_iter().all(goes_on)
     }
 
-    /// `outside` is the Y of the highest node that lies against the wall.
-    fn windows(
-        &self,
-        id: usize,
-        body: &Body,
-        (floor, outside): (i32, i32),
-        nodes: &mut Nodes<impl FnMut(Stack)>,
-    ) {
-        let (design, eaves) = (self.buildings.all[body.building].design, body.eaves);
-        let (along, to_corner) = body.part.roof.along_wall(geometry::centre(self.site.cell(id)));
-        let (spacing, width) = rhythm(design.purpose);
-        if (along + width / 2.0).rem_euclid(spacing) >= width || to_corner < 1.0 {
-            return;
+    fn shell<'b>(&'b self, body: &'b Body) -> Shell<'b> {
+        let (Building { design, number, .. }, part) = (&self.buildings.all[body.building], body.part);
+        Shell {
+            look: &part.look,
+            fittings: &self.kit.fittings,
+            roof: &part.roof,
+            purpose: design.purpose,
+            eaves: body.eaves,
+            storey: part.has_storeys.then_some(design.storey),
+            shop: design.has_shop.then_some(*number),
         }
-        let mut glaze = |low: i32, high: i32| nodes.fill(low.max(outside + 2), high, self.kit.glass);
-        let floors = (floor..=eaves - STOREY).step_by(STOREY as usize);
-        match design.purpose {
-            Purpose::Church if outside > floor + STOREY => glaze(eaves - 3, eaves - 2),
-            Purpose::Church => glaze(floor + 2, (eaves - 2).min(floor + 8)),
-            _ if !design.has_storeys => glaze(eaves - 1, eaves - 1),
-            Purpose::House | Purpose::Tower | Purpose::Hall | Purpose::Shed => {
-                floors.for_each(|y| glaze(y + 2, y + 2))
-            }
-            _ => floors.for_each(|y| glaze(y + 1, y + 2)),
-        }
-    }
-
-    fn roof(&self, id: usize, body: &Body, is_rim: bool, nodes: &mut Nodes<impl FnMut(Stack)>) {
-        let (halves, [block, slab]) =
-            (body.part.roof.halves(geometry::centre(self.site.cell(id))), body.part.style.roofing);
-        let top = body.eaves + halves / 2;
-        match (halves, is_rim) {
-            (0, true) => nodes.fill(top + 1, top + 1, self.kit.parapet),
-            (0, false) => return nodes.fill(top, top, self.kit.flat_roof),
-            _ if halves % 2 == 1 => nodes.fill(top + 1, top + 1, slab),
-            _ => {}
-        }
-        // A gable is wall up to its verge.
-        let lowest = if is_rim { top + halves % 2 } else { body.eaves + 1 }.max(body.eaves + 1);
-        nodes.fill(lowest, top, block);
-        nodes.fill(body.eaves, lowest - 1, body.part.style.walls);
     }
 
     /// A body from `underside` up, over a passage or in the air. It has windows, but no rooms.
     fn hanging(&self, id: usize, body: &Body, underside: i32, nodes: &mut Nodes<impl FnMut(Stack)>) {
-        let is_rim = self.is_rim(id, body);
-        self.roof(id, body, is_rim, nodes);
+        let (is_rim, shell, cell) = (self.is_rim(id, body), self.shell(body), self.site.cell(id));
+        shell.roof(cell, is_rim, nodes);
         if is_rim {
-            self.windows(id, body, (self.buildings.all[body.building].base, underside - 1), nodes);
+            let floor = self.buildings.all[body.building].base;
+            shell.front(
+                cell,
+                Face { floor, outside: underside - 1, has_view: true, is_on_street: false },
+                nodes,
+            );
         }
-        nodes.fill(underside, body.eaves - 1, body.part.style.walls);
+        nodes.fill(underside, body.eaves - 1, body.part.look.walls);
     }
 
     /// Y of the lowest node that may hang over a plot.
@@ -132,7 +86,7 @@ impl Facades<'_> {
         match self.buildings.bodies.get(plot.part as usize) {
             Some(under) if under.eaves >= body.eaves => {}
             // It rests on a roof that is just under it, since the two may have been counted from different ground.
-            Some(under) if !part.is_open && underside <= under.eaves + STOREY => {
+            Some(under) if !part.is_open && underside <= under.eaves + LOW_STOREY => {
                 self.hanging(id, body, under.eaves + 1, nodes)
             }
             Some(_) => self.hanging(id, body, underside, nodes),
@@ -142,7 +96,7 @@ impl Facades<'_> {
                     |next: &usize| self.buildings.bodies_of(body.building, site, *next).next().is_none();
                 let is_corner = site.neighbours(id).into_iter().filter(is_bare).count() >= 2
                     && !site.neighbours(id).into_iter().any(|next| site[next].has(Flag::SOLID))
-                    && part.roof.along_wall(geometry::centre(site.cell(id))).1 < 1.0;
+                    && part.roof.on_wall(geometry::centre(site.cell(id))).to_corner < 1.0;
                 let is_free = !plot.has(Flag::SURFACED) && !plot.has(Flag::APPROACH) && !plot.is_wet();
                 if is_corner && is_free && (part.is_open || part.bottom <= HIGHEST_POST) {
                     nodes.fill(plot.ground() + 1, underside - 1, self.kit.fence);
@@ -174,15 +128,10 @@ impl Facades<'_> {
         } else if !plot.has(Flag::SOLID) {
             return self.hanging(id, body, self.headroom(id), nodes);
         }
-        self.roof(id, body, self.is_rim(id, body), nodes);
-        let storeys = if building.design.has_storeys { usize::MAX } else { 1 };
-        let floors = || (floor..=body.eaves - STOREY).step_by(STOREY as usize).take(storeys);
-        let side = usize::from(plot.side % 4);
+        let (shell, cell) = (self.shell(body), site.cell(id));
+        shell.roof(cell, self.is_rim(id, body), nodes);
         if plot.has(Flag::DOOR) {
-            nodes.fill(floor + 1, floor + 1, kit.doors[side]);
-            nodes.fill(floor + 2, floor + 2, kit.door_tops[side]);
-        } else if plot.has(Flag::LADDER) {
-            nodes.fill(floor + 1, floors().last().unwrap_or(floor), kit.ladders[side]);
+            shell.door(usize::from(plot.side), floor, nodes);
         }
         // What stands against it on each side that is not its own room.
         let eaves = |next: usize| self.body(site[next].part).eaves;
@@ -193,21 +142,54 @@ impl Facades<'_> {
             !(is_same_building(next) && site[next].has(Flag::SOLID)) || eaves(next) < body.eaves
         };
         let outside = around.into_iter().flatten().filter(is_outer).map(cover).min();
-        let has_view =
-            around.into_iter().flatten().any(|next| site[next].room != NONE && is_same_building(next));
-        if let Some(outside) =
-            outside.filter(|_| has_view && !plot.has(Flag::BACKING) && !plot.has(Flag::DOOR))
-        {
-            self.windows(id, body, (floor, outside), nodes);
+        let is_wall = plot.room == NONE || plot.has(Flag::BACKING);
+        if let Some(outside) = outside.filter(|&outside| outside < body.eaves) {
+            let any = |test: &dyn Fn(usize) -> bool| around.into_iter().flatten().any(test);
+            let has_room = any(&|next| site[next].room != NONE && is_same_building(next));
+            let face = Face {
+                floor,
+                outside,
+                has_view: has_room
+                    && !plot.has(Flag::BACKING)
+                    && (!plot.has(Flag::DOOR)
+                        || shell.storey.is_some() && body.eaves > floor + 2 * LOW_STOREY),
+                is_on_street: any(&|next| site[next].has(Flag::REACHED) && site[next].steps <= SHOP_FRONT),
+            };
+            shell.front(cell, face, nodes);
         }
-        if plot.room == NONE || plot.has(Flag::BACKING) {
+        if is_wall {
             let footing =
                 if plot.is_wet() { floor } else { plot.ground().min(outside.unwrap_or(floor)).min(floor) };
-            nodes.fill(footing, floor, kit.foundation);
-            nodes.fill(floor + 1, body.eaves - 1, body.part.style.walls);
+            nodes.fill(footing, floor, kit.fittings.foundation);
+            nodes.fill(floor + 1, body.eaves - 1, body.part.look.walls);
         } else {
-            outside.into_iter().for_each(|lower| nodes.fill(lower, body.eaves - 1, body.part.style.walls));
-            floors().for_each(|y| nodes.fill(y, y, kit.floor));
+            outside.into_iter().for_each(|lower| nodes.fill(lower, body.eaves - 1, body.part.look.walls));
+            shell.inside(plot.fixture, floor, nodes);
+        }
+    }
+
+    /// The eaves and the balconies over a plot that nothing is built on.
+    pub fn overhangs(&self, id: usize, add: &mut impl FnMut(Stack)) {
+        let (site, nodes, sides) = (self.site, &mut Nodes(add), self.site.neighbours(id));
+        let corners = [sides[0] - 1, sides[0] + 1, sides[2] - 1, sides[2] + 1];
+        let Some(rim) = sides.into_iter().chain(corners).find(|&next| site[next].part != NONE) else {
+            return;
+        };
+        let body = self.body(site[rim].part);
+        let (building, shell) = (&self.buildings.all[body.building], self.shell(body));
+        if building.design.purpose == Purpose::Ruin
+            || self.surfaces.of(id).any(|surface| surface.level == Level::Bridge)
+        {
+            return;
+        }
+        let lowest = self.headroom(id);
+        if let Some((y, material)) =
+            shell.overhang(site.cell(id), site.cell(rim)).filter(|node| node.0 >= lowest)
+        {
+            nodes.put(y, material);
+        }
+        if sides.contains(&rim) {
+            shell.balconies(site.cell(rim), rooms::floor_at(rim, building, self.rooms, site), lowest, nodes);
         }
     }
 

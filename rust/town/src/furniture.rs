@@ -46,7 +46,7 @@ fn is_free(site: &Site, id: usize) -> bool {
 }
 
 /// Claims a plot with a flag. Returns whether it was the first to.
-fn claim(site: &mut Site, id: usize, flag: Flag) -> bool {
+pub fn claim(site: &mut Site, id: usize, flag: Flag) -> bool {
     let is_first = !site[id].has(flag);
     site[id].set(flag, true);
     is_first
@@ -58,7 +58,7 @@ impl Furniture {
     }
 
     /// The stack's Y is from the ground.
-    fn stand(&mut self, site: &mut Site, id: usize, stack: Stack) {
+    pub fn stand(&mut self, site: &mut Site, id: usize, stack: Stack) {
         let plot = &mut site[id];
         if matches!(plot.column.cover, Cover::OfClass | Cover::Grass) {
             plot.column.cover = Cover::Paved;
@@ -181,7 +181,7 @@ impl Furniture {
         }
         self.hang_sign(site, front, (opposite(side), y), kit).then(|| {
             self.stand(site, post, Stack::new(1, CLEAR - 1, kit.fence));
-            self.stand(site, post, Stack::new(CLEAR, CLEAR, kit.signboard));
+            self.stand(site, post, Stack::new(CLEAR, CLEAR, kit.planks));
             (front, y)
         })
     }

@@ -1,10 +1,11 @@
 //! What has a name in a town, and where. Each district then puts up the signs, and finds the ground to land on.
 
-use super::design::{Design, Purpose};
+use super::design::{Design, purpose};
 use super::geometry;
 use super::index::Indexed;
 use super::ways::{Edge, Kind, Level, Network};
 use hashbrown::HashMap;
+use imagemap_building::Purpose;
 use imagemap_formats::osm::{Feature, Point, Tags, contains};
 use imagemap_model::gazetteer::{Entry, Sort, Spot};
 use imagemap_model::terrain::Window;
@@ -40,9 +41,9 @@ pub struct Label<'a> {
 fn rank_of(tags: &Tags) -> Option<u8> {
     Some(match () {
         _ if tags.is("place", "city town village") => 5,
-        _ if Purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
+        _ if purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
         _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
-            || Purpose::of_type(tags) == Some(Purpose::Church)
+            || purpose::of_type(tags) == Some(Purpose::Church)
             || tags.is("railway", "station halt") =>
         {
             3
@@ -77,7 +78,20 @@ fn flat(points: impl IntoIterator<Item = Point>) -> Vec<i32> {
 
 impl Label<'_> {
     pub fn has_entry(&self) -> bool {
-        !matches!(self.subject, Subject::Signpost(_))
+        match self.subject {
+            Subject::Signpost(_) => false,
+            Subject::Street { .. } => true,
+            Subject::Place { feature, .. } => feature.tags.has("name") || feature.tags.has("addr:street"),
+        }
+    }
+
+    pub fn on_sign(&self) -> &str {
+        match self.subject {
+            Subject::Place { feature, .. } if !feature.tags.has("name") => {
+                feature.tags.get("addr:housenumber")
+            }
+            _ => &self.name,
+        }
     }
 
     /// `None` for a signpost.
@@ -168,6 +182,7 @@ pub fn of_places<'a>((features, map): (&'a [Feature], Window), designs: &Indexed
             "" if tags.has("addr:housenumber") && tags.has("addr:street") => {
                 format!("{} {}", tags.get("addr:street"), tags.get("addr:housenumber")).into()
             }
+            "" if tags.has("addr:housenumber") => tags.get("addr:housenumber").into(),
             _ if !tags.has("name") => return None,
             name => name.into(),
         };
@@ -190,7 +205,7 @@ pub fn of_places<'a>((features, map): (&'a [Feature], Window), designs: &Indexed
         Some((rank, Label { name, point, subject: Subject::Place { feature, outline, building, rank } }))
     };
     let mut labels = Vec::from_iter(features.iter().enumerate().filter_map(label));
-    labels.sort_by_key(|label| std::cmp::Reverse(label.0));
+    labels.sort_by_key(|label| std::cmp::Reverse((label.0, label.1.on_sign() == label.1.name)));
     labels.into_iter().map(|label| label.1).collect()
 }
 

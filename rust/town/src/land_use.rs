@@ -8,7 +8,7 @@ use imagemap_formats::osm::{Feature, Point, Tags};
 use imagemap_model::terrain::{Column, Cover, Water, Window};
 
 /// A key, its values, and the class that they mean. The first that fits counts.
-const GROWN: [(&str, &str, &str); 17] = [
+const GROWN: [(&str, &str, &str); 19] = [
     ("wetland", "swamp mangrove", "swamp"),
     ("natural", "wetland", "marsh"),
     ("natural", "scrub heath", "shrubland"),
@@ -24,7 +24,9 @@ const GROWN: [(&str, &str, &str); 17] = [
     ("landuse", "meadow", "pasture"),
     ("landuse", "orchard plant_nursery", "orchard"),
     ("landuse", "vineyard", "vineyard"),
-    ("landuse", "residential allotments cemetery farmyard", "garden"),
+    ("landuse", "cemetery", "graveyard"),
+    ("amenity", "grave_yard", "graveyard"),
+    ("landuse", "residential allotments farmyard", "garden"),
     ("landuse", "grass village_green recreation_ground commercial retail industrial railway", "lawn"),
 ];
 
@@ -40,6 +42,10 @@ pub fn is_airfield(Feature { tags, rings, .. }: &Feature) -> bool {
         && (tags.is("aeroway", "runway")
             || tags.is("aeroway", "taxiway") && is_area
             || tags.has("area:aeroway"))
+}
+
+pub fn has_setts(tags: &Tags) -> bool {
+    tags.is("surface", "sett cobblestone unhewn_cobblestone")
 }
 
 pub fn is_square(tags: &Tags) -> bool {
@@ -58,6 +64,8 @@ fn use_of(feature @ Feature { tags, .. }: &Feature) -> Option<(&'static str, boo
     let is_soft = tags.is("surface", "grass artificial_turf")
         || !tags.has("surface") && !tags.is("sport", "tennis basketball boules");
     Some(match () {
+        _ if is_square(tags) && has_setts(tags) => ("setts", true),
+        _ if tags.is("amenity", "fuel") => ("car_park", true),
         _ if is_square(tags) || tags.is("man_made", "pier") || tags.is("railway", "platform") => {
             ("pavement", true)
         }

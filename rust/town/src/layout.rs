@@ -8,11 +8,13 @@ use super::index::Indexed;
 use super::kit::Kit;
 use super::labels::{self, Label, Subject};
 use super::profile::{self, Limits};
+use super::streetscape::Streetscape;
 use super::ways::Network;
 use super::{Scale, continuation, furniture, geometry, soundings};
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
 use imagemap_formats::osm::{Feature, Point};
+use imagemap_model::earth::LatLon;
 use imagemap_model::seam::Seam;
 use imagemap_model::terrain::{TerrainSource, Window};
 use rayon::prelude::*;
@@ -41,6 +43,7 @@ pub struct Layout<'a> {
     pub terraces: Indexed<Terrace<'a>>,
     /// Walls, hedges, fences and trees.
     pub furniture: Indexed<&'a Feature>,
+    pub streetscape: Streetscape<'a>,
     pub entrances: Indexed<Point>,
     pub labels: Indexed<Label<'a>>,
     pub heart: Option<Point>,
@@ -50,11 +53,12 @@ impl<'a> Layout<'a> {
     pub fn new(
         (features, network): (&'a [Feature], Network),
         (ground, seam): (&'a dyn TerrainSource, Option<&'a Seam>),
-        (kit, scale, seed): (&'a Kit, Scale, u64),
+        (kit, scale, (seed, centre)): (&'a Kit, Scale, (u64, LatLon)),
         progress: &Progress,
     ) -> Result<Layout<'a>> {
         let (map, column, node) = (Window::of_size(ground.size()), scale.across as f32, scale.up as f32);
-        let (mut designs, too_long) = design::all((features, map), (&network, kit), (column, node), seed);
+        let (mut designs, too_long, density) =
+            design::all((features, map), (&network, kit), (column, node), (seed, centre));
         let soundings = soundings::take(&network, ground, progress)?;
         let mut aqueducts = aqueducts::find(features, ground, column)?;
         seam.into_iter()
@@ -119,6 +123,7 @@ impl<'a> Layout<'a> {
             entrances: Indexed::new(map, entrances.filter_map(|feature| feature.point).collect(), |&point| {
                 geometry::bounds([point], 1.0)
             }),
+            streetscape: Streetscape::of((features, map), &network, &density, column),
             labels: Indexed::new(map, labels, label_bounds),
             heart: labels::heart(&designs.all, (&network, &is_through), map),
             ground,
@@ -142,5 +147,6 @@ impl<'a> Layout<'a> {
             || self.aqueducts.within(window).next().is_some()
             || self.terraces.within(window).next().is_some()
             || self.furniture.within(window).next().is_some()
+            || self.streetscape.has_anything_in(window)
     }
 }

@@ -20,6 +20,7 @@ mod furniture;
 mod geometry;
 mod ground;
 mod index;
+mod interiors;
 mod kit;
 mod labels;
 mod land_use;
@@ -33,6 +34,7 @@ mod rooms;
 mod shores;
 mod site;
 mod soundings;
+mod streetscape;
 mod surfaces;
 mod survey;
 #[cfg(test)]

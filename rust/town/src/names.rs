@@ -1,7 +1,6 @@
 //! A district's signs, and the ground on which players land who ask for one of its names.
 
 use super::buildings::Buildings;
-use super::design::STOREY;
 use super::furniture::Furniture;
 use super::geometry::{self, Cell};
 use super::kit::Kit;
@@ -16,6 +15,7 @@ use imagemap_model::gazetteer::Spot;
 /// Columns from a place within which its signpost faces a way, and from there within which it stands.
 const NEAR_A_WAY: i32 = 24;
 const POST_REACH: i32 = 6;
+const OVER_A_DOOR: i32 = 3;
 
 pub struct Names<'a> {
     pub site: &'a mut Site,
@@ -58,14 +58,12 @@ impl Names<'_> {
         Some((id, side, rooms::floor_at(self.site.beside(id, side)?, building, self.rooms, self.site)))
     }
 
-    /// Hangs the name of a place over its building's door. Returns where, if it does.
+    /// Hangs the name of a place, or a house's number, over its building's door. Returns where, if it does.
     pub fn sign_door(&mut self, label: &Label) -> Option<Spot> {
-        let is_named = matches!(label.subject, Subject::Place { feature, .. } if feature.tags.has("name"));
-        let (id, side, floor) =
-            self.doorstep(label).filter(|doorstep| is_named && !self.site[doorstep.0].is_built())?;
+        let (id, side, floor) = self.doorstep(label).filter(|doorstep| !self.site[doorstep.0].is_built())?;
         self.furniture
-            .hang_sign(self.site, id, (side, floor + STOREY), self.kit)
-            .then(|| self.spot(id, floor + STOREY))
+            .hang_sign(self.site, id, (side, floor + OVER_A_DOOR), self.kit)
+            .then(|| self.spot(id, floor + OVER_A_DOOR))
     }
 
     /// Puts up the signpost of a street, or of a public place that is no building. Returns where its sign is, if it does.

@@ -11,6 +11,9 @@ use imagemap_formats::osm::contains;
 /// Columns from one lamp or pier to the next.
 const LAMPS: f32 = 8.0;
 const PIERS: f32 = 20.0;
+/// Columns from the middle of a track to a rail, and to the end of a sleeper.
+const HALF_GAUGE: f32 = 1.0;
+const HALF_SLEEPER: f32 = 2.0;
 
 fn pave(surfaces: &mut Surfaces, edge: &Edge, layout: &Layout, site: &Site, buildings: &Buildings) {
     let Layout { network, heights, is_through, kit, .. } = layout;
@@ -66,6 +69,35 @@ fn pave(surfaces: &mut Surfaces, edge: &Edge, layout: &Layout, site: &Site, buil
     });
 }
 
+/// Sleepers, and two rails of steel, or else a cart's. On a coarse map the two rails are one.
+fn lay_track(surfaces: &mut Surfaces, edge: &Edge, layout: &Layout, site: &Site) {
+    let (way, segment, y) =
+        (&layout.network.ways[edge.way], layout.network.segment(edge), y_on(edge, 0.5, &layout.heights));
+    let mut lay = |cell, mark: Mark| {
+        let nearest = site
+            .id(cell)
+            .and_then(|id| surfaces.at(id).min_by_key(|&number| surfaces.all[number].y.abs_diff(y)));
+        // A tram's sleepers are under the street.
+        if let Some(surface) = nearest
+            .map(|number| &mut surfaces.all[number])
+            .filter(|surface| mark != Mark::Sleeper || surface.kind == Kind::Railway)
+        {
+            surface.mark = surface.mark.max(mark);
+        }
+    };
+    let to_rail = if way.radius > HALF_GAUGE + 0.5 { HALF_GAUGE } else { 0.0 };
+    geometry::stroke(segment, way.radius.min(HALF_SLEEPER), site.window, |cell, _, fraction| {
+        if !way.has_cart_rails
+            && (geometry::rightwards(segment, geometry::centre(cell)).abs() - to_rail).abs() <= 0.5
+        {
+            lay(cell, Mark::Steel);
+        } else if fraction > 0.0 && fraction < 1.0 && (edge.start + fraction * edge.length) % 2.0 < 1.0 {
+            lay(cell, Mark::Sleeper);
+        }
+    });
+    geometry::trace(segment).filter(|_| way.has_cart_rails).for_each(|cell| lay(cell, Mark::Rail));
+}
+
 /// Lays the ways and the decks that reach into a site.
 pub fn lay(layout: &Layout, site: &Site, buildings: &Buildings) -> Surfaces {
     let mut surfaces = Surfaces::none_on(site);
@@ -73,13 +105,8 @@ pub fn lay(layout: &Layout, site: &Site, buildings: &Buildings) -> Surfaces {
     let edges =
         Vec::from_iter(network.edges_in(site.window).into_iter().map(|number| &network.edges[number]));
     edges.iter().for_each(|edge| pave(&mut surfaces, edge, layout, site, buildings));
-    for edge in edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway) {
-        for id in geometry::trace(network.segment(edge)).filter_map(|cell| site.id(cell)) {
-            let y = y_on(edge, 0.5, heights);
-            let nearest = surfaces.at(id).min_by_key(|&number| surfaces.all[number].y.abs_diff(y));
-            nearest.into_iter().for_each(|number| surfaces.all[number].mark = Mark::Rail);
-        }
-    }
+    let railways = edges.iter().filter(|edge| network.ways[edge.way].kind == Kind::Railway);
+    railways.for_each(|edge| lay_track(&mut surfaces, edge, layout, site));
     layout.decks.within(site.window).for_each(|deck| deck.lay(&mut surfaces, site, (network, heights)));
     surfaces
 }

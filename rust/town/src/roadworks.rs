@@ -41,6 +41,8 @@ impl Roadworks<'_> {
             let y = if surface.level == Level::Ground { plot.ground() } else { surface.y.into() };
             let paving = match surface.mark {
                 Mark::Dash => Some(kit.marking),
+                Mark::Steel => Some(kit.steel),
+                Mark::Sleeper => Some(kit.planks),
                 _ if surface.level == Level::Ground => None,
                 // The floor of one tunnel may be the roof of another.
                 _ if surface.level == Level::Tunnel

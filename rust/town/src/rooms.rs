@@ -1,10 +1,10 @@
-//! The insides of buildings: what is wall and what is room, the floors, and the ladders between them.
+//! The insides of buildings: what is wall and what is room, and the heights of their floors and ceilings.
 
 use super::buildings::{Building, Buildings};
-use super::design::{Purpose, STOREY};
 use super::roadworks::CLEAR;
 use super::site::{Flag, NONE, Site};
 use super::surfaces::Surfaces;
+use imagemap_building::{LOW_STOREY, Purpose};
 use imagemap_grid::flood;
 use imagemap_model::terrain::{Column, Cover, Water};
 use std::cmp::Reverse;
@@ -91,9 +91,9 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
         building.base = room.floor.unwrap_or(building.base);
     }
     for body in &mut buildings.bodies {
-        let Building { base, lowest, highest, .. } = buildings.all[body.building];
+        let Building { base, lowest, highest, design, .. } = buildings.all[body.building];
         // On a slope, the height is counted from the middle, in whole storeys.
-        let buried = ((lowest + highest) / 2 - base).max(0) / STOREY * STOREY;
+        let buried = ((lowest + highest) / 2 - base).max(0) / design.storey * design.storey;
         body.eaves = body
             .part
             .eaves
@@ -141,7 +141,7 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
             }
             let eaves = buildings.bodies[body as usize].eaves;
             let least = if plot.has(Flag::SOLID) {
-                plot.ground().max(floor) + STOREY
+                plot.ground().max(floor) + LOW_STOREY
             } else {
                 headroom(site, id, eaves)
             };
@@ -151,44 +151,5 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
     for (body, least) in lifts {
         let eaves = &mut buildings.bodies[body as usize].eaves;
         *eaves = least.max(*eaves);
-    }
-}
-
-/// Adds one ladder for each part of a room, against a wall that is as high as that part.
-pub fn add_ladders(buildings: &Buildings, rooms: &[Room], site: &mut Site) {
-    for room in rooms.iter().filter(|room| buildings.all[room.building].design.has_storeys) {
-        let Some(floor) = room.floor else { continue };
-        let mut served = Vec::new();
-        for &id in &room.plots {
-            let (plot, around) = (site[id], site.neighbours(id));
-            let eaves = |id: usize| buildings.bodies[site[id].part as usize].eaves;
-            let is_inner = |id: usize| {
-                site[id].room != NONE && site.neighbours(id).into_iter().all(|next| eaves(next) >= eaves(id))
-            };
-            if served.contains(&plot.part)
-                || eaves(id) < floor + 2 * STOREY
-                || plot.ground() > floor
-                || plot.has(Flag::BACKING)
-                || !is_inner(id)
-            {
-                continue;
-            }
-            let is_by_door = |id: usize| {
-                site.neighbours(id).into_iter().chain([id]).any(|next| site[next].has(Flag::DOOR))
-            };
-            let holds = |&side: &usize| {
-                let next = around[side];
-                !is_inner(next)
-                    && !site[next].has(Flag::LADDER)
-                    && !site[next].has(Flag::DOOR)
-                    && (site[next].room == NONE || !is_by_door(next))
-            };
-            if let Some(side) = (0..4).find(holds) {
-                site[id].set(Flag::LADDER, true);
-                site[id].side = side as u8;
-                site[around[side]].set(Flag::BACKING, true);
-                served.push(plot.part);
-            }
-        }
     }
 }

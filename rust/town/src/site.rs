@@ -1,7 +1,9 @@
 //! A window of columns, which is kept in memory while it is planned.
 
 use super::geometry::Cell;
+pub use super::geometry::{SIDES, opposite};
 use imagemap_base::message::Result;
+use imagemap_building::Fixture;
 use imagemap_hydrology::banks;
 use imagemap_model::terrain::{Column, Cover, TerrainSource, Water, Window};
 use rayon::prelude::*;
@@ -23,17 +25,9 @@ static OUTWARDS: LazyLock<Vec<Cell>> = LazyLock::new(|| {
 /// No part, room or surface.
 pub const NONE: u32 = u32::MAX;
 
-/// North, east, south and west, as the engine counts them.
-pub const SIDES: [Cell; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
-
-#[inline]
-pub fn opposite(side: usize) -> usize {
-    (side + 2) % 4
-}
-
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
-    pub struct Flag: u16 {
+    pub struct Flag: u32 {
         /// A road or path runs on its ground.
         const PAVED = 1 << 0;
         /// It has a slab or a stair on its ground.
@@ -47,7 +41,8 @@ bitflags::bitflags! {
         /// It is on the way to a door, so nothing may stand on it.
         const APPROACH = 1 << 5;
         const DOOR = 1 << 6;
-        const LADDER = 1 << 7;
+        /// The inside of its building has been planned there.
+        const PLANNED = 1 << 7;
         /// A ladder hangs on it, so it is wall all the way up.
         const BACKING = 1 << 8;
         /// A wall, a hedge or a trough stands on it.
@@ -63,6 +58,10 @@ bitflags::bitflags! {
         const SIGNED = 1 << 14;
         /// It belongs to the map that is being extended.
         const OLD = 1 << 15;
+        /// It is in the floor that is being planned.
+        const IN_PLAN = 1 << 16;
+        /// Some street furniture has claimed it.
+        const OCCUPIED = 1 << 17;
     }
 }
 
@@ -73,9 +72,10 @@ pub struct Plot {
     pub least: i16,
     flags: Flag,
     /// Steps from the nearest road, and the side that the first one goes to.
-    /// A door or ladder has its own side here.
+    /// A door has its own side here.
     pub steps: u8,
     pub side: u8,
+    pub fixture: Fixture,
     pub part: u32,
     pub room: u32,
 }
@@ -94,6 +94,7 @@ impl Plot {
         flags: Flag::empty(),
         steps: 0,
         side: 0,
+        fixture: Fixture::None,
         part: NONE,
         room: NONE,
     };

@@ -6,10 +6,15 @@ use super::ways::{Edge, Kind, Level};
 /// Surfaces that are closer than this leave no room to walk between them, so they become one.
 pub const APART: i32 = 4;
 
-#[derive(Clone, Copy, PartialEq)]
+/// Where two meet on a track, the later variant counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     None,
     Dash,
+    Sleeper,
+    /// A rail that is let into the surface.
+    Steel,
+    /// A cart's rails, which lie on it.
     Rail,
 }
 

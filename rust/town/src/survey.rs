@@ -40,6 +40,7 @@ pub struct TownSource {
     name: String,
     about_measures: Option<Message>,
     map: Window,
+    centre: LatLon,
     /// Set if the town extends a stored map.
     seam: Option<Arc<Seam>>,
     outlines: Option<Outlines>,
@@ -103,6 +104,7 @@ impl TownSource {
             name,
             about_measures,
             map,
+            centre,
             seam,
             outlines: None,
             district_tiles: DISTRICT_TILES,
@@ -159,7 +161,7 @@ impl TownSource {
         (scale, sea): (Scale, Option<f32>),
         (scratch, progress): (&Path, &Progress),
     ) -> Result<(Town, Gazetteer, Vec<Message>)> {
-        let TownSource { extract, name, about_measures, map, seam, outlines, district_tiles } = self;
+        let TownSource { extract, name, about_measures, map, centre, seam, outlines, district_tiles } = self;
         let Outlines { mut waters, network, land_use } = outlines.expect("the water has been solved");
         seam.iter().for_each(|seam| waters.continue_from(seam, (scale.trim, scale.up), sea));
         let mut ground: Box<dyn TerrainSource> =
@@ -171,7 +173,7 @@ impl TownSource {
         let layout = Layout::new(
             (&extract.features, network),
             (town.ground.as_ref(), seam.as_deref()),
-            (&kit, scale, seed),
+            (&kit, scale, (seed, centre)),
             progress,
         )?;
 
@@ -192,8 +194,10 @@ impl TownSource {
         }
         found.feet.sort_unstable();
         found.signs.sort_unstable();
-        let signs =
-            found.signs.into_iter().map(|(label, spot)| (spot, layout.labels.all[label].name.to_string()));
+        let signs = found
+            .signs
+            .into_iter()
+            .map(|(label, spot)| (spot, layout.labels.all[label].on_sign().to_string()));
         let mut gazetteer =
             Gazetteer { signs: signs.collect(), streets: found.arrivals, ..Gazetteer::default() };
         found

@@ -7,7 +7,7 @@ use imagemap_base::progress::Progress;
 use imagemap_hydrology::{Settings, Sketch};
 use imagemap_model::earth::{Frame, LatLon, Plane};
 use imagemap_model::terrain::{Column, Cover, TILE, TerrainSource, Tile, Window};
-use imagemap_scenery::legend::Registry;
+use imagemap_scenery::legend::{Land, Registry};
 use imagemap_tools::streets;
 use proptest::prelude::*;
 use std::path::Path;
@@ -47,7 +47,11 @@ fn built(path: &Path, (centre, reach): (LatLon, i32), seed: u64, district_tiles:
         let cell = sketch.lattice.index(x, y);
         (sketch.mean[cell], sketch.lowest[cell], sketch.signs[cell]) = (metres, metres, 0);
     }
-    let mut legend = Registry::new(Default::default()).open(None).unwrap().for_town("paint").unwrap();
+    let mut legend = Registry::new(Default::default())
+        .open(None)
+        .unwrap()
+        .for_place("paint", Land { is_town: true, ..Land::default() })
+        .unwrap();
     let (kit, source) =
         (Kit::take_from(&mut legend, seed), Source { path: path.into(), name: "town".into() });
     let mut town = TownSource::read(&source, (frame, (map.width, map.height)), None, &progress).unwrap();

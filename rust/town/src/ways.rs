@@ -3,7 +3,7 @@
 use super::geometry::{self, Segment, THINNEST};
 use super::index::Buckets;
 use super::kit::Kit;
-use super::land_use::{is_airfield, is_square};
+use super::land_use::{has_setts, is_airfield, is_square};
 use hashbrown::HashMap;
 use imagemap_formats::osm::{Feature, Point, Tags, contains};
 use imagemap_grid::components;
@@ -15,6 +15,8 @@ pub const SPACING: f32 = 4.0;
 const BUCKET: i32 = 64;
 const LANE: f32 = 3.0;
 const PAVEMENT: f32 = 1.5;
+/// Columns that a straight railway runs at least, for each that it moves aside.
+const STRAIGHT_RUN: f32 = 40.0;
 
 /// Kinds of way. Where two overlap, the later variant gives the surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +47,10 @@ pub struct Way {
     /// Whether it is mapped as running through a building.
     pub is_passage: bool,
     pub has_markings: bool,
+    /// Whether it is a street that is not made for cars.
+    pub is_lane: bool,
+    /// Whether it is a railway that runs with the grid, so that a cart's rails would not zigzag.
+    pub has_cart_rails: bool,
     /// Whether it is a bridge that stays high from end to end.
     pub is_viaduct: bool,
     /// Whether it only stands for the outline of a square that is a bridge, which so gets its heights.
@@ -106,7 +112,17 @@ fn sort_of(tags: &Tags) -> Option<(Kind, f32, &'static str)> {
     })
 }
 
-fn way_of(feature: usize, Feature { tags, rings, .. }: &Feature, scale: f32, kit: &Kit) -> Option<Way> {
+fn runs_with_grid([from, to]: Segment) -> bool {
+    let [across, down] = [0, 1].map(|axis| (to[axis] - from[axis]).abs());
+    across.min(down) * STRAIGHT_RUN <= across.max(down)
+}
+
+fn way_of(
+    feature: usize,
+    Feature { tags, rings, lines, .. }: &Feature,
+    scale: f32,
+    kit: &Kit,
+) -> Option<Way> {
     // A street that is called a square need not be an area.
     let is_square = is_square(tags) && (!rings.is_empty() || tags.has("area"));
     let is_outline = is_square && tags.has("bridge");
@@ -128,7 +144,8 @@ fn way_of(feature: usize, Feature { tags, rings, .. }: &Feature, scale: f32, kit
         }
         _ if tags.is("surface", "wood") => "boardwalk",
         _ if tags.is("surface", "paving_stones concrete") => "pavement",
-        _ if tags.is("surface", "asphalt paved sett cobblestone") && class == "footpath" => "pavement",
+        _ if has_setts(tags) => "setts",
+        _ if tags.is("surface", "asphalt paved") && class == "footpath" => "pavement",
         _ => class,
     };
     let is_passage = tags.is("tunnel", "building_passage avalanche_protector")
@@ -152,6 +169,8 @@ fn way_of(feature: usize, Feature { tags, rings, .. }: &Feature, scale: f32, kit
         radius: carriageway + if has_pavements { PAVEMENT / scale } else { 0.0 },
         is_passage,
         has_markings: class == "road" && carriageway >= 3.0,
+        is_lane: tags.is("highway", "pedestrian living_street") || has_setts(tags),
+        has_cart_rails: kind == Kind::Railway && geometry::segments(lines).all(runs_with_grid),
         // A slip road comes down by itself.
         is_viaduct: level == Level::Bridge
             && kind >= Kind::Railway

@@ -156,7 +156,7 @@ fn nothing_is_taken_under_the_old_land() {
         streets::land(300, 0.0001, |east, _| 200.0 - (east - 40.0).clamp(0.0, 60.0)),
     );
     let mut server = world.start();
-    server.load("land.asc crs=EPSG:4326 around=45,9 km=0.06 scale=1");
+    server.load("land.asc crs=EPSG:4326 around=45,9 km=0.06 scale=1 decorate=false");
     let (mine, all) = (
         Area { min: [-30, -100, -30], max: [28, -40, 29] },
         Area { min: [-40, -110, -40], max: [140, 30, 40] },

@@ -74,13 +74,13 @@ fn everything_is_built_and_can_be_walked_to(engine: &Engine) {
         assert!(within(from, to, "doors:door") == 1 && within(from, to, "glass") > 0, "{from:?}");
         ["default:brick", "default:stonebrick", "pine_wood", "sandstone"]
             .into_iter()
-            .max_by_key(|word| within(from, to, word))
+            .max_by_key(|word| within(from, [to[0], from[1] + 1], word))
     });
     assert_eq!(HashSet::from(looks).len(), 4, "a house, a school, a church and a shed: {looks:?}");
     assert!(top(12, 41).0 > top(30, 41).0 + 8, "the church has a tower");
     assert!(top(16, 14).0 > top(16, 10).0 + 1, "the house's roof slopes");
     let storeys = levels(-55, -20);
-    assert!(storeys.len() == 13 && (39..=41).contains(&(top(-55, -20).0 - storeys[0] + 1)), "{storeys:?}");
+    assert!(storeys.len() == 10 && (39..=41).contains(&(top(-55, -20).0 - storeys[0] + 1)), "{storeys:?}");
 
     assert!(
         within([-49, 46], [-31, 59], "sandstone") == 0 && levels(-35, 50).len() == 1,

@@ -4,6 +4,7 @@ mod absurd;
 mod extending;
 mod finding;
 mod levels;
+mod looks;
 mod made_up;
 mod real;
 pub mod sample;

@@ -5,7 +5,7 @@ use imagemap_tests::checks::{assert_clean_log, assert_none, assert_says};
 use imagemap_tests::gdal::Reference;
 use imagemap_tests::harness::{requested_by, system_engine};
 use imagemap_tests::inputs::{flowing_world, real_input};
-use imagemap_tools::{Nodes, Pos, Server};
+use imagemap_tools::{Nodes, Pos, Server, World};
 use std::collections::{HashMap, HashSet};
 
 tests![
@@ -32,6 +32,27 @@ pub const ROADS: (&str, &str) = (
 
 pub type Column = [i32; 2];
 
+/// What only a sloping roof is made of. Slate is also a wall's stone.
+pub fn is_roofing(name: &str) -> bool {
+    [
+        "desert_stonebrick",
+        "desert_cobble",
+        ":junglewood",
+        "stair_junglewood",
+        "slab_junglewood",
+        "obsidianbrick",
+        "copperblock",
+        "stair_stonebrick",
+    ]
+    .iter()
+    .any(|word| name.contains(word))
+}
+
+/// Whether a column is on a building, or where its eaves would be.
+pub fn is_under_eaves(buildings: &HashSet<Column>, [x, z]: Column) -> bool {
+    (0..9).any(|way| buildings.contains(&[x + way % 3 - 1, z + way / 3 - 1]))
+}
+
 /// The fraction of the columns that pass, and a few that do not.
 pub fn fraction(
     what: &str,
@@ -50,7 +71,7 @@ pub fn fraction(
 }
 
 /// By column: the levels that can be walked to, from where players arrive and from the land around the map.
-fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
+pub fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
     let arrival: Pos = super::arrival(server);
     let (min, max) = (nodes.area.min, nodes.area.max);
     let is_at_edge = |&[x, _, z]: &Pos| [min[0], max[0]].contains(&x) || [min[2], max[2]].contains(&z);
@@ -69,28 +90,38 @@ fn walk(server: &mut Server, nodes: &Nodes) -> HashMap<Column, Vec<i32>> {
     levels
 }
 
-fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
-    let (elevation, osm) = (real_input(elevation), real_input(osm));
+/// A world with the files, and the arguments that load them.
+pub fn with_town(files: [&str; 2], crop: &str) -> (World, String) {
     let world = flowing_world(&system_engine());
-    let [elevation_name, osm_name] =
-        [&elevation, &osm].map(|path| path.file_name().unwrap().to_str().unwrap());
-    world.write(&format!("imagemap/{elevation_name}"), std::fs::read(&elevation).unwrap());
-    world.write(&format!("imagemap/{osm_name}"), std::fs::read(&osm).unwrap());
+    let [elevation, osm] = files.map(|file| {
+        let name = file.rsplit('/').next().unwrap();
+        world.write(&format!("imagemap/{name}"), std::fs::read(real_input(file)).unwrap());
+        name
+    });
+    (world, format!("{elevation} osm={osm} {crop}"))
+}
+
+/// The columns of the latest map that GDAL finds a kind of feature in.
+pub fn columns_of(server: &mut Server, osm: &str, kind: (&str, &str)) -> HashSet<Column> {
+    let (reference, bounds) = (Reference::of_features(server, &real_input(osm), 1.0, kind), server.bounds());
+    bounds
+        .with_y(0, 0)
+        .positions()
+        .map(|[x, _, z]| [x, z])
+        .filter(|&[x, z]| reference.at(x, z) == Some(1.0))
+        .collect()
+}
+
+fn assert_is_the_real_town(files: [&str; 2], crop: &str) {
+    let (world, arguments) = with_town(files, crop);
     let mut server = world.start();
-    assert_says(&server.load(&format!("{elevation_name} osm={osm_name} {crop}")), &[" buildings, and "]);
+    assert_says(&server.load(&arguments), &[" buildings, and "]);
     let bounds = server.bounds();
     let area = bounds.with_y(bounds.min[1], bounds.max[1] + 3);
     server.emerge(area);
     let nodes = server.read(area);
-    let [buildings, parts, water, streams, roads] = [BUILDINGS, PARTS, WATER, STREAMS, ROADS].map(|kind| {
-        let reference = Reference::of_features(&mut server, &osm, 1.0, kind);
-        HashSet::<Column>::from_iter(
-            area.with_y(0, 0)
-                .positions()
-                .map(|[x, _, z]| [x, z])
-                .filter(|&[x, z]| reference.at(x, z) == Some(1.0)),
-        )
-    });
+    let [buildings, parts, water, streams, roads] =
+        [BUILDINGS, PARTS, WATER, STREAMS, ROADS].map(|kind| columns_of(&mut server, files[1], kind));
     assert!(buildings.len() > 3000 && roads.len() > 1000);
     let levels = walk(&mut server, &nodes);
     let names = |[x, z]: Column| {
@@ -102,9 +133,7 @@ fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     };
     let is_roofed = |column: Column| {
         let is_roof = |name: &str| {
-            ["desert_stonebrick", "junglewood", "sandstone_block", "slab_stonebrick"]
-                .iter()
-                .any(|word| name.contains(word))
+            is_roofing(name) || ["sandstone_block", "slab_stonebrick"].iter().any(|word| name.contains(word))
         };
         let solid: Vec<_> =
             names(column).filter(|name| !is_open(name) && !name.contains("leaves")).take(4).collect();
@@ -112,7 +141,8 @@ fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
             && !["default:stone_block", "default:stonebrick"].contains(&solid[1]);
         solid.first().is_some_and(|top| is_roof(top))
             || is_parapet
-            || buildings.contains(&column) && solid.iter().take(2).any(|name| name.contains("stonebrick"))
+            || buildings.contains(&column)
+                && solid.iter().take(2).any(|name| name.contains("stonebrick") || *name == "default:brick")
     };
     let is_walked = |column @ [x, z]: Column| {
         levels
@@ -123,7 +153,10 @@ fn assert_is_the_real_town([elevation, osm]: [&str; 2], crop: &str) {
     let faults = [
         fraction("roofed", buildings.iter().copied(), is_roofed),
         fraction("roofs on buildings", all().filter(|&column| is_roofed(column)), |column| {
-            parts.contains(&column)
+            let is_eave = names(column)
+                .find(|name| !name.contains("leaves"))
+                .is_some_and(|name| name.starts_with("stairs:"));
+            parts.contains(&column) || is_eave && is_under_eaves(&parts, column)
         }),
         fraction("roads", roads.iter().copied(), is_walked),
         fraction(

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 const SIDES: [[i32; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 const PLANTS: &str =
-    "air grass_ fern_ flowers: junglegrass dry_shrub papyrus wheat cotton sign_ rail ladder doors:";
+    "air grass_ fern_ flowers: junglegrass dry_shrub papyrus wheat cotton sign_ rail ladder doors: torch";
 
 pub fn is_water(name: &str) -> bool {
     name.contains("water")
@@ -20,7 +20,7 @@ pub fn is_open(name: &str) -> bool {
 }
 
 pub fn is_paving(name: &str) -> bool {
-    ["cobble", "stone_block", "stonebrick", "gravel", "silver_sandstone", ":wood", "slab_wood"]
+    ["cobble", "stone_block", "stonebrick", "gravel", "silver_sandstone", ":wood", "slab_wood", "steelblock"]
         .iter()
         .any(|word| name.contains(word))
 }

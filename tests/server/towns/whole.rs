@@ -1,7 +1,7 @@
 //! Whole extracts, judged by GDAL's reading of the same files. A server would take hours to build them, so their nodes
 //! are read from the terrain file that it stores, as `docs/store.md` describes that.
 
-use super::real::{BUILDINGS, Column, PARTS, ROADS, STREAMS, WATER, fraction};
+use super::real::{BUILDINGS, Column, PARTS, ROADS, STREAMS, WATER, fraction, is_under_eaves};
 use imagemap_tests::checks::assert_none;
 use imagemap_tests::gdal::Reference;
 use imagemap_tests::harness::system_engine;
@@ -15,10 +15,9 @@ tests![the_whole_of_monaco_is_as_it_is_mapped, the_whole_bayreuth_extract_is_as_
 const TILE: usize = 128;
 const PLANE: usize = TILE * TILE;
 /// Roles that one can stand in, that one can walk on as on a road, and that roofs are made of.
-const OPEN: &str = "air door door_top ladder rail sign";
-const PAVING: &str =
-    "road paving path gravel planks stone_brick plaster stair road_slab paving_slab cobble_slab plank_slab";
-const ROOFING: &str = "tile tile_ridge shingle wood_ridge slate_ridge concrete";
+const OPEN: &str = "air door door_top ladder rail sign hanging_lamp";
+const PAVING: &str = "road paving path gravel planks stone_brick plaster stair road_slab paving_slab cobble_slab plank_slab setts steel";
+const ROOFING: &str = "tile shingle clay_tile dark_tile copper concrete";
 
 struct Tile {
     /// By column: the Y of the ground, the depth of the water, and the ground's role.
@@ -134,6 +133,10 @@ fn is(role: &str, roles: &str) -> bool {
     roles.split(' ').any(|listed| listed == role)
 }
 
+fn is_sloping(role: &str) -> bool {
+    role.ends_with("_roof") || role.ends_with("_ridge")
+}
+
 fn assert_is_the_whole_town(elevation: &[&str], osm: &str) {
     /// Columns from a road within which one may cross other ground to get to it.
     const DETOUR: i32 = 16;
@@ -186,7 +189,7 @@ fn assert_is_the_whole_town(elevation: &[&str], osm: &str) {
     };
     let is_roofed = |column| {
         summit(column).is_some_and(|[top, under]| {
-            is(top, ROOFING) || top == "paving_slab" && !is(under, "paving stone_brick")
+            is(top, ROOFING) || is_sloping(top) || top == "paving_slab" && !is(under, "paving stone_brick")
         })
     };
     let is_wet = |column| {
@@ -197,6 +200,7 @@ fn assert_is_the_whole_town(elevation: &[&str], osm: &str) {
         fraction("standing", buildings.iter().copied(), |column| summit(column).is_some()),
         fraction("roofs on buildings", all().filter(|&column| is_roofed(column)), |column| {
             parts.contains(&column)
+                || summit(column).is_some_and(|[top, _]| is_sloping(top)) && is_under_eaves(&parts, column)
         }),
         fraction("roads", roads.iter().copied(), |column| {
             paved(column).iter().any(|feet| reached.contains(feet))

@@ -322,7 +322,7 @@ impl PlaceTab {
                 "km": self.usual_km(),
                 "scale": scale,
                 "vscale": self.fields.get("scale").unwrap_or(&scale),
-                "decorate": usual.decorate,
+                "decorate": usual.for_kind(imagemap_model::request::MapKind::Place).decorate,
             },
             "extent": size.map(land::extent),
             "needs_download": self.missing().is_some(),

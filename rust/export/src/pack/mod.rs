@@ -49,10 +49,10 @@ macro_rules! files {
 /// The pack's own Lua, and what it shares with the mod. A pack has them all in one folder.
 const LUA: &[(&str, &str)] = &files!(
     "pack": [
-        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "daylight.lua", "greeting.lua", "guide.lua", "init.lua",
-        "light.lua", "records.lua", "regions.lua", "session.lua"
+        "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "clouds.lua", "daylight.lua", "greeting.lua", "guide.lua",
+        "init.lua", "light.lua", "records.lua", "regions.lua", "session.lua"
     ],
-    "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua"],
+    "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua", "wildlife.lua"],
     "mod/shared/finding": ["chart.lua", "credit.lua", "gazetteer.lua", "signs.lua"],
     "mod/shared/placing": [
         "brushes.lua", "dense.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua", "roles.list"

@@ -6,23 +6,24 @@ use imagemap_scenery::landscape::{Landscape, TERRAIN};
 use imagemap_scenery::shape::Stack;
 
 /// The first whose word is in a role's or a node's name counts.
-const COLOURS: [(&str, u32); 27] = [
+const COLOURS: [(&str, u32); 28] = [
     ("red_wool", 0xc82828),
+    ("dark_", 0x3c3c44),
     ("lava", 0xf06414),
     ("water lip", 0x468cdc),
     ("cream", 0xe6dcaa),
     ("ochre", 0xd7a578),
-    ("stone_brick rail", 0x6e6e6e),
+    ("stone_brick setts rail", 0x6e6e6e),
     ("concrete", 0xb9b9b4),
     ("snow white plaster", 0xf0f4f8),
-    ("ice glass diamond", 0xb4dcf0),
+    ("ice glass window diamond", 0xb4dcf0),
     ("needles spruce", 0x235532),
     ("dry_ wheat dead dune", 0xb4a55a),
     ("leaves", 0x377828),
     ("forest_floor litter podzol marsh", 0x5a6432),
     ("grass fern sedge reed vegetables green", 0x64a53c),
     ("gold mese yellow", 0xf0d23c),
-    ("tile brick red desert_stone", 0xaa553c),
+    ("tile clay_ brick red desert_stone", 0xaa553c),
     ("orange copper", 0xe68c32),
     ("blue", 0x465ac8),
     ("purple violet pink magenta", 0xaa64be),
@@ -30,7 +31,7 @@ const COLOURS: [(&str, u32); 27] = [
     ("obsidian coal black", 0x28282d),
     ("slate road", 0x5f5f64),
     ("dirt mud farmland furrow soil brown", 0x785537),
-    ("wood plank shingle trunk tree stem door", 0x966e41),
+    ("wood plank timber seat shingle trunk tree stem door", 0x966e41),
     ("gravel path", 0x968c82),
     ("paving steel", 0xafafaf),
     ("", 0x878582),

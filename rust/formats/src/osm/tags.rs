@@ -8,11 +8,12 @@ use std::sync::{Arc, LazyLock};
 
 static KEYS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "addr:housenumber addr:street aeroway amenity area area:aeroway barrier basin bridge building building:colour
-    building:levels building:levels:underground building:material building:min_level building:part covered diameter
-    entrance footway height highway historic indoor intermittent landuse lanes layer leaf_type leisure location man_made
-    material min_height name natural office oneway parking place railway roof:colour roof:height roof:levels
-    roof:material roof:orientation roof:shape ruins service shop sidewalk sport surface tourism tracktype tunnel type
-    underground water waterway wetland width"
+    building:levels building:levels:underground building:material building:min_level building:part covered
+    crossing denomination diameter entrance footway height highway historic indoor intermittent landuse lanes
+    layer leaf_type leisure lit location man_made material memorial min_height name natural office oneway parking
+    place power railway religion roof:colour roof:height roof:levels roof:material roof:orientation roof:shape
+    ruins service shelter shop sidewalk sport surface tourism tower:type tracktype tunnel type underground water
+    waterway wetland width"
         .split_whitespace()
         .collect()
 });

@@ -1,6 +1,6 @@
 //! The table of options. A new option is one row here: its field, its default and all its help come from that.
 
-use super::choices::MapKind::{self, Drawing, Heightmap, Photo};
+use super::choices::MapKind::{self, Drawing, Heightmap, Photo, Place};
 use super::choices::{Blend, Interpolation, Peaks, RulesName};
 use super::definition::Case::{Kind, WithCover, WithOsm};
 use super::definition::{Definition, Suits};
@@ -76,10 +76,10 @@ options! {
         legend: Option<String> = |it| values::legend(it), {
             values: "nlcd|nlcd1992|worldcover|corine|FILE.json", otherwise: "fits the cover"
         }
-        /// Adds plants, fields, buildings and ores.
+        /// Adds plants, fields, buildings and ores. On [wild land](places.md#wild-land) it also adds streams, and breaks up terraces.
         decorate: bool = |it| flag(it.key, it.value), {
             values: "true|false", default: Some("false"), is_kept_by_fetch: true,
-            exceptions: &[(Kind(Drawing), "true"), (WithCover, "true"), (WithOsm, "true")]
+            exceptions: &[(Kind(Drawing), "true"), (Kind(Place), "true"), (WithCover, "true"), (WithOsm, "true")]
         }
         /// Varies plants, buildings and a drawing's hills. The same files and seed give the same map in any world.
         seed: u64 = |it| values::seed(it.value), { values: "N", default: Some("0"), is_kept_by_fetch: true }

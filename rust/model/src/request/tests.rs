@@ -101,7 +101,7 @@ fn a_default_follows_the_kind_of_map_unless_it_is_given() {
     let heightmap = photo.for_kind(MapKind::Heightmap);
     assert_eq!((heightmap.size, heightmap.height, heightmap.shore, heightmap.blend), (None, 64, 0, None));
     let [town, bare] = ["a osm=b", "a osm=false"].map(|line| read(line, MapKind::Place));
-    assert_eq!([(town.scale, town.decorate), (bare.scale, bare.decorate)], [(1.0, true), (6.0, false)]);
+    assert_eq!([(town.scale, town.decorate), (bare.scale, bare.decorate)], [(1.0, true), (6.0, true)]);
 }
 
 /// `UPDATE_EXPECT=1` writes them again.

@@ -18,6 +18,8 @@ pub struct Classes {
     pub snow: u8,
     pub path: u8,
     pub village: u8,
+    pub scree: u8,
+    pub mountain_forest: u8,
     /// Classes, indexed by `Mark`.
     pub marks: [u8; 4],
     pub planks: Slot,
@@ -28,9 +30,23 @@ pub struct Classes {
 impl Classes {
     pub fn of(legend: &mut Legend) -> Result<Classes> {
         // As `builtin/drawing.json` numbers them.
-        let classes: Option<Vec<_>> = (1001..=1013).map(|code| legend.class_of(-code)).collect();
-        let Some(&[meadow, forest, sand, dunes, mountain, foothill, snow, path, ref marks @ .., village]) =
-            classes.as_deref()
+        let classes: Option<Vec<_>> = (1001..=1015).map(|code| legend.class_of(-code)).collect();
+        let Some(
+            &[
+                meadow,
+                forest,
+                sand,
+                dunes,
+                mountain,
+                foothill,
+                snow,
+                path,
+                ref marks @ ..,
+                village,
+                scree,
+                mountain_forest,
+            ],
+        ) = classes.as_deref()
         else {
             return Err(message!(
                 "@1 gives \"codes\" to a class of drawings. Give it a \"colour\" instead.",
@@ -49,6 +65,8 @@ impl Classes {
             snow,
             path,
             village,
+            scree,
+            mountain_forest,
             marks: std::array::from_fn(|mark| marks[mark]),
             planks,
             fence,

@@ -9,10 +9,17 @@ use imagemap_drawing::{Geography, Ground, Stroke};
 use imagemap_grid::Plane;
 use imagemap_hydrology::banks;
 use imagemap_model::terrain::{Column, Cover, Stack, TerrainSource, Tile, Water, Window};
+use imagemap_scenery::climate::Climate;
+use imagemap_scenery::habitat::{Habitat, Stand};
 use std::collections::VecDeque;
 
 /// Nodes of earth between a treasure and the X over it.
 const BURIED: i32 = 2;
+/// As shares of a mountain's height: where its trees end, and a belt of plants.
+const TREE_LINE: f32 = 0.26;
+const BELT: f32 = 0.13;
+/// How many times as steep a drawn mountain is as a real one.
+const OVERSTATED: f32 = 2.2;
 
 pub struct Shaping<'a> {
     pub seed: u64,
@@ -88,6 +95,25 @@ impl Shaping<'_> {
         columns
     }
 
+    /// The class of a column on a mountain, as a real one would have it. `chance` is from -1 to 1.
+    fn on_mountain(&self, Relief { mountains, summits, .. }: &Relief, cell: usize, chance: f32) -> u8 {
+        let (height, classes) = (mountains.cells[cell], self.classes);
+        let rises = || mountains.sides(cell).map(|next| mountains.cells[next] - height);
+        let stand = Stand {
+            climate: Climate::Cold,
+            belts: (height / summits.cells[cell].max(1.0) - TREE_LINE) / BELT,
+            slope: rises().map(f32::abs).fold(0.0, f32::max) / OVERSTATED,
+            wetness: rises().sum::<f32>().clamp(-1.0, 1.0),
+            chance,
+        };
+        match stand.habitat() {
+            Habitat::Snow | Habitat::Rock => classes.mountain,
+            Habitat::Scree => classes.scree,
+            Habitat::Conifers => classes.mountain_forest,
+            _ => classes.foothill,
+        }
+    }
+
     fn dressed(
         &self,
         geography: &Geography,
@@ -111,10 +137,7 @@ impl Shaping<'_> {
             (_, Ground::Summit | Ground::Snow) => with(Cover::OfClass, classes.snow),
             (_, Ground::Mountain) if relief.snowcaps.cells[cell] => with(Cover::OfClass, classes.snow),
             (_, Ground::Mountain) if is_steep() => with(Cover::Cliff, classes.mountain),
-            (_, Ground::Mountain) if relief.mountains.cells[cell] < 1.5 + 4.0 * ragged() => {
-                with(Cover::OfClass, classes.foothill)
-            }
-            (_, Ground::Mountain) => with(Cover::OfClass, classes.mountain),
+            (_, Ground::Mountain) => with(Cover::OfClass, self.on_mountain(relief, cell, ragged())),
             (_, Ground::Village) => with(Cover::OfClass, classes.village),
             (_, Ground::Own(class)) => with(Cover::OfClass, class),
             (_, Ground::Grass | Ground::Forest) if relief.from_sea.cells[cell] < 5.0 && is_strand() => {

@@ -22,6 +22,8 @@ const INLAND_RUN: f32 = 40.0;
 /// The same for a mountain, from its foot.
 const MOUNTAIN_RISE: f32 = 75.0;
 const MOUNTAIN_RUN: f32 = 40.0;
+/// The share of a flank's height that lies between its spurs and its gullies.
+const SPURS: f32 = 0.6;
 /// Heights in nodes.
 const HILL_HEIGHT: f32 = 6.5;
 const FOOTHILL_HEIGHT: f32 = 7.0;
@@ -39,6 +41,8 @@ pub struct Relief {
     pub lowland: Plane<f32>,
     /// What mountains and contours add to that.
     pub mountains: Plane<f32>,
+    /// The greatest of those heights nearby.
+    pub summits: Plane<f32>,
     /// The tops of the mountains that have been drawn with snow, wherever on them that was.
     pub snowcaps: Mask,
     /// Distances in columns.
@@ -76,8 +80,8 @@ fn mountains(grounds: &Plane<Ground>, seed: u64, scale: f32) -> Plane<f32> {
     let depths = grounds.map(Ground::is_mountain).depths().map(|depth| (depth - 0.5).clamp(0.0, REACH));
     let calm = depths.blurred(2);
     let crest = calm.joined(12, f32::max);
-    let [ridges, east, south, rough] =
-        [(1, 38.0), (2, 30.0), (3, 30.0), (4, 9.0)].map(|(layer, length)| Noise::new(seed, layer, length));
+    let [ridges, east, south, rough, spurs] = [(1, 38.0), (2, 30.0), (3, 30.0), (4, 9.0), (9, 17.0)]
+        .map(|(layer, length)| Noise::new(seed, layer, length));
     depths.like(|cell| {
         if depths.cells[cell] == 0.0 {
             return 0.0;
@@ -97,7 +101,10 @@ fn mountains(grounds: &Plane<Ground>, seed: u64, scale: f32) -> Plane<f32> {
             smoothstep((carved - 0.45) / 0.35).max(top),
         );
         let least = LEAST_HEIGHT * (depths.cells[cell] / run).min(1.0) + 0.6 * (depth - run).max(0.0);
-        let height = body.max(least) + (0.15 * depth).min(1.6) * rough.hills(at, 2);
+        // Spurs and gullies run down the middle of the flanks, also those of a small mountain.
+        let flank = (1.0 - top) * smoothstep(depth / 4.0);
+        let height = body.max(least) * (1.0 + SPURS * flank * (spurs.ridges(bent, 2) - 0.45))
+            + (0.15 * depth).min(1.6) * rough.hills(at, 2);
         (scale * height).clamp(0.0, 5.0 * scale * depths.cells[cell])
     })
 }
@@ -114,6 +121,10 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
         fraction_of(grounds, Ground::is_mountain, 7),
     );
     let (dunes, ripples) = (Noise::new(seed, 5, 22.0), Noise::new(seed, 6, 18.0));
+    // Foothills are hummocky around a mountain's foot, where about a third of the land nearby is mountain.
+    let knoll = |share: f32, at: [f32; 2]| {
+        if share > 0.0 { 2.5 * share.sqrt() * (1.0 - share) * dunes.hills(at, 2).max(0.0) } else { 0.0 }
+    };
     let lowland = grounds.like(|cell| {
         if from_water.cells[cell] < 1.5 {
             return levels.cells[cell];
@@ -126,7 +137,9 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
             if is_by_the_sea { 1.0 - (from_sea.cells[cell] - from_water.cells[cell]) / 12.0 } else { 0.0 },
         );
         let grass = lerp(level, hills.cells[cell], bank)
-            + FOOTHILL_HEIGHT * foothills.cells[cell] * smoothstep(far / 16.0);
+            + FOOTHILL_HEIGHT
+                * (foothills.cells[cell] + knoll(foothills.cells[cell], at))
+                * smoothstep(far / 16.0);
         let sand = if grounds.cells[cell] == Ground::Sand { 1.0 } else { (2.0 * sand.cells[cell]).min(1.0) };
         if sand == 0.0 {
             return grass;
@@ -152,5 +165,5 @@ pub fn of(Geography { grounds, contours, .. }: &Geography, seed: u64, scale: f32
             && mountains.cells[cell]
                 > (SNOW_LINE + 0.1 * ripples.hills(point(grounds, cell), 3)) * summits.cells[cell]
     });
-    Relief { lowland, mountains, snowcaps, from_water, from_sea }
+    Relief { lowland, mountains, summits, snowcaps, from_water, from_sea }
 }

@@ -75,7 +75,7 @@ fn each_class_has_its_ground_and_an_unknown_code_is_reported() {
     let codes = [81, 42, 52, 31, 12, 95, 24, 77];
     let cover = square(30.0, |x, _| codes[(x / 150.0) as usize].into());
     let heights = square(10.0, |_, y| 200.0 + (y - 1000.0).max(0.0));
-    let built = build(&[("a.asc", heights), ("c.asc", cover)], "a.asc cover=c.asc");
+    let built = build(&[("a.asc", heights), ("c.asc", cover)], "a.asc cover=c.asc decorate=false");
     let columns: Vec<_> = (0..8).map(|strip| built.near((f64::from(strip) * 150.0 + 75.0, 300.0))).collect();
     let surfaces: Vec<_> = columns.iter().filter_map(|&column| built.surface(column)).collect();
     assert_eq!(surfaces, ["grass", "forest_floor", "dry_grass", "sand", "snow", "marsh", "paving"]);

@@ -54,7 +54,7 @@ fn scenery_is_laid_out_as_it_always_was() {
         let parts = [cell.0, cell.1, stack.low.into(), stack.high.into(), stack.material.into()];
         sum = parts.iter().fold(sum, |sum, &part| sum.wrapping_mul(1_000_003).wrapping_add(part as u64));
     }
-    assert_eq!(sum, 3048269100784455574);
+    assert_eq!(sum, 14310938419219529745);
 }
 
 proptest! {

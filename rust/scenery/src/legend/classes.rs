@@ -4,7 +4,7 @@ use super::Style;
 use super::document::{Item, Value};
 use super::shapes::Catalogue;
 use super::vocabulary::Vocabulary;
-use super::{Class, Ground, Legend};
+use super::{Class, Ground, Legend, buildings};
 use imagemap_base::message::{Result, message, plain};
 use imagemap_base::names::slug;
 use imagemap_base::rng::Mix;
@@ -12,7 +12,7 @@ use imagemap_model::material::{Material, Palette};
 use std::cmp::Reverse;
 
 const LEGEND_KEYS: [&str; 6] = ["extends", "title", "region", "blank", "shapes", "classes"];
-const CLASS_KEYS: [&str; 11] = [
+const CLASS_KEYS: [&str; 12] = [
     "like",
     "codes",
     "colour",
@@ -24,6 +24,7 @@ const CLASS_KEYS: [&str; 11] = [
     "crops",
     "street",
     "buildings",
+    "suits",
 ];
 
 /// A column has one byte for its class.
@@ -101,7 +102,9 @@ impl Reader<'_> {
         };
         let colour = class.get("colour").map(colour).transpose()?;
         let has_own_colour = class.get("colour").is_some_and(|item| item.layer > 1);
-        Ok(Class { codes: codes_in(class, "codes")?, colour, has_own_colour, ground, look })
+        let has_own_buildings = class.entries_of("buildings")?.iter().any(|entry| entry.layer > 1);
+        let (codes, suits) = (codes_in(class, "codes")?, buildings::suits(class)?);
+        Ok(Class { codes, colour, has_own_colour, ground, look, suits, has_own_buildings })
     }
 }
 
@@ -110,7 +113,7 @@ fn check_is_used(class: &Item, written: &[Item]) -> Result<()> {
     let is_like_it = |other: &Item| {
         other.get("like").is_some_and(|like| like.text().is_ok_and(|name| slug(name) == class.slug))
     };
-    let is_claimed = class.get("codes").or(class.get("colour")).is_some();
+    let is_claimed = class.get("codes").or(class.get("colour")).or(class.get("suits")).is_some();
     let is_offered = class.origin.line.is_some() && class.get("like").or(class.get("ground")).is_some();
     if class.layer <= 1 || is_claimed || is_offered || written.iter().any(is_like_it) {
         return Ok(());
@@ -159,7 +162,11 @@ pub fn read(name: &str, document: &Item, words: &Vocabulary) -> Result<Legend> {
     for class in written {
         class.check_keys(&CLASS_KEYS)?;
         check_is_used(class, written)?;
-        classes.push(reader.class(&class.inherited(written, message!("class"), &["codes", "colour"])?)?);
+        classes.push(reader.class(&class.inherited(
+            written,
+            message!("class"),
+            &["codes", "colour", "suits"],
+        )?)?);
     }
     settle_claims(written, &mut classes)?;
     let countryside = written.iter().position(|class| class.slug == "countryside");
@@ -167,7 +174,7 @@ pub fn read(name: &str, document: &Item, words: &Vocabulary) -> Result<Legend> {
         [countryside.ok_or_else(|| document.must_be(message!("left with the built-in classes")))?]
     .look
     .clone();
-    classes.retain(|class| class.colour.is_some() || !class.codes.is_empty());
+    classes.retain(|class| class.colour.is_some() || !class.codes.is_empty() || !class.suits.is_empty());
     if classes.len() > MOST_CLASSES {
         return Err(message!(
             "@1 has @2 classes, and the limit is @3. Give some of them several codes.",

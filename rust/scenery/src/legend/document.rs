@@ -178,6 +178,21 @@ impl Item {
         if number.fract() == 0.0 { Ok(number as i32) } else { Err(self.must_be(message!("a whole number"))) }
     }
 
+    /// An entry that is one whole number, or the least and the most.
+    pub fn span(
+        &self,
+        key: &str,
+        limits: RangeInclusive<i32>,
+        usual: [i32; 2],
+    ) -> Result<RangeInclusive<i32>> {
+        let Some(item) = self.get(key) else { return Ok(usual[0]..=usual[1]) };
+        match item.elements().iter().map(|end| end.whole(limits.clone())).collect::<Result<Vec<_>>>()?[..] {
+            [only] => Ok(only..=only),
+            [one, other] => Ok(one.min(other)..=one.max(other)),
+            _ => Err(item.must_be(message!("a number, or the least and the most, as in [5, 8]"))),
+        }
+    }
+
     /// One value counts as a list of one.
     pub fn elements(&self) -> &[Item] {
         match &self.value {

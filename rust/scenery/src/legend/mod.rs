@@ -1,5 +1,6 @@
 //! Legends: which class a code or colour of land cover means, and what each class looks like.
 
+mod buildings;
 mod classes;
 mod document;
 mod recognise;
@@ -12,7 +13,7 @@ mod vocabulary;
 
 pub use document::{Item, Origin, Value};
 pub use recognise::{Census, Hints};
-pub use registry::{LEGENDS, LegendStack, Registration, Registry};
+pub use registry::{LEGENDS, Land, LegendStack, Registration, Registry};
 pub use style::Style;
 pub use vocabulary::Vocabulary;
 
@@ -46,12 +47,23 @@ pub struct Class {
     pub has_own_colour: bool,
     pub ground: Ground,
     pub look: Style,
+    /// The traits that a real building must have to be one of its buildings, and whether a user or a mod has chosen those.
+    pub suits: Vec<&'static str>,
+    pub has_own_buildings: bool,
 }
 
 impl Class {
     /// A class that no code or colour leads to.
     pub fn unclaimed(look: Style) -> Class {
-        Class { codes: Vec::new(), colour: None, has_own_colour: false, ground: Ground::Land, look }
+        Class {
+            codes: Vec::new(),
+            colour: None,
+            has_own_colour: false,
+            ground: Ground::Land,
+            look,
+            suits: Vec::new(),
+            has_own_buildings: false,
+        }
     }
 
     fn has_code_in(&self, range: RangeInclusive<i32>) -> bool {
@@ -83,9 +95,15 @@ impl Legend {
         place.map(|place| place as u8 + 1).or(self.blank.contains(&code).then_some(NO_CLASS))
     }
 
-    /// Removes the town's material classes and returns their styles. This renumbers the other classes.
-    pub fn take_town_parts(&mut self) -> Vec<Style> {
-        self.classes.extract_if(.., |class| class.has_code_in(TOWN_PARTS)).map(|class| class.look).collect()
+    /// Removes the town's material classes and returns them. This renumbers the other classes.
+    pub fn take_town_parts(&mut self) -> Vec<Class> {
+        self.classes
+            .extract_if(.., |class| class.has_code_in(TOWN_PARTS) || !class.suits.is_empty())
+            .collect()
+    }
+
+    pub fn class_named(&self, name: &str) -> Option<u8> {
+        self.classes.iter().position(|class| class.look.name == name).map(|place| place as u8 + 1)
     }
 
     #[inline]

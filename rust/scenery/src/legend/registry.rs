@@ -22,6 +22,18 @@ const DRAWING: &str = include_str!("builtin/drawing.json");
 const DRAWING_CODES: RangeInclusive<i32> = -1099..=-1001;
 
 const TOWN: &str = include_str!("builtin/town.json");
+const STYLES: &str = include_str!("builtin/styles.json");
+/// The classes of land that has no cover, and how the general classes look in a dry place.
+const WILD: &str = include_str!("builtin/wild.json");
+const DRY: &str = include_str!("builtin/dry.json");
+
+/// What a real place needs besides the classes of its cover.
+#[derive(Clone, Copy, Default)]
+pub struct Land {
+    pub is_town: bool,
+    pub is_wild: bool,
+    pub is_dry: bool,
+}
 
 /// Among those that fit a file equally well, the first is taken.
 const BUILT_IN: [(&str, &str); 5] = [
@@ -180,29 +192,37 @@ impl LegendStack {
 
     /// The whole legend, over the built-in one of that name.
     pub fn over(&self, base: &str) -> Result<Legend> {
-        self.with_extra(base, None)
+        self.with_extra(base, &[])
     }
 
     /// The legend with the classes of a drawing. Built-in colours are left out, unless a painted cover needs them.
     pub fn for_drawing(&self, has_cover: bool) -> Result<Legend> {
-        let mut legend = self.with_extra(self.base.unwrap_or("paint"), Some(("drawing", DRAWING)))?;
+        let mut legend = self.with_extra(self.base.unwrap_or("paint"), &[("drawing", DRAWING)])?;
         legend.classes.retain(|class| has_cover || class.has_own_colour || class.has_code_in(DRAWING_CODES));
         Ok(legend)
     }
 
-    /// The legend with the classes of a town from OpenStreetMap.
-    pub fn for_town(&self, base: &str) -> Result<Legend> {
-        self.with_extra(base, Some(("town", TOWN)))
+    pub fn for_place(&self, base: &str, Land { is_town, is_wild, is_dry }: Land) -> Result<Legend> {
+        let all = [
+            (is_town, ("town", TOWN)),
+            (is_town, ("styles", STYLES)),
+            (is_wild, ("wild", WILD)),
+            (is_dry, ("dry", DRY)),
+        ];
+        self.with_extra(
+            base,
+            &Vec::from_iter(all.into_iter().filter_map(|(is_wanted, extra)| is_wanted.then_some(extra))),
+        )
     }
 
-    /// `extra` is the name and the text of more built-in classes, which go under the user's.
-    fn with_extra(&self, base: &str, extra: Option<(&str, &'static str)>) -> Result<Legend> {
+    /// `extra` has the names and the texts of more built-in classes, which go under the user's.
+    fn with_extra(&self, base: &str, extra: &[(&str, &'static str)]) -> Result<Legend> {
         let built_in = |file: &str, text| {
             Item::parse(text, Origin { file: format!("{file}.json"), ..Origin::default() })
         };
         let text = BUILT_IN.iter().find(|legend| legend.0 == base).expect("it is built in").1;
         let mut document = built_in("nature", NATURE)?;
-        if let Some((name, text)) = extra {
+        for &(name, text) in extra {
             document.merge(&built_in(name, text)?);
         }
         for (layer, later) in (1..).zip([&built_in(base, text)?].into_iter().chain(&self.layers)) {

@@ -1,14 +1,13 @@
 //! Reads a legend's shapes.
 
-use super::Style;
 use super::document::Item;
 use super::vocabulary::Vocabulary;
-use crate::shape::{Building, Crown, DEEPEST, LARGEST, Recipe, Schematic, Tree};
+use super::{Style, buildings};
+use crate::shape::{Crown, DEEPEST, LARGEST, Recipe, Schematic, Tree};
 use imagemap_base::message::{Result, message};
 use imagemap_base::names::{nearest, slug};
 use imagemap_model::material::Material;
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 const CROWNS: [(&str, Crown); 6] = [
     ("round", Crown::Round),
@@ -18,11 +17,9 @@ const CROWNS: [(&str, Crown); 6] = [
     ("mound", Crown::Mound),
     ("stalk", Crown::Stalk),
 ];
-const BUILDINGS: [&str; 2] = ["house", "block"];
 
 const SCHEMATIC_KEYS: [&str; 3] = ["like", "schematic", "sink"];
 const TREE_KEYS: [&str; 6] = ["like", "form", "trunk", "leaves", "height", "width"];
-const BUILDING_KEYS: [&str; 7] = ["like", "form", "walls", "roof", "ridge", "storeys", "width"];
 
 /// The most nodes in all of a legend's schematics together, which bounds a map's memory.
 const MOST_NODES: usize = 200_000;
@@ -43,20 +40,6 @@ pub struct Catalogue<'a> {
     kinds: usize,
 }
 
-fn span(
-    shape: &Item,
-    key: &str,
-    limits: RangeInclusive<i32>,
-    usual: [i32; 2],
-) -> Result<RangeInclusive<i32>> {
-    let Some(item) = shape.get(key) else { return Ok(usual[0]..=usual[1]) };
-    match item.elements().iter().map(|end| end.whole(limits.clone())).collect::<Result<Vec<_>>>()?[..] {
-        [only] => Ok(only..=only),
-        [one, other] => Ok(one.min(other)..=one.max(other)),
-        _ => Err(item.must_be(message!("a number, or the least and the most, as in [5, 8]"))),
-    }
-}
-
 pub fn names_a_schematic(entry: &Item) -> bool {
     entry.key.to_lowercase().ends_with(".mts")
 }
@@ -66,7 +49,7 @@ impl<'a> Catalogue<'a> {
         let mut catalogue =
             Catalogue { words, written, recipes: Vec::new(), slugs: Vec::new(), nodes: 0, kinds: 0 };
         for shape in written {
-            shape.check_keys(&[&SCHEMATIC_KEYS[..], &TREE_KEYS, &BUILDING_KEYS].concat())?;
+            shape.check_keys(&[&SCHEMATIC_KEYS[..], &TREE_KEYS, &buildings::KEYS].concat())?;
             let recipe = catalogue.recipe(shape, &shape.inherited(written, message!("shape"), &[])?)?;
             catalogue.add(&shape.slug, recipe);
         }
@@ -174,21 +157,11 @@ impl<'a> Catalogue<'a> {
             declared.must_be(message!("given a \"form\", a \"schematic\", or a shape that it is \"like\""))
         })?;
         let name = slug(form.text()?);
-        if BUILDINGS.contains(&name.as_str()) {
-            check_suits(&BUILDING_KEYS)?;
-            let is_flat = name == "block";
-            let roof = material("roof", if is_flat { "paving" } else { "tile_roof" })?;
-            let ridge = self.words.find(&roof.name.replace("_roof", "_ridge")).unwrap_or(roof.clone());
-            return Ok(Recipe::Building(Building {
-                is_flat,
-                walls: material("walls", "brick")?,
-                ridge: self.words.material_in(whole, "ridge")?.unwrap_or(ridge),
-                roof,
-                storeys: span(whole, "storeys", 1..=10, if is_flat { [2, 4] } else { [1, 1] })?,
-                width: span(whole, "width", 5..=21, if is_flat { [7, 9] } else { [5, 7] })?,
-            }));
+        if let Some(&(_, form)) = buildings::FORMS.iter().find(|form| form.0 == name) {
+            check_suits(&buildings::KEYS)?;
+            return Ok(Recipe::Building(buildings::read(whole, form, self.words)?));
         }
-        let forms = CROWNS.iter().map(|crown| crown.0).chain(BUILDINGS);
+        let forms = CROWNS.iter().map(|crown| crown.0).chain(buildings::FORMS.map(|form| form.0));
         let crown = CROWNS
             .iter()
             .find(|crown| crown.0 == name)
@@ -202,13 +175,12 @@ impl<'a> Catalogue<'a> {
             crown,
             trunk: self.words.material_in(whole, "trunk")?.unwrap_or(trunk),
             leaves,
-            height: span(
-                whole,
+            height: whole.span(
                 "height",
                 if is_low { 1 } else { 4 }..=LARGEST,
                 if is_low { [2, 2] } else { [6, 9] },
             )?,
-            width: span(whole, "width", 1..=21, if is_low { [3, 3] } else { [5, 7] })?,
+            width: whole.span("width", 1..=21, if is_low { [3, 3] } else { [5, 7] })?,
         }))
     }
 

@@ -1,122 +1,103 @@
-//! Builds houses and blocks, with the door in the middle of the south wall.
+//! Invents a house or a block, with the door in the middle of the south wall.
 
 use super::Model;
 use imagemap_base::rng::Rng;
-use imagemap_model::material::Material;
+use imagemap_building::{
+    Architecture, Brief, Face, Fittings, Fixture, Form, Nodes, Pitch, Purpose, Roof, STOREY, Shell, Spot,
+};
+use imagemap_model::material::{Material, Palette};
+use imagemap_model::outline::{Cell, stepped};
+use imagemap_model::terrain::{Stack, Window};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-/// A floor, and room to stand.
-const STOREY: i32 = 3;
 /// The ground floor takes the place of the ground's top node.
 const FLOOR: i32 = -1;
-
-/// Values of the engine's `facedir`. For a stair, it is the direction in which it rises.
-const NORTH: u8 = 0;
-const EAST: u8 = 1;
-const SOUTH: u8 = 2;
-const WEST: u8 = 3;
-/// The engine's `wallmounted`.
-const ON_NORTH_WALL: u8 = 4;
+const NORTH: usize = 0;
 
 #[derive(Debug)]
 pub struct Building {
-    pub is_flat: bool,
-    pub walls: Material,
-    pub roof: Material,
-    pub ridge: Material,
+    pub architecture: Architecture,
     pub storeys: RangeInclusive<i32>,
+    /// Whether the legend gives them. Otherwise a real building goes by its purpose.
+    pub has_own_storeys: bool,
     pub width: RangeInclusive<i32>,
-}
-
-struct Frame {
-    width: i32,
-    depth: i32,
-    /// Y of the ceiling of the highest storey.
-    ceiling: i32,
-}
-
-impl Frame {
-    fn cells(&self, margin: i32) -> impl Iterator<Item = (i32, i32)> + use<> {
-        let (width, depth) = (self.width, self.depth);
-        (-margin..width + margin)
-            .flat_map(move |column| (-margin..depth + margin).map(move |row| (column, row)))
-    }
-
-    /// For a cell in a wall: how far along the wall it is, and the wall's length.
-    fn in_wall(&self, (column, row): (i32, i32)) -> Option<(i32, i32)> {
-        let is_end = |at: i32, length: i32| at == 0 || at == length - 1;
-        is_end(row, self.depth)
-            .then_some((column, self.width))
-            .or(is_end(column, self.width).then_some((row, self.depth)))
-    }
 }
 
 impl Building {
     pub(super) fn build(&self, rng: &mut Rng) -> Model {
-        let (width, depth) = (rng.within(self.width.clone()), rng.within(self.width.clone()));
-        let frame = Frame { width, depth, ceiling: FLOOR + STOREY * rng.within(self.storeys.clone()) };
+        let (architecture, mut palette) = (&self.architecture, Palette::default());
+        let outline = Window::of_size((rng.within(self.width.clone()), rng.within(self.width.clone())));
+        let [width, depth] = [outline.width, outline.height].map(|side| side as f32);
+        let (storeys, is_flat) = (rng.within(self.storeys.clone()), architecture.form == Form::Flat);
+        let pitch = Pitch { is_across: rng.fraction() < 0.25, ..Pitch::of(architecture.pitch) };
+        let roof = Roof::new(
+            architecture.form,
+            &[vec![[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]]],
+            pitch,
+        );
+        let look = architecture.look(&mut palette);
+        let fittings =
+            Fittings { flat_roof: palette.slot(&architecture.roof), ..Fittings::new(&mut palette) };
+        let shell = Shell {
+            look: &look,
+            fittings: &fittings,
+            roof: &roof,
+            purpose: if is_flat { Purpose::Flats } else { Purpose::House },
+            eaves: FLOOR + STOREY * storeys,
+            storey: Some(STOREY),
+            shop: (is_flat && rng.fraction() < 0.5).then(|| rng.below(fittings.fascias.len())),
+        };
+
+        let (inside, door) = (outline.grown(-1), (outline.width / 2, outline.height - 1));
+        let spot = |cell: Cell| match inside.has(cell.0, cell.1) {
+            true => Spot::Inside,
+            false if cell == door => Spot::Opening,
+            false => Spot::Wall,
+        };
+        let brief = Brief { purpose: shell.purpose, storey: (storeys > 1).then_some(STOREY), is_low: false };
+        let fixtures = HashMap::<_, _>::from_iter(imagemap_building::plan(inside, spot, brief));
+        let bears_ladder = |cell: Cell| {
+            (0..4).any(|side| fixtures.get(&stepped(cell, side, -1)) == Some(&Fixture::Ladder(side as u8)))
+        };
+
         let mut model = Model::default();
-        self.storeys(&frame, &mut model);
-        if self.is_flat {
-            self.flat_roof(&frame, &mut model);
-        } else {
-            self.gable_roof(&frame, rng.fraction() < 0.5, &mut model);
-            model.put((width / 2, depth, FLOOR), &Material::role("cobble"));
-        }
-        model.put_facing((width / 2, depth - 1, 0), &Material::role("door"), NORTH);
-        model.put_facing((width / 2, depth - 1, 1), &Material::role("door_top"), NORTH);
-        for y in 0..=frame.ceiling - STOREY {
-            model.put((1, 0, y), &self.walls);
-            model.put_facing((1, 1, y), &Material::role("ladder"), ON_NORTH_WALL);
+        for cell @ (column, row) in outline.grown(1).cells() {
+            let mut stacks = Vec::new();
+            let nodes = &mut Nodes(|stack: Stack| stacks.push(stack));
+            if inside.has(column, row) {
+                shell.roof(cell, false, nodes);
+                shell.inside(fixtures.get(&cell).copied().unwrap_or_default(), FLOOR, nodes);
+            } else if outline.has(column, row) {
+                shell.roof(cell, true, nodes);
+                (cell == door).then(|| shell.door(NORTH, FLOOR, nodes));
+                let has_view = cell != door && !bears_ladder(cell);
+                shell.front(
+                    cell,
+                    Face { floor: FLOOR, outside: FLOOR, has_view, is_on_street: row == door.1 },
+                    nodes,
+                );
+                nodes.put(FLOOR, fittings.foundation);
+                nodes.fill(FLOOR + 1, shell.eaves - 1, look.walls);
+            } else if let Some((y, material)) =
+                shell.overhang(cell, (column.clamp(0, outline.width - 1), row.clamp(0, door.1)))
+            {
+                nodes.put(y, material);
+                // The way from the street ends at the eaves.
+                (cell == (door.0, door.1 + 1)).then(|| nodes.put(FLOOR, fittings.foundation));
+            }
+            for stack in stacks.iter().rev() {
+                let material: &Material = &palette.0[usize::from(stack.material)];
+                let faces = fittings.faces(stack.material) || look.roofing.stairs.contains(&stack.material);
+                for at in (stack.low..=stack.high).map(|y| (column, row, i32::from(y))) {
+                    if faces {
+                        model.put_facing(at, material, material.param2)
+                    } else {
+                        model.put(at, material)
+                    }
+                }
+            }
         }
         model
-    }
-
-    fn storeys(&self, frame: &Frame, model: &mut Model) {
-        let [cobble, planks, glass] = ["cobble", "planks", "glass"].map(Material::role);
-        for cell @ (column, row) in frame.cells(0) {
-            for y in FLOOR..=frame.ceiling {
-                let level = (y - FLOOR) % STOREY;
-                let material = match frame.in_wall(cell) {
-                    Some(_) if y == FLOOR => &cobble,
-                    Some((along, length)) if level == 2 && along.min(length - 1 - along) % 2 == 1 => &glass,
-                    Some(_) => &self.walls,
-                    None if level == 0 && y < frame.ceiling => &planks,
-                    None => continue,
-                };
-                model.put((column, row, y), material);
-            }
-        }
-    }
-
-    fn flat_roof(&self, frame: &Frame, model: &mut Model) {
-        for cell @ (column, row) in frame.cells(0) {
-            match frame.in_wall(cell) {
-                Some(_) => model.put((column, row, frame.ceiling + 1), &Material::role("slate_ridge")),
-                None => model.put((column, row, frame.ceiling), &self.roof),
-            }
-        }
-    }
-
-    fn gable_roof(&self, frame: &Frame, is_gable_in_front: bool, model: &mut Model) {
-        for cell @ (column, row) in frame.cells(1) {
-            let (across, span, rises) = match is_gable_in_front {
-                true => (column, frame.width, [EAST, WEST]),
-                false => (row, frame.depth, [SOUTH, NORTH]),
-            };
-            let rest = span - 1 - across;
-            let y = frame.ceiling + 1 + across.min(rest);
-            match across == rest {
-                true => model.put((column, row, y), &self.ridge),
-                false => model.put_facing((column, row, y), &self.roof, rises[usize::from(across > rest)]),
-            }
-            let is_inside = (0..frame.width).contains(&column) && (0..frame.depth).contains(&row);
-            if is_inside && frame.in_wall(cell).is_some() {
-                (frame.ceiling + 1..y).for_each(|y| model.put((column, row, y), &self.walls));
-            } else if is_inside {
-                // The slopes would otherwise meet only at their edges.
-                model.put((column, row, y - 1), &Material::role("planks"));
-            }
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Towers, chimneys and tanks, which are often mapped without being called buildings.
 
-use super::purpose::Purpose;
+use imagemap_building::Purpose;
 use imagemap_formats::osm::{Feature, Tags};
 use std::f32::consts::TAU;
 

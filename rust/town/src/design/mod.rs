@@ -4,35 +4,37 @@ mod density;
 mod groups;
 mod landmarks;
 mod part;
-mod purpose;
-mod roof;
+pub mod purpose;
 mod tagging;
+mod towers;
 
+pub use density::Density;
 pub use groups::LONGEST;
 pub use landmarks::{is_landmark, outline_landmarks};
 pub use part::Part;
-pub use purpose::Purpose;
-pub use roof::{Form, Roof};
-pub use tagging::is_building;
+pub use tagging::{TALLEST, is_building};
 
 use crate::geometry;
 use crate::index::Indexed;
-use crate::kit::Kit;
+use crate::kit::{Kit, Style};
 use crate::ways::Network;
-use density::Density;
+use density::Neighbourhood;
 use groups::{Group, share_inside};
 use imagemap_base::rng::{self, Rng};
+use imagemap_building::{Form, LOW_STOREY, Look, Pitch, Purpose, Roof, STOREY};
 use imagemap_formats::osm::{Feature, Point, Tags, contains};
+use imagemap_model::earth::LatLon;
 use imagemap_model::terrain::Window;
 use landmarks::Landmark;
 use part::{Rings, Usual};
 use rayon::prelude::*;
-use tagging::{bottom_of, height_of, is_open, is_part, is_raised, layer_of, storeys_of};
+use tagging::{LEVEL, bottom_of, form_of, height_of, is_open, is_part, is_raised, layer_of, storeys_of};
+use towers::HIGHEST_NAVE;
 
-/// Nodes in a storey: a floor, and room to stand. It is also the metres in a real storey.
-pub const STOREY: i32 = 3;
-/// In metres.
-pub const TALLEST: f32 = 900.0;
+/// The storeys from which a building is a high-rise.
+const HIGH_RISE: f32 = 6.5;
+/// If this share of the roofs around is known to be flat, or to slope, so does one that is not known.
+const MOST_ROOFS: f32 = 0.8;
 /// A building of no known type that has more storeys is a block of flats.
 const TALL_STOREYS: f32 = 3.5;
 /// Square metres under which a building on the grounds of a school or a church is only an outbuilding.
@@ -48,17 +50,15 @@ const LOWEST_EAVES: f32 = 6.0;
 const HIGHEST_UNDER_A_BRIDGE: f32 = 20.0;
 /// The share of a deck's width under which a building counts. The width is mostly a guess, so not all of it does.
 const UNDER_A_DECK: f32 = 0.6;
-/// The least columns in a church that gets a tower, and the most metres to the eaves that its height goes by.
-const SMALLEST_CHURCH: f32 = 40.0;
-const HIGHEST_NAVE: f32 = 25.0;
-/// Points of a church among which its western end is looked for, roughly.
-const NAVE_SAMPLES: usize = 2000;
 
 pub struct Design<'a> {
     pub feature: usize,
     pub purpose: Purpose,
-    /// Whether it has floors above the ground.
-    pub has_storeys: bool,
+    /// Nodes in a storey.
+    pub storey: i32,
+    pub has_shop: bool,
+    /// The class of the paving that reaches its walls, in a place that has no front gardens.
+    pub forecourt: Option<u8>,
     pub layer: i32,
     pub outline: &'a [Vec<Point>],
     /// The box around the outline and all the parts.
@@ -75,9 +75,10 @@ struct Architect<'a, 'b> {
     features: &'a [Feature],
     network: &'b Network,
     kit: &'b Kit,
-    density: Density,
-    /// Schools and churches that are mapped as a point or as their grounds, and pitches.
+    density: &'b Density,
+    /// Schools, churches and the like that are mapped as a point or as their grounds, shops, and pitches.
     amenities: Indexed<&'a Feature>,
+    shops: Indexed<&'a Feature>,
     pitches: Indexed<&'a Feature>,
     /// Metres in a column, and in the height of a node.
     column: f32,
@@ -86,7 +87,7 @@ struct Architect<'a, 'b> {
 }
 
 fn is_pitched(tags: &Tags) -> bool {
-    Form::of(tags).is_some_and(|form| form != Form::Flat)
+    form_of(tags).is_some_and(|form| form != Form::Flat)
 }
 
 /// Whether a raised part spans its outline from wall to wall, as no dome or spire does.
@@ -121,85 +122,82 @@ impl<'a> Architect<'a, '_> {
         Some(rings.iter().chain([hole]).cloned().collect())
     }
 
+    /// Its purpose, and its trait if it has a look of its own.
     fn purpose(
         &self,
-        feature @ Feature { tags, rings, .. }: &Feature,
+        Feature { tags, rings, .. }: &Feature,
         storeys: Option<f32>,
         area: f32,
-    ) -> Purpose {
-        let amenity = || {
-            let is_there = |amenity: &&&Feature| match amenity.point {
-                Some(point) => contains(rings, point),
-                None => contains(&amenity.rings, geometry::middle(&rings[0])),
-            };
-            let found = self.amenities.within(geometry::bounds_of(rings)).find(is_there);
-            Purpose::of_amenity(&found.filter(|_| area > OUTBUILDING)?.tags)
+        around: Neighbourhood,
+    ) -> (Purpose, Option<&'static str>) {
+        let is_there = |amenity: &&&Feature| match amenity.point {
+            Some(point) => contains(rings, point),
+            None => contains(&amenity.rings, geometry::middle(&rings[0])),
         };
+        let amenity =
+            self.amenities.within(geometry::bounds_of(rings)).find(is_there).filter(|_| area > OUTBUILDING);
         let is_tall = storeys.is_some_and(|storeys| storeys > TALL_STOREYS);
-        let guess =
-            || if is_tall { Purpose::Flats } else { Purpose::guess(area, self.density.around(feature)) };
-        Purpose::of_type(tags)
+        let purpose = purpose::of_type(tags)
             .or(is_open(tags).then_some(Purpose::Canopy))
-            .or_else(amenity)
-            .unwrap_or_else(guess)
+            .or_else(|| purpose::of_amenity(&amenity?.tags))
+            .unwrap_or_else(|| if is_tall { Purpose::Flats } else { purpose::guess(area, around) });
+        let kind = purpose::kind_of(tags).or_else(|| purpose::kind_of(&amenity?.tags));
+        let fits =
+            |&(word, own): &(&str, Purpose)| own == purpose || word == "fuel" && purpose == Purpose::Canopy;
+        (purpose, kind.filter(fits).map(|kind| kind.0))
     }
 
-    /// What the building would be with none of its measures.
+    /// The building's style, and what it would be with none of its measures.
     fn usual(
         &self,
-        feature @ Feature { id, tags, rings, .. }: &Feature,
-        purpose: Purpose,
-        area: f32,
-    ) -> Usual {
+        Feature { id, tags, .. }: &Feature,
+        (purpose, kind): (Purpose, Option<&'static str>),
+        (area, storeys): (f32, Option<f32>),
+        around: Neighbourhood,
+    ) -> (&Style, Usual) {
         let mut rng = Rng::at(self.seed, rng::Purpose::Lot, (*id as i32, (id >> 32) as i32));
-        let (mut style, storeys) = (
-            self.kit.style(purpose.class(), &mut rng),
-            purpose.usual_storeys(area, self.density.around(feature)),
-        );
-        let spread = if purpose == Purpose::Flats { 2.0 * rng.fraction() - 1.0 } else { 0.0 };
-        let form = match purpose {
-            Purpose::Stands | Purpose::Ruin | Purpose::Monument | Purpose::Tower => Form::Flat,
-            _ if style.is_flat
-                || tags.is("building", "garage garages bridge")
-                || bottom_of(tags).is_some() =>
-            {
-                Form::Flat
+        let is_tall =
+            storeys.unwrap_or_else(|| purpose::usual_storeys(purpose, area, around, None)) >= HIGH_RISE;
+        let traits = purpose::traits(purpose)
+            .iter()
+            .copied()
+            .chain(kind)
+            .chain(is_tall.then_some("tall"))
+            .chain(self.density.traits(around));
+        let style = self.kit.style(&Vec::from_iter(traits), &mut rng);
+        let by_style = style.storeys.clone().map(|storeys| rng.within(storeys) as f32);
+        let is_guessed = kind.is_none() && purpose.has_storeys() && purpose != Purpose::Tower;
+        let spread = if purpose == Purpose::Flats && around.storeys.is_some() {
+            2.0 * rng.fraction() - 1.0
+        } else {
+            0.0
+        };
+        let storeys = match by_style.filter(|_| kind.is_some() && purpose != Purpose::Canopy) {
+            Some(storeys) => storeys,
+            None if purpose.has_storeys() => {
+                (purpose::usual_storeys(purpose, area, around, by_style) + spread).round()
             }
-            Purpose::House if rings[0].len() > 12 || rng.fraction() < 0.2 => Form::Hipped,
-            _ => Form::Gabled,
+            None => purpose::usual_storeys(purpose, area, around, by_style),
         };
-        let landmark = Landmark::of(tags).filter(|landmark| landmark.purpose == purpose);
-        style.walls = landmark.and_then(|landmark| self.kit.walls_of(landmark.walls)).unwrap_or(style.walls);
-        Usual {
-            style,
+        let form = match around.flat_roofs.filter(|_| is_guessed && !is_tall) {
+            _ if tags.is("building", "garage garages bridge") || bottom_of(tags).is_some() => Form::Flat,
+            Some(MOST_ROOFS..) if !around.is_old => Form::Flat,
+            Some(share) if share <= 1.0 - MOST_ROOFS && style.form == Form::Flat && purpose.is_home() => {
+                Form::Hipped
+            }
+            _ => style.form,
+        };
+        let landmark = Landmark::of(tags).filter(|landmark| landmark.purpose == purpose && kind.is_none());
+        let walls = landmark.and_then(|landmark| self.kit.walls_of(landmark.walls));
+        let usual = Usual {
+            look: walls.map_or(style.look, |walls| style.look.with_walls(walls)),
             form,
-            metres: landmark.map_or((storeys + spread).round() * STOREY as f32, |landmark| landmark.height),
-        }
-    }
-
-    /// A tower at the western end of a church.
-    fn tower(&self, nave: &Part) -> Option<Part<'a>> {
-        let length = |side: &[Point; 2]| geometry::distance(side[0], side[1]);
-        let longest @ [from, to] =
-            geometry::sides(&nave.rings[0]).max_by(|one, other| length(one).total_cmp(&length(other)))?;
-        let east = [0, 1].map(|axis| (to[axis] - from[axis]) / length(&longest).copysign(to[0] - from[0]));
-        let eastwards = |point: &Point| point[0] * east[0] + point[1] * east[1];
-        let points = geometry::samples(&nave.rings, NAVE_SAMPLES);
-        let half = (geometry::area(&nave.rings).sqrt() / 6.0).clamp(1.5, 4.0);
-        let west = points.iter().map(eastwards).fold(f32::MAX, f32::min);
-        let middle = geometry::middle(&Vec::from_iter(
-            points.into_iter().filter(|point| eastwards(point) < west + 2.0 * half),
-        ));
-        let corner = |(ahead, aside): (f32, f32)| {
-            [
-                middle[0] + half * (ahead * east[0] - aside * east[1]),
-                middle[1] + half * (ahead * east[1] + aside * east[0]),
-            ]
+            metres: landmark.map_or(storeys * STOREY as f32, |landmark| landmark.height),
+            pitch: style.pitch,
+            stretch: 1.0,
+            has_storeys: purpose.has_storeys(),
         };
-        let rings = vec![[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner).to_vec()];
-        let metres = 2.0 * (nave.height as f32 * self.node).min(HIGHEST_NAVE) + 2.0;
-        let usual = Usual { style: nave.style, form: Form::Spire, metres };
-        Some(Part::new((&Tags::default(), rings.into()), usual, false, self.kit, self.node))
+        (style, usual)
     }
 
     /// The outline's height is that of its highest part. Gives the metres for what no part covers, if they are others.
@@ -236,12 +234,27 @@ impl<'a> Architect<'a, '_> {
         let storeys =
             mapped.iter().chain([&feature]).filter_map(|part| storeys_of(&part.tags)).reduce(f32::max);
         let (area, stands) = (geometry::area(rings) * self.column * self.column, self.stands(feature));
-        let purpose = if stands.is_some() { Purpose::Stands } else { self.purpose(feature, storeys, area) };
-        let mut usual = self.usual(feature, purpose, area);
+        let around = self.density.around(rings[0][0], area);
+        let (purpose, kind) = if stands.is_some() {
+            (Purpose::Stands, None)
+        } else {
+            self.purpose(feature, storeys, area, around)
+        };
+        let (style, mut usual) = self.usual(feature, (purpose, kind), (area, storeys), around);
+        let levels = mapped
+            .iter()
+            .chain([&feature])
+            .filter_map(|part| part.tags.number("building:levels"))
+            .reduce(f32::max);
+        usual.has_storeys |= levels >= Some(2.0) && matches!(purpose, Purpose::Hall | Purpose::Shed);
+        // Parts must meet each other, and some of their heights may be in metres.
+        if mapped.is_empty() && !is_raised(tags) {
+            usual.stretch = STOREY as f32 / LEVEL;
+        }
 
         let may_be_spanned = !is_raised(tags)
             && !tags.is("building", "train_station transportation")
-            && storeys.is_none_or(|storeys| storeys * STOREY as f32 <= HIGHEST_UNDER_A_BRIDGE);
+            && storeys.is_none_or(|storeys| storeys * LEVEL <= HIGHEST_UNDER_A_BRIDGE);
         let mut bridges =
             if may_be_spanned { self.network.bridges_over(rings, UNDER_A_DECK) } else { Vec::new() };
         bridges.retain(|&edge| {
@@ -267,12 +280,21 @@ impl<'a> Architect<'a, '_> {
             node,
         );
         if let Some(stands) = stands {
-            let roof =
-                Roof::new(Form::Stands, &stands, false, (Some((rest.top() - STOREY).max(1) as f32), node));
-            rest.style.roofing = kit.stands;
-            rest = Part { rings: stands, roof, height: STOREY, ..rest };
+            let pitch =
+                Pitch { rise: Some((rest.top() - LOW_STOREY).max(1) as f32), ..Pitch::of(usual.pitch) };
+            rest.look.roofing = kit.stands;
+            rest = Part {
+                roof: Roof::new(Form::Stands, &stands, pitch),
+                rings: stands,
+                height: LOW_STOREY,
+                ..rest
+            };
         }
-        let inherited = Usual { style: rest.style, metres: height_of(tags).unwrap_or(usual.metres), ..usual };
+        let inherited = Usual {
+            look: Look { chimney: None, ..rest.look },
+            metres: height_of(tags).unwrap_or(usual.metres),
+            ..usual
+        };
         let is_all_roof = !mapped.is_empty()
             && !has_walls
             && share_inside(feature, mapped.iter().copied(), COVER_SAMPLES) >= COVERED;
@@ -307,24 +329,42 @@ impl<'a> Architect<'a, '_> {
                 }
             };
             part.bottom = if is_on_outline && rest.bottom == 0 { 0 } else { part.bottom };
+            // A steeple can be climbed, though its church has no floors.
+            part.has_storeys |= part.height as f32 > 2.0 * geometry::area(&mapped.rings).sqrt();
             part
         };
         let mut parts = Vec::from_iter(mapped.iter().map(part_of));
-        let is_church = purpose == Purpose::Church && !tags.is("building", "synagogue temple");
-        if is_church && parts.is_empty() && rest.bottom == 0 && geometry::area(rings) >= SMALLEST_CHURCH {
-            parts.extend(self.tower(&rest));
+        if parts.is_empty()
+            && rest.bottom == 0
+            && bridges.is_empty()
+            && (kind.is_some() || purpose != Purpose::PrayerHall)
+        {
+            parts = towers::of(&rest, style, kit, node);
         }
         parts.sort_by_key(|part| (part.bottom, part.top()));
+        parts.reserve_exact(1);
         parts.insert(0, rest);
-        let has_levels = mapped
-            .iter()
-            .chain([&feature])
-            .any(|part| part.tags.number("building:levels").is_some_and(|levels| levels >= 2.0));
+        let height = parts.iter().map(|part| part.height).fold(0, i32::max);
+        // Low storeys are better than fewer than it is known to have, or than one that is nearly two.
+        let wanted = levels.map_or(2, |levels| levels.min(1e4) as i32);
+        let has_point = |shop: &&Feature| shop.point.is_some_and(|point| contains(rings, point));
+        let has_shop = purpose == Purpose::Shop && kind != Some("station")
+            || purpose::is_shop(tags)
+            || self.shops.within(geometry::bounds_of(rings)).any(has_point);
         Design {
             feature: group.outline,
             purpose,
-            has_storeys: purpose.has_storeys()
-                || has_levels && matches!(purpose, Purpose::Hall | Purpose::Shed),
+            storey: if (LOW_STOREY * wanted..STOREY * wanted).contains(&height) {
+                LOW_STOREY
+            } else {
+                STOREY
+            },
+            has_shop: has_shop && purpose.has_storeys(),
+            forecourt: match () {
+                _ if purpose == Purpose::Shed => None,
+                _ if around.is_old => Some(kit.class("setts")),
+                _ => around.is_dense().then(|| kit.class("pavement")),
+            },
             layer: layer_of(tags),
             outline: rings,
             bounds: parts
@@ -338,13 +378,13 @@ impl<'a> Architect<'a, '_> {
     }
 }
 
-/// The buildings, the largest first, and how many were too long to be built. `column` and `node` are in metres.
+/// The buildings, the largest first, how many were too long to be built, and their survey. `column` and `node` are in metres.
 pub fn all<'a>(
     (features, map): (&'a [Feature], Window),
     (network, kit): (&Network, &Kit),
     (column, node): (f32, f32),
-    seed: u64,
-) -> (Vec<Design<'a>>, usize) {
+    (seed, centre): (u64, LatLon),
+) -> (Vec<Design<'a>>, usize, Density) {
     let index = |is_wanted: fn(&&Feature) -> bool| {
         let bounds = |feature: &&Feature| {
             geometry::bounds(feature.rings.iter().flatten().copied().chain(feature.point), 0.0)
@@ -355,18 +395,21 @@ pub fn all<'a>(
     let (groups, too_long) = groups::find(features, map);
     let outlines =
         groups.iter().map(|group| &features[group.outline]).filter(|feature| feature.tags.has("building"));
+    let density = Density::of(outlines, network, column, centre);
     let architect = Architect {
         features,
         network,
         kit,
-        density: Density::of(outlines, column),
+        density: &density,
+        shops: index(|feature| feature.point.is_some() && purpose::is_shop(&feature.tags)),
         amenities: index(|feature| {
-            !feature.tags.has("building") && Purpose::of_amenity(&feature.tags).is_some()
+            !feature.tags.has("building") && purpose::of_amenity(&feature.tags).is_some()
         }),
         pitches: index(|feature| feature.tags.is("leisure", "pitch track") && !feature.rings.is_empty()),
         column,
         node,
         seed,
     };
-    (groups.par_iter().map(|group| architect.design(group)).collect(), too_long)
+    let designs = groups.par_iter().map(|group| architect.design(group)).collect();
+    (designs, too_long, density)
 }

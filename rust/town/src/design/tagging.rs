@@ -4,10 +4,13 @@
 //! at `min_height` or `building:min_level`.
 
 use super::landmarks::is_landmark;
-use super::{STOREY, TALLEST};
 use crate::kit::Offer;
+use imagemap_building::Form;
 use imagemap_formats::osm::{Feature, Tags};
 
+/// Metres in a real storey, and in the highest building.
+pub const LEVEL: f32 = 3.0;
+pub const TALLEST: f32 = 900.0;
 /// Metres of air under a building that is a bridge, where its tags do not say.
 const UNDER_A_BRIDGE: f32 = 5.0;
 
@@ -43,6 +46,20 @@ pub fn is_part(tags: &Tags) -> bool {
     tags.has("building:part") && !tags.has("building")
 }
 
+pub fn form_of(tags: &Tags) -> Option<Form> {
+    Some(match tags.get("roof:shape") {
+        "flat" => Form::Flat,
+        "gabled" | "gambrel" | "saltbox" | "round" | "pitched" => Form::Gabled,
+        "hipped" | "half-hipped" | "pyramidal" | "side_hipped" => Form::Hipped,
+        "mansard" => Form::Mansard,
+        "skillion" | "lean_to" => Form::Skillion,
+        "dome" => Form::Dome,
+        "onion" => Form::Onion,
+        "cone" | "spire" => Form::Spire,
+        _ => return None,
+    })
+}
+
 /// Whether it is a roof with no walls.
 pub fn is_open(tags: &Tags) -> bool {
     ["building", "building:part"].iter().any(|key| tags.is(key, "roof carport canopy"))
@@ -51,7 +68,7 @@ pub fn is_open(tags: &Tags) -> bool {
 /// Metres of air under it.
 pub fn bottom_of(tags: &Tags) -> Option<f32> {
     let is_bridge = ["building", "building:part"].iter().any(|key| tags.is(key, "bridge skyway skywalk"));
-    let by_level = tags.metres("building:min_level").map(|levels| levels * STOREY as f32);
+    let by_level = tags.metres("building:min_level").map(|levels| levels * LEVEL);
     let metres = tags.metres("min_height").or(by_level).or(is_bridge.then_some(UNDER_A_BRIDGE));
     metres.map(|metres| metres.min(TALLEST))
 }
@@ -63,13 +80,13 @@ pub fn is_raised(tags: &Tags) -> bool {
 pub fn storeys_of(tags: &Tags) -> Option<f32> {
     tags.number("building:levels")
         .filter(|levels| *levels > 0.0)
-        .or(tags.metres("height").map(|metres| metres / STOREY as f32))
+        .or(tags.metres("height").map(|metres| metres / LEVEL))
 }
 
 /// Metres to its top, or to its eaves if only its storeys are known.
 pub fn height_of(tags: &Tags) -> Option<f32> {
     tags.metres("height")
-        .or(storeys_of(tags).map(|storeys| storeys * STOREY as f32))
+        .or(storeys_of(tags).map(|storeys| storeys * LEVEL))
         .map(|metres| metres.min(TALLEST))
 }
 

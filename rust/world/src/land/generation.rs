@@ -18,7 +18,7 @@ pub struct NewChunk {
     /// Write this, and only into air.
     pub change: Option<Change>,
     pub(super) light: Light,
-    /// The part of the chunk that `Light::Cast` is for.
+    /// The part of a blank chunk that has shade, which `Light::Cast` is for.
     pub(super) shaded: Option<Area>,
     /// The light to give it, after whatever `light` asks for.
     pub(super) daylight: Option<Daylight>,
@@ -79,7 +79,7 @@ impl Land {
             (new_chunk, records.underlays) = self.fill_blank(chunk, reached, sea);
             new_chunk.change.take_if(|change| new_chunk.light == Light::Keep && change.is_empty());
             if !blank {
-                (new_chunk.light, new_chunk.daylight) = (Light::Update, None);
+                (new_chunk.light, new_chunk.shaded, new_chunk.daylight) = (Light::Update, None, None);
             }
         }
         if new_chunk.daylight.is_some() && !self.has_neighbour_in_need_of_light(chunk)? {

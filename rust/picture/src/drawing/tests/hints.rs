@@ -24,6 +24,7 @@ fn hinted(picture: &DynamicImage, hints: &str) -> (Reading, PreviousRead) {
 fn found<const N: usize>(reading: &Reading, places: [(i32, i32); N]) -> [String; N] {
     let (columns, frame) = (all_columns(reading), Window::of_size(reading.terrain.size()));
     places.map(|(x, y)| match columns[frame.index(x * frame.width / 100, y * frame.height / 100)] {
+        column if column.is_present() && class(reading, column) == "Scree" => "Mountain".into(),
         column if column.is_present() => class(reading, column).into(),
         _ => "nothing".into(),
     })

@@ -56,7 +56,7 @@ fn check(drawing: &Drawing) -> Vec<String> {
             Thing::Beach => &["Sand", "Dunes"],
             Thing::Grass => &["Meadow"],
             Thing::Forest => &["Forest"],
-            Thing::Mountain => &["Mountain", "Mountain meadow", "Snowfield"],
+            Thing::Mountain => &["Mountain", "Mountain meadow", "Mountain forest", "Scree", "Snowfield"],
             Thing::Snow => &["Snowfield"],
             Thing::Pond => &["pond"],
             Thing::River => &["river", "sea"],
