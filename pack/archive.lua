@@ -12,6 +12,12 @@ local PATH = import("path") .. "/map.pack"
 local MAGIC, VERSION = "imagemap-pack\0\0", 1
 local HEADER, INDEX_ENTRY, LONGEST_ENTRY = 16, 8, 2 ^ 26
 
+---What the stored light holds for.
+---@class imagemap.PackedLight
+---@field sealevel integer
+---@field optics table<integer, string?> By material, as are the lamps.
+---@field lamps table<integer, imagemap.Lamp?>
+
 ---@class imagemap.Manifest
 ---@field name string
 ---@field bounds imagemap.Area Its heights count from the sea's surface, as do all others here.
@@ -25,7 +31,7 @@ local HEADER, INDEX_ENTRY, LONGEST_ENTRY = 16, 8, 2 ^ 26
 ---@field materials imagemap.Material[]
 ---@field classes string[]
 ---@field regions {x: integer, z: integer, side: integer, across: integer, down: integer}
----@field light {sealevel: integer, optics: table<integer, string?>} What the stored daylight holds for, by material.
+---@field light imagemap.PackedLight
 ---@field place {trim: number, vscale: number, knots: [number, number][]?}?
 ---@field gazetteer imagemap.StoredNames?
 ---@field is_world boolean? Whether it is all that its world was made for.

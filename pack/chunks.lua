@@ -132,6 +132,7 @@ local function build(chunk, is_blank)
 		light.remember(chunk)
 		return false
 	end
+	placer.shade_lamps_under(chunk)
 	players.free_within(chunk)
 	return true
 end

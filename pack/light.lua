@@ -24,9 +24,11 @@ local suits_the_world
 ---It was worked out for one sea level and one game's nodes.
 ---@return boolean
 local function is_for_this_world()
-	local optics = nodes.optics()
+	local optics, lamps = nodes.optics()
 	for place, material in ipairs(manifest.materials) do
-		if (optics[material.name] or "") ~= (manifest.light.optics[place] or "") then
+		local lamp, stored = lamps[material.name], manifest.light.lamps[place]
+		local is_other_lamp = stored and not (lamp and lamp.level == stored.level and lamp.optics == stored.optics)
+		if is_other_lamp or (optics[material.name] or "") ~= (manifest.light.optics[place] or "") then
 			return false
 		end
 	end

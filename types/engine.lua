@@ -127,6 +127,7 @@
 ---@field get_node_timer fun(pos: imagemap.Pos): core.Timer
 ---@field get_objects_in_area fun(min: imagemap.Pos, max: imagemap.Pos): core.Object[]
 ---@field get_perlin fun(parameters: table): table
+---@field get_player_information fun(name: string): {lang_code: string?}?
 ---@field get_player_by_name fun(name: string): core.Player?
 ---@field get_translator fun(domain: string): fun(sentence: string, ...: any): string
 ---@field get_us_time fun(): number

@@ -66,8 +66,12 @@ local function build(chunk, is_blank)
 			emerge.area(generated.sky, generated.sky, function() end)
 		end
 	end
+	local is_written = (new_chunk.change or new_chunk.survey) ~= nil
+	if is_written then
+		placer.shade_lamps_under(chunk)
+	end
 	finish(chunk)
-	return (new_chunk.change or new_chunk.survey) ~= nil
+	return is_written
 end
 
 ---@param chunk imagemap.Area

@@ -143,7 +143,7 @@ fn daylight_is_what_the_engine_works_out(engine: &Engine) {
         let mut world = with_countryside(World::new(engine, "singlenode"), 400);
         world.set("num_emerge_threads", threads);
         let mut server = world.start();
-        server.load("hill.png cover=patchwork.png height=14");
+        server.load("hill.png cover=patchwork.png height=7");
         let area = server.bounds().with_y(-20, 47);
         server.run(
             "local methods = getmetatable(core.get_voxel_manip())

@@ -106,7 +106,11 @@ fn its_daylight_is_the_engines(engine: &Engine) {
         let nodes = server.read(area);
         (nodes, server.lua::<u32>("return uses"))
     });
-    assert_eq!((uses, other_uses, engines_uses), (9, 9, 0));
+    // The Lua leaves the chunks near a lamp to the engine.
+    assert!(
+        (uses, engines_uses) == (9, 0) && (1..9).contains(&other_uses),
+        "{uses}, {other_uses}, {engines_uses}"
+    );
     for lit in [stored, computed] {
         assert_same_nodes(&lit, &engines);
         assert_same_light(&lit, &engines, area);
@@ -142,7 +146,12 @@ fn block_island_is_as_the_mod_builds_it(engine: &Engine) {
         let script = format!(
             "chat('/imagemap goto elevation', 'child') chat([[/imagemap goto {typed}]], 'child') local pos = player:get_pos() return {{pos.x, pos.y - 0.5, pos.z}}"
         );
-        assert_eq!(other.lua::<[f64; 3]>(&script), ground, "{typed}");
+        let [x, y, z]: [f64; 3] = other.lua(&script);
+        // Something may stand on the ground there.
+        assert!(
+            [x, z] == [ground[0], ground[2]] && (0.0..=1.0).contains(&(y - ground[1])),
+            "{typed}: {x}, {y}, {z}"
+        );
     }
     assert_says(
         &other.lua::<String>("return chat('/imagemap where', 'child')"),

@@ -226,10 +226,15 @@ function placer.write_across(chunk, change)
 	manip:calc_lighting(chunk.min, chunk.min)
 	commit(manip)
 	placer.write(change, true)
-	-- Nor does a new shadow pass a lamp in the chunk below.
-	local under = vector.offset(chunk.min, 0, -1, 0)
-	if change.area and change.area.min.y == chunk.min.y and core.get_node(under).name ~= "ignore" then
-		core.fix_light(under, vector.new(chunk.max.x, under.y, chunk.max.z))
+end
+
+---The engine's lighting makes a lamp forget that it stands in the sun, so a new roof's shadow would end at it.
+---@param chunk imagemap.Area One that has just been written.
+function placer.shade_lamps_under(chunk)
+	local low, high = vector.offset(chunk.min, 0, -16, 0), vector.new(chunk.max.x, chunk.min.y - 1, chunk.max.z)
+	local lamp = nodes.by_role.hanging_lamp
+	if lamp ~= "air" and core.get_node(low).name ~= "ignore" and #core.find_nodes_in_area(low, high, { lamp }) > 0 then
+		core.fix_light(low, high)
 	end
 end
 

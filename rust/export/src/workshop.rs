@@ -119,6 +119,7 @@ impl Workshop {
                 terrain: &atlas.folder,
                 follows_the_world,
                 optics: &pack::usual_optics(),
+                lamps: &pack::usual_lamps(),
             };
             let packed = progress.temporaries.unbroken(|| job.write(&target, progress))?;
             let notes = [&notes[..], &packed.notes].concat();

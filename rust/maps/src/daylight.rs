@@ -2,7 +2,7 @@
 //! shell, which takes longer than all the rest; here a whole column is one number.
 
 use crate::atlas::{Atlas, MapWindow};
-use imagemap_base::geometry::{Area, BLOCK, Pos};
+use imagemap_base::geometry::{Area, Pos};
 use imagemap_model::map::Map;
 use imagemap_model::terrain::{Column, Cover};
 use imagemap_scenery::landscape::{Landscape, TERRAIN};
@@ -27,10 +27,10 @@ pub enum Optics {
 }
 
 /// A node that gives light.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lamp {
-    optics: Optics,
-    level: u8,
+    pub optics: Optics,
+    pub level: u8,
 }
 
 /// The light of some whole mapblocks.
@@ -181,23 +181,27 @@ pub fn of(exposure: Exposure, skyline: i32) -> Option<Daylight> {
     let anywhere_open = inner().fold(0, |all, (x, z)| all | open[index_of(x, z)]) & u128::MAX << REACH;
     let day = spread(&open, lit, &glows, width);
     let night = (!glows.is_empty()).then(|| spread(&open, vec![0; open.len()], &glows, width));
-    let highest = skyline.max(above(!everywhere_sunlit) - 1).max(end_of_lamplight.unwrap_or(i32::MIN));
+    let lit_by_night = night.as_ref().map_or(0, |planes| {
+        inner().flat_map(|(x, z)| planes[index_of(x, z)]).fold(0, |all, plane| all | plane)
+    });
+    let highest = skyline.max(above(!everywhere_sunlit | lit_by_night) - 1);
     let lowest = (around.min.y + anywhere_open.trailing_zeros() as i32).min(highest).min(chunk.max.y);
     let area = chunk.blocks_touching([chunk.with_y(lowest, highest)])?;
 
     let (mut levels, skipped) = (vec![0; area.volume()], area.min.y - around.min.y);
     for (x, z) in inner() {
         let first = area.index(Pos { x: area.min.x + x as i32, y: area.min.y, z: area.min.z + z as i32 });
-        let mut nodes = levels[first..].iter_mut().step_by(size.x as usize);
-        for y in (0..area.size().y).step_by(BLOCK as usize / 2) {
-            let eight_of = |planes: &Vec<[u128; 4]>| {
-                planes[index_of(x, z)]
-                    .iter()
-                    .rev()
-                    .fold(0, |all, plane| all << 1 | as_bytes((plane >> (skipped + y)) as u8))
+        let bytes_of =
+            |planes: &Vec<[u128; 4]>| planes[index_of(x, z)].map(|plane| (plane >> skipped).to_le_bytes());
+        let (by_day, by_night) = (bytes_of(&day), night.as_ref().map(bytes_of));
+        for place in 0..area.size().y as usize / 8 {
+            let eight_of = |planes: &[[u8; 16]; 4]| {
+                planes.iter().rev().fold(0, |all, plane| all << 1 | as_bytes(plane[place]))
             };
-            let eight = eight_of(&day) | night.as_ref().map_or(0, eight_of) << 4;
-            eight.to_le_bytes().into_iter().zip(&mut nodes).for_each(|(level, node)| *node = level);
+            let eight = eight_of(&by_day) | by_night.as_ref().map_or(0, eight_of) << 4;
+            for (up, level) in (8 * place..).zip(eight.to_le_bytes()) {
+                levels[first + up * size.x as usize] = level;
+            }
         }
     }
     Some(Daylight { area, levels: levels.into() })
@@ -213,21 +217,28 @@ fn as_bytes(bits: u8) -> u64 {
 /// Each column's levels as four planes of bits, the lowest first. They are right from `REACH` inside the edge.
 fn spread(open: &[u128], mut lit: Vec<u128>, glows: &[Glow], width: usize) -> Vec<[u128; 4]> {
     let mut planes: Vec<_> = lit.iter().map(|&sun| [sun; 4]).collect();
-    let mut shaded: Vec<_> = (width..lit.len() - width).collect();
-    for level in (1..SUNLIGHT).rev() {
-        shaded.retain(|&cell| lit[cell] != open[cell]);
-        let reach = |&cell: &usize| {
-            let beside = lit[cell - 1] | lit[cell + 1] | lit[cell - width] | lit[cell + width];
-            let reached = (beside | lit[cell] << 1 | lit[cell] >> 1) & open[cell] & !lit[cell];
-            (reached != 0).then_some((cell, reached))
-        };
-        let lamps =
-            glows.iter().filter(|glow| glow.2 == level).map(|&(cell, nodes, _)| (cell, nodes & !lit[cell]));
-        for (cell, reached) in shaded.iter().filter_map(reach).chain(lamps).collect::<Vec<_>>() {
-            lit[cell] |= reached;
-            for (bit, plane) in planes[cell].iter_mut().enumerate() {
-                *plane |= if level >> bit & 1 == 1 { reached } else { 0 };
+    let (mut shaded, mut reached) = (Vec::from_iter(width..lit.len() - width), Vec::new());
+    // With no sun, nothing spreads until the brightest lamp is lit.
+    let has_sun = lit.iter().any(|&sun| sun != 0);
+    let brightest = if has_sun { SUNLIGHT - 1 } else { glows.iter().map(|glow| glow.2).fold(0, u8::max) };
+    for level in (1..=brightest).rev() {
+        shaded.retain(|&cell| {
+            let (own, dark) = (lit[cell], open[cell] & !lit[cell]);
+            let new =
+                (lit[cell - 1] | lit[cell + 1] | lit[cell - width] | lit[cell + width] | own << 1 | own >> 1)
+                    & dark;
+            if new != 0 {
+                reached.push((cell, new));
             }
+            dark != new
+        });
+        reached.extend(
+            glows.iter().filter(|glow| glow.2 == level).map(|&(cell, nodes, _)| (cell, nodes & !lit[cell])),
+        );
+        let bits = [0, 1, 2, 3].map(|bit| if level >> bit & 1 == 1 { u128::MAX } else { 0 });
+        for (cell, new) in reached.drain(..) {
+            lit[cell] |= new;
+            planes[cell].iter_mut().zip(bits).for_each(|(plane, bit)| *plane |= new & bit);
         }
     }
     planes

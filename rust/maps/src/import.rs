@@ -14,7 +14,6 @@ use imagemap_fetch::{self as fetch, FetchRequest, Services};
 use imagemap_formats::osm;
 use imagemap_formats::raster;
 use imagemap_input::{Context, Input};
-use imagemap_model::gazetteer::Gazetteer;
 use imagemap_model::map::Map;
 use imagemap_model::request::{Blend, MapKind, Request, Resolved, RulesName, Value};
 use imagemap_picture as picture;
@@ -199,10 +198,10 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     options.add_any("blend", blend);
     let (terrain, mut landscape) =
         (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, request.decorate, request.seed));
-    let gazetteer = reading.gazetteer.as_ref();
-    landscape.gazetteer = gazetteer.map(Gazetteer::to_json).unwrap_or_default();
-    let wishes =
-        Wishes { streets: gazetteer.map_or(&[], |names| &names.streets), earlier: import.earlier_arrival };
+    let streets;
+    (landscape.gazetteer, streets) =
+        reading.gazetteer.map(|names| (names.to_json(), names.streets)).unwrap_or_default();
+    let wishes = Wishes { streets: &streets, earlier: import.earlier_arrival };
     // The file may have been saved again since its header was read.
     let footprint = Map::footprint(terrain.size(), request.at);
     check_footprint(footprint, context.edges)?;

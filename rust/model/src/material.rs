@@ -9,7 +9,7 @@ pub struct Role {
     pub name: &'static str,
     /// Its heading in the manual. It is empty for water, which no legend may name.
     pub group: &'static str,
-    /// In Minetest Game: `opaque`, `dim`, `clear` or `shining`.
+    /// In Minetest Game: `opaque`, `dim`, `clear`, `shining`, or the level of a clear lamp.
     pub light: &'static str,
 }
 

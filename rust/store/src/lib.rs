@@ -42,7 +42,12 @@ pub fn unpack_binary<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
 }
 
 fn pack_json(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    compress(&serde_json::to_vec(value)?)
+    // As a stream, since a city's names take tens of megabytes.
+    let mut encoder = zstd::Encoder::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true)?;
+    let mut writer = io::BufWriter::new(encoder);
+    serde_json::to_writer(&mut writer, value)?;
+    writer.into_inner()?.finish()
 }
 
 fn unpack_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {

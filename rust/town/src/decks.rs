@@ -2,7 +2,7 @@
 
 use super::geometry::{self, Cell};
 use super::kit::Kit;
-use super::land_use::is_square;
+use super::paved_areas::is_square;
 use super::site::{Flag, SIDES, Site};
 use super::surfaces::{Surface, Surfaces, y_on};
 use super::waters;

@@ -3,8 +3,9 @@
 use super::geometry::{self};
 use super::index::Buckets;
 use super::kit::Kit;
+use super::paved_areas::{has_setts, is_airfield, is_square};
 use super::waters::{self, is_dry};
-use imagemap_formats::osm::{Feature, Point, Tags};
+use imagemap_formats::osm::{Feature, Point};
 use imagemap_model::terrain::{Column, Cover, Water, Window};
 
 /// A key, its values, and the class that they mean. The first that fits counts.
@@ -34,24 +35,6 @@ const GROWN: [(&str, &str, &str); 19] = [
 const MOLE_WIDTH: f32 = 5.0;
 const WIDEST_MOLE: f32 = 60.0;
 const MOLE_HEIGHT: i32 = 2;
-
-/// Whether it is a runway or a taxiway that is mapped as an area. A taxiway that is closed may be a loop.
-pub fn is_airfield(Feature { tags, rings, .. }: &Feature) -> bool {
-    let is_area = tags.has("area") || tags.is("type", "multipolygon");
-    !rings.is_empty()
-        && (tags.is("aeroway", "runway")
-            || tags.is("aeroway", "taxiway") && is_area
-            || tags.has("area:aeroway"))
-}
-
-pub fn has_setts(tags: &Tags) -> bool {
-    tags.is("surface", "sett cobblestone unhewn_cobblestone")
-}
-
-pub fn is_square(tags: &Tags) -> bool {
-    let is_area = tags.has("area") || tags.is("type", "multipolygon");
-    tags.has("highway") && is_area || tags.is("place", "square")
-}
 
 /// The class for these tags, and whether the area is kept bare.
 fn use_of(feature @ Feature { tags, .. }: &Feature) -> Option<(&'static str, bool)> {

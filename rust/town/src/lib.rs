@@ -27,6 +27,7 @@ mod land_use;
 mod layout;
 mod measures;
 mod names;
+mod paved_areas;
 mod paving;
 mod profile;
 mod roadworks;

@@ -25,8 +25,8 @@ use std::sync::Arc;
 const FINE_SCALE: f64 = 0.5;
 const MOST_FINE_COLUMNS: f64 = 250e6;
 /// Tiles along the side of a district, at most. A smaller one takes less memory, and spends more time on its margin.
-const DISTRICT_TILES: i32 = 8;
-/// Districts that are planned in parallel, at most. Each takes about 80 MB.
+const DISTRICT_TILES: i32 = 6;
+/// Districts that are planned in parallel, at most. Each takes about 60 MB.
 const DISTRICTS_AT_ONCE: usize = 4;
 
 /// What a town's map covers where no crop is given.

@@ -3,7 +3,7 @@
 use super::geometry::{self, Segment, THINNEST};
 use super::index::Buckets;
 use super::kit::Kit;
-use super::land_use::{has_setts, is_airfield, is_square};
+use super::paved_areas::{has_setts, is_airfield, is_square};
 use hashbrown::HashMap;
 use imagemap_formats::osm::{Feature, Point, Tags, contains};
 use imagemap_grid::components;

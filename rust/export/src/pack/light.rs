@@ -3,7 +3,7 @@
 use super::region::height;
 use imagemap_base::geometry::{Area, ChunkGrid};
 use imagemap_maps::atlas::Atlas;
-use imagemap_maps::daylight::{self, Exposure, Optics};
+use imagemap_maps::daylight::{self, Exposure, Lamp, Optics};
 use imagemap_maps::plan::{Foundation, Scene};
 use imagemap_model::map::Map;
 use imagemap_model::material::{Role, all_roles};
@@ -22,15 +22,27 @@ pub fn usual_optics() -> HashMap<String, Optics> {
     all_roles().filter_map(optics).chain(derived).map(|(role, optics)| (role.into(), optics)).collect()
 }
 
+pub fn usual_lamps() -> HashMap<String, Lamp> {
+    let lamp = |role: Role| {
+        Some((role.name.into(), Lamp { optics: Optics::Clear, level: role.light.parse().ok()? }))
+    };
+    all_roles().filter_map(lamp).collect()
+}
+
 /// For each chunk whose light depends on the map alone: the lowest and highest of some mapblocks, and their levels.
-pub fn of(map: &Map, region: Area, optics: &HashMap<String, Optics>, atlas: &mut Atlas) -> Vec<u8> {
+pub fn of(
+    map: &Map,
+    region: Area,
+    nodes: (&HashMap<String, Optics>, &HashMap<String, Lamp>),
+    atlas: &mut Atlas,
+) -> Vec<u8> {
     let mut bytes = Vec::new();
     for chunk in ChunkGrid::usual().chunks(region.with_y(map.bounds.min.y, map.bounds.max.y)) {
         let heights = Scene::new(std::slice::from_ref(map), chunk, Foundation::None, atlas).heights(chunk, 0);
         if heights.skyline < chunk.min.y || heights.shades_across {
             continue;
         }
-        let exposure = Exposure::new(map, chunk, (optics, &HashMap::new()), atlas);
+        let exposure = Exposure::new(map, chunk, nodes, atlas);
         if let Some(light) = exposure.and_then(|exposure| daylight::of(exposure, heights.skyline)) {
             bytes.extend(
                 [light.area.min.y, light.area.max.y].map(|y| height(y, map).to_le_bytes()).as_flattened(),

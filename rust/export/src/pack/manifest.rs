@@ -3,7 +3,7 @@
 use super::Packer;
 use super::region::Slots;
 use imagemap_base::geometry::{Area, ChunkGrid, Pos, pos};
-use imagemap_maps::daylight::Optics;
+use imagemap_maps::daylight::{Lamp, Optics};
 use imagemap_maps::plan::SEA_LAYERS;
 use imagemap_model::earth::{Bearings, unwrapped};
 use imagemap_model::map::{Map, Place};
@@ -61,6 +61,7 @@ struct Light {
     sealevel: i32,
     /// By material.
     optics: Vec<Option<Optics>>,
+    lamps: Vec<Option<Lamp>>,
 }
 
 /// Heights count from the sea's surface.
@@ -100,7 +101,7 @@ fn knots(place: &Place, size: Pos) -> Option<Vec<[f64; 2]>> {
 
 impl<'a> Manifest<'a> {
     pub fn new(
-        Packer { map, follows_the_world, optics, .. }: Packer<'a>,
+        Packer { map, follows_the_world, optics, lamps, .. }: Packer<'a>,
         landscape: &'a Landscape,
         slots: &'a Slots,
         is_world: bool,
@@ -131,6 +132,7 @@ impl<'a> Manifest<'a> {
             light: Light {
                 sealevel: map.sealevel,
                 optics: slots.materials.iter().map(|material| optics.get(&*material.name).copied()).collect(),
+                lamps: slots.materials.iter().map(|material| lamps.get(&*material.name).copied()).collect(),
             },
             place: map.place.as_ref().map(real),
             gazetteer: landscape.names(),

@@ -9,7 +9,7 @@ mod region;
 mod replacing;
 
 pub use folder::{Target, mod_name};
-pub use light::usual_optics;
+pub use light::{usual_lamps, usual_optics};
 
 use crate::preview;
 use archive::Writer;
@@ -19,7 +19,7 @@ use imagemap_base::geometry::Pos;
 use imagemap_base::message::{ErrorKind, Message, Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_maps::atlas::Atlas;
-use imagemap_maps::daylight::Optics;
+use imagemap_maps::daylight::{Lamp, Optics};
 use imagemap_model::map::Map;
 use imagemap_store::room::require_room;
 use manifest::{Manifest, Regions};
@@ -90,6 +90,7 @@ pub struct Packer<'a> {
     pub follows_the_world: bool,
     /// Of the game that its daylight is worked out for.
     pub optics: &'a HashMap<String, Optics>,
+    pub lamps: &'a HashMap<String, Lamp>,
 }
 
 /// Whether a file in an earlier pack's folder would be lost to a new pack. Its credits are carried over.
@@ -162,7 +163,7 @@ impl Packer<'_> {
                     let entries = [
                         region::boxes(map, grid.area(number), &slots, &mut atlas),
                         region::ground(map, grid.area(number), &mut atlas),
-                        light::of(map, grid.area(number), self.optics, &mut atlas),
+                        light::of(map, grid.area(number), (self.optics, self.lamps), &mut atlas),
                     ];
                     let numbers = 1 + ENTRIES_A_REGION * number..;
                     numbers.zip(entries).map(|(number, bytes)| archive::Entry::new(number, &bytes))

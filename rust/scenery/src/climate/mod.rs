@@ -1,6 +1,6 @@
 //! The climate and the part of the world that a place is in.
 //!
-//! `tools/climate` derives the table from the Köppen-Geiger map of Rubel, Brugger, Haslinger and Auer (2017).
+//! `tools/climate` derives the table from the Köppen-Geiger map of Rubel, Brugger, Haslinger and Auer (2016).
 
 use flate2::read::GzDecoder;
 use imagemap_model::earth::{LatLon, unwrapped};

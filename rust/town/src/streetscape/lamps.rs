@@ -4,7 +4,7 @@ use super::props::{Prop, Thing};
 use crate::design::Density;
 use crate::geometry;
 use crate::index::Buckets;
-use crate::land_use::is_square;
+use crate::paved_areas::is_square;
 use crate::ways::{Kind, Level, Network};
 use imagemap_formats::osm::{Feature, Point, Tags};
 use imagemap_model::terrain::Window;

@@ -273,11 +273,12 @@ fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<P
     }
     let target = Target::Mod(path);
     target.check().and(pack::check_size(map.bounds.size()))?;
-    let (optics, scratch) = (land.setup.optics.clone(), land.folder.scratch());
+    let (optics, lamps, scratch) =
+        (land.setup.optics.clone(), land.setup.lamps.clone(), land.folder.scratch());
     Background::start(move |progress| {
         let by_the_sea = TemporaryMap::by_the_sea(&map, &terrain, &scratch, progress)?;
         let (map, terrain) =
             by_the_sea.as_ref().map_or((&map, &terrain), |copy| (&copy.map, &copy.atlas.folder));
-        Packer { map, terrain, follows_the_world, optics: &optics }.write(&target, progress)
+        Packer { map, terrain, follows_the_world, optics: &optics, lamps: &lamps }.write(&target, progress)
     })
 }
