@@ -14,6 +14,7 @@ use super::walks;
 use hashbrown::{HashMap, HashSet};
 use imagemap_building::Purpose;
 use imagemap_formats::osm::contains;
+use imagemap_grid::flood;
 use imagemap_model::terrain::{Cover, Stack};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -237,6 +238,18 @@ impl Access<'_> {
     }
 }
 
+/// The ground stays over the floor where a tunnel runs through a room, and may part some of the room from its door.
+fn fill_what_is_cut_off(room: &Room, entry: usize, floor: i32, site: &mut Site) {
+    let is_clear = |site: &Site, id: usize| i32::from(site[id].least) <= floor;
+    if room.plots.iter().all(|&id| is_clear(site, id)) {
+        return;
+    }
+    let mut left: HashSet<_> =
+        room.plots.iter().copied().filter(|&id| id != entry && is_clear(site, id)).collect();
+    flood(vec![entry], |id| site.neighbours(id), |_, next| left.remove(&next));
+    left.into_iter().for_each(|id| site[id].room = NONE);
+}
+
 /// A room that gets no door is filled in. `entrances` are the plots at which one is mapped.
 pub fn open_doors(
     rooms: &mut [Room],
@@ -268,6 +281,7 @@ pub fn open_doors(
             continue;
         };
         room.floor = Some(y);
+        fill_what_is_cut_off(room, doorway.inside, y, site);
         site[doorway.wall].set(Flag::DOOR, true);
         site[doorway.wall].side = opposite(doorway.side) as u8;
         buildings.all[room.building].doorstep.get_or_insert((doorway.outside, opposite(doorway.side)));

@@ -157,16 +157,16 @@ fn a_market_square_is_ringed_by_steep_roofs_and_windows() {
     for row in [-84, -42, 0, 42, 84] {
         town.way(
             "highway=residential",
-            &[[-110, row - 3], [-50, row + 3], [0, row], [50, row - 3], [110, row + 3]],
+            &Vec::from_iter((-14..=14).map(|bend: i32| [8 * bend, row - 2 + 4 * bend.rem_euclid(2)])),
         );
     }
     for (west, south) in
-        (-96..96).step_by(8).flat_map(|west| [-76, -62, -33, 15, 50, 64].map(|south| (west, south)))
+        (-96..96).step_by(8).flat_map(|west| [-79, -64, -33, 15, 49, 64].map(|south| (west, south)))
     {
         town.rectangle(
             "building=yes",
             [west, south],
-            [west + 8, south + if south.abs() < 40 { 18 } else { 13 }],
+            [west + 8, south + if south.abs() < 40 { 18 } else { 15 }],
         );
         fronts.extend(
             [(-33, -16), (15, 15)]
@@ -202,7 +202,7 @@ fn a_market_square_is_ringed_by_steep_roofs_and_windows() {
         "a shop front"
     );
     assert_eq!(scene.name([10, 10], GROUND), "default:stonebrick", "setts");
-    assert!((-30..30).all(|x| is_paving(scene.name([x, 49], GROUND))), "no grass up to the walls");
+    assert!((-30..30).all(|x| is_paving(scene.name([x, 48], GROUND))), "no grass up to the walls");
 }
 
 fn each_kind_of_building_has_its_own_look_and_furniture() {
