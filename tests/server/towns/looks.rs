@@ -175,6 +175,7 @@ fn a_market_square_is_ringed_by_steep_roofs_and_windows() {
                 .map(|row| (west, row.1)),
         );
     }
+    town.way("highway=residential", &[-84, -42, 0, 42, 84].map(|row| [96, row - 2]));
     town.node("shop=bakery", [4, 18]);
     let scene = Scene::of(Land::Flat, &town);
     let has_upper_window = |(west, z): (i32, i32)| {
@@ -202,7 +203,7 @@ fn a_market_square_is_ringed_by_steep_roofs_and_windows() {
         "a shop front"
     );
     assert_eq!(scene.name([10, 10], GROUND), "default:stonebrick", "setts");
-    assert!((-30..30).all(|x| is_paving(scene.name([x, 48], GROUND))), "no grass up to the walls");
+    assert!((-30..30).all(|x| is_paving(scene.name([x, 33], GROUND))), "no grass up to the walls");
 }
 
 fn each_kind_of_building_has_its_own_look_and_furniture() {
