@@ -19,7 +19,7 @@ tests![block_island_looks_like_its_cover,];
 /// Treetops and roofs cross Y = 48, where one chunk ends and the next begins.
 const ACROSS_CHUNKS: &str = "hill.png cover=patchwork.png height=24 sealevel=24";
 
-fn is_foliage(name: &str) -> bool {
+pub fn is_foliage(name: &str) -> bool {
     name.ends_with("leaves") || name.ends_with("needles")
 }
 

@@ -1,5 +1,6 @@
 //! Land that has no cover, and land that is dry.
 
+use crate::landscape::is_foliage;
 use imagemap_tests::checks::*;
 use imagemap_tests::client::Client;
 use imagemap_tests::harness::system_engine;
@@ -14,10 +15,6 @@ tests![
     terraces_are_broken_up_unless_the_ground_is_bare,
     the_clouds_of_a_world_lie_above_its_land,
 ];
-
-fn is_foliage(name: &str) -> bool {
-    name.ends_with("leaves") || name.ends_with("needles")
-}
 
 fn is_ground(name: &str) -> bool {
     ["dirt", "stone", "gravel", "sand", "snow", "ice", "cobble", "water"]

@@ -5,6 +5,7 @@ use super::scene::{GROUND, Land, Scene, with_street};
 use super::walker::{is_open, is_paving};
 use imagemap_tests::checks::{assert_clean_log, assert_none};
 use imagemap_tests::harness::requested_by;
+use imagemap_tests::walking::SIDES;
 use imagemap_tools::streets::Extract;
 use imagemap_tools::{Area, Nodes, Pos};
 use std::collections::HashSet;
@@ -20,7 +21,6 @@ tests![
 ];
 
 const BENCHES: (&str, &str) = ("points", "other_tags LIKE '%\"amenity\"=>\"bench\"%'");
-const SIDES: [[i32; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 const SEAT: &str = "stairs:stair_acacia_wood";
 
 /// Says how large the share is that passes, if that is under so many in a hundred.
