@@ -6,7 +6,7 @@ use imagemap_tests::client::Client;
 use imagemap_tests::harness::system_engine;
 use imagemap_tests::inputs::{cli, flowing_world, real_input, real_place};
 use imagemap_tests::packing::untrusted;
-use imagemap_tools::{Nodes, Server, World, copy_folder, streets};
+use imagemap_tools::{Area, Nodes, Server, World, copy_folder, streets};
 use std::collections::HashSet;
 
 tests![
@@ -47,10 +47,20 @@ fn st_helens_has_forest_below_and_rock_above() {
         );
     }
     let mut server = world.start();
-    // At the default scale the server would take many minutes. The rules go by metres.
-    server.load("sthelens_float.flt scale=30");
-    let nodes = read(&mut server);
-    let mut columns = columns(&nodes);
+    server.load("sthelens_float.flt");
+    // All of it would take minutes, so a lattice of patches is read.
+    let Area { min, max } = server.bounds();
+    let corners = (min[0] + 40..max[0] - 40)
+        .step_by(160)
+        .flat_map(|x| (min[2] + 40..max[2] - 40).step_by(120).map(move |z| [x, z]));
+    let patches = Vec::from_iter(corners.filter_map(|[x, z]| {
+        let ground = format!(
+            "(imagemap.from_latlon(imagemap.to_latlon(vector.new({x}, 0, {z}), 'sthelens_float')) or {{}}).y"
+        );
+        let y = server.lua::<Option<i32>>(&format!("return {ground}"))?;
+        Some(server.read(Area { min: [x - 6, y - 16, z - 6], max: [x + 6, y + 40, z + 6] }))
+    }));
+    let mut columns = Vec::from_iter(patches.iter().flat_map(columns));
     columns.sort_unstable_by_key(|column| column.0);
     let (low, top) = (&columns[..columns.len() / 3], &columns[columns.len() * 19 / 20..]);
     let canopy = low.iter().filter(|column| is_foliage(column.2)).count() as f64 / low.len() as f64;

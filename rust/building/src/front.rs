@@ -8,8 +8,9 @@ use crate::{LOW_STOREY, STOREY};
 use imagemap_model::outline::{self, Cell};
 use imagemap_model::terrain::Stack;
 
-/// Nodes from the floor to the top of a church's window, at most.
-const TALLEST_WINDOW: i32 = 9;
+/// Nodes in a church's window, at most, and from one row of them to the next.
+const TALLEST_WINDOW: i32 = 6;
+const TIER: i32 = 9;
 /// Columns from one pier of a shop front or a curtain wall to the next.
 const BAY: f32 = 5.0;
 
@@ -65,13 +66,12 @@ impl Shell<'_> {
         let pane = if is_curtain { self.fittings.glass } else { self.fittings.window };
         let mut glaze = |low: i32, high: i32| nodes.fill(low.max(outside + 2), high.min(eaves - 1), pane);
         match (self.storey, self.purpose) {
-            (None, Purpose::Church | Purpose::PrayerHall) if outside > floor + STOREY => {
-                glaze(eaves - 3, eaves - 2)
-            }
             (None, Purpose::Church | Purpose::PrayerHall) => {
-                glaze(floor + 3, (eaves - 2).min(floor + TALLEST_WINDOW))
+                let lintels = (floor + 3..=eaves - 2).rev().step_by(TIER as usize);
+                lintels.for_each(|lintel| glaze((lintel - TALLEST_WINDOW + 1).max(floor + 3), lintel));
             }
-            (None, _) => glaze(eaves - 2, eaves - 2 + i32::from(eaves - floor == LOW_STOREY)),
+            (None, _) if eaves - floor <= LOW_STOREY => glaze(eaves - 2, eaves - 1),
+            (None, _) => (floor + 2..=eaves - 2).rev().step_by(STOREY as usize).for_each(|y| glaze(y, y)),
             (Some(storey), _) => {
                 // On a stepped wall, a window that is wider than high keeps the lines level.
                 let is_low =

@@ -93,6 +93,11 @@ pub fn signed_area(ring: &[Point]) -> f32 {
     sides(ring).map(|side| rightwards(side, ring[0]) * distance(side[0], side[1])).sum::<f32>() / 2.0
 }
 
+pub fn longest_side(ring: &[Point]) -> Segment {
+    let length = |side: &Segment| distance(side[0], side[1]);
+    sides(ring).max_by(|one, other| length(one).total_cmp(&length(other))).expect("a ring has sides")
+}
+
 /// The area of the largest ring.
 pub fn area(rings: &[Vec<Point>]) -> f32 {
     rings.iter().map(|ring| signed_area(ring).abs()).fold(0.0, f32::max)

@@ -43,7 +43,7 @@ fn rank_of(tags: &Tags) -> Option<u8> {
         _ if tags.is("place", "city town village") => 5,
         _ if purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
         _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
-            || purpose::of_type(tags) == Some(Purpose::Church)
+            || purpose::of_type(tags, purpose::kind_of(tags).map(|kind| kind.1)) == Some(Purpose::Church)
             || tags.is("railway", "station halt") =>
         {
             3

@@ -8,7 +8,7 @@ use imagemap_tests::harness::requested_by;
 use imagemap_tests::walking::SIDES;
 use imagemap_tools::streets::Extract;
 use imagemap_tools::{Area, Nodes, Pos};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 tests![
     the_old_town_of_monaco_looks_lived_in,
@@ -21,6 +21,12 @@ tests![
 ];
 
 const BENCHES: (&str, &str) = ("points", "other_tags LIKE '%\"amenity\"=>\"bench\"%'");
+const SQUARES: (&str, &str) = (
+    "multipolygons",
+    "place = 'square' OR amenity = 'marketplace' OR other_tags LIKE '%\"highway\"=>\"pedestrian\"%'",
+);
+/// Columns of wall that are judged as one front.
+const FRONT: i32 = 8;
 const SEAT: &str = "stairs:stair_acacia_wood";
 
 /// Says how large the share is that passes, if that is under so many in a hundred.
@@ -80,6 +86,25 @@ fn storeys(floors: &[Pos]) -> Vec<Vec<Pos>> {
     storeys
 }
 
+/// Each stretch of wall that faces a square, as its columns with the level of the ground before them.
+fn fronts(
+    buildings: &HashSet<Column>,
+    squares: &HashSet<Column>,
+    levels: &HashMap<Column, Vec<i32>>,
+) -> Vec<Vec<Pos>> {
+    let mut fronts = HashMap::<_, Vec<_>>::new();
+    for (&[x, z], [east, north]) in buildings.iter().flat_map(|column| SIDES.map(|side| (column, side))) {
+        let ahead = |steps: i32| [x + east * steps, z + north * steps];
+        if (1..=4).all(|steps| !buildings.contains(&ahead(steps)))
+            && (1..=4).any(|steps| squares.contains(&ahead(steps)))
+            && let Some(&y) = levels.get(&ahead(1)).and_then(|levels| levels.iter().min())
+        {
+            fronts.entry([x, z].map(|axis| axis.div_euclid(FRONT))).or_default().push([x, y, z]);
+        }
+    }
+    fronts.into_values().filter(|front| front.len() >= FRONT as usize * 3 / 4).collect()
+}
+
 /// `pitched` is the least share of the roofs, in a hundred.
 fn assert_looks_lived_in(files: [&str; 2], crop: &str, pitched: usize) {
     let (world, arguments) = with_town(files, crop);
@@ -89,8 +114,8 @@ fn assert_looks_lived_in(files: [&str; 2], crop: &str, pitched: usize) {
     let area = bounds.with_y(bounds.min[1], bounds.max[1] + 3);
     server.emerge(area.grown(16));
     let nodes = &server.read(area);
-    let [buildings, roads, benches] =
-        [BUILDINGS, ROADS, BENCHES].map(|kind| columns_of(&mut server, files[1], kind));
+    let [buildings, roads, benches, squares] =
+        [BUILDINGS, ROADS, BENCHES, SQUARES].map(|kind| columns_of(&mut server, files[1], kind));
     let (levels, floors) =
         (real::walk(&mut server, nodes), floors(nodes, |column| buildings.contains(&column)));
     let is_near_a_house = |[x, z]: Column| {
@@ -111,6 +136,12 @@ fn assert_looks_lived_in(files: [&str; 2], crop: &str, pitched: usize) {
     let is_reached = |&[x, y, z]: &Pos| levels.get(&[x, z]).is_some_and(|levels| levels.contains(&y));
     let faults = [
         share("pitched", pitched, &buildings, |&column| is_pitched(nodes, column)),
+        share("fronts", 80, fronts(&buildings, &squares, &levels), |front| {
+            let has_upper_window = |&[x, feet, z]: &Pos| {
+                (feet + 4..=area.max[1]).any(|y| nodes.at([x, y, z]).name.contains("glass"))
+            };
+            front.iter().any(has_upper_window)
+        }),
         share("lit street", 60, street, |pos| nodes.at(pos).night_light >= 4),
         share("lit rooms", 70, room_air(nodes, &floors), |pos| nodes.at(pos).night_light >= 5),
         share("benches", 85, &benches, |&[x, z]| {

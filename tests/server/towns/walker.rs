@@ -1,9 +1,9 @@
 //! Where a player can walk in a town, on any of its levels.
 
+use imagemap_tests::walking::SIDES;
 use imagemap_tools::{Nodes, Pos};
 use std::collections::HashSet;
 
-const SIDES: [[i32; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 const PLANTS: &str =
     "air grass_ fern_ flowers: junglegrass dry_shrub papyrus wheat cotton sign_ rail ladder doors: torch";
 

@@ -79,7 +79,7 @@ options! {
         /// Adds plants, fields, buildings and ores. On [wild land](places.md#wild-land) it also adds streams, and breaks up terraces.
         decorate: bool = |it| flag(it.key, it.value), {
             values: "true|false", default: Some("false"), is_kept_by_fetch: true,
-            exceptions: &[(Kind(Drawing), "true"), (Kind(Place), "true"), (WithCover, "true"), (WithOsm, "true")]
+            exceptions: &[(Kind(Drawing), "true"), (Kind(Place), "true"), (WithCover, "true")]
         }
         /// Varies plants, buildings and a drawing's hills. The same files and seed give the same map in any world.
         seed: u64 = |it| values::seed(it.value), { values: "N", default: Some("0"), is_kept_by_fetch: true }

@@ -87,6 +87,8 @@ impl Neighbourhood {
 pub struct Density {
     /// Metres in a column.
     scale: f32,
+    /// The map, and the buildings around it. Beyond that the extract may just have ended.
+    known: Window,
     squares: HashMap<Cell, Sums>,
     quarters: HashMap<Cell, f32>,
     climate: Climate,
@@ -106,14 +108,14 @@ impl Density {
     }
 
     pub fn of<'a>(
-        buildings: impl Iterator<Item = &'a Feature>,
+        (buildings, map): (impl Iterator<Item = &'a Feature>, Window),
         network: &Network,
         scale: f32,
         centre: LatLon,
     ) -> Density {
         let (climate, region) = (Climate::at(centre), climate::region_of(centre));
         let mut survey =
-            Density { scale, squares: HashMap::new(), quarters: HashMap::new(), climate, region };
+            Density { scale, known: map, squares: HashMap::new(), quarters: HashMap::new(), climate, region };
         let counted = |value: Option<f32>| value.map_or([0.0; 2], |value| [value, 1.0]);
         for Feature { tags, rings, .. } in buildings {
             let sums = Sums {
@@ -124,6 +126,7 @@ impl Density {
                 ..Sums::default()
             };
             survey.add(rings[0][0], sums);
+            survey.known = survey.known.joined(geometry::bounds_of(rings));
         }
         for edge in network.edges.iter().filter(|edge| network.ways[edge.way].kind != Kind::Railway) {
             let [from, to] = network.segment(edge);
@@ -134,6 +137,18 @@ impl Density {
             survey.add(from, Sums { length: edge.length, lanes, grain, ..Sums::default() });
         }
         survey
+    }
+
+    /// The square metres that are known of some squares. Less than two squares would say too little.
+    fn known_ground(&self, squares: Window) -> f32 {
+        let shared = |[first, count]: [i32; 2], [start, length]: [i32; 2]| {
+            let end = ((first + count) as f32 * NEIGHBOURHOOD).min((start + length) as f32 * self.scale);
+            (end - (first as f32 * NEIGHBOURHOOD).max(start as f32 * self.scale)).max(0.0)
+        };
+        let Window { left, top, width, height } = self.known;
+        (shared([squares.left, squares.width], [left, width])
+            * shared([squares.top, squares.height], [top, height]))
+        .max(2.0 * NEIGHBOURHOOD * NEIGHBOURHOOD)
     }
 
     /// `own` are the square metres of the building that is asking, which says nothing of its surroundings.
@@ -152,7 +167,7 @@ impl Density {
             .sum();
         let mean = |[sum, count]: [f32; 2]| (count >= FEWEST_KNOWN).then(|| sum / count);
         let (density, plot) =
-            ((sums.area - own) / (9.0 * NEIGHBOURHOOD * NEIGHBOURHOOD), sums.area / sums.buildings.max(1.0));
+            ((sums.area - own) / self.known_ground(square.grown(1)), sums.area / sums.buildings.max(1.0));
         let is_crooked = geometry::distance(sums.grain, [0.0; 2]) < CROOKED * sums.length;
         let largest = if sums.lanes > LANES * sums.length { OLD_ROW } else { OLD_PLOT };
         Neighbourhood {

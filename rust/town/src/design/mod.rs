@@ -1,5 +1,6 @@
 //! What each building is: its purpose, its style and its parts. That takes only the outlines, and no ground.
 
+mod character;
 mod density;
 mod groups;
 mod landmarks;
@@ -15,30 +16,19 @@ pub use part::Part;
 pub use tagging::{TALLEST, is_building};
 
 use crate::geometry;
-use crate::index::Indexed;
-use crate::kit::{Kit, Style};
+use crate::kit::Kit;
 use crate::ways::Network;
-use density::Neighbourhood;
+use character::Characters;
 use groups::{Group, share_inside};
-use imagemap_base::rng::{self, Rng};
 use imagemap_building::{Form, LOW_STOREY, Look, Pitch, Purpose, Roof, STOREY};
-use imagemap_formats::osm::{Feature, Point, Tags, contains};
+use imagemap_formats::osm::{Feature, Point, Tags};
 use imagemap_model::earth::LatLon;
 use imagemap_model::terrain::Window;
-use landmarks::Landmark;
-use part::{Rings, Usual};
+use part::Usual;
 use rayon::prelude::*;
 use tagging::{LEVEL, bottom_of, form_of, height_of, is_open, is_part, is_raised, layer_of, storeys_of};
 use towers::HIGHEST_NAVE;
 
-/// The storeys from which a building is a high-rise.
-const HIGH_RISE: f32 = 6.5;
-/// If this share of the roofs around is known to be flat, or to slope, so does one that is not known.
-const MOST_ROOFS: f32 = 0.8;
-/// A building of no known type that has more storeys is a block of flats.
-const TALL_STOREYS: f32 = 3.5;
-/// Square metres under which a building on the grounds of a school or a church is only an outbuilding.
-const OUTBUILDING: f32 = 60.0;
 /// The share of an outline that its parts must cover to be the whole building, and the points that are looked at for it.
 const COVERED: f32 = 0.6;
 const COVER_SAMPLES: usize = 200;
@@ -76,14 +66,10 @@ struct Architect<'a, 'b> {
     network: &'b Network,
     kit: &'b Kit,
     density: &'b Density,
-    /// Schools, churches and the like that are mapped as a point or as their grounds, shops, and pitches.
-    amenities: Indexed<&'a Feature>,
-    shops: Indexed<&'a Feature>,
-    pitches: Indexed<&'a Feature>,
+    characters: Characters<'a, 'b>,
     /// Metres in a column, and in the height of a node.
     column: f32,
     node: f32,
-    seed: u64,
 }
 
 fn is_pitched(tags: &Tags) -> bool {
@@ -103,103 +89,6 @@ fn is_arch(part: &Feature, outline: &Feature) -> bool {
 }
 
 impl<'a> Architect<'a, '_> {
-    /// The hole that makes a stadium open: its own, or else its largest pitch or track.
-    fn stands(&self, Feature { tags, rings, .. }: &'a Feature) -> Option<Rings<'a>> {
-        if !tags.is("building", "stadium") && !tags.is("leisure", "stadium")
-            || tags.has("covered")
-            || tags.has("indoor")
-        {
-            return None;
-        } else if rings[1..].iter().any(|ring| contains(&rings[..1], ring[0])) {
-            return Some(rings.into());
-        }
-        let is_open_air = |pitch: &&&Feature| !pitch.tags.has("covered") && !pitch.tags.has("indoor");
-        let inside = self.pitches.within(geometry::bounds_of(rings)).filter(is_open_air);
-        let holes = inside
-            .map(|pitch| &pitch.rings[0])
-            .filter(|ring| ring.iter().all(|&point| contains(rings, point)));
-        let hole = holes.max_by_key(|ring| geometry::signed_area(ring).abs() as u32)?;
-        Some(rings.iter().chain([hole]).cloned().collect())
-    }
-
-    /// Its purpose, and its trait if it has a look of its own.
-    fn purpose(
-        &self,
-        Feature { tags, rings, .. }: &Feature,
-        storeys: Option<f32>,
-        area: f32,
-        around: Neighbourhood,
-    ) -> (Purpose, Option<&'static str>) {
-        let is_there = |amenity: &&&Feature| match amenity.point {
-            Some(point) => contains(rings, point),
-            None => contains(&amenity.rings, geometry::middle(&rings[0])),
-        };
-        let amenity =
-            self.amenities.within(geometry::bounds_of(rings)).find(is_there).filter(|_| area > OUTBUILDING);
-        let is_tall = storeys.is_some_and(|storeys| storeys > TALL_STOREYS);
-        let purpose = purpose::of_type(tags)
-            .or(is_open(tags).then_some(Purpose::Canopy))
-            .or_else(|| purpose::of_amenity(&amenity?.tags))
-            .unwrap_or_else(|| if is_tall { Purpose::Flats } else { purpose::guess(area, around) });
-        let kind = purpose::kind_of(tags).or_else(|| purpose::kind_of(&amenity?.tags));
-        let fits =
-            |&(word, own): &(&str, Purpose)| own == purpose || word == "fuel" && purpose == Purpose::Canopy;
-        (purpose, kind.filter(fits).map(|kind| kind.0))
-    }
-
-    /// The building's style, and what it would be with none of its measures.
-    fn usual(
-        &self,
-        Feature { id, tags, .. }: &Feature,
-        (purpose, kind): (Purpose, Option<&'static str>),
-        (area, storeys): (f32, Option<f32>),
-        around: Neighbourhood,
-    ) -> (&Style, Usual) {
-        let mut rng = Rng::at(self.seed, rng::Purpose::Lot, (*id as i32, (id >> 32) as i32));
-        let is_tall =
-            storeys.unwrap_or_else(|| purpose::usual_storeys(purpose, area, around, None)) >= HIGH_RISE;
-        let traits = purpose::traits(purpose)
-            .iter()
-            .copied()
-            .chain(kind)
-            .chain(is_tall.then_some("tall"))
-            .chain(self.density.traits(around));
-        let style = self.kit.style(&Vec::from_iter(traits), &mut rng);
-        let by_style = style.storeys.clone().map(|storeys| rng.within(storeys) as f32);
-        let is_guessed = kind.is_none() && purpose.has_storeys() && purpose != Purpose::Tower;
-        let spread = if purpose == Purpose::Flats && around.storeys.is_some() {
-            2.0 * rng.fraction() - 1.0
-        } else {
-            0.0
-        };
-        let storeys = match by_style.filter(|_| kind.is_some() && purpose != Purpose::Canopy) {
-            Some(storeys) => storeys,
-            None if purpose.has_storeys() => {
-                (purpose::usual_storeys(purpose, area, around, by_style) + spread).round()
-            }
-            None => purpose::usual_storeys(purpose, area, around, by_style),
-        };
-        let form = match around.flat_roofs.filter(|_| is_guessed && !is_tall) {
-            _ if tags.is("building", "garage garages bridge") || bottom_of(tags).is_some() => Form::Flat,
-            Some(MOST_ROOFS..) if !around.is_old => Form::Flat,
-            Some(share) if share <= 1.0 - MOST_ROOFS && style.form == Form::Flat && purpose.is_home() => {
-                Form::Hipped
-            }
-            _ => style.form,
-        };
-        let landmark = Landmark::of(tags).filter(|landmark| landmark.purpose == purpose && kind.is_none());
-        let walls = landmark.and_then(|landmark| self.kit.walls_of(landmark.walls));
-        let usual = Usual {
-            look: walls.map_or(style.look, |walls| style.look.with_walls(walls)),
-            form,
-            metres: landmark.map_or(storeys * STOREY as f32, |landmark| landmark.height),
-            pitch: style.pitch,
-            stretch: 1.0,
-            has_storeys: purpose.has_storeys(),
-        };
-        (style, usual)
-    }
-
     /// The outline's height is that of its highest part. Gives the metres for what no part covers, if they are others.
     fn height_of_rest(
         outline @ Feature { tags, .. }: &Feature,
@@ -233,14 +122,15 @@ impl<'a> Architect<'a, '_> {
         let mapped = Vec::from_iter(group.parts.iter().map(|&part| &self.features[part]));
         let storeys =
             mapped.iter().chain([&feature]).filter_map(|part| storeys_of(&part.tags)).reduce(f32::max);
-        let (area, stands) = (geometry::area(rings) * self.column * self.column, self.stands(feature));
+        let (area, stands) =
+            (geometry::area(rings) * self.column * self.column, self.characters.stands(feature));
         let around = self.density.around(rings[0][0], area);
         let (purpose, kind) = if stands.is_some() {
             (Purpose::Stands, None)
         } else {
-            self.purpose(feature, storeys, area, around)
+            self.characters.purpose(feature, storeys, area, around)
         };
-        let (style, mut usual) = self.usual(feature, (purpose, kind), (area, storeys), around);
+        let (style, mut usual) = self.characters.usual(feature, (purpose, kind), (area, storeys), around);
         let levels = mapped
             .iter()
             .chain([&feature])
@@ -347,10 +237,6 @@ impl<'a> Architect<'a, '_> {
         let height = parts.iter().map(|part| part.height).fold(0, i32::max);
         // Low storeys are better than fewer than it is known to have, or than one that is nearly two.
         let wanted = levels.map_or(2, |levels| levels.min(1e4) as i32);
-        let has_point = |shop: &&Feature| shop.point.is_some_and(|point| contains(rings, point));
-        let has_shop = purpose == Purpose::Shop && kind != Some("station")
-            || purpose::is_shop(tags)
-            || self.shops.within(geometry::bounds_of(rings)).any(has_point);
         Design {
             feature: group.outline,
             purpose,
@@ -359,7 +245,7 @@ impl<'a> Architect<'a, '_> {
             } else {
                 STOREY
             },
-            has_shop: has_shop && purpose.has_storeys(),
+            has_shop: self.characters.has_shop(feature, (purpose, kind)),
             forecourt: match () {
                 _ if purpose == Purpose::Shed => None,
                 _ if around.is_old => Some(kit.class("setts")),
@@ -385,31 +271,12 @@ pub fn all<'a>(
     (column, node): (f32, f32),
     (seed, centre): (u64, LatLon),
 ) -> (Vec<Design<'a>>, usize, Density) {
-    let index = |is_wanted: fn(&&Feature) -> bool| {
-        let bounds = |feature: &&Feature| {
-            geometry::bounds(feature.rings.iter().flatten().copied().chain(feature.point), 0.0)
-        };
-        let has_place = |feature: &&Feature| !feature.rings.is_empty() || feature.point.is_some();
-        Indexed::new(map, features.iter().filter(has_place).filter(is_wanted).collect(), bounds)
-    };
     let (groups, too_long) = groups::find(features, map);
     let outlines =
         groups.iter().map(|group| &features[group.outline]).filter(|feature| feature.tags.has("building"));
-    let density = Density::of(outlines, network, column, centre);
-    let architect = Architect {
-        features,
-        network,
-        kit,
-        density: &density,
-        shops: index(|feature| feature.point.is_some() && purpose::is_shop(&feature.tags)),
-        amenities: index(|feature| {
-            !feature.tags.has("building") && purpose::of_amenity(&feature.tags).is_some()
-        }),
-        pitches: index(|feature| feature.tags.is("leisure", "pitch track") && !feature.rings.is_empty()),
-        column,
-        node,
-        seed,
-    };
+    let density = Density::of((outlines, map), network, column, centre);
+    let characters = Characters::new((features, map), kit, &density, seed);
+    let architect = Architect { features, network, kit, density: &density, characters, column, node };
     let designs = groups.par_iter().map(|group| architect.design(group)).collect();
     (designs, too_long, density)
 }

@@ -76,7 +76,8 @@ pub fn of_amenity(tags: &Tags) -> Option<Purpose> {
     kind_of(tags).map(|kind| kind.1).or(by_amenity)
 }
 
-pub fn of_type(tags: &Tags) -> Option<Purpose> {
+/// `by_kind` is from `kind_of`.
+pub fn of_type(tags: &Tags, by_kind: Option<Purpose>) -> Option<Purpose> {
     // A castle that is lived in may still be tagged as historic ruins.
     if tags.is("building", "ruins ruin collapsed")
         || tags.has("ruins")
@@ -85,8 +86,8 @@ pub fn of_type(tags: &Tags) -> Option<Purpose> {
         return Some(Purpose::Ruin);
     }
     let by_type = TYPES.iter().find(|entry| tags.is("building", entry.0)).map(|entry| entry.1);
-    let by_kind = kind_of(tags).map(|kind| kind.1).filter(|_| by_type != Some(Purpose::Canopy));
-    by_kind.or(by_type).or(Landmark::of(tags).map(|landmark| landmark.purpose)).or(of_amenity(tags))
+    let by_kind = by_kind.filter(|_| by_type != Some(Purpose::Canopy));
+    by_kind.or(by_type).or(Landmark::of(tags).map(|landmark| landmark.purpose)).or_else(|| of_amenity(tags))
 }
 
 pub fn is_shop(tags: &Tags) -> bool {

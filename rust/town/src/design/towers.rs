@@ -23,14 +23,12 @@ const MINARET: f32 = 10.0;
 
 /// `node` is the metres in a node's height.
 pub fn of<'a>(nave: &Part, style: &Style, kit: &Kit, node: f32) -> Vec<Part<'a>> {
-    let (area, length) =
-        (geometry::area(&nave.rings), |side: &[Point; 2]| geometry::distance(side[0], side[1]));
-    let longest = geometry::sides(&nave.rings[0]).max_by(|one, other| length(one).total_cmp(&length(other)));
-    let Some(longest @ [from, to]) = longest.filter(|_| !style.towers.is_empty() && area >= SMALLEST_CHURCH)
-    else {
+    let (area, [from, to]) = (geometry::area(&nave.rings), geometry::longest_side(&nave.rings[0]));
+    if style.towers.is_empty() || area < SMALLEST_CHURCH {
         return Vec::new();
-    };
-    let east = [0, 1].map(|axis| (to[axis] - from[axis]) / length(&longest).copysign(to[0] - from[0]));
+    }
+    let east =
+        [0, 1].map(|axis| (to[axis] - from[axis]) / geometry::distance(from, to).copysign(to[0] - from[0]));
     let towards =
         |[ahead, aside]: Point| [ahead * east[0] - aside * east[1], ahead * east[1] + aside * east[0]];
     let points = geometry::samples(&nave.rings, SAMPLES);

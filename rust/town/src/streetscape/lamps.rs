@@ -1,6 +1,7 @@
 //! Lamps for the streets and squares that are lit or built up, wherever none is mapped.
 
-use super::props::{Prop, Thing};
+use super::props::Prop;
+use super::things::Thing;
 use crate::design::Density;
 use crate::geometry;
 use crate::index::Buckets;

@@ -34,12 +34,6 @@ fn along_and_across(segment @ [from, to]: Segment, point: Point) -> Point {
     [ahead / geometry::distance(from, to).max(1e-6), geometry::rightwards(segment, point)]
 }
 
-fn longest_side(rings: &[Vec<Point>]) -> Segment {
-    let longest =
-        geometry::sides(&rings[0]).max_by_key(|side| (8.0 * geometry::distance(side[0], side[1])) as u32);
-    longest.expect("a ring has sides")
-}
-
 impl<'a> Marking<'a> {
     pub fn of(Feature { tags, point, rings, .. }: &'a Feature, network: &Network) -> Option<Marking<'a>> {
         if let Some(point) =
@@ -96,7 +90,7 @@ impl<'a> Marking<'a> {
                 );
             }
             Marking::Pitch(rings, has_circle) => {
-                let (touchline, middle) = (longest_side(rings), geometry::middle(&rings[0]));
+                let (touchline, middle) = (geometry::longest_side(&rings[0]), geometry::middle(&rings[0]));
                 let [halfway, half_width] = along_and_across(touchline, middle);
                 fill(rings, &|cell| {
                     let point = geometry::centre(cell);
@@ -108,7 +102,7 @@ impl<'a> Marking<'a> {
                 });
             }
             Marking::Bays(rings) => {
-                let kerb = longest_side(rings);
+                let kerb = geometry::longest_side(&rings[0]);
                 fill(rings, &|cell| {
                     let [along, across] = along_and_across(kerb, geometry::centre(cell));
                     along.rem_euclid(BAY[0]) < 1.0

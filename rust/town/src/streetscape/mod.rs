@@ -4,6 +4,7 @@ pub mod forecourts;
 mod lamps;
 mod markings;
 mod props;
+mod things;
 
 use crate::design::Density;
 use crate::furniture::Furniture;

@@ -2,6 +2,7 @@
 //!
 //! Each chooses its plot as though there were no others, and a piece of it is left out if an earlier one has its plot.
 
+use super::things::{BRACKET, Piece, Stuff, Thing};
 use crate::furniture::{Furniture, claim};
 use crate::geometry::{self, Cell, opposite, stepped};
 use crate::kit::Kit;
@@ -16,130 +17,6 @@ use imagemap_model::terrain::{Stack, Window};
 const LEEWAY: i32 = 6;
 const LAMP_LEEWAY: i32 = 4;
 const LARGEST: i32 = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
-    Fountain,
-    Pylon,
-    Memorial,
-    Bench,
-    Shelter,
-    BusStop,
-    Pumps,
-    Playground,
-    Signals,
-    Cross,
-    Pole,
-    Lamp,
-}
-
-/// Columns towards the way and to the side, the lowest and highest node over the ground, and a role.
-type Piece = (std::ops::RangeInclusive<i32>, std::ops::RangeInclusive<i32>, [i32; 2], &'static str);
-
-const BRACKET: &[Piece] = &[(0..=0, 0..=0, [4, 4], "post"), (0..=0, 0..=0, [3, 3], "hanging_lamp")];
-
-impl Thing {
-    fn pieces(self) -> &'static [Piece] {
-        match self {
-            Thing::Lamp => const { &[(0..=0, 0..=0, [1, 2], "post"), (0..=0, 0..=0, [3, 3], "street_lamp")] },
-            Thing::Bench => const { &[(0..=0, 0..=1, [1, 1], "seat")] },
-            Thing::BusStop => {
-                const { &[(0..=0, 0..=0, [1, 2], "post"), (0..=0, 0..=0, [3, 3], "yellow_wool")] }
-            }
-            Thing::Shelter => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 2], "post"),
-                        (0..=0, 0..=0, [3, 3], "yellow_wool"),
-                        (0..=0, 1..=3, [1, 1], "seat"),
-                        (-1..=-1, 1..=3, [1, 3], "glass"),
-                        (-1..=0, 1..=3, [4, 4], "paving_slab"),
-                    ]
-                }
-            }
-            Thing::Signals => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 2], "post"),
-                        (0..=0, 0..=0, [3, 3], "green_wool"),
-                        (0..=0, 0..=0, [4, 4], "red_wool"),
-                    ]
-                }
-            }
-            Thing::Fountain => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 1], "white_brick"),
-                        (0..=0, 0..=0, [2, 3], "stone_post"),
-                        (-1..=1, -1..=1, [0, 0], "river_water"),
-                        (-2..=2, -2..=2, [1, 1], "paving_slab"),
-                    ]
-                }
-            }
-            Thing::Memorial => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 2], "white_brick"),
-                        (0..=0, 0..=0, [3, 4], "stone_post"),
-                        (-1..=1, -1..=1, [1, 1], "paving_slab"),
-                    ]
-                }
-            }
-            Thing::Cross => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 1], "stone_brick"),
-                        (0..=0, 0..=0, [2, 5], "post"),
-                        (0..=0, -1..=1, [4, 4], "post"),
-                    ]
-                }
-            }
-            Thing::Pumps => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 1], "steel"),
-                        (0..=0, 0..=0, [2, 2], "red_wool"),
-                        (0..=0, 3..=3, [1, 1], "steel"),
-                        (0..=0, 3..=3, [2, 2], "red_wool"),
-                        (0..=0, 1..=2, [1, 1], "paving_slab"),
-                    ]
-                }
-            }
-            // A swing, a slide and a sandpit.
-            Thing::Playground => {
-                const {
-                    &[
-                        (0..=0, 0..=0, [1, 3], "fence"),
-                        (0..=0, 4..=4, [1, 3], "fence"),
-                        (0..=0, 0..=4, [4, 4], "planks"),
-                        (0..=0, 2..=2, [1, 1], "plank_slab"),
-                        (0..=0, 2..=2, [2, 3], "post"),
-                        (0..=0, -3..=-3, [1, 2], "red_wool"),
-                        (-1..=-1, -3..=-3, [1, 1], "blue_wool"),
-                        (1..=1, -3..=-3, [1, 1], "yellow_wool"),
-                        (2..=2, -3..=-3, [1, 1], "plank_slab"),
-                        (2..=4, 0..=3, [0, 0], "sand"),
-                    ]
-                }
-            }
-            Thing::Pole => const { &[(0..=0, 0..=0, [1, 8], "post"), (0..=0, -1..=1, [7, 7], "post")] },
-            Thing::Pylon => {
-                const {
-                    &[
-                        (-1..=-1, -1..=-1, [1, 9], "stone_post"),
-                        (-1..=-1, 1..=1, [1, 9], "stone_post"),
-                        (1..=1, -1..=-1, [1, 9], "stone_post"),
-                        (1..=1, 1..=1, [1, 9], "stone_post"),
-                        (-1..=1, -1..=1, [10, 10], "steel"),
-                        (0..=0, -4..=4, [17, 17], "steel"),
-                        (0..=0, -3..=3, [21, 21], "steel"),
-                        (0..=0, 0..=0, [11, 24], "stone_post"),
-                    ]
-                }
-            }
-        }
-    }
-}
 
 pub struct Prop {
     pub cell: Cell,
@@ -236,12 +113,12 @@ impl Street<'_> {
     fn build(&mut self, foot: usize, pieces: &[Piece]) {
         let (cell, base, kit) = (self.site.cell(foot), self.site[foot].ground(), self.kit);
         let (facing, mut own) = (self.facing(cell), Vec::new());
-        for &(ref ahead, ref aside, [low, high], role) in pieces {
-            let material = match role {
-                "seat" => kit.fittings.seats[opposite(facing)],
-                "street_lamp" => kit.lantern,
-                "river_water" => kit.water,
-                _ => kit.role(role),
+        for &(ref ahead, ref aside, [low, high], stuff) in pieces {
+            let material = match stuff {
+                Stuff::Seat => kit.fittings.seats[opposite(facing)],
+                Stuff::Lantern => kit.lantern,
+                Stuff::Water => kit.water,
+                Stuff::Role(role) | Stuff::Hung(role) => kit.role(role),
             };
             for (ahead, aside) in
                 ahead.clone().flat_map(|ahead| aside.clone().map(move |aside| (ahead, aside)))
@@ -252,7 +129,7 @@ impl Street<'_> {
                 let (plot, rise) = (self.site[id], base - self.site[id].ground());
                 if low <= 1
                     && rise.abs() <= 1
-                    && (material != kit.water || self.holds_water(id))
+                    && (stuff != Stuff::Water || self.holds_water(id))
                     && self.occupy(id)
                 {
                     own.push(id);
@@ -263,7 +140,7 @@ impl Street<'_> {
                     );
                 } else if low > 1
                     && (own.contains(&id)
-                        || (low + rise > CLEAR || pieces == BRACKET)
+                        || (low + rise > CLEAR || matches!(stuff, Stuff::Hung(_)))
                             && !plot.is_built()
                             && !plot.has(Flag::OLD))
                 {
