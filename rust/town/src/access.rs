@@ -308,7 +308,8 @@ impl Approaches {
             if plot.has(Flag::APPROACH) || plot.has(Flag::OLD) || plot.has(Flag::REACHED) {
                 continue;
             } else if plot.has(Flag::SOLID) {
-                cuts.add(id, Stack::new(y.min(plot.ground() + 1), y, kit.fittings.foundation));
+                // A wall under it would part the rooms that it passes over.
+                cuts.add(id, Stack::new(y, y, kit.fittings.foundation));
                 cuts.add(id, Stack::new(y + 1, y + CLEAR, kit.air));
             } else if plot.is_wet() {
                 plot.set(Flag::SURFACED, true);

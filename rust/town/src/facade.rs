@@ -146,10 +146,11 @@ impl Facades<'_> {
         if let Some(outside) = outside.filter(|&outside| outside < body.eaves) {
             let any = |test: &dyn Fn(usize) -> bool| around.into_iter().flatten().any(test);
             let has_room = any(&|next| site[next].room != NONE && is_same_building(next));
+            // Blind windows look better than a blank wall, where a house is too narrow for rooms.
             let face = Face {
                 floor,
                 outside,
-                has_view: has_room
+                has_view: (has_room || shell.storey.is_some())
                     && !plot.has(Flag::BACKING)
                     && (!plot.has(Flag::DOOR)
                         || shell.storey.is_some() && body.eaves > floor + 2 * LOW_STOREY),

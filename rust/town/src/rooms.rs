@@ -93,7 +93,10 @@ pub fn raise(buildings: &mut Buildings, rooms: &[Room], surfaces: &Surfaces, sit
     for body in &mut buildings.bodies {
         let Building { base, lowest, highest, design, .. } = buildings.all[body.building];
         // On a slope, the height is counted from the middle, in whole storeys.
-        let buried = ((lowest + highest) / 2 - base).max(0) / design.storey * design.storey;
+        let lacking = design
+            .uphill_front
+            .map_or(0, |front| highest + front - base - body.part.height + design.storey / 2);
+        let buried = ((lowest + highest) / 2 - base).max(lacking).max(0) / design.storey * design.storey;
         body.eaves = body
             .part
             .eaves

@@ -13,6 +13,7 @@ use std::collections::{HashMap, HashSet};
 tests![
     the_old_town_of_monaco_looks_lived_in,
     a_village_near_bayreuth_looks_lived_in,
+    the_hill_village_of_eze_looks_lived_in,
     any_town_looks_lived_in,
     a_market_square_is_ringed_by_steep_roofs_and_windows,
     each_kind_of_building_has_its_own_look_and_furniture,
@@ -171,6 +172,14 @@ fn a_village_near_bayreuth_looks_lived_in() {
     assert_looks_lived_in(
         ["osm/N50E011.hgt.zip", "osm/north-bayreuth.osm.gz"],
         "around=50.0275,11.5686 km=0.3",
+        70,
+    );
+}
+
+fn the_hill_village_of_eze_looks_lived_in() {
+    assert_looks_lived_in(
+        ["osm/N43E007.hgt.zip", "osm/riviera.osm.pbf"],
+        "around=43.7280,7.3620 km=0.25",
         70,
     );
 }

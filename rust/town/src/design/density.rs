@@ -20,8 +20,9 @@ const SMALLEST_CITY: f32 = 300e3;
 /// The fraction of the ground that buildings cover, or their mean number of storeys, from which a place is urban.
 const URBAN_DENSITY: f32 = 0.24;
 const URBAN_STOREYS: f32 = 3.5;
-/// An old town is at least so dense, with plots of at most so many square metres, and at most so many storeys.
+/// An old town is at least so dense, or so in the one square, with plots of at most so many square metres, and at most so many storeys.
 const OLD_DENSITY: f32 = 0.2;
+const OLD_CORE: f32 = 0.25;
 const OLD_PLOT: f32 = 330.0;
 const OLD_STOREYS: f32 = 4.5;
 /// Its streets keep to a grid less than this, where 1 is wholly. Or else it is this dense, with plots half as large.
@@ -169,6 +170,9 @@ impl Density {
         let (density, plot) =
             ((sums.area - own) / self.known_ground(square.grown(1)), sums.area / sums.buildings.max(1.0));
         let is_crooked = geometry::distance(sums.grain, [0.0; 2]) < CROOKED * sums.length;
+        // A hill village is crowded, but smaller than a neighbourhood.
+        let core =
+            self.squares.get(&self.square(point)).map_or(0.0, |core| core.area - own) / NEIGHBOURHOOD.powi(2);
         let largest = if sums.lanes > LANES * sums.length { OLD_ROW } else { OLD_PLOT };
         Neighbourhood {
             density,
@@ -176,7 +180,7 @@ impl Density {
             flat_roofs: mean(sums.flat_roofs),
             is_old: matches!(self.region, "europe" | "britain")
                 && mean(sums.storeys).is_none_or(|storeys| storeys <= OLD_STOREYS)
-                && (is_crooked && density > OLD_DENSITY && plot < largest
+                && (is_crooked && (density > OLD_DENSITY || core > OLD_CORE) && plot < largest
                     || density > CROWDED && plot < largest / 2.0),
             settlement: match built {
                 ..LARGEST_VILLAGE => "village",

@@ -40,12 +40,16 @@ const LOWEST_EAVES: f32 = 6.0;
 const HIGHEST_UNDER_A_BRIDGE: f32 = 20.0;
 /// The share of a deck's width under which a building counts. The width is mostly a guess, so not all of it does.
 const UNDER_A_DECK: f32 = 0.6;
+/// The fewest storeys in the front of an old town's house, unless it is known to have fewer.
+const OLD_FRONT: i32 = 2;
 
 pub struct Design<'a> {
     pub feature: usize,
     pub purpose: Purpose,
     /// Nodes in a storey.
     pub storey: i32,
+    /// Nodes of wall that are to show where the ground is highest.
+    pub uphill_front: Option<i32>,
     pub has_shop: bool,
     /// The class of the paving that reaches its walls, in a place that has no front gardens.
     pub forecourt: Option<u8>,
@@ -237,6 +241,7 @@ impl<'a> Architect<'a, '_> {
         let height = parts.iter().map(|part| part.height).fold(0, i32::max);
         // Low storeys are better than fewer than it is known to have, or than one that is nearly two.
         let wanted = levels.map_or(2, |levels| levels.min(1e4) as i32);
+        let is_guessed = storeys.is_none() && mapped.is_empty() && bridges.is_empty() && !is_raised(tags);
         Design {
             feature: group.outline,
             purpose,
@@ -245,6 +250,8 @@ impl<'a> Architect<'a, '_> {
             } else {
                 STOREY
             },
+            uphill_front: (around.is_old && is_guessed && purpose.has_storeys())
+                .then_some(OLD_FRONT * STOREY),
             has_shop: self.characters.has_shop(feature, (purpose, kind)),
             forecourt: match () {
                 _ if purpose == Purpose::Shed => None,

@@ -9,7 +9,7 @@ use imagemap_formats::osm::Tags;
 const TALL_HOUSE_DENSITY: f32 = 0.3;
 /// Footprints in square metres, by which a building with no type is guessed.
 const LARGEST_SHED: f32 = 45.0;
-const LARGEST_OLD_TOWN_SHED: f32 = 25.0;
+const LARGEST_OLD_TOWN_SHED: f32 = 16.0;
 const LARGEST_TOWN_HOUSE: f32 = 130.0;
 const LARGEST_COUNTRY_HOUSE: f32 = 550.0;
 const LARGEST_BUNGALOW: f32 = 70.0;
@@ -128,7 +128,7 @@ pub fn usual_storeys(purpose: Purpose, area: f32, around: Neighbourhood, by_styl
     let known = around.storeys.or(by_style);
     match purpose {
         Purpose::Shed | Purpose::Canopy if area < 120.0 => 1.0,
-        Purpose::House if area < LARGEST_BUNGALOW && !around.is_urban() => 1.0,
+        Purpose::House if area < LARGEST_BUNGALOW && !around.is_urban() && !around.is_old => 1.0,
         Purpose::House => {
             known.unwrap_or(if around.density < TALL_HOUSE_DENSITY { 2.0 } else { 3.0 }).clamp(1.0, 4.0)
         }
