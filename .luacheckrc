@@ -6,7 +6,7 @@ globals = { "imagemap" }
 read_globals = {
 	"core", "vector", "VoxelArea", "Settings", "DIR_DELIM",
 	math = { fields = { "round" } },
-	table = { fields = { "indexof", "insert_all" } },
+	table = { fields = { "copy", "indexof", "insert_all" } },
 }
 
 -- It listens in on the replies to a chat line.

@@ -43,7 +43,10 @@
 ---@field json string As a legend's file would have it.
 ---@field schematics table<string, string> The bytes of the files that it names.
 
+---@alias imagemap.Mark {text: string, feet: imagemap.Pos}
+
 ---@class imagemap.Map
+---@field id integer? Not set in a pack.
 ---@field name string
 ---@field source string
 ---@field options string
@@ -54,6 +57,7 @@
 ---@field has_land boolean
 ---@field stored_bytes integer
 ---@field place table? Set for a real place.
+---@field marks imagemap.Mark[] Those from its file of marks.
 
 ---@class imagemap.StoredNames
 ---@field json string
@@ -66,10 +70,10 @@
 ---@field language string?
 
 ---One is set, to a map's name or a step's number.
----@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, extension: string?, restore: integer?, forgetting: integer?, rollback: integer?}
+---@alias imagemap.Operation {load: string?, removal: string?, repaint: string?, extension: string?, reset: string?, restore: integer?, forgetting: integer?, rollback: integer?}
 
 ---@class imagemap.Summary
----@field verb "load"|"fetch"|"extend"|"undo"|"redo"|"remove"|"hint"|"restore"|"forget"
+---@field verb "load"|"fetch"|"extend"|"undo"|"redo"|"remove"|"hint"|"reset"|"restore"|"forget"
 ---@field caller string?
 ---@field is_forced boolean
 ---@field operation imagemap.Operation
@@ -90,10 +94,19 @@
 ---@field apron integer Of those nodes, on each side.
 ---@field notes string[]
 
+---A picture for /imagemap map.
+---@class imagemap.Layer
+---@field texture string The name of its file.
+---@field width integer
+---@field height integer
+---@field inset integer Columns on each side of the map that it does not cover.
+---@field bytes string Not set in a pack.
+
 ---@class imagemap.Previewing
 ---@field fraction number
 ---@field png string? Set once it is ready.
 ---@field facts imagemap.Facts? Set with it, for a file.
+---@field layers imagemap.Layer[]? Set in place of both, for a chart.
 
 ---@class imagemap.Extent
 ---@field areas imagemap.Area[] The space of each map that comes or goes, with its rim.
@@ -181,16 +194,20 @@
 ---@field count integer
 ---@field kinds [string, integer][] Each node's name and number, the most frequent first.
 
+---@alias imagemap.Changes {dug: integer, placed: integer, contents: integer}
+
 ---One of the three is set.
 ---@alias imagemap.Reason {core: string?, host: string?, protected: imagemap.Claim}
 
 ---Its kind says which fields it has, as `Outcome` in world/job/task.rs does.
 ---@class imagemap.Outcome
----@field kind "changed"|"checked"|"question"|"done"|"stopped"|"stuck"
+---@field kind "changed"|"checked"|"compared"|"question"|"done"|"stopped"|"stuck"
 ---@field summary imagemap.Summary
 ---@field extent imagemap.Extent
 ---@field claims imagemap.Claim[]
 ---@field contents imagemap.Contents
+---@field map string
+---@field changes imagemap.Changes
 ---@field message string
 ---@field reason imagemap.Reason
 ---@field aftermath string
@@ -217,6 +234,7 @@
 ---@field feet imagemap.Pos
 ---@field yaw number?
 ---@field map string
+---@field parts imagemap.Area[]
 ---@field chunks integer
 ---@field outcome imagemap.Outcome
 
@@ -253,9 +271,9 @@
 ---@field sky imagemap.Pos? Generate this, so that daylight comes down.
 
 ---@alias imagemap.OrderKind "line"|"load"|"load_line"|"fetch"|"extend"|"remove"|"resume"|"cancel"|"unwatch"|"poll_watch"
----@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"survey"|"claimed"
+---@alias imagemap.Answer "done"|"failed"|"found"|"claims"|"contents"|"changes"|"survey"|"claimed"
 ---@alias imagemap.ChunkEvent "past"|"generated"|"surveyed"|"regrown"|"left_bare"|"lost"|"failed"|"expected"|"intruded"|"edited"
----@alias imagemap.Question "subcommand"|"options_help"|"usual_km"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"|"changing"|"unsettled_by"
+---@alias imagemap.Question "subcommand"|"options_help"|"usual_km"|"maps"|"map_named"|"history"|"warnings"|"finished_revision"|"reaches"|"built_chunks"|"note"|"offers"|"to_latlon"|"ground_at"|"feet_at"|"as_made"|"destination"|"describe_position"|"gazetteer"|"chunk_of_map"|"room_for_chunks"|"stretch"|"touched"|"replaced"|"changing"|"unsettled_by"
 
 ---A call is a map with one entry, from its name to what it carries. The answer has `value`, or `error` and `kind`.
 ---@class imagemap.Calls
@@ -265,7 +283,7 @@
 ---@field step fun(answer: imagemap.Answer, details: any): imagemap.Step
 ---@field chunk fun(event: imagemap.ChunkEvent, details: any): any
 ---@field query fun(question: imagemap.Question, details: any): any
----@field preview fun(what: "file"|"map"|"poll"|"drop", details: any): imagemap.Previewing?
+---@field preview fun(what: "file"|"map"|"chart"|"poll"|"drop", details: any): imagemap.Previewing?
 ---@field record fun(what: "registration"|"note"|"running"|"retire"|"sweep"|"step_end"|"settled", details: any): boolean?
 
 ---Takes a call's bytes, and gives its answer's. It gives nothing if the helper has died, and starts a new one for the

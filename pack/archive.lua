@@ -32,8 +32,11 @@ local HEADER, INDEX_ENTRY, LONGEST_ENTRY = 16, 8, 2 ^ 26
 ---@field classes string[]
 ---@field regions {x: integer, z: integer, side: integer, across: integer, down: integer}
 ---@field light imagemap.PackedLight
----@field place {trim: number, vscale: number, knots: [number, number][]?}?
+---@field place {trim: number, scale: number, vscale: number, knots: [number, number][]?}?
 ---@field gazetteer imagemap.StoredNames?
+---@field layers imagemap.Layer[]
+---@field marks imagemap.Mark[]?
+---@field is_lesson boolean
 ---@field is_world boolean? Whether it is all that its world was made for.
 
 ---@param bytes string

@@ -136,4 +136,21 @@ function batches.plugs(origin, column, written)
 	return boxes[1] and { origin = origin, boxes = table.concat(boxes) }
 end
 
+---@return imagemap.Change
+function batches.new_change()
+	local materials = manifest.materials
+	return {
+		batch = {}, materials = materials, patch = "", names = {}, clear = {}, extras = {}, drains = false, emptied = {},
+	}
+end
+
+---@param change imagemap.Change
+---@param batch imagemap.BlockBatch?
+function batches.add(change, batch)
+	if batch then
+		change.area = blocks.joined(blocks.area(batch.origin), change.area)
+		table.insert(change.batch, batch)
+	end
+end
+
 return batches

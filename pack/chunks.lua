@@ -26,31 +26,14 @@ local function is_written(chunk)
 	return packs.written == chunk or packs.written == core.hash_node_position(chunk.min)
 end
 
----@return imagemap.Change
-local function new_change()
-	local materials = session.manifest.materials
-	return {
-		batch = {}, materials = materials, patch = "", names = {}, clear = {}, extras = {}, drains = false, emptied = {},
-	}
-end
-
----@param change imagemap.Change
----@param batch imagemap.BlockBatch?
-local function add(change, batch)
-	if batch then
-		change.area = blocks.joined(blocks.area(batch.origin), change.area)
-		table.insert(change.batch, batch)
-	end
-end
-
 ---@param chunk imagemap.Area
 ---@param has_map boolean
 local function fill_blank(chunk, has_map)
-	local change, min, max, sea = new_change(), chunk.min, chunk.max, session.sea_top
+	local change, min, max, sea = batches.new_change(), chunk.min, chunk.max, session.sea_top
 	local low, high, is_lit = math.huge, -math.huge, sea and sea >= min.y and sea < max.y + LIGHT_REACH
 	for _, origin in ipairs(blocks.of(chunk)) do
 		local column = has_map and regions.column(origin.x, origin.z) or nil
-		add(change, batches.of(origin, column, "air"))
+		batches.add(change, batches.of(origin, column, "air"))
 		is_lit = is_lit or column and column.lowest <= max.y and column.highest >= min.y
 		local shade = column and column.shade
 		if shade and shade[1] <= max.y and shade[2] >= min.y then
@@ -76,34 +59,22 @@ local function fill_blank(chunk, has_map)
 	packs.written = chunk
 end
 
----Such as those of the chests in a dungeon that was there.
----@param chunk imagemap.Area
----@return imagemap.Pos[]
-local function owned_metadata(chunk)
-	local found, owned = {}, session.manifest.owned
-	for _, pos in ipairs(core.find_nodes_with_meta(chunk.min, chunk.max)) do
-		local y = pos.y - session.sealevel
-		found[#found + 1] = y >= owned[1] and y <= owned[2] and regions.ground(pos.x, pos.z) and pos or nil
-	end
-	return found
-end
-
 ---@param chunk imagemap.Area
 ---@param origins imagemap.Pos[] Its mapblocks that are to be built.
 ---@param has_map boolean
 ---@param clear imagemap.Pos[]
 local function overwrite(chunk, origins, has_map, clear)
-	local sea, change, columns = new_change(), new_change(), {}
+	local sea, change, columns = batches.new_change(), batches.new_change(), {}
 	for place, origin in ipairs(origins) do
 		columns[place] = has_map and regions.column(origin.x, origin.z) or nil
 		local boxes = batches.sea(origin, columns[place])
-		add(sea, boxes[1] and { origin = origin, boxes = table.concat(boxes) })
+		batches.add(sea, boxes[1] and { origin = origin, boxes = table.concat(boxes) })
 	end
 	if not is_written(chunk) then
 		placer.write(sea, true)
 	end
 	for place, origin in ipairs(origins) do
-		add(change, columns[place] and batches.of(origin, columns[place], "land"))
+		batches.add(change, columns[place] and batches.of(origin, columns[place], "land"))
 	end
 	change.clear = clear
 	placer.write(change)
@@ -125,7 +96,7 @@ local function build(chunk, is_blank)
 	end
 	records.set_built(chunk.min, true)
 	if not (session.singlenode and not is_written(chunk) and is_blank()) then
-		overwrite(chunk, blocks.of(chunk), has_map, owned_metadata(chunk))
+		overwrite(chunk, blocks.of(chunk), has_map, regions.owned_metadata(chunk))
 	elseif has_sea or chunk.min.y <= session.maps[1].bounds.max.y + 1 then
 		fill_blank(chunk, has_map)
 	else
@@ -185,15 +156,15 @@ local builder = {
 	regrow = reporting(regrow),
 	leave_bare = function() end,
 	stamp_expected = reporting(function(manip, origin)
-		local change, column = new_change(), built_column(origin)
-		add(change, column and batches.of(origin, column, "expected"))
+		local change, column = batches.new_change(), built_column(origin)
+		batches.add(change, column and batches.of(origin, column, "expected"))
 		placer.apply(manip, change)
 		records.apply_edits(manip, origin)
 		return column ~= nil
 	end),
 	intruded = reporting(function(origin, written)
-		local change, column = new_change(), built_column(origin)
-		add(change, column and batches.plugs(origin, column, written))
+		local change, column = batches.new_change(), built_column(origin)
+		batches.add(change, column and batches.plugs(origin, column, written))
 		placer.write(change)
 	end),
 	edited = function(origin)

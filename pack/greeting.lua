@@ -3,17 +3,19 @@
 local import = ... ---@type imagemap.Import
 local failure = import("shared/failure") ---@type imagemap.failure
 local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
+local rights = import("shared/class/rights") ---@type imagemap.rights
 local session = import("session") ---@type imagemap.pack_session
 
 local S = core.get_translator("imagemap")
 
 ---@param player core.Player
 local function greet(player)
-	local name, title = player:get_player_name(), Settings(core.get_worldpath() .. "/world.mt"):get("world_name")
-	local advice = gazetteer.of(session.maps[1]) and gazetteer.is_open_to(name)
+	local name = player:get_player_name()
+	local advice = gazetteer.of(session.maps[1]) and rights.may_travel(name)
 		and S("Press T and type /imagemap map to see where you are, or /imagemap goto and a street's name to go there.")
 		or S("Press T and type /imagemap map to see where you are.")
-	core.chat_send_player(name, S("Welcome to @1!", title or session.manifest.name) .. "\n" .. advice)
+	local flight = session.manifest.is_lesson and " " .. S("Press K to fly.") or ""
+	core.chat_send_player(name, S("Welcome to @1!", session.manifest.name) .. "\n" .. advice .. flight)
 end
 
 if session.manifest.is_world then

@@ -1,13 +1,17 @@
--- /imagemap where, map, goto and list. Each pack answers for its own map, and passes the rest on to the one before,
+-- A pack's subcommands. Each pack answers for its own map, and passes the rest on to the one before,
 -- or to the full mod.
 
 local import = ... ---@type imagemap.Import
 local bearings = import("bearings") ---@type imagemap.bearings
 local chart = import("shared/finding/chart") ---@type imagemap.chart
+local class_commands = import("shared/class/class_commands") ---@type imagemap.class_commands
 local failure = import("shared/failure") ---@type imagemap.failure
 local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
 local players = import("shared/players/players") ---@type imagemap.players
 local regions = import("regions") ---@type imagemap.regions
+local reset = import("reset") ---@type imagemap.reset
+local rights = import("shared/class/rights") ---@type imagemap.rights
+local search = import("shared/finding/search") ---@type imagemap.search
 local session = import("session") ---@type imagemap.pack_session
 
 local S = core.get_translator("imagemap")
@@ -47,12 +51,7 @@ end
 ---@param player core.Player
 ---@return string
 local function show_chart(player)
-	local file = io.open(import("path") .. "/screenshot.png", "rb")
-	failure.check(file, S("The pack's screenshot.png is missing. Copy the whole pack again."))
-	---@cast file file*
-	local png = file:read("*a")
-	file:close()
-	chart.show(player, session.maps[1], png)
+	chart.open(player, session.maps[1], manifest.layers, regions.feet_at)
 	return S("This is the map of \"@1\".", manifest.name)
 end
 
@@ -63,8 +62,22 @@ local function destination(typed)
 		return session.maps[1].arrival
 	end
 	local x, z = bearings.find(typed)
-	local ground = x and regions.ground(x, z)
-	return x and ground and vector.new(x, session.sealevel + ground.top + 1, z)
+	return x and regions.feet_at(vector.new(x, 0, z))
+end
+
+---With no name, it is for the full mod's map, or else for the one that the caller stands on.
+---@param player core.Player?
+---@param name string
+---@param is_last_chance boolean?
+---@return boolean
+local function is_to_reset(player, name, is_last_chance)
+	local full = rawget(_G, "imagemap")
+	if name ~= "" then
+		return name:lower() == manifest.name:lower()
+	elseif full and #full.status().maps > 0 then
+		return false
+	end
+	return is_last_chance or player ~= nil and session.map_around(player:get_pos(), 0) ~= nil
 end
 
 ---Returns nothing for what is not about this map.
@@ -75,24 +88,28 @@ end
 ---@return string?
 local function answer(caller, verb, rest, is_last_chance)
 	local player, feet, reply = core.get_player_by_name(caller), verb == "goto" and destination(rest) or nil, nil
-	if verb == "where" and player then
+	if class_commands[verb] then
+		return class_commands[verb](caller, rest)
+	elseif verb == "reset" and is_to_reset(player, (reset.parse(rest)), is_last_chance) then
+		rights.require_privilege(caller)
+		return reset.start(caller, select(2, reset.parse(rest)))
+	elseif verb == "where" and player then
 		return where(player)
 	elseif verb == "map" and player and (is_last_chance or session.map_around(player:get_pos(), 0)) then
 		return show_chart(player)
 	elseif verb == "goto" and not feet and is_last_chance then
-		feet, reply = gazetteer.find(rest, player and player:get_pos())
+		feet, reply = search.find(rest, player and player:get_pos())
 	end
 	if not feet then
 		return nil
-	elseif not gazetteer.is_open_to(caller) then
-		failure.raise(S("You don't have permission to run this command (missing privileges: imagemap). "
-			.. "Everyone may use where, map, list and help."))
+	elseif not rights.may_travel(caller) then
+		rights.require_privilege(caller)
 	elseif not player then
 		failure.raise(S("Only a player who is in the world can go to a map. Visitors arrive at @1.",
 			core.pos_to_string(feet)))
 	end
 	players.send(caller, feet, feet == session.maps[1].arrival and manifest.yaw or nil)
-	return reply or S("Welcome to @1.", map_line())
+	return reply or S("Welcome to @1.", map_line()) .. search.namesakes(rest)
 end
 
 ---For a world that has only packs.
@@ -103,15 +120,18 @@ local function last_resort(_, line)
 	local verb = line:match("%S*"):lower()
 	return verb == "list" or verb == "help" or verb == "", verb == "list" and ""
 		or verb == "where" and S("You are not on any map. /imagemap goto takes you to one.")
-		or verb == "goto" and S("No map has that name or place. /imagemap list shows the maps.")
-		or S("A packed map has /imagemap map, /imagemap where, /imagemap list, and /imagemap goto NAME or LAT,LON.")
+		or (verb == "goto" or verb == "reset") and S("No map has that name or place. /imagemap list shows the maps.")
+		or S("A packed map has /imagemap map, /imagemap where, /imagemap marks, /imagemap list, and /imagemap goto NAME "
+			.. "or LAT,LON. With the privilege imagemap, you can also use lock, unlock, reset, mark TEXT and unmark NUMBER.")
 end
 
 core.register_on_mods_loaded(function()
 	if not core.registered_chatcommands.imagemap then
-		core.register_privilege("imagemap", { description = S("Can go to a map"), give_to_singleplayer = true })
+		local description = S("Can go to a map, and lock, mark and reset it")
+		core.register_privilege("imagemap", { description = description, give_to_singleplayer = true })
 		core.register_chatcommand("imagemap", {
-			params = "map | where | list | goto [<name or lat,lon>]",
+			params = "map | where | list | goto [<name or lat,lon>] | lock | unlock | reset | mark <text> | marks "
+				.. "| unmark <number>",
 			description = S("Find your way on the map"),
 			func = last_resort,
 		})

@@ -84,15 +84,23 @@ function records.forget_edits(origin)
 	storage:set_string(block_key(origin), "")
 end
 
+---The lowest corners of the chunks that have been built.
+---@return imagemap.Pos[]
+function records.built_chunks()
+	local corners = {}
+	for key in pairs(assert(storage:to_table()).fields) do
+		local x, y, z = key:match("^chunk (%S+) (%S+) (%S+)$")
+		corners[#corners + 1] = x and vector.new(16 * x, 16 * y, 16 * z)
+	end
+	return corners
+end
+
 ---Call it in on_mods_loaded, once the builders know where the map is.
 function records.open()
 	mapgen.keep_chunk_size(core.string_to_pos(storage:get_string(CHUNK_SIZE)) or mapgen.chunk_size())
 	storage:set_string(CHUNK_SIZE, core.pos_to_string(mapgen.chunk_size()))
-	for key in pairs(mapgen.is_singlenode() and {} or assert(storage:to_table()).fields) do
-		local x, y, z = key:match("^chunk (%S+) (%S+) (%S+)$")
-		if x then
-			builders.note_built(vector.new(16 * x, 16 * y, 16 * z))
-		end
+	for _, corner in ipairs(mapgen.is_singlenode() and {} or records.built_chunks()) do
+		builders.note_built(corner)
 	end
 	core.after(0, failure.logged(function()
 		for _, corner in ipairs(records.ledger.lost_chunks()) do

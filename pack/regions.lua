@@ -221,4 +221,24 @@ function regions.ground(x, z)
 	return water < 255 and { top = top - 32768, class = (manifest.classes or {})[class], water = water } or nil
 end
 
+---The nodes in the map's space that have metadata, such as the chests of a dungeon that was there.
+---@param area imagemap.Area
+---@return imagemap.Pos[]
+function regions.owned_metadata(area)
+	local found, owned = {}, manifest.owned
+	for _, pos in ipairs(core.find_nodes_with_meta(area.min, area.max)) do
+		local y = pos.y - session.sealevel
+		found[#found + 1] = y >= owned[1] and y <= owned[2] and regions.ground(pos.x, pos.z) and pos or nil
+	end
+	return found
+end
+
+---The node over the ground or the water of a column, if the map has that.
+---@param pos imagemap.Pos
+---@return imagemap.Pos?
+function regions.feet_at(pos)
+	local ground = regions.ground(pos.x, pos.z)
+	return ground and vector.new(pos.x, session.sealevel + ground.top + 1, pos.z)
+end
+
 return regions

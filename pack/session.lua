@@ -8,6 +8,9 @@ local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
 local nodes = import("shared/placing/nodes") ---@type imagemap.nodes
 local text = import("shared/text") ---@type imagemap.text
 
+local RESETS = "resets"
+local storage = core.get_mod_storage()
+
 ---Land that was generated without the map would stay a hole in it, so the world does not start.
 ---@param work function
 ---@return any
@@ -23,7 +26,7 @@ rawset(_G, "imagemap_packs", packs)
 
 ---@class imagemap.pack_session
 ---@field manifest imagemap.Manifest
----@field maps imagemap.Map[] With only its name, bounds, sea level, arrival and yaw. Empty until mods have loaded.
+---@field maps imagemap.Map[] With only its place in the world, its scale and its marks. Empty until mods have loaded.
 ---@field singlenode boolean
 ---@field sealevel integer
 ---@field sea_top integer? Set if there is a sea around the map.
@@ -49,8 +52,15 @@ end
 ---A pack keeps nothing.
 function session.on_close() end
 
----Its map never changes.
-function session.finished_revision() end
+---How often its map has been reset. Whoever was away at the time may be in the ground.
+---@return integer
+function session.finished_revision()
+	return storage:get_int(RESETS)
+end
+
+function session.note_reset()
+	storage:set_int(RESETS, session.finished_revision() + 1)
+end
 
 local function open()
 	local manifest, water_level = session.manifest, mapgen.number("water_level")
@@ -65,6 +75,10 @@ local function open()
 	local bounds = { min = lifted(manifest.bounds.min), max = lifted(manifest.bounds.max) }
 	local arrival, yaw = lifted(manifest.arrival), manifest.yaw
 	local map = { name = manifest.name, bounds = bounds, sealevel = session.sealevel, arrival = arrival, yaw = yaw }
+	map.place, map.marks = manifest.place and { frame = { scale = manifest.place.scale } }, {}
+	for number, mark in ipairs(manifest.marks or {}) do
+		map.marks[number] = { text = mark.text, feet = lifted(mark.feet) }
+	end
 	session.maps[1] = map --[[@as imagemap.Map]]
 end
 

@@ -49,6 +49,9 @@
 
 ---@class core.Player
 ---@field get_player_name fun(self): string
+---@field get_armor_groups fun(self): table<string, integer>
+---@field set_armor_groups fun(self, groups: table<string, integer>)
+---@field get_nametag_attributes fun(self): {color: {a: integer}?}
 ---@field get_clouds fun(self): {height: number}
 ---@field set_clouds fun(self, clouds: {height: number})
 ---@field get_meta fun(self): core.Meta
@@ -95,10 +98,12 @@
 ---@field chat_send_player fun(name: string, text: string)
 ---@field check_player_privs fun(player: core.Player|string, privilege: string): boolean
 ---@field close_formspec fun(name: string, form: string)
+---@field colorize fun(colour: string, text: string): string
 ---@field compress fun(bytes: string, method: "deflate"): string
 ---@field decode_base64 fun(text: string): string
 ---@field decompress fun(bytes: string): string
 ---@field deserialize fun(text: string): any
+---@field dynamic_add_media fun(options: {filepath: string, to_player: string}, callback: function): boolean
 ---@field emerge_area fun(min: imagemap.Pos, max: imagemap.Pos, callback: function?)
 ---@field encode_base64 fun(bytes: string): string
 ---@field find_nodes_in_area fun(min: imagemap.Pos, max: imagemap.Pos, names: string[]): imagemap.Pos[]
@@ -129,6 +134,10 @@
 ---@field get_perlin fun(parameters: table): table
 ---@field get_player_information fun(name: string): {lang_code: string?}?
 ---@field get_player_by_name fun(name: string): core.Player?
+---@field get_player_privs fun(name: string): table<string, true?>
+---@field get_player_window_information (fun(name: string): {size: table, real_gui_scaling: number}?)? From 5.7.
+---@field get_timeofday fun(): number
+---@field get_translated_string fun(language: string, text: string): string
 ---@field get_translator fun(domain: string): fun(sentence: string, ...: any): string
 ---@field get_us_time fun(): number
 ---@field get_value_noise (fun(parameters: table): table)? From 5.12.
@@ -138,6 +147,7 @@
 ---@field ipc_get fun(key: string): any From 5.10.
 ---@field ipc_set fun(key: string, value: any) From 5.10.
 ---@field is_protected fun(pos: imagemap.Pos, name: string): boolean
+---@field is_yes fun(text: string): boolean
 ---@field line_of_sight fun(from: imagemap.Pos, to: imagemap.Pos): boolean
 ---@field log fun(level: "error"|"warning"|"action"|"info", text: string)
 ---@field mkdir fun(path: string): boolean
@@ -159,6 +169,7 @@
 ---@field register_on_player_hpchange fun(callback: function, is_modifier: true)
 ---@field register_on_player_receive_fields fun(callback: function)
 ---@field register_on_prejoinplayer fun(callback: fun(name: string): string?)
+---@field register_on_protection_violation fun(callback: fun(pos: imagemap.Pos, name: string))
 ---@field register_on_respawnplayer fun(callback: fun(player: core.Player): boolean)
 ---@field register_on_shutdown fun(callback: fun())
 ---@field register_privilege fun(name: string, definition: table)
@@ -169,6 +180,8 @@
 ---@field serialize fun(value: any): string
 ---@field set_gen_notify fun(flags: string|table, decorations: integer[]?, custom: string[]?)
 ---@field set_mapgen_setting fun(name: string, value: string, overrides: boolean)
+---@field set_player_privs fun(name: string, privileges: table<string, true?>)
+---@field set_timeofday fun(time: number)
 ---@field setting_get_pos fun(name: string): imagemap.Pos?
 ---@field show_formspec fun(name: string, form: string, formspec: string)
 ---@field string_to_pos fun(text: string): imagemap.Pos?
@@ -203,10 +216,6 @@ vector = {}
 ---@field iter fun(self, ...: number): fun(): integer
 VoxelArea = {}
 
----@param path string
----@return core.Settings
-function Settings(path) end
-
 DIR_DELIM = "/"
 
 ---@param number number
@@ -230,3 +239,8 @@ function table.indexof(list, value) end
 ---@param list any[]
 ---@param more any[]
 function table.insert_all(list, more) end
+
+---@generic T: table
+---@param original T
+---@return T
+function table.copy(original) end

@@ -17,9 +17,9 @@ jobs:
         system: [windows, macos-arm64, macos-intel, linux, linux-arm64, linux-musl]
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: make release SYSTEMS=${{ matrix.system }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist/release/*.zip
@@ -37,8 +37,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ matrix.system }}
       - run: unzip -q imagemap-*.zip -d program
@@ -47,13 +47,18 @@ jobs:
       - run: cargo test --release --locked --lib -p imagemap-base -p imagemap-formats -p imagemap-store -p imagemap-world
 
   mod:
-    # The oldest C library that is at hand, so that the library loads on older systems too.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
+    # An old C library, so that the library loads on older systems too.
+    container: ubuntu:22.04
     steps:
-      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y ca-certificates curl git make
+      - run: |
+          curl -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - uses: actions/checkout@v7
       - run: make package
       - run: mv dist/imagemap.zip imagemap-mod-linux.zip
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: mod
           path: imagemap-mod-linux.zip
@@ -65,7 +70,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" ./*.zip --draft --generate-notes --repo "$GITHUB_REPOSITORY"

@@ -1,25 +1,20 @@
 -- The subcommands by which players find their way: where, goto and map.
 
 local import = ... ---@type imagemap.Import
-local chart = import("shared/finding/chart") ---@type imagemap.chart
 local credit = import("shared/finding/credit") ---@type imagemap.credit
 local failure = import("shared/failure") ---@type imagemap.failure
 local gazetteer = import("shared/finding/gazetteer") ---@type imagemap.gazetteer
+local layers = import("commands/layers") ---@type imagemap.layers
 local library = import("library/calls") ---@type imagemap.library
 local players = import("shared/players/players") ---@type imagemap.players
 local report = import("jobs/report") ---@type imagemap.report
+local search = import("shared/finding/search") ---@type imagemap.search
 local session = import("session") ---@type imagemap.session
 
 local S = core.get_translator("imagemap")
 
 ---@class imagemap.finding
 local finding = {}
-
-local CHART_PIXELS, POLL_SECONDS = 512, 0.1
-
----A map's picture is drawn once, for all who wait for it.
----@type table<imagemap.Map, {png: string?, waiting: table<string, true>}>
-local pictures = setmetatable({}, { __mode = "k" })
 
 ---@param caller string
 ---@return core.Player
@@ -45,9 +40,9 @@ function finding.go_to(caller, rest)
 	local is_known, destination = failure.attempt(library.query, "destination", rest)
 	local feet, reply
 	if is_known then
-		feet, reply = destination.feet, S("Welcome to @1.", report.line(destination.map))
+		feet, reply = destination.feet, S("Welcome to @1.", report.line(destination.map)) .. search.namesakes(rest)
 	else
-		feet, reply = gazetteer.find(rest, player and player:get_pos())
+		feet, reply = search.find(rest, player and player:get_pos())
 	end
 	local map = session.maps[#session.maps]
 	if not feet then
@@ -62,45 +57,13 @@ function finding.go_to(caller, rest)
 	return reply --[[@as string]]
 end
 
----@param map imagemap.Map
----@param viewer string
-local function await_picture(map, viewer)
-	local picture = pictures[map]
-	local ok, drawing = failure.attempt(library.preview, "poll", viewer)
-	if ok and drawing and not drawing.png then
-		core.after(POLL_SECONDS, failure.logged(await_picture), map, viewer)
-		return
-	end
-	picture.png = ok and drawing and drawing.png or nil
-	pictures[map] = picture.png and picture or nil
-	for name in pairs(picture.waiting) do
-		local player = core.get_player_by_name(name)
-		if player and picture.png then
-			chart.show(player, map, picture.png)
-		elseif not ok then
-			core.chat_send_player(name, drawing)
-		end
-	end
-end
-
 ---@param caller string
 ---@return string
 function finding.map(caller)
 	local player = player_of(caller)
 	local map = session.map_around(player:get_pos(), 0) or session.maps[#session.maps]
 	failure.check(map, S("This world has no maps yet."))
-	if not pictures[map] then
-		-- No player's name has a space.
-		local viewer = "chart " .. tostring(map)
-		library.preview("map", { viewer = viewer, name = map.name, pixels = CHART_PIXELS })
-		pictures[map] = { waiting = {} }
-		core.after(0, failure.logged(await_picture), map, viewer)
-	end
-	if pictures[map].png then
-		chart.show(player, map, pictures[map].png --[[@as string]])
-	else
-		pictures[map].waiting[caller] = true
-	end
+	layers.show(caller, map)
 	return S("This is the map of \"@1\".", map.name)
 end
 

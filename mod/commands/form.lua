@@ -7,6 +7,7 @@ local failure = import("shared/failure") ---@type imagemap.failure
 local layout = import("commands/form_layout") ---@type imagemap.form_layout
 local library = import("library/calls") ---@type imagemap.library
 local orders = import("jobs/orders") ---@type imagemap.orders
+local rights = import("shared/class/rights") ---@type imagemap.rights
 local session = import("session") ---@type imagemap.session
 local subcommands = import("commands/subcommands") ---@type imagemap.subcommands
 
@@ -26,6 +27,7 @@ local FILES, PLACE, MAPS = layout.FILES, layout.PLACE, layout.MAPS
 ---@field choices imagemap.Choices
 ---@field maps imagemap.Map[]
 ---@field map integer
+---@field language string That of the client.
 ---@field is_open boolean
 ---@field is_drawing boolean?
 ---@field png string?
@@ -140,6 +142,12 @@ local function fetch(name, state)
 	close(name, state)
 end
 
+---@param state imagemap.FormState
+---@return imagemap.Map
+local function chosen_map(state)
+	return failure.check(state.maps[state.map], S("This world has no maps yet."))
+end
+
 ---For a job that the form stays open for.
 ---@param name string
 ---@param state imagemap.FormState
@@ -203,11 +211,9 @@ local function submit(name, state, fields)
 		local verb = fields.undo and "undo" or "redo"
 		revise(name, state, "line", { verb = verb, line = "" }, fields.undo and S("Undoing...") or S("Redoing..."))
 	elseif fields.remove then
-		local map = failure.check(state.maps[state.map], S("This world has no maps yet.")) --[[@as imagemap.Map]]
-		revise(name, state, "remove", { name = map.name }, S("Removing the map..."))
+		revise(name, state, "remove", { name = chosen_map(state).name }, S("Removing the map..."))
 	elseif direction then
-		local map = failure.check(state.maps[state.map], S("This world has no maps yet.")) --[[@as imagemap.Map]]
-		local order = { name = map.name, direction = direction, km = own.typed.extend_km or "" }
+		local order = { name = chosen_map(state).name, direction = direction, km = own.typed.extend_km or "" }
 		revise(name, state, "extend", order, S("Extending the map..."))
 	elseif fields.go then
 		go(name, state)
@@ -237,8 +243,10 @@ end
 
 ---@param name string
 function form.open(name)
-	local state = states[name]
-		or { tab = FILES, offers = {}, files = {}, maps = {}, map = 0, is_open = true, choices = choices.new() }
+	local state = states[name] or {
+		tab = FILES, offers = {}, files = {}, maps = {}, map = 0, is_open = true, choices = choices.new(),
+		language = access.caller(name).language or "",
+	}
 	states[name], state.is_open, state.message, state.problem, state.question = state, true, nil, nil, nil
 	act(name, state, refresh)
 end
@@ -249,7 +257,7 @@ core.register_on_player_receive_fields(failure.logged(function(player, form_name
 	if form_name ~= FORM or not (state and state.is_open) then
 		return form_name == FORM
 	end
-	local is_allowed, refusal = failure.attempt(access.require_privilege, name)
+	local is_allowed, refusal = failure.attempt(rights.require_privilege, name)
 	if fields.quit or not is_allowed then
 		close(name, state)
 	else

@@ -15,7 +15,7 @@ local layout = {}
 local PICTURE = { x = 0.4, y = 3.6, side = 6.2 }
 local MARK = 0.45
 -- Of the two columns beside the picture.
-local LEFT, RIGHT, WIDTH = 7, 13.2, 5.6
+local LEFT, RIGHT, WIDTH = 7, 16.2, 8.6
 local MAIN_BUTTON = "style[%s;bgcolor=#40c040]"
 
 ---@type [string, string][]
@@ -34,7 +34,7 @@ local function list(labels, selected)
 		-- A list takes a # at the start for a colour.
 		items[place] = escape((label:gsub("^#", "##")))
 	end
-	return ("set_focus[list]textlist[0.4,0.4;18.4,2.9;list;%s;%d;false]"):format(table.concat(items, ","), selected)
+	return ("set_focus[list]textlist[0.4,0.4;24.4,2.9;list;%s;%d;false]"):format(table.concat(items, ","), selected)
 end
 
 ---@param png string?
@@ -122,15 +122,18 @@ end
 ---@param buttons [string, string][]
 ---@return string
 local function foot(state, lines, buttons)
-	local text = state.problem and words.of(state.problem) or table.concat(lines, "\n")
+	local text = state.problem and words.of(state.problem, state.language) or table.concat(lines, "\n")
+	local folder = S("Your own files go in @1", session.picture_folder)
 	local parts = {
-		state.problem and "box[0.4,10.1;18.4,2.5;#c02020a0]" or "",
-		("textarea[0.55,10.2;18.1,2.3;;;%s]"):format(escape(text)),
+		state.problem and "box[0.4,9.9;24.4,1.8;#c02020a0]" or "",
+		("textarea[0.55,9.95;24.1,1.75;;;%s]"):format(escape(text)),
+		-- In a box of its own, so that no long text pushes it out of sight.
+		state.tab == layout.FILES and ("textarea[0.55,11.75;24.1,1.2;;;%s]"):format(escape(folder)) or "",
 	}
 	for place, button in ipairs(buttons) do
-		parts[#parts + 1] = ("button[%g,12.9;3.4,1;%s;%s]"):format(3.75 * place - 3.35, button[1], escape(button[2]))
+		parts[#parts + 1] = ("button[%g,13;4.7,1;%s;%s]"):format(4.925 * place - 4.525, button[1], escape(button[2]))
 	end
-	return table.concat(parts) .. ("button_exit[15.4,12.9;3.4,1;close;%s]"):format(escape(S("Close")))
+	return table.concat(parts) .. ("button_exit[20.1,13;4.7,1;close;%s]"):format(escape(S("Close")))
 end
 
 ---@param first [string, string]
@@ -147,7 +150,7 @@ local function files_tab(state, pos)
 	for place, offer in ipairs(state.files) do
 		names[place] = offer.name
 	end
-	local lines = { state.message and words.of(state.message) }
+	local lines = { state.message and words.of(state.message, state.language) }
 	lines[#lines + 1] = state.is_drawing and S("Drawing...") or nil
 	if facts then
 		local middle = own.ticks.here and vector.round(pos) or vector.new(0, 0, 0)
@@ -158,9 +161,8 @@ local function files_tab(state, pos)
 			.. (choices.is_ticked(own, "blend") and " " .. S("The slope is added around that.") or "")
 	end
 	for _, note in ipairs(facts and facts.notes or {}) do
-		lines[#lines + 1] = words.of(note)
+		lines[#lines + 1] = words.of(note, state.language)
 	end
-	lines[#lines + 1] = S("Your own files go in @1", session.picture_folder)
 	return list(names, own.file and table.indexof(state.files, own.file) or 0)
 		.. picture(state.png, facts and facts.width or 1, facts and facts.length or 1)
 		.. (own.file and options(own) or "")
@@ -176,13 +178,13 @@ local function place_tab(state)
 		.. "Fetch downloads its hills, water and forests, and builds them. Real streets come from OpenStreetMap. "
 		.. "A town's name gets them by itself, unless you give a width or a scale.")
 	local boxes = { { "streets", S("Real streets") }, { "blend", S("Slope at the edge") }, { "here", S("Where I stand") } }
-	return ("textarea[0.4,0.5;18.4,2.4;;;%s]set_focus[place]"):format(escape(about))
-		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 12.2)
+	return ("textarea[0.4,0.5;24.4,2.4;;;%s]set_focus[place]"):format(escape(about))
+		.. field(own, "place", S("Name, or latitude and longitude"), 0.4, 3.6, 15.2)
 		.. field(own, "km", S("Width in km (@1)", choices.usual_km(own)), 0.4, 5.25, 6.2)
 		.. scales(own, own.ticks.streets and "1" or "6", 5.25)
 		.. tick_boxes(own, boxes, 3.9)
 		.. MAIN_BUTTON:format("fetch")
-		.. foot(state, { state.message and words.of(state.message) }, with_history({ "fetch", S("Fetch") }))
+		.. foot(state, { state.message and words.of(state.message, state.language) }, with_history({ "fetch", S("Fetch") }))
 end
 
 ---@param own imagemap.Choices
@@ -193,8 +195,8 @@ local function extension(own)
 		field(own, "extend_km", "", LEFT, 8.9, 2.5),
 	}
 	for place, direction in ipairs(DIRECTIONS) do
-		parts[#parts + 1] = ("button[%g,8.9;1.75,0.9;extend_%s;%s]")
-			:format(LEFT + 0.85 + 1.84 * place, direction[1], escape(direction[2]))
+		parts[#parts + 1] = ("button[%g,8.9;2.85,0.9;extend_%s;%s]")
+			:format(LEFT - 0.05 + 3 * place, direction[1], escape(direction[2]))
 	end
 	return table.concat(parts)
 end
@@ -218,7 +220,8 @@ local function maps_tab(state, pos)
 	for place, listed in ipairs(state.maps) do
 		labels[place] = (here and here.name == listed.name and "► " or "") .. listed.name
 	end
-	local buttons, message = with_history({ "remove", S("Remove") }), state.message and words.of(state.message)
+	local buttons = with_history({ "remove", S("Remove") })
+	local message = state.message and words.of(state.message, state.language)
 	if not map then
 		return list({}, 0) .. picture(nil, 1, 1) .. foot(state, { message or S("This world has no maps yet.") }, buttons)
 	end
@@ -229,7 +232,7 @@ local function maps_tab(state, pos)
 	return list(labels, state.map) .. picture(state.png, width, length, is_on_it and mark or nil)
 		.. (is_on_it and ("image[%g,7.55;%g,%g;imagemap_here.png]label[%g,7.77;%s]")
 			:format(LEFT, MARK, MARK, LEFT + 0.65, escape(S("You are here"))) or "")
-		.. ("textarea[%g,3.6;11.8,3.8;;;%s]"):format(LEFT, escape((report.details(map):gsub("\n *", "\n"))))
+		.. ("textarea[%g,3.6;17.8,3.8;;;%s]"):format(LEFT, escape((report.details(map):gsub("\n *", "\n"))))
 		.. (map.place and extension(state.choices) or "")
 		.. foot(state, { message or here and S("You are on \"@1\".", here.name) or S("You are not on any map.") }, buttons)
 end
@@ -240,11 +243,11 @@ end
 function layout.formspec(state, pos)
 	if state.question then
 		return ("formspec_version[4]size[14,8.6]textarea[0.4,0.5;13.2,6.4;;;%s]")
-			:format(escape(words.of(state.question.text)))
+			:format(escape(words.of(state.question.text, state.language)))
 			.. ("set_focus[back]button[0.4,7.2;6.4,1;back;%s]"):format(escape(S("Keep them")))
 			.. ("style[replace;bgcolor=#d04040]button[7.2,7.2;6.4,1;replace;%s]"):format(escape(S("Replace them")))
 	end
-	return ("formspec_version[4]size[19.2,14.3]tabheader[0,0;tab;%s,%s,%s;%d;false;false]")
+	return ("formspec_version[4]size[25.2,14.3]tabheader[0,0;tab;%s,%s,%s;%d;false;false]")
 		:format(escape(S("From a file")), escape(S("Real place")), escape(S("Loaded maps")), state.tab)
 		.. ({ files_tab, place_tab, maps_tab })[state.tab](state, pos)
 end

@@ -2,22 +2,25 @@
 
 local import = ... ---@type imagemap.Import
 local library = import("library/calls") ---@type imagemap.library
+local rights = import("shared/class/rights") ---@type imagemap.rights
 
 local S = core.get_translator("imagemap")
 
 ---@class imagemap.help
 local help = {}
 
-local GO_TO = "/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a street or place on one")
+local GO_TO = "/imagemap goto NAME|LAT,LON - " .. S("go to a map, or to a mark, a street or a place on one")
 local FOR_EVERYONE = table.concat({
 	"/imagemap map - " .. S("a picture of the map, and where you are on it"),
 	"/imagemap where - " .. S("the street, latitude, longitude, elevation and land cover where you stand"),
+	"/imagemap marks - " .. S("the marks in this world"),
 	"/imagemap list - " .. S("the maps in this world"),
 }, "\n")
 
+---@param name string
 ---@return string
-function help.for_guests()
-	local go_to = core.settings:get_bool("imagemap_goto_for_all", false) and GO_TO .. "\n" or ""
+function help.for_guests(name)
+	local go_to = rights.may_travel(name) and GO_TO .. "\n" or ""
 	return go_to .. FOR_EVERYONE .. "\n" .. S("To load maps, you need the privilege imagemap.")
 end
 
@@ -51,6 +54,9 @@ function help.in_full(folder)
 		"/imagemap history, /imagemap forget N - " .. S("list the steps, or delete one"),
 		"/imagemap cancel - " .. S("stop the job that is running, and roll it back"),
 		"/imagemap info [NAME] - " .. S("a map's details, and the history's size"),
+		"/imagemap lock, /imagemap unlock - " .. S("keep others from digging and building on the maps, or let them"),
+		"/imagemap reset [NAME] - " .. S("see what people have changed, and put a map back as it was made"),
+		"/imagemap mark TEXT, /imagemap unmark N|all - " .. S("mark where you stand, for everyone, or remove marks"),
 		GO_TO,
 		"/imagemap build NAME - " .. S("generate all of a map now"),
 		"/imagemap pack NAME - " .. S("write a map as a mod that plays on any system"),

@@ -2,11 +2,13 @@
 
 local import = ... ---@type imagemap.Import
 local access = import("protection/access") ---@type imagemap.access
+local class_commands = import("shared/class/class_commands") ---@type imagemap.class_commands
 local finding = import("commands/finding") ---@type imagemap.finding
 local help = import("commands/help") ---@type imagemap.help
 local library = import("library/calls") ---@type imagemap.library
 local orders = import("jobs/orders") ---@type imagemap.orders
 local report = import("jobs/report") ---@type imagemap.report
+local rights = import("shared/class/rights") ---@type imagemap.rights
 local session = import("session") ---@type imagemap.session
 local status = import("jobs/status") ---@type imagemap.status
 
@@ -41,12 +43,17 @@ for verb, reply in pairs({
 	forget = S("Forgetting..."),
 	pack = S("Packing the map..."),
 	build = S("Building the map..."),
+	reset = S("Looking at the map..."),
 }) do
 	subcommands[verb] = function(caller, rest)
 		local step = orders.give("line", { verb = verb, line = rest, caller = access.caller(caller) }).to_forget
 		return step and report.step(step) .. "\n" .. S("Nothing has been forgotten yet. To lose this step for good, type: @1",
 			("/imagemap forget %d confirm=true"):format(step.number)) or reply
 	end
+end
+
+for verb, command in pairs(class_commands) do
+	subcommands[verb] = command
 end
 
 function subcommands.unwatch()
@@ -78,8 +85,8 @@ subcommands["goto"], subcommands.where, subcommands.map = finding.go_to, finding
 subcommands.status = status.describe
 
 function subcommands.help(caller)
-	if not access.is_privileged(caller) then
-		return help.for_guests()
+	if not rights.is_privileged(caller) then
+		return help.for_guests(caller)
 	end
 	return help.in_full(session.picture_folder)
 end

@@ -4,6 +4,7 @@ local import = ... ---@type imagemap.Import
 local access = import("protection/access") ---@type imagemap.access
 local failure = import("shared/failure") ---@type imagemap.failure
 local library = import("library/calls") ---@type imagemap.library
+local rights = import("shared/class/rights") ---@type imagemap.rights
 local runner = import("jobs/runner") ---@type imagemap.runner
 local session = import("session") ---@type imagemap.session
 local status = import("jobs/status") ---@type imagemap.status
@@ -29,7 +30,7 @@ end)
 core.register_globalstep(failure.logged(function()
 	local caller = library.is_open and not status.job and status.watching and status.watching.caller
 	if caller then
-		orders.give("poll_watch", { may_load = access.is_privileged(caller), may_force = access.may_force(caller) })
+		orders.give("poll_watch", { may_load = rights.is_privileged(caller), may_force = access.may_force(caller) })
 	end
 end))
 

@@ -1,6 +1,7 @@
 -- Maps and changes, described for people.
 
 local import = ... ---@type imagemap.Import
+local changes = import("shared/class/changes") ---@type imagemap.changes
 local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
 
 local S = core.get_translator("imagemap")
@@ -28,7 +29,9 @@ end
 ---@param number number
 ---@return string
 local function grouped(number)
-	return (("%.0f"):format(number):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^,", ""))
+	local thousands, rest = ("%.0f"):format(number):match("^(%d+)(%d%d%d)$")
+	-- The separator is translated, since most languages read a comma as a decimal point.
+	return thousands and S("@1,@2", grouped(tonumber(thousands) or 0), rest) or ("%.0f"):format(number)
 end
 
 ---@param map imagemap.Map
@@ -56,6 +59,7 @@ local function name_operation(operation)
 		or operation.removal and S("the removal of \"@1\"", operation.removal)
 		or operation.repaint and S("a repaint of \"@1\"", operation.repaint)
 		or operation.extension and S("an extension of \"@1\"", operation.extension)
+		or operation.reset and S("the reset of \"@1\"", operation.reset)
 		or operation.restore and S("the restore of step @1", operation.restore)
 		or operation.forgetting and S("the forgetting of step @1", operation.forgetting)
 		or S("the rollback of a job")
@@ -230,6 +234,7 @@ local function headline(summary)
 			or summary.replaces and S("Replaced @1.", report.line(map)) or S("Loaded @1.", report.line(map))
 	end
 	return verb == "remove" and S("Removed \"@1\". /imagemap undo brings it back.", operation.removal)
+		or verb == "reset" and S("\"@1\" is as it was made. /imagemap undo brings back people's changes.", operation.reset)
 		or verb == "restore" and S("Restored step @1. /imagemap undo takes that back.", operation.restore)
 		or verb == "forget" and S("Forgot step @1.", operation.forgetting)
 		or verb == "undo" and S("Undid @1.", name_operation(operation)) or S("Redid @1.", name_operation(operation))
@@ -265,6 +270,8 @@ function report.outcome(outcome)
 		return changed(outcome.summary)
 	elseif kind == "checked" then
 		return checked(outcome.summary, outcome.extent, outcome.claims, outcome.contents)
+	elseif kind == "compared" then
+		return changes.describe(outcome.map, outcome.changes) .. "\n" .. changes.ask(outcome.map)
 	elseif kind == "question" then
 		return S("Nothing has been changed yet.")
 	elseif kind == "stopped" then

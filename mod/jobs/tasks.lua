@@ -2,9 +2,12 @@
 
 local import = ... ---@type imagemap.Import
 local build = import("jobs/build") ---@type imagemap.build
+local changes = import("shared/class/changes") ---@type imagemap.changes
 local claimed = import("protection/claimed") ---@type imagemap.claimed
 local contents = import("protection/contents") ---@type imagemap.contents
 local emerge = import("shared/emerge") ---@type imagemap.emerge
+local library = import("library/calls") ---@type imagemap.library
+local placer = import("shared/placing/placer") ---@type imagemap.placer
 local players = import("shared/players/players") ---@type imagemap.players
 local protection = import("protection/protection") ---@type imagemap.protection
 local recheck = import("protection/recheck") ---@type imagemap.recheck
@@ -69,6 +72,21 @@ end
 
 function tasks.count_contents(job, task)
 	return "contents", contents.count(job, task.extent)
+end
+
+function tasks.count_changes(job, task)
+	local map, tally = library.query("map_named", task.map), { dug = 0, placed = 0, contents = 0 }
+	local function stamp(manip, area)
+		placer.apply(manip, library.query("as_made", { name = task.map, area = area }))
+	end
+	for number, part in ipairs(task.parts) do
+		job.fraction = (number - 1) / #task.parts
+		for _, layer in ipairs(changes.layers(part)) do
+			changes.within(map, layer, stamp, tally)
+			job.breathe()
+		end
+	end
+	return "changes", tally
 end
 
 function tasks.begin_rewrite(_, task)

@@ -1,7 +1,4 @@
--- Who may do what.
-
-local import = ... ---@type imagemap.Import
-local failure = import("shared/failure") ---@type imagemap.failure
+-- The privilege, and what the core is told about whoever gives an order.
 
 local S = core.get_translator("imagemap")
 
@@ -12,21 +9,6 @@ core.register_privilege("imagemap", {
 	description = S("Can turn pictures into land, replacing whatever is there"),
 	give_to_singleplayer = true,
 })
-
----The server's admin may use the console before having an account.
----@param name string
----@return boolean
-function access.is_privileged(name)
-	return core.check_player_privs(name, "imagemap") or name ~= "" and name == core.settings:get("name")
-end
-
----@param name string
-function access.require_privilege(name)
-	if not access.is_privileged(name) then
-		failure.raise(S("You don't have permission to run this command (missing privileges: imagemap). "
-			.. "Everyone may use where, list and help."))
-	end
-end
 
 ---@param name string
 ---@return boolean

@@ -3,6 +3,7 @@
 
 local import = ... ---@type imagemap.Import
 local blocks = import("shared/blocks") ---@type imagemap.blocks
+local lock = import("shared/class/lock") ---@type imagemap.lock
 
 ---@class imagemap.claims
 local claims = {}
@@ -44,11 +45,8 @@ local function cube_distance(one, other)
 	return math.max(math.abs(one.x - other.x), math.abs(one.y - other.y), math.abs(one.z - other.z))
 end
 
----Whether any mod protects land.
----@return boolean
-function claims.are_possible()
-	return not debug.getinfo(core.is_protected, "S").source:find("builtin[/\\]+game[/\\]+misc%.lua$")
-end
+---Whether any other mod protects land. The lock stops no job, since each needs the privilege.
+claims.are_possible = lock.has_rivals
 
 ---The areas mod can list its claims, so none of them is too small to be found.
 ---@param area imagemap.Area
@@ -99,8 +97,8 @@ function claims.asker(name, reach)
 	end
 
 	local function is_barred(x, y, z)
-		if not core.is_protected(vector.new(x, y, z), STRANGER) then
-			return core.is_protected(vector.new(x, y, z), name)
+		if not lock.is_protected_otherwise(vector.new(x, y, z), STRANGER) then
+			return lock.is_protected_otherwise(vector.new(x, y, z), name)
 		end
 		local pos = vector.new(x, y, z)
 		local owners = owners_of(pos)
@@ -117,7 +115,7 @@ function claims.asker(name, reach)
 		if not owners[1] and (overrides or punishes) then
 			return true
 		end
-		return core.is_protected(pos, name)
+		return lock.is_protected_otherwise(pos, name)
 	end
 
 	local function owner_at(pos)

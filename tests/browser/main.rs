@@ -27,6 +27,7 @@ mod wire;
 mod brushes;
 mod controls;
 mod guards;
+mod lessons;
 mod lifetime;
 mod pictures;
 mod place_files;

@@ -4,7 +4,7 @@ use super::browser::Browser;
 use super::places::{open_places, search};
 use super::visit::Program;
 use imagemap_tests::checks::assert_none;
-use imagemap_tools::{locale, project};
+use imagemap_tools::locale;
 use regex::Regex;
 use std::fs;
 
@@ -14,7 +14,7 @@ tests![
 ];
 
 /// The starts of the sentences that need what the page cannot do, such as naming a file or watching one.
-const NEVER_ON_THE_PAGE: [&str; 22] = [
+const NEVER_ON_THE_PAGE: [&str; 23] = [
     "@1 km more would take",
     "It gets its real streets and buildings",
     "Give a latitude and a longitude, or a name",
@@ -31,6 +31,7 @@ const NEVER_ON_THE_PAGE: [&str; 22] = [
     "hints must name",
     "cover must name",
     "osm must name",
+    "marks must name",
     "legend must name",
     "The legend @1 has no colours",
     "@1% of it is in colours that the legend lacks",
@@ -40,10 +41,7 @@ const NEVER_ON_THE_PAGE: [&str; 22] = [
 ];
 
 fn no_message_names_an_option_that_the_page_refuses_or_has_a_control_for() {
-    let table = fs::read_to_string(project("rust/cli/src/page/wording.txt")).unwrap();
-    let pairs = Vec::from_iter(table.lines().filter_map(|line| line.split_once(" => ")));
-    let crates = ["export", "fetch", "formats", "input", "maps", "model", "picture", "place", "town"];
-    let sentences = locale::sentences_in(&crates.map(|name| format!("rust/{name}")));
+    let (pairs, sentences) = (locale::rewordings(), locale::core_sentences());
     let foreign = Regex::new(
         r"\b(rules|size|height|km|scale|vscale|blend|decorate|osm|cover|legend|hints|around|bbox)=|/imagemap",
     )
@@ -51,10 +49,9 @@ fn no_message_names_an_option_that_the_page_refuses_or_has_a_control_for() {
     let shown = sentences
         .iter()
         .filter(|sentence| !NEVER_ON_THE_PAGE.iter().any(|start| sentence.starts_with(start)));
-    let reworded =
-        shown.map(|sentence| pairs.iter().fold(sentence.clone(), |text, (from, to)| text.replace(from, to)));
+    let reworded = shown.map(|sentence| locale::reworded(sentence, &pairs));
     assert_none("messages in the words of chat", reworded.filter(|sentence| foreign.is_match(sentence)));
-    let listed = pairs.iter().map(|pair| pair.0).chain(NEVER_ON_THE_PAGE);
+    let listed = pairs.iter().map(|pair| pair.0.as_str()).chain(NEVER_ON_THE_PAGE);
     let unused = listed.filter(|words| !sentences.iter().any(|sentence| sentence.contains(words)));
     assert_none("words that no message has", unused.map(String::from));
 }

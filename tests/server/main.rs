@@ -29,6 +29,7 @@ mod history;
 mod landscape;
 mod late_claims;
 mod legends;
+mod lessons;
 mod mineclone;
 mod neighbours;
 mod objects;

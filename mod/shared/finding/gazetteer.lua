@@ -1,4 +1,4 @@
--- The names of a town's streets and places: what is at a position, and where a name is.
+-- The names of a town's streets, rivers and places, and which of them are at a position.
 
 local import = ... ---@type imagemap.Import
 local session = import("session") ---@type imagemap.session
@@ -13,7 +13,7 @@ local gazetteer = {}
 ---@class imagemap.Named
 ---@field name string
 ---@field key string
----@field sort "street"|"building"|"place"
+---@field sort "street"|"river"|"building"|"place"
 ---@field rank integer
 ---@field feet imagemap.Spot
 ---@field outline integer[][]?
@@ -26,8 +26,6 @@ local gazetteer = {}
 ---@field origin imagemap.Pos Where column 0 and row 0 are at sea level.
 
 local ON_A_STREET, NEAR_A_STREET, AT_A_DOOR = 6, 80, 2.5
-local MOST_RIVALS = 4
-local LETTER = "[\194-\244][\128-\191]*"
 
 ---@type table<imagemap.Map, imagemap.Names|false>
 local known = setmetatable({}, { __mode = "k" })
@@ -61,7 +59,7 @@ end
 ---@return number
 ---@return boolean
 local function distance(entry, x, y)
-	local least, is_inside, is_closed = math.huge, false, entry.sort ~= "street"
+	local least, is_inside, is_closed = math.huge, false, entry.sort ~= "street" and entry.sort ~= "river"
 	for _, line in ipairs(entry.outline or {}) do
 		for at = 1, is_closed and #line or math.max(#line - 2, 1), 2 do
 			local from_x, from_y, to = line[at], line[at + 1], (at + 1) % #line + 1
@@ -103,73 +101,6 @@ function gazetteer.describe(pos)
 		return place and S("You are at @1, near @2.", place.name, street.name) or S("You are near @1.", street.name)
 	end
 	return place and S("You are at @1.", place.name)
-end
-
----As the core makes a name's key. "ß" may be typed as "ss".
----@param names imagemap.Names
----@param typed string
----@return string
-local function key_of(names, typed)
-	local bare = typed:lower():gsub(LETTER, function(letter)
-		return names.letters[letter] == "" and " " or names.letters[letter]
-	end)
-	return (bare:gsub("ß", "ss"):gsub("[^%w\128-\255]+", "_"):gsub("^_", ""):gsub("_$", ""))
-end
-
----3 for the same name, 2 if it has each word, 1 if it has each as part of a word, and otherwise 0.
----@param key string
----@param wanted string
----@return integer
-local function likeness(key, wanted)
-	local padded, found = "_" .. key:gsub("ß", "ss") .. "_", 2
-	if padded == "_" .. wanted .. "_" then
-		return 3
-	end
-	for word in wanted:gmatch("[^_]+") do
-		local is_part = not tonumber(word) and padded:find(word, 1, true)
-		found = math.min(found, padded:find("_" .. word .. "_", 1, true) and 2 or is_part and 1 or 0)
-	end
-	return wanted == "" and 0 or found
-end
-
----The street or place that is meant, on any map, with the reply for whoever goes there.
----@param typed string
----@param from imagemap.Pos?
----@return imagemap.Pos? feet
----@return string? reply
-function gazetteer.find(typed, from)
-	local found = {}
-	for _, map in ipairs(session.maps) do
-		local names = gazetteer.of(map)
-		local wanted = names and key_of(names, typed) or ""
-		for _, entry in ipairs(names and names.entries or {}) do
-			local like = likeness(entry.key, wanted)
-			local feet = names and like > 0 and gazetteer.position(names, entry.feet)
-			if feet and session.map_around(feet, 0) == map then
-				local score = 100 * like + (entry.sort == "street" and 15 or 10 * entry.rank)
-					- vector.distance(feet, from or map.arrival) / 1e5
-				found[#found + 1] = { name = entry.name, feet = feet, score = score, like = like }
-			end
-		end
-	end
-	table.sort(found, function(one, other)
-		return one.score > other.score
-	end)
-	if not found[1] then
-		return nil
-	end
-	local rivals = {}
-	for place = 2, found[1].like < 3 and math.min(#found, MOST_RIVALS + 1) or 0 do
-		rivals[#rivals + 1] = found[place].name
-	end
-	return found[1].feet, S("Welcome to @1.", found[1].name)
-		.. (rivals[1] and " " .. S("Other places that fit: @1.", table.concat(rivals, "; ")) or "")
-end
-
----@param name string A player's.
----@return boolean
-function gazetteer.is_open_to(name)
-	return core.settings:get_bool("imagemap_goto_for_all", false) or core.check_player_privs(name, "imagemap")
 end
 
 return gazetteer

@@ -6,7 +6,7 @@ local players = import("shared/players/players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local teleport = import("shared/players/teleport") ---@type imagemap.teleport
 
-local REVISION_SEEN = "imagemap:revision"
+local REVISION_SEEN = core.get_current_modname() .. ":revision"
 
 ---The engine and the game choose a place by the mapgen's own land, and may be wrong on a map.
 ---@param name string

@@ -14,14 +14,43 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn at(path: PathBuf) -> Source {
+        Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path }
+    }
+
     pub fn stem(&self) -> &str {
         if self.path.is_dir() { &self.name } else { stem(&self.name) }
+    }
+
+    /// Its own name, or else its folder's, unless both are such as any file or folder has.
+    pub fn title(&self) -> Option<&str> {
+        let folder = self.path.parent().and_then(|folder| folder.file_name()?.to_str());
+        [self.stem()].into_iter().chain(folder).find(|name| is_telling(name))
     }
 
     /// The extension in lower case, or an empty string.
     pub fn extension(&self) -> String {
         self.name[self.stem().len()..].trim_start_matches('.').to_lowercase()
     }
+}
+
+/// Whether the name of a file or a folder can say which place it has.
+pub fn is_telling(name: &str) -> bool {
+    const USUAL: [&str; 12] = [
+        "elevation",
+        "dem",
+        "dtm",
+        "dgm",
+        "heights",
+        "data",
+        "imagemap",
+        "maps",
+        "desktop",
+        "documents",
+        "downloads",
+        "tmp",
+    ];
+    !name.starts_with('.') && !USUAL.contains(&caseless(name).as_str())
 }
 
 fn stem(name: &str) -> &str {

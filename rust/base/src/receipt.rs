@@ -100,7 +100,7 @@ impl Receipt {
         self.0.contains(&(name.into(), checksum.into()))
     }
 
-    fn names(&self) -> BTreeSet<&str> {
+    pub fn names(&self) -> BTreeSet<&str> {
         self.0.iter().map(|file| file.0.as_str()).collect()
     }
 

@@ -3,6 +3,7 @@
 import { $, all, fill, say, setAttributes, shape, show } from "./elements.js";
 import { brush, choose, colourOf, showPalette } from "./palette.js";
 import { act } from "./program.js";
+import { S } from "./words.js";
 import { zoomable } from "./zoom.js";
 
 // In pixels of the screen. A pointer that moves less has clicked, and a finger is less steady than a mouse.
@@ -11,7 +12,7 @@ const POINT_SPACING = 3;
 // In fractions of the picture.
 const MARGIN = 0.025;
 const KEY_STEP = 0.02;
-const CORNERS = ["north-west", "north-east", "south-east", "south-west"];
+const CORNERS = [S("The map's north-west corner."), S("The map's north-east corner."), S("The map's south-east corner."), S("The map's south-west corner.")];
 const ARROWS = { ArrowRight: 0, ArrowDown: 1, ArrowLeft: 2, ArrowUp: 3 };
 
 // `gesture` is the stroke or the corner that the pointer is dragging. `corners` may be ahead of the program's.
@@ -138,14 +139,15 @@ function onShortcut(event) {
 
 function tip() {
   const kind = brush()?.kind;
-  if (picture.are_corrections_unused) return "Your changes are kept, but these rules do not use them.";
-  if (!picture.tint && !picture.is_settled) return "Reading the picture…";
-  if (!kind) return picture.tint ? "Is the tint wrong? Choose a brush, and click there." : "To read it as a drawing, choose a brush and click.";
-  if (kind === "treasure") return "Click where the treasure is buried.";
-  if (kind === "path" || kind === "river") return picture.is_blank ? `Drag to draw a ${kind} on your land.` : `Click a drawn ${kind}, or drag to draw one.`;
-  if (kind === "nothing") return "Drag over what is no part of the map. It becomes a gap in the land.";
-  if (picture.is_blank) return "Drag to paint. Click inside a closed line to fill it.";
-  return "A click spreads to all that looks alike. A drag paints exactly.";
+  if (picture.are_corrections_unused) return S("Your changes are kept, but these rules do not use them.");
+  if (!picture.tint && !picture.is_settled) return S("Reading the picture…");
+  if (!kind) return picture.tint ? S("Is the tint wrong? Choose a brush, and click there.") : S("To read it as a drawing, choose a brush and click.");
+  if (kind === "treasure") return S("Click where the treasure is buried.");
+  if (kind === "path") return picture.is_blank ? S("Drag to draw a path on your land.") : S("Click a drawn path, or drag to draw one.");
+  if (kind === "river") return picture.is_blank ? S("Drag to draw a river on your land.") : S("Click a drawn river, or drag to draw one.");
+  if (kind === "nothing") return S("Drag over what is no part of the map. It becomes a gap in the land.");
+  if (picture.is_blank) return S("Drag to paint. Click inside a closed line to fill it.");
+  return S("A click spreads to all that looks alike. A drag paints exactly.");
 }
 
 function showPaper() {
@@ -195,7 +197,7 @@ export function showBoard(state, isCurrent) {
   ["question-spot", "ask"].forEach((id) => show(id, question));
   show("tip", !question);
   say("tip", tip());
-  say("picture-name", picture.is_blank ? "Your map" : picture.name);
+  say("picture-name", picture.is_blank ? S("Your map") : picture.name);
   // A painting or a heightmap must not become a drawing by being turned.
   const hasSheet = !picture.is_blank && picture.tint;
   ["sheet", "turn-picture", "whole-picture"].forEach((id) => show(id, hasSheet));
@@ -217,7 +219,7 @@ function showZoom(scale, corner) {
 
 export function listen() {
   zoomOut = zoomable($("board"), showZoom);
-  const handle = (name) => shape("circle", { class: "handle", tabindex: 0, role: "button", "aria-label": `The map's ${name} corner. The arrow keys move it.` });
+  const handle = (name) => shape("circle", { class: "handle", tabindex: 0, role: "button", "aria-label": `${name} ${S("The arrow keys move it.")}` });
   $("sheet").append(...CORNERS.map(handle));
   $("board").onpointerdown = takeHold;
   $("board").onpointermove = follow;

@@ -2,18 +2,19 @@
 
 import { $, all, say, show } from "./elements.js";
 import { act, request } from "./program.js";
+import { S } from "./words.js";
 
 let hasInstalled;
 
 export function showDialogs({ luanti_folder, picture }) {
-  say("luanti-folder", luanti_folder && `It goes into ${luanti_folder}.`);
+  say("luanti-folder", luanti_folder && S("It goes into @1.", luanti_folder));
   show("get-luanti", !luanti_folder);
   ["question", "trust", "install-only"].forEach((id) => show(id, luanti_folder && !hasInstalled));
   show("keep-picture", picture);
   $("save-picture").disabled = !picture?.is_corrected;
   if (!picture) return;
   say("command", picture.command);
-  say("picture-zip", `Download ${picture.zip}`);
+  say("picture-zip", S("Download @1", picture.zip));
   $("picture-zip").download = picture.zip;
 }
 

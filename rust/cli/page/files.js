@@ -2,6 +2,7 @@
 
 import { $, show } from "./elements.js";
 import { inTurn, post, request } from "./program.js";
+import { S } from "./words.js";
 
 // Set while a file is on its way.
 export let sending;
@@ -21,10 +22,10 @@ function send(chosen) {
     let receipt = await post("announce", { files: await Promise.all(files.map(described)) });
     const batch = receipt.batch;
     for (const [number, file] of files.entries()) {
-      $("reading").textContent = sending = `Reading ${file.name}…`;
+      $("reading").textContent = sending = S("Reading @1…", file.name);
       receipt = await request("PUT", `file/${batch.id}/${number}`, file.slice(0, batch.sizes[number]))
         .catch((error) => {
-          throw error instanceof TypeError ? new Error(`${file.name} cannot be read. Choose it again.`) : error;
+          throw error instanceof TypeError ? new Error(S("@1 cannot be read. Choose it again.", file.name)) : error;
         })
         .finally(() => (sending = undefined));
     }

@@ -2,6 +2,7 @@
 
 import { $, all, element, fill, say, show } from "./elements.js";
 import { act } from "./program.js";
+import { S } from "./words.js";
 
 // What was shown last, and whether this page has waited for the zip that is being made.
 let shown, isWaiting;
@@ -17,8 +18,8 @@ function showDone({ title, warning, can_retry, zip, was_sent, steps }) {
   say("done-warning", warning);
   show("retry", can_retry);
   show("saved", zip);
-  say("zip-status", was_sent ? "It is among your browser's downloads." : "");
-  say("zip", `Download ${zip}${was_sent ? " again" : ""}`);
+  say("zip-status", was_sent ? S("It is among your browser's downloads.") : "");
+  say("zip", was_sent ? S("Download @1 again", zip) : S("Download @1", zip));
   $("zip").className = was_sent ? "" : "button";
   $("zip").download = zip;
   fill("steps", steps, () => steps.map((text) => element("li", {}, text)));
@@ -43,7 +44,7 @@ export function showMaking({ making, games, luanti_folder, can_make, tab, place 
   show("no-game", luanti_folder);
   if (!step) show("look", tab === "place" && place.needs_download);
   all("#ready button").forEach((button) => (button.disabled = !can_make || Boolean(step)));
-  say("cancelled", making.was_cancelled ? "Cancelled. Nothing was made." : "");
+  say("cancelled", making.was_cancelled ? S("Cancelled. Nothing was made.") : "");
   if (step) {
     const detail = progress.waiting ?? (progress.megabytes && `${progress.megabytes.toFixed(1)} MB`);
     say("step", `${step}…${detail ? ` ${detail}` : ""}`);

@@ -2,13 +2,14 @@
 
 import { $, element, show } from "./elements.js";
 import { act, request } from "./program.js";
+import { S } from "./words.js";
 
 // Of Leaflet 1.9.4.
 const SCRIPT_HASH = "sha256-20nQCchB9co0qIjJZRGuk2/Z9VM+kNiyxNV1lvTlZBo=";
 const STYLE_HASH = "sha256-p4NxAoJBhIIN+hmNHrzRCf9tD/miZyoHS5obTRR9BMY=";
 const CREDIT =
   '© <a href="https://www.openstreetmap.org/copyright" target="_blank" rel="noopener">OpenStreetMap</a> contributors' +
-  ' · <a href="https://www.openstreetmap.org/fixthemap" target="_blank" rel="noopener">Report a map issue</a>';
+  ` · ${element("a", { href: "https://www.openstreetmap.org/fixthemap", target: "_blank", rel: "noopener" }, S("Report a map issue")).outerHTML}`;
 // A square with fewer is too small to take hold of.
 const LEAST_PIXELS = 24;
 

@@ -9,8 +9,7 @@ import * as land from "./land.js";
 import * as making from "./making.js";
 import { showSquare } from "./map.js";
 import { act, connect, set } from "./program.js";
-
-const number = (value) => value.toLocaleString("en");
+import { S, number } from "./words.js";
 
 // The last state that was shown.
 let shown;
@@ -28,13 +27,13 @@ function showProblems(problems) {
   }
 }
 
-function showFields({ fields, name, game, games, picture, place, land }, isCurrent) {
+function showFields({ fields, choices, name, game, games, picture, place, land }, isCurrent) {
   const read = { ...picture?.usual, ...place.usual, ...land.shown?.read };
   fill("game", games, () => games.map(({ id, title }) => element("option", { value: id }, title)));
   const rules = all("#rules option").find((option) => option.value === read.rules);
-  $("rules").options[0].text = rules && !fields.rules ? `Automatic: ${rules.text}` : "Automatic";
+  $("rules").options[0].text = rules && !fields.rules ? S("Automatic: @1", rules.text) : S("Automatic");
   for (const input of isCurrent ? all("[data-key]") : []) {
-    const [typed, usual] = [{ ...fields, name, game }[input.dataset.key], read[input.dataset.key]];
+    const [typed, usual] = [{ ...fields, ...choices, name, game }[input.dataset.key], read[input.dataset.key]];
     if (input.type === "checkbox") input.checked = String(typed ?? usual) === (input.dataset.on ?? "true");
     else if (input.type === "range") input.value = [typed, input.dataset.key === "km" ? place.km : undefined, usual, input.value].find((value) => isFinite(value ?? NaN));
     else if (input !== document.activeElement) input.value = typed ?? "";
@@ -47,8 +46,8 @@ function showExtent(extent) {
   fill("extent", extent, () => {
     if (!extent) return [];
     const { width, length, minutes } = extent;
-    const walk = minutes < 1 ? "Under a minute" : minutes === 1 ? "About a minute" : `About ${number(minutes)} minutes`;
-    return [element("strong", {}, `${number(width)} × ${number(length)} nodes`), `${walk} to walk across`];
+    const walk = [S("Under a minute to walk across"), S("About a minute to walk across")][minutes] ?? S("About @1 minutes to walk across", number(minutes));
+    return [element("strong", {}, S("@1 × @2 nodes", number(width), number(length))), walk];
   });
 }
 
@@ -61,8 +60,8 @@ function button(id, properties, text) {
 function showPlace(place, isCurrent) {
   const { middle, found, query } = place;
   const where = middle && (middle.label ?? `${middle.lat.toFixed(4)}, ${middle.lon.toFixed(4)}`);
-  say("square-name", where ?? "Search, or click on the map");
-  say("search-button", place.is_searching ? "Searching…" : "Search");
+  say("square-name", where ?? S("Search, or click on the map"));
+  say("search-button", place.is_searching ? S("Searching…") : S("Search"));
   $("search-button").className = middle ? "" : "main";
   if (shown?.tab !== "place") $("search").value = query ?? "";
   show("found", found?.length > 1);
@@ -79,13 +78,13 @@ function showPlace(place, isCurrent) {
         {},
         element("strong", {}, name),
         element("span", { className: "hint" }, purpose),
-        button(name, { className: "quiet", ariaLabel: `Remove ${name}`, onclick: () => act("remove_file", { name }) }, "Remove"),
+        button(name, { className: "quiet", ariaLabel: S("Remove @1", name), onclick: () => act("remove_file", { name }) }, S("Remove")),
         element("p", { className: "problem" }, problem ?? ""),
       ),
     ),
   );
   show("crop", place.can_crop && place.has_elevation);
-  say("crop", middle ? "Use the whole area" : "Choose a square");
+  say("crop", middle ? S("Use the whole area") : S("Choose a square"));
   if (middle || !place.has_elevation) showSquare(place, isCurrent);
 }
 
@@ -95,13 +94,13 @@ function showLand({ land: { progress, shown: model }, problem, picture, place, t
   const isShaping = progress || (picture?.is_corrected && picture.is_tinting);
   show("no-land", picture?.is_blank && !model && !isShaping && !problem);
   $("view").classList.toggle("stale", Boolean(isShaping || problem));
-  say("land-progress", isShaping ? `Shaping the land…${progress?.percent ? ` ${progress.percent}%` : ""}` : "");
+  say("land-progress", isShaping ? `${S("Shaping the land…")}${progress?.percent ? ` ${progress.percent}%` : ""}` : "");
   // A map that is being drawn starts as sea, and its owner knows what is on it.
   const notes = picture?.is_blank ? [] : [...(model?.notes ?? [])];
   const warnings = notes.splice(0, Number(model?.is_nearly_all_sea ?? 0));
   if (tab === "place") {
-    if (place.has_replaced_files) warnings.push("These files are of another place, so they have replaced the earlier ones.");
-    if (place.shortfall) warnings.push(`${place.shortfall} Create world tries again.`);
+    if (place.has_replaced_files) warnings.push(S("These files are of another place, so they have replaced the earlier ones."));
+    if (place.shortfall) warnings.push(`${place.shortfall} ${S("Create world tries again.")}`);
     notes.push(...(place.notes ?? []));
   }
   const items = (texts, className) => texts.map((text) => element("li", { className }, text));
@@ -118,6 +117,7 @@ function render(state, isCurrent, refusal) {
     picture,
     rules: tab === "picture",
     painting: picture && state.land.shown?.read.rules === "paint",
+    drawing: picture?.can_be_shown,
     place: isPlace,
     square: hasSquare,
     streets: isPlace && !place.has_elevation && !place.has_osm_file,
@@ -138,7 +138,7 @@ function render(state, isCurrent, refusal) {
   show("land-pane", !hasSquare || state.land.shown || state.land.progress || problem?.field === "land");
   show("own-files", isPlace);
   show("earlier", state.earlier_picture);
-  say("go-back", `Go back to ${state.earlier_picture}`);
+  say("go-back", S("Go back to @1", state.earlier_picture));
   const messages = [$("upload-problem"), $("reading")];
   if (isStart !== $("start").contains(messages[0])) (isStart ? $("choose-picture") : $("finder")).after(...messages);
 
@@ -149,7 +149,7 @@ function render(state, isCurrent, refusal) {
   showExtent(state.land.shown?.extent ?? (isPlace ? place.extent : undefined));
   making.showMaking(state, isCurrent);
   dialogs.showDialogs(state);
-  say("reading", files.sending ?? (state.is_reading ? "Reading…" : ""));
+  say("reading", files.sending ?? (state.is_reading ? S("Reading…") : ""));
   const others = [{ field: "upload", text: state.upload_problem }, { field: "search", text: place.search_problem }];
   showProblems([refusal, problem, state.making.problem, ...others]);
   const isPending = state.is_reading || state.land.progress || place.is_searching || picture?.is_tinting;

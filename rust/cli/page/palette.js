@@ -1,10 +1,16 @@
 // The brush in the user's hand. It is the browser's own, like the place of the pointer.
 
 import { $, all, element, fill } from "./elements.js";
+import { S } from "./words.js";
 
 // As fractions of the map's longer side: for ground, and for a path or a river.
 const WIDTHS = { small: [0.018, 0.006], medium: [0.06, 0.011], large: [0.14, 0.022] };
 const TREASURE_WIDTH = 0.03;
+
+const NAMES = {
+  water: S("water"), grass: S("grass"), forest: S("forest"), mountain: S("mountain"), sand: S("sand"), snow: S("snow"),
+  path: S("path"), river: S("river"), village: S("village"), treasure: S("treasure"), nothing: S("nothing"),
+};
 
 let colours = {};
 
@@ -27,7 +33,7 @@ export function showPalette(brushes) {
     brushes.map(([kind, colour]) => {
       const chip = element("i");
       chip.style.background = colour;
-      return element("label", { id: `brush-${kind}` }, element("input", { type: "radio", name: "brush", value: kind }), chip, kind);
+      return element("label", { id: `brush-${kind}` }, element("input", { type: "radio", name: "brush", value: kind }), chip, NAMES[kind]);
     }),
   );
 }

@@ -1,6 +1,7 @@
 //! What can be typed.
 
 use crate::Result;
+use crate::language::say;
 use clap::{Args, Parser, Subcommand};
 use imagemap_fetch::Services;
 use imagemap_model::request::{Request, Suits, options};
@@ -87,6 +88,9 @@ pub enum Command {
         /// The mod's folder, or NAME.zip
         #[arg(short, long, value_name = "FOLDER")]
         output: PathBuf,
+        /// Put a copy of the drawing in it, for /imagemap map. It has nothing else of the picture's file
+        #[arg(long)]
+        with_drawing: bool,
     },
     /// Write a world with the map in it, ready for the game's worlds folder
     #[command(after_help = options_help())]
@@ -99,6 +103,12 @@ pub enum Command {
         /// The name of the game's folder, such as mineclonia [default: one that is installed, or Minetest Game]
         #[arg(long)]
         game: Option<String>,
+        /// Make it for a lesson: locked, always day, with no damage or monsters, and with flight and goto for all
+        #[arg(long)]
+        lesson: bool,
+        /// Put a copy of the drawing in it, for /imagemap map. It has nothing else of the picture's file
+        #[arg(long)]
+        with_drawing: bool,
     },
     #[command(external_subcommand)]
     Dropped(Vec<String>),
@@ -232,7 +242,7 @@ pub fn pairs(options: &[String]) -> Result<Vec<(String, String)>> {
     let pair = |option: &String| {
         let (key, value) = option
             .split_once('=')
-            .ok_or(format!("{option:?} is not an option. Write key=value, as in size=200."))?;
+            .ok_or(say!("\"@1\" is not an option. Write key=value, as in size=200.", option))?;
         if ["check", "force"].iter().any(|flag| key.trim().eq_ignore_ascii_case(flag)) {
             return Err(format!("{key} is for a running world. To look first, use: imagemap info").into());
         }

@@ -2,7 +2,8 @@
 
 use crate::arguments::Map;
 use crate::{Result, WORKSHOP, finish, installation, report, worlds};
-use imagemap_export::pack::Target;
+use imagemap_base::files::Source;
+use imagemap_export::pack::{Choices, Target};
 use imagemap_export::roles::Role;
 use std::path::Path;
 
@@ -16,9 +17,10 @@ fn make_world(map: &Map) -> Result<String> {
         .into());
     }
     let (request, luanti) = (map.request()?, installation::find()?);
-    let name = worlds::free_name(&luanti.worlds, &file.file_stem().unwrap_or_default().to_string_lossy());
+    let source = Source::at(std::path::absolute(file)?);
+    let name = worlds::free_name(&luanti.worlds, source.title().unwrap_or(source.stem()));
     let target = Target::World { path: luanti.worlds.join(&name), game: luanti.best().id.clone() };
-    let packed = finish(|| Ok(WORKSHOP.pack(request, target)?))?;
+    let packed = finish(|| Ok(WORKSHOP.pack(request, target, Choices::default())?))?;
     let steps = (1..).zip(worlds::steps(&luanti.best().title, &name));
     let steps: String = steps.map(|(number, step)| format!("\n{number}. {step}")).collect();
     let advice = format!("\n{}{steps}", worlds::verdict(packed.is_nearly_all_sea));
@@ -48,6 +50,8 @@ pub fn run(words: Vec<String>) -> Result<String> {
     {
         return Err(format!("{stray:?} is neither a file nor an option. See: imagemap --help").into());
     }
+    let marks = files.extract_if(.., |file| Role::is_marks(Path::new(file)));
+    options.extend(marks.map(|file| format!("marks={file}")));
     options.extend(take_osm(&mut files)?);
     let worlds = files.into_iter().map(|file| make_world(&Map { file, options: options.clone() }));
     Some(worlds.collect::<Result<Vec<_>>>()?.join("\n\n"))

@@ -1,5 +1,6 @@
 //! Puts the mod, with this program in it, into the user's Luanti, and takes it out again.
 
+use crate::language::say;
 use crate::{Result, installation, mod_folder, running, trust};
 use imagemap_base::receipt::{Receipt, Spared};
 use std::fs::{self, File};
@@ -7,18 +8,18 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 fn failure(path: &Path) -> impl Fn(io::Error) -> String {
-    move |error| format!("{} cannot be changed: {error}. Check that you may write there.", path.display())
+    move |error| say!("@1 cannot be changed: @2. Check that you may write there.", path.display(), error)
 }
 
 /// A line for each file.
 fn about(spared: &Spared) -> String {
     let kept =
-        spared.kept.iter().map(|path| format!("\nYour own {} stays in place of the mod's.", path.display()));
+        spared.kept.iter().map(|path| say!("Your own @1 stays in place of the mod's.", path.display()));
     let backups = spared
         .backups
         .iter()
-        .map(|path| format!("\nYour version of a program file is kept as {}", path.display()));
-    kept.chain(backups).collect()
+        .map(|path| say!("Your version of a program file is kept as @1", path.display()));
+    kept.chain(backups).map(|line| format!("\n{line}")).collect()
 }
 
 fn read_settings(path: &Path) -> Result<Vec<u8>> {
@@ -56,8 +57,9 @@ fn agrees(settings: &Path) -> Result<bool> {
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
 
-const GAME_IS_OPEN: &str =
-    "Luanti is running, and would overwrite its settings when it closes. Close it, and try again.";
+fn game_is_open() -> String {
+    say!("Luanti is running, and would overwrite its settings when it closes. Close it, and try again.")
+}
 
 pub fn from_a_terminal(mods: Option<PathBuf>, has_agreed: bool) -> Result<String> {
     let agrees = |settings: &Path| Ok(has_agreed || agrees(settings)?);
@@ -74,27 +76,27 @@ pub fn install(
     let folder = mods.or(user.as_ref().map(|user| user.join("mods"))).unwrap_or_default().join("imagemap");
     mod_folder::check_is_ours(&folder)?;
     let spared = mod_folder::write(&folder).map_err(failure(&folder))?;
-    let installed = format!("Installed the mod in {}{}", folder.display(), about(&spared));
-    let next = "In Luanti, choose a world, press Select Mods, and enable imagemap. Then play, and type: /imagemap load map.png";
+    let installed = say!("Installed the mod in @1", folder.display()) + &about(&spared);
+    let next = say!(
+        "In Luanti, choose a world, press Select Mods, and enable imagemap. Then play, and type: /imagemap load map.png"
+    );
     let by_hand = |file: String| {
-        format!(
-            "{installed}\nWith the game closed, add imagemap to {0} in {file}, as in:\n  {0} = imagemap\n{next}",
-            trust::SETTING
-        )
+        let advice = say!("With the game closed, add imagemap to @1 in @2, as in:", trust::SETTING, file);
+        format!("{installed}\n{advice}\n  {} = imagemap\n{next}", trust::SETTING)
     };
     let Some(settings) = user.map(|user| user.join("minetest.conf")) else {
         return Ok(by_hand("your minetest.conf".into()));
     };
     if !trust::is_trusted(&read_settings(&settings)?) {
         if running::is_game_open() {
-            return Err(format!("{installed}\nIt is not trusted yet. {GAME_IS_OPEN}").into());
+            return Err(format!("{installed}\n{} {}", say!("It is not trusted yet."), game_is_open()).into());
         } else if !agrees(&settings)? {
             return Ok(format!("{}\n{otherwise}", by_hand(settings.display().to_string())));
         }
         write_settings(&settings, &trust::with_trust(&read_settings(&settings)?))
             .map_err(failure(&settings))?;
     }
-    Ok(format!("{installed}\nIt is trusted in {}\n{next}", settings.display()))
+    Ok(format!("{installed}\n{}\n{next}", say!("It is trusted in @1", settings.display())))
 }
 
 pub fn uninstall(mods: Option<PathBuf>) -> Result<String> {
@@ -105,7 +107,7 @@ pub fn uninstall(mods: Option<PathBuf>) -> Result<String> {
     if let Some(settings) = user.map(|user| user.join("minetest.conf")) {
         let conf = read_settings(&settings)?;
         if trust::is_trusted(&conf) && running::is_game_open() {
-            return Err(GAME_IS_OPEN.into());
+            return Err(game_is_open().into());
         } else if trust::is_trusted(&conf) {
             write_settings(&settings, &trust::without_trust(&conf)).map_err(failure(&settings))?;
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod dropped;
 mod install;
 mod installation;
+mod language;
 mod mod_folder;
 mod page;
 mod remote;
@@ -17,7 +18,7 @@ mod worlds;
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
 use imagemap_base::background::Background;
-use imagemap_export::pack::Target;
+use imagemap_export::pack::{Choices, Target};
 use imagemap_export::preview::Preview;
 use imagemap_export::workshop::Workshop;
 use imagemap_fetch::FetchRequest;
@@ -97,20 +98,24 @@ fn run(command: Command) -> Result<String> {
                 .map_err(|error| format!("{} cannot be written: {error}.", output.display()))?;
             Ok(format!("{}\nWrote {}", report::summary(&preview.facts), output.display()))
         }
-        Command::Pack { map, output } => {
-            let packed = finish(|| Ok(WORKSHOP.pack(map.request()?, Target::Mod(output))?))?;
+        Command::Pack { map, output, with_drawing } => {
+            let choices = Choices { is_lesson: false, has_drawing: with_drawing };
+            let packed = finish(|| Ok(WORKSHOP.pack(map.request()?, Target::Mod(output), choices)?))?;
             Ok(report::packed(
                 &packed,
                 "Put it in the game's mods folder, unzipped, and enable it in a new world.",
             ))
         }
-        Command::World { map, output, game } => {
+        Command::World { map, output, game, lesson, with_drawing } => {
+            let choices = Choices { is_lesson: lesson, has_drawing: with_drawing };
             let game = game
                 .or_else(|| installation::find().ok().map(|luanti| luanti.best().id.clone()))
                 .unwrap_or(installation::USUAL_GAME.into());
             let advice = format!("Put it in the game's worlds folder. It is for the game {game}.");
             Ok(report::packed(
-                &finish(|| Ok(WORKSHOP.pack(map.request()?, Target::World { path: output, game })?))?,
+                &finish(|| {
+                    Ok(WORKSHOP.pack(map.request()?, Target::World { path: output, game }, choices)?)
+                })?,
                 &advice,
             ))
         }

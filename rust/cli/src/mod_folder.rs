@@ -1,6 +1,7 @@
 //! Writes the mod's folder and removes it, sparing all that the user has added or changed.
 
 use crate::Result;
+use crate::language::say;
 use imagemap_base::receipt::{Receipt, Spared};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
@@ -62,8 +63,8 @@ pub fn check_is_ours(folder: &Path) -> Result<()> {
     let is_mod = fs::read_to_string(folder.join("mod.conf")).is_ok_and(|conf| conf.lines().any(is_named))
         || folder.join(Receipt::NAME).is_file() && !folder.join("map.pack").exists();
     if folder.is_symlink() || folder.join(".git").exists() || !is_mod && !is_free(folder) {
-        return Err(format!(
-            "{} is not a copy of the mod that this program may replace. Move it away first.",
+        return Err(say!(
+            "@1 is not a copy of the mod that this program may replace. Move it away first.",
             folder.display()
         )
         .into());

@@ -1,5 +1,6 @@
 //! What a new world is called, and how to find it in the game.
 
+use crate::language::say;
 use std::path::Path;
 
 /// Few systems take a longer name for a folder.
@@ -26,18 +27,18 @@ pub fn free_name(worlds: &Path, wanted: &str) -> String {
     names.find(|name| worlds.join(name).symlink_metadata().is_err()).expect("there is no end to them")
 }
 
-pub fn verdict(is_nearly_all_sea: bool) -> &'static str {
+pub fn verdict(is_nearly_all_sea: bool) -> String {
     match is_nearly_all_sea {
-        true => "This world has little or no land: see the warning above. To look at it anyway:",
-        false => "Your world is ready!",
+        true => say!("This world has little or no land: see the warning above. To look at it anyway:"),
+        false => say!("Your world is ready!"),
     }
 }
 
 /// What to press.
 pub fn steps(game: &str, world: &str) -> [String; 3] {
     [
-        "Start Luanti (Minetest), or start it again if it is open.".into(),
-        format!("In the Start Game tab, click the picture of {game} at the bottom."),
-        format!("Click the world \"{world}\", and press Play Game."),
+        say!("Start Luanti (Minetest), or start it again if it is open."),
+        say!("In the Start Game tab, click the picture of @1 at the bottom.", game),
+        say!("Click the world \"@1\", and press Play Game.", world),
     ]
 }

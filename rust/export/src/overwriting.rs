@@ -20,6 +20,7 @@ fn of(import: &Import) -> impl Iterator<Item = Source> {
         [&input.source].into_iter().chain(&input.cover).flat_map(|source| raster::files_of(source, folders));
     data.chain(credits::files(&input.source, folders))
         .chain(input.osm.clone())
+        .chain(input.marks.clone())
         .chain(input.hints.clone())
         .chain(input.legends.files())
         .chain(rules)

@@ -5,8 +5,8 @@ use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
 use imagemap_fetch::CREDITS;
 use imagemap_formats::decode::{Header, may_be_readable};
-use imagemap_formats::osm;
 use imagemap_formats::raster::{self, Bundle, Grid};
+use imagemap_formats::{osm, waypoints};
 use imagemap_model::earth::Bounds;
 use imagemap_model::terrain::Window;
 use imagemap_scenery::legend::{Census, LEGENDS};
@@ -30,6 +30,8 @@ pub enum Role {
     Cover,
     /// For `osm=`.
     Osm,
+    /// For `marks=`.
+    Marks,
     /// A header, a world file or the like, which says more about another file.
     Companion,
 }
@@ -52,10 +54,13 @@ impl Role {
         may_be_readable(start, &name.rsplit_once('.').unwrap_or_default().1.to_lowercase())
     }
 
+    pub fn is_marks(path: &Path) -> bool {
+        waypoints::are_in(&Source::at(path.into()))
+    }
+
     /// Whether a file is named as OpenStreetMap's data, or starts as such.
     pub fn is_osm(path: &Path) -> bool {
-        let source =
-            Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path: path.into() };
+        let source = Source::at(path.into());
         let is_picture = || Header::read(&source).is_ok();
         osm::is_named_as_one(&source.name) && !is_picture() || osm::advice_if_alone(&source).is_some()
     }
@@ -83,7 +88,9 @@ fn role(
     scratch: &Path,
     progress: &Progress,
 ) -> Result<(Role, Option<Bounds>)> {
-    if Role::is_osm(&source.path) {
+    if waypoints::are_in(source) {
+        return waypoints::read(source).map(|_| (Role::Marks, None));
+    } else if Role::is_osm(&source.path) {
         osm::check(source)?;
         return Ok((Role::Osm, Some(osm::extent(source, progress)?)));
     } else if !raster::is_raster(source, folders)? {

@@ -1,7 +1,7 @@
 //! What can be done with files, with no world and no game.
 
 use crate::overwriting;
-use crate::pack::{self, Packed, Target};
+use crate::pack::{self, Choices, Packed, Target};
 use crate::preview::overlay::Study;
 use crate::preview::thumbnail::{self, Thumbnail};
 use crate::preview::{Model, Preview};
@@ -51,10 +51,6 @@ fn start<T: Send + 'static>(
     })
 }
 
-fn source_at(path: PathBuf) -> Source {
-    Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path }
-}
-
 impl Workshop {
     /// A file that an option names is looked for from the current folder, and then beside the main one.
     pub fn import(&self, mut request: Request) -> Result<Import> {
@@ -102,7 +98,7 @@ impl Workshop {
     }
 
     /// Writes a mod, or a whole world, that plays the map with no native code.
-    pub fn pack(&self, request: Request, target: Target) -> Result<Background<Packed>> {
+    pub fn pack(&self, request: Request, target: Target, choices: Choices) -> Result<Background<Packed>> {
         target.check()?;
         let (follows_the_world, import) = (request.sealevel.is_none(), self.import(request)?);
         pack::check_size(import.size)?;
@@ -120,6 +116,7 @@ impl Workshop {
                 follows_the_world,
                 optics: &pack::usual_optics(),
                 lamps: &pack::usual_lamps(),
+                choices,
             };
             let packed = progress.temporaries.unbroken(|| job.write(&target, progress))?;
             let notes = [&notes[..], &packed.notes].concat();
@@ -151,12 +148,12 @@ impl Workshop {
 
     /// Prepares to show how a picture is read as a drawing.
     pub fn study(&self, path: PathBuf, corners: Option<[Point; 4]>) -> Result<Background<Study>> {
-        Background::start(move |_| Study::of(&source_at(path), corners))
+        Background::start(move |_| Study::of(&Source::at(path), corners))
     }
 
     /// A small, upright copy of a picture in any format.
     pub fn thumbnail(&self, path: PathBuf) -> Result<Background<Thumbnail>> {
-        Background::start(move |_| thumbnail::of(&source_at(path)))
+        Background::start(move |_| thumbnail::of(&Source::at(path)))
     }
 
     /// What each file in a folder is for.

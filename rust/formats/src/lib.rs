@@ -1,4 +1,4 @@
-//! Reads pictures, elevation, land cover, archives and OpenStreetMap. It never knows terrain.
+//! Reads pictures, elevation, land cover, archives, OpenStreetMap and waypoints. It never knows terrain.
 
 #![deny(unsafe_code)]
 
@@ -6,3 +6,4 @@ pub mod decode;
 pub mod offers;
 pub mod osm;
 pub mod raster;
+pub mod waypoints;

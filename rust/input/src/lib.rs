@@ -66,6 +66,7 @@ pub struct Input {
     pub source: Source,
     pub cover: Option<Source>,
     pub osm: Option<Source>,
+    pub marks: Option<Source>,
     pub legends: LegendStack,
     pub hints: Option<Source>,
     /// One more hint, at fractions of the map.
@@ -96,6 +97,7 @@ impl Input {
             source,
             cover: request.cover.as_ref().map(find).transpose()?,
             osm: request.osm.as_ref().map(find).transpose()?,
+            marks: request.marks.as_ref().map(find).transpose()?,
             legends: context.registry.open(request.legend.as_deref())?,
         })
     }

@@ -2,6 +2,7 @@
 
 use crate::apron::{Apron, Surroundings};
 use crate::credits;
+use crate::marks;
 use crate::sea_warning;
 use crate::sight::Wishes;
 use crate::storing::{self, Arrival, Stored, check_footprint, check_heights};
@@ -12,8 +13,9 @@ use imagemap_base::message::{Message, Result, message, plain};
 use imagemap_base::progress::Progress;
 use imagemap_fetch::{self as fetch, FetchRequest, Services};
 use imagemap_formats::osm;
-use imagemap_formats::raster;
+use imagemap_formats::{raster, waypoints};
 use imagemap_input::{Context, Input};
+use imagemap_model::gazetteer::Gazetteer;
 use imagemap_model::map::Map;
 use imagemap_model::request::{Blend, MapKind, Request, Resolved, RulesName, Value};
 use imagemap_picture as picture;
@@ -95,6 +97,7 @@ impl Import {
         let explain = |refusal| raster::is_raster(source, &context.folders).err().unwrap_or(refusal);
         let size = if is_place { (1, 1) } else { picture::measure(source, &request).map_err(explain)? };
         request.check_suits(&source.name, is_place)?;
+        input.marks.as_ref().map(waypoints::read).transpose()?;
         if !is_place {
             request.check_legend(request.allows_a_drawing())?;
         }
@@ -198,6 +201,9 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     options.add_any("blend", blend);
     let (terrain, mut landscape) =
         (reading.terrain.as_ref(), Landscape::new(&reading.legend, soil, request.decorate, request.seed));
+    let town = reading.gazetteer.as_ref().and_then(Gazetteer::town);
+    let title = plain(source.title().or(town).filter(|_| import.is_place).unwrap_or(source.stem()));
+    landscape.drawing = previous.as_ref().and_then(PreviousRead::sheet);
     let streets;
     (landscape.gazetteer, streets) =
         reading.gazetteer.map(|names| (names.to_json(), names.streets)).unwrap_or_default();
@@ -217,9 +223,9 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
     let bounds = footprint.with_y(sealevel + relief.lowest, sealevel + relief.highest);
     check_heights(bounds.min.y, bounds.max.y, context.edges)?;
     let sight = sight.ok_or_else(|| Message::bug("no arrival was chosen"))?;
-    let map = Map {
+    let mut map = Map {
         id: 0,
-        name: request.name.clone().unwrap_or_else(|| plain(source.stem())),
+        name: request.name.clone().unwrap_or(title),
         source: input.name_of(source),
         options: options.to_string(),
         bounds,
@@ -237,11 +243,19 @@ fn run(import: &Import, progress: &Progress) -> Result<Imported> {
         lineage: None,
         hint: None,
         extended_from: Vec::new(),
+        marks: Vec::new(),
         credits: credits::of(input, &reading.legend, &context.folders),
     };
+    let left_out =
+        input.marks.as_ref().map(|file| marks::add(file, &mut map, terrain)).transpose()?.flatten();
     let warning = sea_warning::of(&relief, previous.as_ref());
     let is_nearly_all_sea = warning.is_some();
-    let notes = warning.into_iter().chain(reading.notes).chain(about_namesake(request, context)).collect();
+    let notes = warning
+        .into_iter()
+        .chain(reading.notes)
+        .chain(left_out)
+        .chain(about_namesake(request, context))
+        .collect();
     let apron = blend.filter(|&blend| blend != Blend::Columns(0));
     let apron =
         apron.map(|blend| Apron::around(&map, file.path(), blend, context.edges, progress)).transpose()?;

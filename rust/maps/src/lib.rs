@@ -9,6 +9,7 @@ pub mod credits;
 pub mod daylight;
 pub mod extension;
 pub mod import;
+mod marks;
 pub mod plan;
 pub mod relief;
 pub mod sea_warning;

@@ -4,6 +4,9 @@ use imagemap_base::names::slug;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
+/// That of a city, a town or a village.
+pub const TOWN_RANK: u8 = 5;
+
 /// Column, Y from sea level, and row.
 pub type Spot = [i32; 3];
 
@@ -13,6 +16,7 @@ pub enum Sort {
     Street,
     Building,
     Place,
+    River,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -21,11 +25,11 @@ pub struct Entry {
     /// The name without what does not count in a search.
     key: String,
     sort: Sort,
-    /// From 0 to 5. The highest are shown on a picture of the map.
+    /// From 0 to `TOWN_RANK`. The highest are shown on a picture of the map.
     rank: u8,
     /// Where a player is put who asks for it.
     feet: Spot,
-    /// A street's lines, or else rings, each as a column and a row in turn.
+    /// A street's or a river's lines, or else rings, each as a column and a row in turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     outline: Vec<Vec<i32>>,
 }
@@ -52,6 +56,13 @@ impl Gazetteer {
         serde_json::to_string(self).expect("it has only text and whole numbers")
     }
 
+    /// The name of the town or village, if there is just one.
+    pub fn town(&self) -> Option<&str> {
+        let mut towns =
+            self.entries.iter().filter(|entry| entry.rank == TOWN_RANK).map(|entry| entry.name.as_str());
+        towns.next().filter(|first| towns.all(|other| other == *first))
+    }
+
     /// Moves everything by so many columns and rows.
     pub fn shift(&mut self, (right, down): (i32, i32)) {
         let shift = |spot: &mut Spot| *spot = [spot[0] + right, spot[1], spot[2] + down];
@@ -64,16 +75,18 @@ impl Gazetteer {
         }
     }
 
-    /// Adds the names of new land. A street that is known already only gets longer.
+    /// Adds the names of new land. A street or a river that is known already only gets longer.
     pub fn join(&mut self, new: Gazetteer) {
         let key = |entry: &Entry| match entry.sort {
-            Sort::Street => (entry.name.clone(), None),
+            Sort::Street | Sort::River => (entry.name.clone(), None),
             _ => (entry.name.clone(), Some(entry.outline.first().cloned().unwrap_or_default())),
         };
         let known: HashMap<_, _> = self.entries.iter().map(key).zip(0..).collect();
         for entry in new.entries {
             match known.get(&key(&entry)).map(|&number: &usize| &mut self.entries[number]) {
-                Some(street) if entry.sort == Sort::Street => street.outline.extend(entry.outline),
+                Some(line) if matches!(entry.sort, Sort::Street | Sort::River) => {
+                    line.outline.extend(entry.outline)
+                }
                 Some(_) if !entry.outline.is_empty() => {}
                 _ => self.add(entry),
             }

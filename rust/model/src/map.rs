@@ -36,6 +36,9 @@ pub struct Map {
     /// What the makers of its data ask to have said.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub credits: Vec<String>,
+    /// Those from the file of `marks=`, in its order.
+    #[serde(default)]
+    pub marks: Vec<Mark>,
     /// Whether its world was singlenode when it was loaded, so that stone goes on down under it. `None` outside a world.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub has_foundation: Option<bool>,
@@ -46,6 +49,13 @@ pub struct Map {
     /// Set if `/imagemap hint` has made it from an earlier version.
     #[serde(skip)]
     pub hint: Option<Spot>,
+}
+
+/// A spot that is shown to everyone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub text: String,
+    pub feet: Pos,
 }
 
 /// A hint, as its file has it.

@@ -1,6 +1,6 @@
 //! Chooses how a picture is read, and keeps that for a watch.
 
-use super::drawing::Manner;
+use super::drawing::{Manner, sheet};
 use super::heightmap::{self, Fit, Values, encoding};
 use super::photo::Shot;
 use imagemap_base::message::{Message, Result, message};
@@ -8,6 +8,7 @@ use imagemap_drawing::{Hints, Picture, View, sort};
 use imagemap_formats::decode::{Content, Pixels};
 use imagemap_grid::Point;
 use imagemap_model::request::{Encoding, MapKind, Request, RulesName};
+use imagemap_scenery::landscape::Sheet;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -118,6 +119,12 @@ impl PreviousRead {
     /// Converts fractions of a drawing's map to fractions of its picture.
     pub fn in_picture(&self, point: Point) -> Option<Point> {
         if let Mode::Drawing(manner) = &self.mode { Some(manner.in_picture(point)) } else { None }
+    }
+
+    /// `None` for what is no drawing.
+    pub fn sheet(&self) -> Option<Sheet> {
+        let Mode::Drawing(manner) = &self.mode else { return None };
+        Some(sheet::of(self.pixels.as_ref()?, &manner.view))
     }
 
     /// Advice for a map that has come out as sea.

@@ -39,6 +39,7 @@ pub enum Operation {
     Removal(String),
     Repaint(String),
     Extension(String),
+    Reset(String),
     Restore(i64),
     Forgetting(i64),
     /// With the revision that was rolled back.

@@ -1,13 +1,15 @@
 //! What has a name in a town, and where. Each district then puts up the signs, and finds the ground to land on.
 
 use super::design::{Design, purpose};
-use super::geometry;
+use super::geometry::{self, Segment};
 use super::index::Indexed;
+use super::paved_areas::is_square;
 use super::ways::{Edge, Kind, Level, Network};
 use hashbrown::HashMap;
+use imagemap_base::names::slug;
 use imagemap_building::Purpose;
 use imagemap_formats::osm::{Feature, Point, Tags, contains};
-use imagemap_model::gazetteer::{Entry, Sort, Spot};
+use imagemap_model::gazetteer::{Entry, Sort, Spot, TOWN_RANK};
 use imagemap_model::terrain::Window;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ use std::collections::BTreeMap;
 const SIGN_SPACING: f32 = 70.0;
 /// Along a street with no junctions, a sign may stand at every so many edges.
 const EDGES_TO_A_SIGN: usize = 8;
+/// Columns between the points of a river at which the map can name it, at most.
+const RIVER_PIECE: f32 = 16.0;
 /// Columns along the side of the squares whose buildings are counted to find a town's centre.
 const QUARTER: i32 = 128;
 /// A square that is this many columns from the middle of the map counts half.
@@ -23,11 +27,24 @@ const OFF_CENTRE: f32 = 150.0;
 
 pub enum Subject<'a> {
     /// A street, with the Y of its deck or floor if that is not on the ground.
-    Street { lines: Vec<Vec<i32>>, off_ground: Option<f32> },
+    Street {
+        lines: Vec<Vec<i32>>,
+        off_ground: Option<f32>,
+        rank: u8,
+    },
+    River {
+        lines: Vec<Vec<i32>>,
+        rank: u8,
+    },
     /// One of a street's signposts, with the columns within which it is to stand.
     Signpost(i32),
     /// `building` is the number of the one that it is, lies in, or has as the largest on its grounds.
-    Place { feature: &'a Feature, outline: &'a Feature, building: Option<usize>, rank: Option<u8> },
+    Place {
+        feature: &'a Feature,
+        outline: &'a Feature,
+        building: Option<usize>,
+        rank: Option<u8>,
+    },
 }
 
 pub struct Label<'a> {
@@ -37,23 +54,41 @@ pub struct Label<'a> {
     pub subject: Subject<'a>,
 }
 
+/// A market square is often mapped as a street, which only its name tells from others.
+const MARKETS: [&str; 8] =
+    ["markt", "marktplatz", "market", "marche", "mercado", "mercato", "rynek", "stortorget"];
+
+fn rank_of_street(tags: &Tags) -> u8 {
+    match tags.get("highway") {
+        _ if slug(tags.get("name")).split('_').any(|word| MARKETS.contains(&word)) => 4,
+        "pedestrian" | "primary" | "secondary" => 2,
+        "trunk" | "tertiary" | "residential" | "living_street" | "unclassified" => 1,
+        _ => 0,
+    }
+}
+
 /// How prominent a place is on the map. `None` if it is not a public place.
 fn rank_of(tags: &Tags) -> Option<u8> {
     Some(match () {
-        _ if tags.is("place", "city town village") => 5,
-        _ if purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 4,
-        _ if tags.is("amenity", "place_of_worship townhall hospital library theatre")
+        _ if tags.is("place", "city town village") => TOWN_RANK,
+        _ if tags.is("amenity", "townhall marketplace school")
+            || tags.is("building", "townhall")
+            || tags.is("historic", "castle") =>
+        {
+            4
+        }
+        _ if is_square(tags) => {
+            rank_of_street(tags).max(if tags.is("highway", "footway service") { 1 } else { 3 })
+        }
+        _ if tags.is("amenity", "kindergarten") || tags.is("building", "kindergarten") => 1,
+        _ if purpose::of_amenity(tags) == Some(Purpose::School) || tags.is("building", "school") => 3,
+        _ if tags.is("amenity", "place_of_worship hospital library theatre")
             || purpose::of_type(tags, purpose::kind_of(tags).map(|kind| kind.1)) == Some(Purpose::Church)
             || tags.is("railway", "station halt") =>
         {
             3
         }
-        _ if tags.is("place", "suburb quarter hamlet")
-            || tags.is("tourism", "museum attraction")
-            || tags.is("historic", "castle") =>
-        {
-            3
-        }
+        _ if tags.is("place", "suburb quarter hamlet") || tags.is("tourism", "museum attraction") => 3,
         _ if tags.is("leisure", "park stadium garden marina")
             || tags.is("natural", "peak beach water")
             || tags.is("man_made", "bridge") =>
@@ -80,7 +115,7 @@ impl Label<'_> {
     pub fn has_entry(&self) -> bool {
         match self.subject {
             Subject::Signpost(_) => false,
-            Subject::Street { .. } => true,
+            Subject::Street { .. } | Subject::River { .. } => true,
             Subject::Place { feature, .. } => feature.tags.has("name") || feature.tags.has("addr:street"),
         }
     }
@@ -97,8 +132,11 @@ impl Label<'_> {
     /// `None` for a signpost.
     pub fn entry(&self, feet: Spot) -> Option<Entry> {
         match self.subject {
-            Subject::Street { ref lines, .. } => {
-                Some(Entry::new(&self.name, Sort::Street, 0, feet, lines.clone()))
+            Subject::Street { ref lines, rank, .. } => {
+                Some(Entry::new(&self.name, Sort::Street, rank, feet, lines.clone()))
+            }
+            Subject::River { ref lines, rank } => {
+                Some(Entry::new(&self.name, Sort::River, rank, feet, lines.clone()))
             }
             Subject::Signpost(_) => None,
             Subject::Place { feature, outline, rank, .. } => {
@@ -157,9 +195,41 @@ pub fn of_streets<'a>(
             )
         });
         let off_ground = on_ground.is_empty().then(|| heights[middle.ends[0]]);
-        labels.push(label(start(middle), Subject::Street { lines: lines.collect(), off_ground }));
+        let ranks = edges.iter().map(|edge| rank_of_street(&features[network.ways[edge.way].feature].tags));
+        labels.push(label(
+            start(middle),
+            Subject::Street { lines: lines.collect(), off_ground, rank: ranks.fold(0, u8::max) },
+        ));
     }
     labels
+}
+
+pub fn of_rivers((features, map): (&[Feature], Window)) -> Vec<Label<'_>> {
+    let mut rivers = BTreeMap::<&str, (u8, Vec<Segment>)>::new();
+    for Feature { tags, lines, .. } in features {
+        if tags.is("waterway", "river stream canal") && tags.has("name") && !tags.has("tunnel") {
+            let (rank, segments) = rivers.entry(tags.get("name")).or_default();
+            *rank = (*rank).max(if tags.is("waterway", "stream") { 2 } else { 4 });
+            let inside = geometry::segments(lines).filter_map(|segment| geometry::clipped(segment, map));
+            segments.extend(inside.flat_map(|segment| geometry::pieces(segment, RIVER_PIECE)));
+        }
+    }
+    let middle = [map.width as f32 / 2.0, map.height as f32 / 2.0];
+    let label = |(name, (rank, segments)): (&'_ str, (u8, Vec<Segment>))| {
+        let points = segments.iter().map(|&segment| geometry::along(segment, 0.5));
+        let point = points
+            .filter(|&point| on_map(point, map) == point)
+            .min_by_key(|&point| geometry::distance(point, middle) as u32)?;
+        let lines = segments.chunk_by(|one, next| geometry::distance(one[1], next[0]) < 1.0);
+        let lines =
+            lines.map(|line| flat(line.iter().map(|piece| piece[0]).chain([line[line.len() - 1][1]])));
+        Some(Label {
+            name: name.to_owned().into(),
+            point,
+            subject: Subject::River { lines: lines.collect(), rank },
+        })
+    };
+    rivers.into_iter().filter_map(label).collect()
 }
 
 /// The most prominent first.
@@ -178,7 +248,7 @@ pub fn of_places<'a>((features, map): (&'a [Feature], Window), designs: &Indexed
     };
     let label = |(number, feature @ Feature { tags, .. }): (usize, &'a Feature)| {
         let name = match tags.get("name") {
-            _ if tags.has("highway") && !tags.has("area") => return None,
+            _ if tags.has("highway") && !is_square(tags) => return None,
             "" if tags.has("addr:housenumber") && tags.has("addr:street") => {
                 format!("{} {}", tags.get("addr:street"), tags.get("addr:housenumber")).into()
             }

@@ -104,7 +104,10 @@ impl<'a> Layout<'a> {
         let is_new = |point: Point| seam.is_none_or(|seam| seam.column(geometry::cell_at(point)).is_none());
         let mut labels = labels::of_streets((features, map), (&network, &heights), is_new);
         labels.extend(
-            labels::of_places((features, map), &designs).into_iter().filter(|label| is_new(label.point)),
+            labels::of_places((features, map), &designs)
+                .into_iter()
+                .chain(labels::of_rivers((features, map)))
+                .filter(|label| is_new(label.point)),
         );
         // A sign may hang at any door of its building.
         let label_bounds = |label: &Label| match label.subject {

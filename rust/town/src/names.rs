@@ -97,9 +97,16 @@ impl Names<'_> {
             let id = self.landing(label.point, FURTHEST)?;
             Some(self.spot(id, self.site[id].ground() + 1 + i32::from(self.site[id].has(Flag::STEPPED))))
         };
+        let on_the_bank = || {
+            let Subject::River { .. } = label.subject else { return None };
+            let is_dry = |&id: &usize| !self.site[id].is_wet() && !self.site[id].is_built();
+            let id = self.site.near(geometry::cell_at(label.point), FURTHEST).find(is_dry)?;
+            Some(self.spot(id, self.site[id].ground() + 1))
+        };
         self.doorstep(label)
             .map(|(id, _, floor)| self.spot(id, floor + 1))
             .or_else(off_ground)
+            .or_else(on_the_bank)
             .or_else(on_ground)
     }
 

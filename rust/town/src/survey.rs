@@ -144,11 +144,15 @@ impl TownSource {
             ),
         };
         let broken = (extract.broken_ways + extract.broken_areas > 0).then(|| {
-            message!(
-                "Parts of @1 lines and @2 areas are missing from the file. What it has of them is built.",
-                extract.broken_ways,
-                extract.broken_areas
-            )
+            match extract.broken_ways + extract.broken_areas {
+                1 => message!(
+                    "A part of 1 line or area is missing from the file. What it has of that is built."
+                ),
+                count => message!(
+                    "Parts of @1 lines or areas are missing from the file. What it has of them is built.",
+                    count
+                ),
+            }
         });
         [built].into_iter().chain(broken).collect()
     }

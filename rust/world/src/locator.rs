@@ -106,6 +106,11 @@ impl Search<'_> {
         self.find(point, name).map(|found| found.1)
     }
 
+    /// The node over the ground or the water of a column, if a map has that.
+    pub fn feet_at(&mut self, node: Pos) -> Option<Pos> {
+        self.map_at(node).map(|(map, column)| Pos { y: map.sealevel + column.top() + 1, ..node })
+    }
+
     /// Resolves a map's name, or a latitude and longitude.
     pub fn destination(&mut self, typed: &str) -> Result<Destination> {
         let named = self.land.timeline.map_named(typed).map(|map| Destination {

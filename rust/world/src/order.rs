@@ -54,6 +54,12 @@ pub enum Action {
     },
     Pack {
         name: String,
+        has_drawing: bool,
+    },
+    /// Unless it is confirmed, it only reports.
+    Reset {
+        name: String,
+        is_confirmed: bool,
     },
     Hint {
         kind: String,
@@ -78,6 +84,7 @@ impl Action {
             Action::Forget { .. } => "forget",
             Action::Build { .. } => "build",
             Action::Pack { .. } => "pack",
+            Action::Reset { .. } => "reset",
             Action::Hint { .. } => "hint",
             Action::Extend { .. } => "extend",
         }
@@ -127,6 +134,7 @@ impl Order {
             | Action::Extend { .. }
             | Action::Pack { .. }
             | Action::Hint { .. }
+            | Action::Reset { .. }
             | Action::Forget { .. } => {
                 return None;
             }
@@ -169,7 +177,7 @@ impl Order {
         Order { flags: Flags { ask, ..self.flags }, ..self }
     }
 
-    /// Reads what follows `load`, `watch`, `fetch`, `extend`, `undo`, `redo`, `remove`, `restore`, `forget`, `build`, `pack` or `hint`.
+    /// Reads what follows `load`, `watch`, `fetch`, `extend`, `undo`, `redo`, `remove`, `restore`, `forget`, `reset`, `build`, `pack` or `hint`.
     pub fn from_line(verb: &str, line: &str, caller: Caller) -> Result<Order> {
         let mut flags = Flags::default();
         if verb == "load" || verb == "watch" {
@@ -179,7 +187,11 @@ impl Order {
         } else if verb == "build" {
             return Ok(Order { action: Action::Build { name: line.into() }, flags, caller });
         } else if verb == "pack" {
-            return Ok(Order { action: Action::Pack { name: line.into() }, flags, caller });
+            // Any other word with an equals sign is a part of the name.
+            let (name, value) = line.rsplit_once("drawing=").unwrap_or((line, "false"));
+            let action =
+                Action::Pack { name: name.trim().into(), has_drawing: values::flag("drawing", value)? };
+            return Ok(Order { action, flags, caller });
         }
         let words = words::split(line)?;
         if verb == "fetch" {
@@ -188,12 +200,17 @@ impl Order {
         let (mut is_confirmed, mut km) = (false, USUAL_KM);
         for (key, value) in &words.pairs {
             match key.to_lowercase().as_str() {
-                "confirm" if verb == "forget" => is_confirmed = values::flag("confirm", value)?,
+                "confirm" if verb == "forget" || verb == "reset" => {
+                    is_confirmed = values::flag("confirm", value)?
+                }
                 _ if verb == "forget" => {
                     return Err(message!("forget has no option \"@1\". It takes confirm.", key));
                 }
                 "km" if verb == "extend" => km = depth(value)?,
                 "force" => flags.force = values::flag("force", value)?,
+                _ if verb == "reset" => {
+                    return Err(message!("reset has no option \"@1\". It takes confirm and force.", key));
+                }
                 "check" => flags.check = values::flag("check", value)?,
                 _ if verb == "extend" => {
                     return Err(message!("extend has no option \"@1\". It takes km, check and force.", key));
@@ -203,6 +220,7 @@ impl Order {
         }
         let action = match (verb, words.subject.is_empty()) {
             ("hint", _) => Action::Hint { kind: words.subject },
+            ("reset", _) => Action::Reset { name: words.subject, is_confirmed },
             ("extend", _) => extension(&words.subject, km)?,
             ("restore", _) => Action::Restore { step: step_number(verb, &words.subject)? },
             ("forget", _) => Action::Forget { step: step_number(verb, &words.subject)?, is_confirmed },

@@ -4,6 +4,7 @@ use super::land::Land;
 use imagemap_base::background::Background;
 use imagemap_base::message::Result;
 use imagemap_base::progress::Progress;
+use imagemap_export::preview::chart::{self, Layer};
 use imagemap_export::preview::{self, Facts, Preview};
 use imagemap_input::Context;
 use imagemap_maps::atlas::Atlas;
@@ -27,6 +28,8 @@ pub struct Previewing {
     png: Option<ByteBuf>,
     /// Set with it, for a file.
     facts: Option<Facts>,
+    /// Set in place of both, for a chart.
+    layers: Option<Vec<Layer>>,
 }
 
 /// By who has asked.
@@ -37,12 +40,12 @@ impl Previews {
     fn start(
         &mut self,
         viewer: &str,
-        draw: impl FnOnce(&Progress) -> Result<(Vec<u8>, Option<Facts>)> + Send + 'static,
+        draw: impl FnOnce(&Progress) -> Result<Previewing> + Send + 'static,
     ) -> Result<()> {
         let work = Background::start(|progress| {
             let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
             progress.check()?;
-            draw(progress).map(|(png, facts)| Previewing { fraction: 1.0, png: Some(png.into()), facts })
+            draw(progress).map(|drawn| Previewing { fraction: 1.0, ..drawn })
         });
         self.0.insert(viewer.into(), work?);
         Ok(())
@@ -53,29 +56,25 @@ impl Previews {
         self.start(viewer, move |progress| {
             let Preview { png, facts } =
                 Preview::of(&Import::check(request, context)?, Some(PIXELS), progress)?;
-            Ok((png, Some(facts)))
+            Ok(Previewing { png: Some(png.into()), facts: Some(facts), ..Previewing::default() })
         })
     }
 
     /// Likewise for a map that is loaded.
-    pub fn start_map(
-        &mut self,
-        viewer: &str,
-        (name, pixels): (&str, Option<i32>),
-        land: &Land,
-    ) -> Result<()> {
+    pub fn start_map(&mut self, viewer: &str, name: &str, land: &Land) -> Result<()> {
         let (map, folder) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
         self.start(viewer, move |progress| {
-            Ok((
-                preview::draw(
-                    &map,
-                    &mut Atlas::new(folder),
-                    pixels.unwrap_or(PIXELS).clamp(1, 4 * PIXELS),
-                    progress,
-                )?
-                .0,
-                None,
-            ))
+            let (png, _) = preview::draw(&map, &mut Atlas::new(folder), PIXELS, progress)?;
+            Ok(Previewing { png: Some(png.into()), ..Previewing::default() })
+        })
+    }
+
+    /// Likewise for the pictures of `/imagemap map`.
+    pub fn start_chart(&mut self, viewer: &str, name: &str, land: &Land) -> Result<()> {
+        let (map, folder) = (land.timeline.map_named(name)?.clone(), land.folder.maps());
+        self.start(viewer, move |progress| {
+            let layers = Some(chart::layers(&map, &mut Atlas::new(folder), true, progress)?);
+            Ok(Previewing { layers, ..Previewing::default() })
         })
     }
 

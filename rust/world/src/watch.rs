@@ -116,7 +116,7 @@ pub fn compare(old: &Map, before: Lineage, old_file: &Path, mut imported: Import
         height: 1,
     };
     let unbuilt = |landscape: &Option<Landscape>| {
-        landscape.clone().map(|built| Landscape { has_structures: false, ..built })
+        landscape.clone().map(|built| Landscape { has_structures: false, drawing: None, ..built })
     };
     if unbuilt(&old_landscape) != unbuilt(&landscape) || old.owned() != imported.map.owned() {
         windows = vec![old.window(old.bounds)];

@@ -76,9 +76,7 @@ fn find_the_way(server: &mut Server, greeting: &[&str]) {
     assert!(!chat("goto Atlantis").contains("Welcome"));
     assert_says(&chat("map"), &["This is the map of"]);
     let form: String = server.lua("return in_english(within(30, function() return shown end))");
-    let (start, rest) = form.split_once("png:").unwrap();
-    let form = format!("{start}png:{}", rest.split_once(']').unwrap().1);
-    assert_says(&form, &["North", "You are here", "École Jules Verne", "St Mary", "png:", "OpenStreetMap"]);
+    assert_says(&form, &["North", "You are here", "École Jules Verne", "St Mary", ".png", "OpenStreetMap"]);
     assert!(!form.contains("[va]"));
 }
 
@@ -98,6 +96,6 @@ fn in_a_world_from_the_program() {
     cli(&files.path("imagemap"), &words).unwrap();
     let world = playable(&system_engine(), &files.path("imagemap/Class 4b"));
     let mut server = world.start();
-    find_the_way(&mut server, &["Welcome to Class 4b!", "/imagemap map"]);
+    find_the_way(&mut server, &["Welcome to Town!", "/imagemap map"]);
     assert_clean_log(&server.stop());
 }

@@ -1,7 +1,5 @@
-//! `make locale`: writes the template for translators.
+//! Brings the template and the translations into line with the source. A new sentence gets an empty translation.
 
-use imagemap_tools::{locale, project};
-
-fn main() {
-    std::fs::write(project(locale::TEMPLATE), locale::template()).unwrap();
+fn main() -> std::io::Result<()> {
+    imagemap_tools::locale::files().into_iter().try_for_each(|(path, text)| std::fs::write(path, text))
 }

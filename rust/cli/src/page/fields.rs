@@ -3,6 +3,7 @@
 use super::wording;
 use crate::Result;
 use crate::arguments::pairs;
+use crate::language::say;
 use imagemap_model::request::Request;
 use imagemap_model::request::options::{self, OPTIONS};
 use std::collections::BTreeMap;
@@ -16,9 +17,6 @@ const LONGEST_VALUE: usize = 300;
 const FOR_CHAT: [&str; 3] = ["name", "check", "force"];
 pub const FOR_DOWNLOADS: [&str; 2] = ["source", "year"];
 const RULES: [&str; 6] = ["drawing", "paint", "photo", "heightmap", "terrarium", "terrain-rgb"];
-/// A refusal of a value starts with the key, which the user knows by its label.
-const LABELS: [(&str, &str); 5] =
-    [("size", "Size"), ("height", "Height"), ("km", "Width"), ("scale", "Scale"), ("vscale", "Vertical")];
 
 pub type Pairs = Vec<(String, String)>;
 
@@ -37,10 +35,21 @@ fn further_keys() -> impl Iterator<Item = &'static str> {
         .map(|option| option.key)
 }
 
+/// A refusal of a value starts with the key, which the user knows by its label.
+fn labels() -> [(&'static str, String); 5] {
+    [
+        ("size", say!("Size")),
+        ("height", say!("Height")),
+        ("km", say!("Width")),
+        ("scale", say!("Scale")),
+        ("vscale", say!("Vertical")),
+    ]
+}
+
 pub fn beside<E: Into<Box<dyn Error>>>(field: &'static str) -> impl Fn(E) -> Problem {
     move |cause| {
         let text = wording::of_error(&*cause.into());
-        let labelled = LABELS
+        let labelled = labels()
             .iter()
             .find_map(|(key, label)| Some(format!("{label} {}", text.strip_prefix(key)?.strip_prefix(' ')?)));
         Problem { field, text: labelled.filter(|_| field != MORE).unwrap_or(text) }
@@ -90,8 +99,9 @@ impl Fields {
             key if is_allowed(&key) => Ok((key, value)),
             lower => Err(match options::named(&lower) {
                 Err(slip) if options::meant_by(&lower).is_some() => slip.into(),
-                _ => format!(
-                    "This box does not take {key}=. It takes: {}.",
+                _ => say!(
+                    "This box does not take @1=. It takes: @2.",
+                    key,
                     Vec::from_iter(further_keys()).join(", ")
                 )
                 .into(),

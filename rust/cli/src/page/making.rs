@@ -7,8 +7,9 @@ use super::task::{Control, Task};
 use super::{wording, zipping};
 use crate::arguments::Addresses;
 use crate::installation::{Game, Installation, USUAL_GAME};
+use crate::language::say;
 use crate::{Result, WORKSHOP, remote, worlds};
-use imagemap_export::pack::Target;
+use imagemap_export::pack::{Choices, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ pub enum Product {
 #[derive(Clone)]
 pub struct Goal {
     product: Product,
+    choices: Choices,
     name: String,
     game: Game,
     /// Of the user's Luanti.
@@ -39,13 +41,13 @@ pub struct Goal {
 
 impl Goal {
     pub fn new(
-        product: Product,
+        (product, choices): (Product, Choices),
         name: &str,
         game: Option<&str>,
         luanti: Option<&Installation>,
     ) -> std::result::Result<Goal, Problem> {
         let name = worlds::plain_name(name).or((product == Product::Look).then(String::new));
-        let name = name.ok_or("Give the world a name.").map_err(beside("name"))?;
+        let name = name.ok_or(say!("Give the world a name.")).map_err(beside("name"))?;
         let chosen = luanti.map(|installed| {
             installed.games.iter().find(|offered| Some(&*offered.id) == game).unwrap_or(installed.best())
         });
@@ -53,14 +55,15 @@ impl Goal {
         let worlds = luanti.map(|installed| installed.worlds.clone()).unwrap_or_default();
         match (product, luanti) {
             (Product::World, None) => {
-                Err(beside("make")("No game was found, so the world can only be saved as a zip."))
+                Err(beside("make")(say!("No game was found, so the world can only be saved as a zip.")))
             }
             (Product::World, _) if worlds.join(&name).symlink_metadata().is_ok() => {
-                Err(beside("name")(format!(
-                    "You have a world called \"{name}\" already, and it will not be overwritten. Choose another name."
+                Err(beside("name")(say!(
+                    "You have a world called \"@1\" already, and it will not be overwritten. Choose another name.",
+                    name
                 )))
             }
-            _ => Ok(Goal { product, name, game, worlds, shortfall: None }),
+            _ => Ok(Goal { product, choices, name, game, worlds, shortfall: None }),
         }
     }
 }
@@ -86,12 +89,13 @@ fn make(recipe: &Recipe, goal: Goal, parent: &Path, control: &Control) -> Result
         Product::ModZip => Target::Mod(zip_in(&folder, &goal)),
         _ => Target::World { path: world.clone(), game: goal.game.id.clone() },
     };
-    let warning = match control.wait_for(WORKSHOP.pack(recipe.request(Some(&goal.name))?, target)?) {
-        Ok(packed) => packed.notes.first().filter(|_| packed.is_nearly_all_sea).map(wording::of),
-        // Cancel came too late, and the world is whole.
-        Err(_) if control.check().is_err() && world.join("world.mt").exists() => None,
-        Err(problem) => return Err(problem),
-    };
+    let warning =
+        match control.wait_for(WORKSHOP.pack(recipe.request(Some(&goal.name))?, target, goal.choices)?) {
+            Ok(packed) => packed.notes.first().filter(|_| packed.is_nearly_all_sea).map(wording::of),
+            // Cancel came too late, and the world is whole.
+            Err(_) if control.check().is_err() && world.join("world.mt").exists() => None,
+            Err(problem) => return Err(problem),
+        };
     if goal.product == Product::WorldZip {
         zipping::write(&[(world, goal.name.clone())], &zip_in(&folder, &goal), control)?;
     }
@@ -114,30 +118,33 @@ impl Made {
 
     fn state(&self) -> Value {
         let Goal { product, name, game, shortfall, .. } = &self.goal;
-        let (title, steps) = match product {
+        let (title, mut steps): (_, Vec<_>) = match product {
             Product::WorldZip => {
                 let first =
-                    format!("Unzip it into Luanti's worlds folder, on a computer that has {}.", game.title);
+                    say!("Unzip it into Luanti's worlds folder, on a computer that has @1.", game.title);
                 (
-                    "The world's zip is ready.",
+                    say!("The world's zip is ready."),
                     [first].into_iter().chain(worlds::steps(&game.title, name)).collect(),
                 )
             }
             Product::ModZip => {
                 let steps = [
-                    "Unzip it into Luanti's mods folder.",
-                    "Make a new world, press Select Mods, and enable the map.",
-                    "Press Play Game.",
+                    say!("Unzip it into Luanti's mods folder."),
+                    say!("Make a new world, press Select Mods, and enable the map."),
+                    say!("Press Play Game."),
                 ];
-                ("The mod's zip is ready.", steps.map(String::from).to_vec())
+                (say!("The mod's zip is ready."), steps.to_vec())
             }
             _ if self.warning.is_some() => {
-                ("The world has little or no land.", worlds::steps(&game.title, name).to_vec())
+                (say!("The world has little or no land."), worlds::steps(&game.title, name).to_vec())
             }
             _ => (worlds::verdict(false), worlds::steps(&game.title, name).to_vec()),
         };
+        steps.extend((self.goal.choices.is_lesson && *product != Product::ModZip).then(|| {
+            say!("For a class, tick Host Server, type your name, and press Host Game. Pupils then join your computer's address, in the tab Join Game.")
+        }));
         json!({
-            "title": if shortfall.is_some() { "It is made, but without its land cover." } else { title },
+            "title": if shortfall.is_some() { say!("It is made, but without its land cover.") } else { title },
             "steps": steps,
             "product": product,
             "warning": shortfall.as_ref().or(self.warning.as_ref()),
@@ -174,9 +181,9 @@ impl Making {
             let cause = fetched.cover_failure.as_ref().map(wording::of);
             let notes = notes.filter(|note| Some(note) != cause.as_ref()).collect();
             let shortfall = cause.map(|cause| {
-                format!(
-                    "The land cover could not be downloaded, so there are no real woods or fields. {cause}"
-                )
+                say!("The land cover could not be downloaded, so there are no real woods or fields.")
+                    + " "
+                    + &cause
             });
             Ok(Download { order, notes, shortfall, folder })
         });
@@ -226,13 +233,15 @@ impl Making {
     }
 
     pub fn state(&self) -> Value {
-        let at_work = |step, progress, is_cancelled| json!({"step": if is_cancelled { "Stopping" } else { step }, "progress": progress});
+        let at_work = |step, progress, is_cancelled| json!({"step": if is_cancelled { say!("Stopping") } else { step }, "progress": progress});
         match self {
             Making::Idle => json!({}),
             Making::Downloading(task, _) => {
-                at_work("Downloading the place", task.progress(), task.is_cancelled())
+                at_work(say!("Downloading the place"), task.progress(), task.is_cancelled())
             }
-            Making::Building(task) => at_work("Building the land", task.progress(), task.is_cancelled()),
+            Making::Building(task) => {
+                at_work(say!("Building the land"), task.progress(), task.is_cancelled())
+            }
             Making::Done(made) => json!({"done": made.state()}),
             Making::Failed(problem) => json!({"problem": problem}),
             Making::Cancelled => json!({"was_cancelled": true}),

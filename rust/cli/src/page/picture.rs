@@ -4,6 +4,7 @@ use super::corrections::{Correction, Corrections, Step};
 use super::fields::{Fields, MORE, Problem};
 use super::land::{Chosen, Land, Recipe};
 use super::task::{Latest, next_version};
+use crate::language::say;
 use crate::{Result, WORKSHOP, mod_folder};
 use imagemap_drawing::{Hint, Kind};
 use imagemap_export::preview::overlay::{self, Overlay, Study};
@@ -50,6 +51,8 @@ pub struct PictureTab {
     pub picture: Picture,
     /// Of the world, once it has been typed.
     pub name: Option<String>,
+    /// Whether its owner lets a copy go into a world or a mod.
+    pub may_be_shown: bool,
     pub fields: Fields,
     pub land: Land,
     pub corrections: Corrections,
@@ -68,6 +71,7 @@ impl PictureTab {
         PictureTab {
             fields: Fields::new(&["rules", "size", "height", "decorate", "shore", "blend", MORE]),
             name: None,
+            may_be_shown: false,
             land: Land::default(),
             corrections: Corrections::of(&picture.path()),
             saved_version: 0,
@@ -80,7 +84,8 @@ impl PictureTab {
     }
 
     pub fn title(&self) -> Option<String> {
-        Some(Path::new(&self.picture.name).file_stem()?.to_string_lossy().into())
+        let stem = Path::new(&self.picture.name).file_stem()?.to_string_lossy();
+        Some(if self.picture.is_blank { say!("My island") } else { stem.into() })
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -121,7 +126,9 @@ impl PictureTab {
             }
             Correction::Corners(corners) if hints::is_sheet(&corners) => Step::MoveCorners(corners),
             Correction::Corners(_) => {
-                return Err("That corner would cross the others. Put it on its corner of the sheet.".into());
+                return Err(
+                    say!("That corner would cross the others. Put it on its corner of the sheet.").into()
+                );
             }
             Correction::WholePicture => turned(WHOLE_PICTURE, self.turns()),
             Correction::Turn => turned(self.corners(), 1),
@@ -185,6 +192,10 @@ impl PictureTab {
         self.land.0.value.as_ref().is_some_and(|model| model.facts.kind == MapKind::Drawing)
     }
 
+    pub fn can_be_shown(&self) -> bool {
+        self.is_read_as_a_drawing() && !self.picture.is_blank
+    }
+
     pub fn tick(&mut self) {
         self.land.0.poll();
         let (path, hints, is_blank) =
@@ -234,6 +245,7 @@ impl PictureTab {
             "version": self.version,
             "size": self.picture.thumbnail.size,
             "is_blank": self.picture.is_blank,
+            "can_be_shown": self.can_be_shown(),
             "usual": usual,
             "is_settled": is_settled,
             "tint": overlay.map(|_| self.overlay.version),

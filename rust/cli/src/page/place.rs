@@ -7,6 +7,7 @@ use super::place_files::{self, PlaceFiles, UsedFiles};
 use super::task::{Latest, next_version};
 use crate::arguments::Addresses;
 use crate::{Result, remote};
+use imagemap_base::files::is_telling;
 use imagemap_export::roles::{Cast, Role};
 use imagemap_fetch::FetchRequest;
 use imagemap_model::earth::{Bounds, LatLon};
@@ -205,7 +206,8 @@ impl PlaceTab {
     pub fn title(&self) -> Option<String> {
         let label = self.middle.as_ref().and_then(|middle| middle.label.as_ref()?.split(',').next());
         let casts = [Role::Osm, Role::Elevation].map(|role| self.used().with(role)).concat();
-        label.or_else(|| casts.first()?.name.split('.').next()).map(String::from)
+        let mut stems = casts.iter().filter_map(|cast| cast.name.split('.').next());
+        label.or_else(|| stems.find(|stem| is_telling(stem))).map(String::from)
     }
 
     fn has_osm_file(&self) -> bool {
@@ -267,7 +269,7 @@ impl PlaceTab {
     pub fn chosen(&self) -> Chosen {
         let mut options = self.options()?;
         options.retain(|pair| !FOR_DOWNLOADS.contains(&pair.0.as_str()));
-        options.extend(self.used().options());
+        options.extend(self.used().options().into_iter().chain(self.used().marks()));
         if let Some(middle) = self.middle.as_ref().filter(|_| self.used().elevation().is_some()) {
             options.extend([("around".into(), middle.as_typed()), ("km".into(), self.width()?.to_string())]);
         }

@@ -5,6 +5,7 @@ use super::fields::Pairs;
 use super::land::naming;
 use super::task::{Latest, next_version};
 use super::wording;
+use crate::language::say;
 use crate::{Result, WORKSHOP};
 use imagemap_export::roles::{Cast, Role};
 use imagemap_model::earth::Bounds;
@@ -64,11 +65,12 @@ impl PlaceFiles {
         let is_elsewhere = old.with(role).next().is_some()
             && new.with(role).next().is_some()
             && !old.with(role).any(is_near);
-        // A map has one file of streets, and a fetched folder is complete.
+        // A map has one file of streets and one of marks, and a fetched folder is complete.
         let is_replaced = |cast: &Cast| {
             is_elsewhere && !cast.area.is_some_and(is_near)
-                || is_fetched(casts.iter())
+                || is_fetched(casts.iter()) && cast.role != Ok(Role::Marks)
                 || cast.role == Ok(Role::Osm) && new.around(Role::Osm).is_some()
+                || cast.role == Ok(Role::Marks) && casts.iter().any(|new| new.role == cast.role)
         };
         let all = Areas::of(self.casts().iter().filter(|cast| !is_replaced(cast)).chain(casts));
         self.remove(is_replaced)?;
@@ -150,19 +152,27 @@ impl<'a> UsedFiles<'a> {
         cover.into_iter().chain(osm).collect()
     }
 
+    /// They change no download, so they stand apart from the options.
+    pub fn marks(&self) -> Option<(String, String)> {
+        self.with(Role::Marks).first().map(|cast| naming("marks", &self.files.folder.join(&cast.name)))
+    }
+
     pub fn state(&self) -> Value {
         let [elevation, cover, osm] = [Role::Elevation, Role::Cover, Role::Osm].map(|role| self.with(role));
         let file = |Cast { name, role, .. }: &Cast| {
             let purpose = match role {
-                Ok(Role::Elevation) if !elevation.is_empty() => "Elevation",
-                Ok(Role::Cover) if !cover.is_empty() => "Land cover",
+                Ok(Role::Elevation) if !elevation.is_empty() => say!("Elevation"),
+                Ok(Role::Cover) if !cover.is_empty() => say!("Land cover"),
                 Ok(Role::Osm) if osm.first().is_some_and(|first| first.name == *name) => {
-                    "Streets and buildings"
+                    say!("Streets and buildings")
                 }
-                Ok(Role::Osm) if !osm.is_empty() => "Not used, since one file of streets is the most",
-                Ok(Role::Elevation | Role::Cover | Role::Osm) => "Not used, since it lies outside the square",
-                Ok(Role::Companion) => "Goes with another file",
-                _ => "Not used",
+                Ok(Role::Osm) if !osm.is_empty() => say!("Not used, since one file of streets is the most"),
+                Ok(Role::Elevation | Role::Cover | Role::Osm) => {
+                    say!("Not used, since it lies outside the square")
+                }
+                Ok(Role::Marks) if self.with(Role::Marks)[0].name == *name => say!("Marks"),
+                Ok(Role::Companion) => say!("Goes with another file"),
+                _ => say!("Not used"),
             };
             json!({"name": name, "purpose": purpose, "problem": role.as_ref().err().map(wording::of)})
         };

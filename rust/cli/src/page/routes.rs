@@ -3,10 +3,11 @@
 use super::gate::Verdict;
 use super::site::Site;
 use super::{picture, uploads, wording};
-use crate::{Result, install};
+use crate::language::say;
+use crate::{Result, install, language};
 use axum::body::{Body, Bytes};
 use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -75,6 +76,12 @@ async fn asset(name: Option<Path<String>>) -> Response {
     content(kind, ASSETS.get_file(name).map(|file| file.contents()))
 }
 
+async fn words(headers: HeaderMap) -> impl IntoResponse {
+    Json(language::choose(
+        headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok()).unwrap_or_default(),
+    ))
+}
+
 async fn states(site: Shared) -> impl IntoResponse {
     let states = WatchStream::new(site.subscribe());
     Sse::new(states.map(|state| Ok::<_, Infallible>(Event::default().data(state))))
@@ -95,8 +102,8 @@ async fn upload(site: Shared, Path((batch, number)): Path<(u64, usize)>, body: B
 }
 
 async fn install_mod(Path(trust): Path<String>) -> Response {
-    let otherwise = "Install the mod again, and this page changes that setting for you.";
-    blocking(move || install::install(None, |_| Ok(trust == "trusted"), otherwise).map(Json)).await
+    let otherwise = say!("Install the mod again, and this page changes that setting for you.");
+    blocking(move || install::install(None, |_| Ok(trust == "trusted"), &otherwise).map(Json)).await
 }
 
 /// An address has a version in it only so that the browser asks again.
@@ -144,6 +151,7 @@ pub fn serve(listener: TcpListener, site: Arc<Site>) -> io::Result<()> {
     let page = Router::new()
         .route("/", get(asset))
         .route("/{name}", get(asset))
+        .route("/words.json", get(words))
         .route("/states", get(states))
         .route("/action", post(action).layer(DefaultBodyLimit::max(MOST_BYTES_AN_ACTION)))
         .route("/file/{batch}/{number}", put(upload))

@@ -13,7 +13,9 @@ use super::uploads::{Invitation, Slot, Uploads};
 use super::{wording, zipping};
 use crate::arguments::Addresses;
 use crate::installation::{self, Installation};
+use crate::language::say;
 use crate::{Result, worlds};
+use imagemap_export::pack::Choices;
 use imagemap_export::preview::Model;
 use imagemap_export::preview::overlay::BRUSHES;
 use imagemap_input::hints;
@@ -56,6 +58,7 @@ pub struct Session {
     place: PlaceTab,
     upload_problem: Option<String>,
     game: Option<String>,
+    is_lesson: bool,
     luanti: Luanti,
 }
 
@@ -88,6 +91,7 @@ impl Session {
             place: PlaceTab::new(folder)?,
             upload_problem: None,
             game: None,
+            is_lesson: false,
             luanti: Luanti::find(),
         })
     }
@@ -98,7 +102,7 @@ impl Session {
     }
 
     fn picture_mut(&mut self) -> Result<&mut PictureTab> {
-        Ok(self.pictures.get_mut(&self.tab).ok_or("Choose a picture first.")?)
+        Ok(self.pictures.get_mut(&self.tab).ok_or(say!("Choose a picture first."))?)
     }
 
     fn receipt(&mut self, batch: Option<Invitation>) -> Receipt {
@@ -112,7 +116,9 @@ impl Session {
             Action::FindGames => self.luanti = Luanti::find(),
             // A second press of the button is no mistake.
             Action::Make { .. } if self.is_working() => {}
-            _ if self.is_working() => return Err("Wait until the world is made, or press Cancel.".into()),
+            _ if self.is_working() => {
+                return Err(say!("Wait until the world is made, or press Cancel.").into());
+            }
             Action::Make { product } => self.making = self.make(product).unwrap_or_else(Making::Failed),
             action => {
                 (self.making, self.upload_problem, self.place.has_replaced_files) =
@@ -129,6 +135,8 @@ impl Session {
             Action::Show { tab } => self.tab = tab,
             Action::Set { key, value } => match (key.as_str(), self.tab) {
                 ("game", _) => self.game = Some(value),
+                ("lesson", _) => self.is_lesson = value == "true",
+                ("drawing", _) => self.picture_mut()?.may_be_shown = value == "true",
                 ("name", Tab::Place) => self.place.set_name(value),
                 (_, Tab::Place) => self.place.fields.set(&key, &value)?,
                 ("name", _) => self.picture_mut()?.name = Some(value),
@@ -178,7 +186,13 @@ impl Session {
             Some(picture) => (&picture.name, picture.title()),
             None => (&self.place.name, self.place.title()),
         };
-        typed.clone().unwrap_or_else(|| self.free_name(title.as_deref().unwrap_or("Our place")))
+        typed.clone().unwrap_or_else(|| self.free_name(&title.unwrap_or_else(|| say!("Our place"))))
+    }
+
+    fn choices(&self) -> Choices {
+        let has_drawing =
+            self.picture().is_some_and(|picture| picture.may_be_shown && picture.can_be_shown());
+        Choices { is_lesson: self.is_lesson, has_drawing }
     }
 
     fn is_reading(&self) -> bool {
@@ -192,9 +206,9 @@ impl Session {
 
     fn make(&mut self, product: Product) -> std::result::Result<Making, Problem> {
         if self.is_unsettled() {
-            return Err(beside("make")(
-                "Nothing was made, since a search or a file was still on its way. Check what it has brought, and press again.",
-            ));
+            return Err(beside("make")(say!(
+                "Nothing was made, since a search or a file was still on its way. Check what it has brought, and press again."
+            )));
         }
         self.uploads.give_up();
         self.luanti = Luanti::find();
@@ -204,7 +218,12 @@ impl Session {
             (Some(made), _) => made.name().into(),
             (None, _) => self.name(),
         };
-        let goal = Goal::new(product, &name, self.game.as_deref(), self.luanti.installation.as_ref())?;
+        let goal = Goal::new(
+            (product, self.choices()),
+            &name,
+            self.game.as_deref(),
+            self.luanti.installation.as_ref(),
+        )?;
         match self.place.missing().filter(|_| self.tab == Tab::Place) {
             Some(order) => Ok(Making::download(order, goal, self.folder.clone(), self.addresses.clone())),
             None => self.build(goal),
@@ -212,7 +231,8 @@ impl Session {
     }
 
     fn build(&self, goal: Goal) -> std::result::Result<Making, Problem> {
-        let recipe = self.chosen()?.ok_or("Choose a picture or a place first.").map_err(beside("make"))?;
+        let recipe =
+            self.chosen()?.ok_or(say!("Choose a picture or a place first.")).map_err(beside("make"))?;
         Ok(Making::build(recipe, goal, self.folder.clone()))
     }
 
@@ -313,6 +333,7 @@ impl Session {
             "place": self.place.state(),
             "land": self.land().unwrap_or(&Land::default()).state(),
             "name": name,
+            "choices": {"lesson": self.is_lesson, "drawing": self.choices().has_drawing},
             "game": self.game.as_ref().or(installation.map(|installation| &installation.best().id)),
             "games": installation.map_or(&[][..], |installation| &installation.games),
             "luanti_folder": self.luanti.folder.as_ref().map(|folder| folder.display().to_string()),

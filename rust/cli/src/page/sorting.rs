@@ -2,6 +2,7 @@
 
 use super::picture::Picture;
 use super::task::Control;
+use crate::language::say;
 use crate::{Result, WORKSHOP, worlds};
 use imagemap_base::files::Source;
 use imagemap_drawing::Hints;
@@ -53,12 +54,13 @@ fn unzip_saved_picture(folder: &Path) -> Result<()> {
 fn take_hints(folder: &Path) -> Result<Option<Hints>> {
     let mut found = None;
     for path in files_in(folder)? {
-        let source = Source { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path };
+        let source = Source::at(path);
         if is_hints(&source.name) {
             if found.replace(hints::read(&source)?).is_some() {
-                return Err(
-                    "Those are the hints of several pictures. Drop one picture with its own hints.".into()
-                );
+                return Err(say!(
+                    "Those are the hints of several pictures. Drop one picture with its own hints."
+                )
+                .into());
             }
             fs::remove_file(source.path)?;
         }

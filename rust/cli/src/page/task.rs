@@ -2,6 +2,7 @@
 
 use super::wording;
 use crate::Result;
+use crate::language::say;
 use imagemap_base::background::Background;
 use serde::Serialize;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
@@ -33,7 +34,7 @@ pub struct Control {
 impl Control {
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled.load(SeqCst) || IS_ENDING.load(SeqCst) {
-            Err("It was stopped.".into())
+            Err(say!("It was stopped.").into())
         } else {
             Ok(())
         }
@@ -107,7 +108,7 @@ impl<T: Send + 'static> Task<T> {
         Some(
             thread
                 .join()
-                .unwrap_or(Err("This failed because of a bug in imagemap. Please report it.".into())),
+                .unwrap_or_else(|_| Err(say!("This failed because of a bug in imagemap. Please report it."))),
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use super::sorting::{Sorted, sort};
 use super::task::{Outcome, Task, next_version};
+use crate::language::say;
 use crate::{Result, worlds};
 use imagemap_export::roles::Role;
 use serde::{Deserialize, Serialize};
@@ -71,10 +72,10 @@ pub fn receive(slot: &Slot, body: impl Read) -> Result<()> {
     let copied =
         File::create(&slot.path).and_then(|mut file| io::copy(&mut body.take(slot.size + 1), &mut file));
     match copied
-        .map_err(|error| format!("{name} cannot be taken in: {error}. Check that the disk has room."))?
+        .map_err(|error| say!("@1 cannot be taken in: @2. Check that the disk has room.", name, error))?
     {
         size if size == slot.size => Ok(()),
-        _ => Err(format!("{name} has changed while it was read. Choose it again.").into()),
+        _ => Err(say!("@1 has changed while it was read. Choose it again.", name).into()),
     }
 }
 
@@ -93,11 +94,12 @@ impl Uploads {
         self.give_up();
         let bytes = files.iter().fold(held.1, |sum, file| sum.saturating_add(file.wanted_bytes()));
         if files.is_empty() {
-            return Err("There is no file in that. Save the picture as a file, and choose it.".into());
+            return Err(say!("There is no file in that. Save the picture as a file, and choose it.").into());
         } else if files.len() + held.0 > MOST_FILES || bytes > MOST_GIGABYTES << 30 {
-            let limit = format!("{MOST_GIGABYTES} GiB in {MOST_FILES} files");
-            return Err(format!(
-                "That is more than the limit of {limit}. Choose only the files that you need."
+            return Err(say!(
+                "That is more than the limit of @1 GiB in @2 files. Choose only the files that you need.",
+                MOST_GIGABYTES,
+                MOST_FILES
             )
             .into());
         }
@@ -111,7 +113,7 @@ impl Uploads {
                     path: folder.path().join(name),
                     size: file.wanted_bytes(),
                 })),
-                false => Err(format!("Two of the files are called {name}. Rename one, or zip their folder.")),
+                false => Err(say!("Two of the files are called @1. Rename one, or zip their folder.", name)),
             }
         };
         let slots = files.iter().enumerate().map(slot).collect::<Outcome<_>>()?;
@@ -137,7 +139,7 @@ impl Uploads {
             .as_ref()
             .filter(|current| current.id == batch)
             .and_then(|current| current.slots.get(number)?.clone());
-        Ok(slot.ok_or("Other files have been chosen since.")?)
+        Ok(slot.ok_or(say!("Other files have been chosen since."))?)
     }
 
     pub fn settle(&mut self, slot: &Slot, has_come: bool) {

@@ -1,5 +1,6 @@
 //! The core's messages name options as chat takes them. On the page, they name its controls.
 
+use crate::language::{say, translated};
 use imagemap_base::message::Message;
 use imagemap_model::request::options::OPTIONS;
 use std::error::Error;
@@ -19,9 +20,13 @@ pub fn of(message: &Message) -> String {
         names_an_option.set(
             names_an_option.get() || OPTIONS.iter().map(|option| option.key).chain(["source"]).any(is_named),
         );
-        template
+        translated(&template)
     });
-    if names_an_option.get() { text + " Type it in the box Others, under More options." } else { text }
+    if names_an_option.get() {
+        text + " " + &say!("Type it in the box Others, under More options.")
+    } else {
+        text
+    }
 }
 
 pub fn of_error(error: &(dyn Error + 'static)) -> String {

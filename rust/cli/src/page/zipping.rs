@@ -2,6 +2,7 @@
 
 use super::task::Control;
 use crate::Result;
+use crate::language::say;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -28,5 +29,5 @@ pub fn write(members: &[(PathBuf, String)], zip: &Path, control: &Control) -> Re
         Ok(archive.finish().map(drop)?)
     };
     Ok(write()
-        .map_err(|error| format!("The zip cannot be written: {error}. Check that the disk has room."))?)
+        .map_err(|error| say!("The zip cannot be written: @1. Check that the disk has room.", error))?)
 }

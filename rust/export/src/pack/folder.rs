@@ -1,10 +1,11 @@
 //! Where a pack goes: a mod's folder, a zip of that, or a new world around it.
 
-use super::{credits, replacing};
+use super::{listing, replacing};
 use imagemap_base::files::PACK_DATA;
 use imagemap_base::files::unwritable;
 use imagemap_base::message::{Result, message, plain};
 use imagemap_base::names::slug;
+use imagemap_base::receipt::Receipt;
 use imagemap_model::map::Map;
 use siphasher::sip::SipHasher13;
 use std::fs::{self, File};
@@ -62,19 +63,19 @@ fn is_pack(path: &Path) -> bool {
             .iter()
             .find_map(|name| name.strip_suffix(PACK_DATA))
             .filter(|folder| folder.matches('/').count() == 1)?;
-        Some(names.iter().all(|name| name.strip_prefix(folder).is_some_and(|rest| !rest.contains('/'))))
+        let is_own =
+            |rest: &str| rest.split_once('/').is_none_or(|parts| ["locale", "textures"].contains(&parts.0));
+        Some(names.iter().all(|name| name.strip_prefix(folder).is_some_and(is_own)))
     };
     if is_zip(path) { zipped() == Some(true) } else { path.join(PACK_DATA).is_file() }
 }
 
-fn write_zip(folder: &Path, path: &Path) -> io::Result<()> {
-    let (mut archive, name) = (zip::ZipWriter::new(File::create(path)?), |path: &Path| {
-        path.file_name().unwrap_or_default().display().to_string()
-    });
-    for entry in fs::read_dir(folder)? {
-        let file = entry?.path();
-        archive.start_file(format!("{}/{}", name(folder), name(&file)), SimpleFileOptions::default())?;
-        io::copy(&mut File::open(file)?, &mut archive)?;
+fn write_zip(folder: &Path, receipt: &Receipt, path: &Path) -> io::Result<()> {
+    let (mut archive, own) =
+        (zip::ZipWriter::new(File::create(path)?), folder.file_name().unwrap_or_default().display());
+    for name in receipt.names().into_iter().chain([Receipt::NAME]) {
+        archive.start_file(format!("{own}/{name}"), SimpleFileOptions::default())?;
+        io::copy(&mut File::open(folder.join(name))?, &mut archive)?;
     }
     archive.finish()?.sync_all()
 }
@@ -132,17 +133,9 @@ impl Target {
             let name = mod_name(if self.is_world() { &map.name } else { &stem });
             let folder = stage.path().join(if self.is_world() { "world/worldmods" } else { "" }).join(&name);
             fs::create_dir_all(&folder)?;
-            // A value that starts with three quotes would go on over the lines after it.
-            let about = format!(
-                "title = Map: {0}\ndescription = The map \"{0}\", packed by imagemap.",
-                plain(&map.name)
-            );
-            fs::write(
-                folder.join("mod.conf"),
-                format!("name = {name}\n{about}\nmin_minetest_version = 5.6\n"),
-            )?;
-            fs::write(folder.join("credits.txt"), credits::of(map))?;
-            fs::write(folder.join("LICENSE"), include_str!("../../../../LICENSE"))?;
+            listing::files(map, &name)
+                .iter()
+                .try_for_each(|(file, text)| fs::write(folder.join(file), text))?;
             if let Target::World { game, .. } = self {
                 let databases = ["backend", "player_backend", "auth_backend", "mod_storage_backend"]
                     .map(|key| format!("{key} = sqlite3\n"));
@@ -173,7 +166,7 @@ impl Target {
             let receipt = replacing::add_receipt(folder)?;
             if self.is_zip() {
                 let zip = stage.path().join("pack.zip");
-                write_zip(folder, &zip)?;
+                write_zip(folder, &receipt, &zip)?;
                 replacing::zip(path, &zip).map(Vec::from_iter)
             } else if self.is_world() {
                 fs::create_dir_all(path)?;

@@ -2,11 +2,12 @@
 
 use super::Packer;
 use super::region::Slots;
+use crate::preview::chart::Layer;
 use imagemap_base::geometry::{Area, ChunkGrid, Pos, pos};
 use imagemap_maps::daylight::{Lamp, Optics};
 use imagemap_maps::plan::SEA_LAYERS;
 use imagemap_model::earth::{Bearings, unwrapped};
-use imagemap_model::map::{Map, Place};
+use imagemap_model::map::{Map, Mark, Place};
 use imagemap_model::material::Material;
 use imagemap_scenery::landscape::{Landscape, StoredNames};
 use serde::Serialize;
@@ -50,6 +51,7 @@ impl Regions {
 #[derive(Serialize)]
 struct RealPlace {
     trim: f64,
+    scale: f64,
     vscale: f64,
     /// Latitudes and longitudes, row by row from the north-west corner to the south-east one.
     knots: Option<Vec<[f64; 2]>>,
@@ -82,7 +84,10 @@ pub struct Manifest<'a> {
     light: Light,
     place: Option<RealPlace>,
     gazetteer: Option<StoredNames<'a>>,
+    layers: &'a [Layer],
+    marks: Vec<Mark>,
     is_world: bool,
+    is_lesson: bool,
 }
 
 fn knots(place: &Place, size: Pos) -> Option<Vec<[f64; 2]>> {
@@ -101,14 +106,15 @@ fn knots(place: &Place, size: Pos) -> Option<Vec<[f64; 2]>> {
 
 impl<'a> Manifest<'a> {
     pub fn new(
-        Packer { map, follows_the_world, optics, lamps, .. }: Packer<'a>,
+        Packer { map, follows_the_world, optics, lamps, choices, .. }: Packer<'a>,
         landscape: &'a Landscape,
         slots: &'a Slots,
-        is_world: bool,
+        (is_world, layers): (bool, &'a [Layer]),
     ) -> Manifest<'a> {
         let lowered = |node: Pos| Pos { y: node.y - map.sealevel, ..node };
         let real = |place: &Place| RealPlace {
             trim: place.trim,
+            scale: place.frame.scale,
             vscale: place.vscale,
             knots: knots(place, map.bounds.size()),
         };
@@ -136,7 +142,10 @@ impl<'a> Manifest<'a> {
             },
             place: map.place.as_ref().map(real),
             gazetteer: landscape.names(),
+            layers,
+            marks: map.marks.iter().map(|mark| Mark { feet: lowered(mark.feet), ..mark.clone() }).collect(),
             is_world,
+            is_lesson: is_world && choices.is_lesson,
         }
     }
 }

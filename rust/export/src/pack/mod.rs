@@ -4,6 +4,7 @@ mod archive;
 mod credits;
 mod folder;
 mod light;
+mod listing;
 mod manifest;
 mod region;
 mod replacing;
@@ -12,6 +13,7 @@ pub use folder::{Target, mod_name};
 pub use light::{usual_lamps, usual_optics};
 
 use crate::preview;
+use crate::preview::chart::{self, Layer};
 use archive::Writer;
 use imagemap_base::files::PACK_DATA;
 use imagemap_base::files::unwritable;
@@ -36,9 +38,8 @@ const MOST_COLUMNS: i64 = 250_000_000;
 const REGIONS_IN_A_RUN: usize = 8;
 const ENTRIES_A_REGION: u32 = 3;
 const RUNS_AT_ONCE: usize = 16;
-const SCREENSHOT_PIXELS: i32 = 600;
-/// The most that the screenshot, the manifest and the Lua take.
-const OTHER_FILES_BYTES: u64 = 2 << 20;
+/// The most that the screenshot, the manifest, the Lua and its translations take.
+const OTHER_FILES_BYTES: u64 = 3 << 20;
 
 macro_rules! files {
     ($($folder:literal: [$($name:literal),*]),*) => {
@@ -46,16 +47,20 @@ macro_rules! files {
     };
 }
 
-/// The pack's own Lua, and what it shares with the mod. A pack has them all in one folder.
+/// The pack's own Lua, and what it shares with the mod. A pack has all the Lua in one folder.
 const LUA: &[(&str, &str)] = &files!(
     "pack": [
         "archive.lua", "batches.lua", "bearings.lua", "chunks.lua", "clouds.lua", "daylight.lua", "greeting.lua", "guide.lua",
-        "init.lua", "light.lua", "records.lua", "regions.lua", "session.lua"
+        "init.lua", "lesson.lua", "light.lua", "records.lua", "regions.lua", "reset.lua", "session.lua"
     ],
     "mod/shared": ["blocks.lua", "emerge.lua", "failure.lua", "mapgen.lua", "text.lua", "wildlife.lua"],
-    "mod/shared/finding": ["chart.lua", "credit.lua", "gazetteer.lua", "signs.lua"],
+    "mod": ["locale/imagemap.de.tr", "locale/imagemap.es.tr", "locale/imagemap.fr.tr", "locale/template.txt"],
+    "mod/shared/class": ["changes.lua", "class_commands.lua", "desk.lua", "lock.lua", "marks.lua", "rights.lua", "waypoints.lua"],
+    "mod/shared/finding": [
+        "chart.lua", "chart_labels.lua", "chart_layout.lua", "credit.lua", "gazetteer.lua", "search.lua", "signs.lua", "viewport.lua"
+    ],
     "mod/shared/placing": [
-        "brushes.lua", "dense.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua", "roles.list"
+        "brushes.lua", "dense.lua", "drifts.lua", "extras.lua", "nodes.lua", "ores.lua", "palette.lua", "placer.lua", "roles.list"
     ],
     "mod/shared/chunks": [
         "borders.lua", "builders.lua", "guard.lua", "guard_script.lua", "hollows.lua", "land.lua",
@@ -81,6 +86,15 @@ pub struct Packed {
     pub is_nearly_all_sea: bool,
 }
 
+/// What the maker of a pack may ask for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Choices {
+    /// Whether its world is locked and peaceful, with flight for all. It counts only for a world.
+    pub is_lesson: bool,
+    /// Whether it holds a copy of the drawing, for `/imagemap map`.
+    pub has_drawing: bool,
+}
+
 /// A map to pack.
 pub struct Packer<'a> {
     pub map: &'a Map,
@@ -91,11 +105,12 @@ pub struct Packer<'a> {
     /// Of the game that its daylight is worked out for.
     pub optics: &'a HashMap<String, Optics>,
     pub lamps: &'a HashMap<String, Lamp>,
+    pub choices: Choices,
 }
 
 /// Whether a file in an earlier pack's folder would be lost to a new pack. Its credits are carried over.
 pub fn is_overwritten(file: &Path) -> bool {
-    let others = [PACK_DATA, "screenshot.png", "mod.conf", "LICENSE"];
+    let others = [PACK_DATA, "screenshot.png", "mod.conf", "LICENSE", ".cdb.json"];
     LUA.iter().map(|lua| lua.0).chain(others).any(|name| file.ends_with(name))
 }
 
@@ -121,10 +136,28 @@ impl Packer<'_> {
         );
         let (stage, folder) = target.stage(map)?;
         let failure = |error| unwritable(target.path(), error);
-        let bytes = self.write_data(map, &mut atlas, &folder.join(PACK_DATA), target.is_world(), progress)?;
-        let screenshot = preview::screenshot(map, &mut atlas, SCREENSHOT_PIXELS, progress)?;
-        fs::write(folder.join("screenshot.png"), screenshot).map_err(failure)?;
-        LUA.iter().try_for_each(|(name, code)| fs::write(folder.join(name), code)).map_err(failure)?;
+        let mut layers = chart::layers(map, &mut atlas, self.choices.has_drawing, progress)?;
+        let write = |name: &str, bytes: &[u8]| {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&folder))
+                .and_then(|()| fs::write(&path, bytes))
+                .map_err(failure)
+        };
+        for layer in &mut layers {
+            write(&format!("textures/{}", layer.texture), &layer.bytes.take().unwrap_or_default())?;
+        }
+        write("screenshot.png", &preview::screenshot(map, &mut atlas, progress)?)?;
+        LUA.iter().try_for_each(|(name, code)| write(name, code.as_bytes()))?;
+        let notes = (self.choices.has_drawing && layers.len() == 1).then(|| {
+            message!("\"@1\" has no drawing to show, so the pack has only a map of its land.", map.name)
+        });
+        let bytes = self.write_data(
+            map,
+            &mut atlas,
+            &folder.join(PACK_DATA),
+            (target.is_world(), &layers),
+            progress,
+        )?;
         progress.check()?;
         if target.is_zip() {
             require_room(&folder, bytes + OTHER_FILES_BYTES)?;
@@ -136,7 +169,7 @@ impl Packer<'_> {
             name: map.name.clone(),
             path: target.path().into(),
             bytes,
-            notes: target.finish(stage, &folder)?.into_iter().map(about_backup).collect(),
+            notes: target.finish(stage, &folder)?.into_iter().map(about_backup).chain(notes).collect(),
             is_nearly_all_sea: false,
         })
     }
@@ -146,7 +179,7 @@ impl Packer<'_> {
         map: &Map,
         atlas: &mut Atlas,
         path: &Path,
-        is_world: bool,
+        (is_world, layers): (bool, &[Layer]),
         progress: &Progress,
     ) -> Result<u64> {
         let damaged =
@@ -176,7 +209,7 @@ impl Packer<'_> {
             require_room(path.parent().unwrap_or(path), bytes + OTHER_FILES_BYTES)?;
             runs.iter().flatten().try_for_each(|entry| writer.append(entry)).map_err(failure)?;
         }
-        let manifest = Manifest::new(Packer { map, ..*self }, &landscape, &slots, is_world);
+        let manifest = Manifest::new(Packer { map, ..*self }, &landscape, &slots, (is_world, layers));
         writer
             .append(&archive::Entry::new(0, &serde_json::to_vec(&manifest).expect("it is plain data")))
             .map_err(failure)?;

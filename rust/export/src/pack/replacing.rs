@@ -13,8 +13,10 @@ const BEFORE_RECEIPTS: &str = include_str!("before-receipts.sha256");
 /// Lists the files of a new pack, and leaves the list among them.
 pub fn add_receipt(pack: &Path) -> io::Result<Receipt> {
     let mut receipt = Receipt::default();
-    for entry in fs::read_dir(pack)? {
-        receipt.add(pack, &entry?.file_name().to_string_lossy())?;
+    for folder in ["", "locale/", "textures/"] {
+        for entry in fs::read_dir(pack.join(folder))? {
+            receipt.add(pack, &format!("{folder}{}", entry?.file_name().display()))?;
+        }
     }
     fs::write(pack.join(Receipt::NAME), receipt.to_string()).map(|()| receipt)
 }
@@ -49,7 +51,7 @@ fn is_as_written(path: &Path) -> ZipResult<bool> {
     let (mut receipt, mut files) = (Receipt::default(), Vec::new());
     for number in 0..archive.len() {
         let file = archive.by_index(number)?;
-        match String::from_utf8_lossy(file.name_raw()).rsplit('/').next().unwrap_or_default().to_owned() {
+        match String::from_utf8_lossy(file.name_raw()).split_once('/').unwrap_or_default().1.to_owned() {
             name if name == Receipt::NAME => receipt = Receipt::parse(&io::read_to_string(file)?),
             name if file.is_file() => files.push((name, checksum(file)?)),
             _ => {}

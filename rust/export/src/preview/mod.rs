@@ -1,5 +1,6 @@
 //! Shaded pictures of a map, and the facts about it.
 
+pub mod chart;
 mod colours;
 pub mod overlay;
 mod surface;
@@ -7,7 +8,7 @@ pub mod thumbnail;
 mod view;
 
 use crate::temporary::TemporaryMap;
-use image::{ImageFormat, RgbaImage};
+use image::{ImageFormat, RgbaImage, imageops};
 use imagemap_base::message::{Message, Result};
 use imagemap_base::progress::Progress;
 use imagemap_maps::atlas::Atlas;
@@ -21,6 +22,10 @@ use surface::Surface;
 
 const MOST_PIXELS: i32 = 2048;
 const MODEL_CELLS: i32 = 900;
+/// ContentDB asks for at least 920 × 517.
+const SCREENSHOT_WIDTH: u32 = 960;
+const SCREENSHOT_DEGREES: f32 = 20.0;
+const SKY: [u8; 4] = [176, 212, 240, 255];
 
 /// What a load would build.
 #[derive(Debug)]
@@ -122,9 +127,14 @@ pub fn draw(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> R
     Ok((png(&surface.overhead()), surface.water_share()))
 }
 
-/// As a pack's world has it, with sea wherever the map leaves a gap.
-pub fn screenshot(map: &Map, atlas: &mut Atlas, pixels: i32, progress: &Progress) -> Result<Vec<u8>> {
-    Ok(png(&Surface::of(map, atlas, pixels, progress)?.in_the_sea().overhead()))
+/// From the air, with sea wherever the map leaves a gap, as a pack's world has it.
+pub fn screenshot(map: &Map, atlas: &mut Atlas, progress: &Progress) -> Result<Vec<u8>> {
+    let size = map.bounds.size();
+    let surface = Surface::of(map, atlas, size.x.max(size.z).min(MODEL_CELLS), progress)?.in_the_sea();
+    let view = view::draw(&surface, SCREENSHOT_DEGREES, SCREENSHOT_WIDTH);
+    let mut picture = RgbaImage::from_pixel(view.width(), view.height(), SKY.into());
+    imageops::overlay(&mut picture, &view, 0, 0);
+    Ok(png(&picture))
 }
 
 /// What a load would build, to be looked at from any side.

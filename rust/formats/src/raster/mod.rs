@@ -19,7 +19,7 @@ mod scratch;
 mod sidecar;
 #[cfg(test)]
 pub(crate) mod tests;
-mod text;
+pub(crate) mod text;
 mod xyz;
 
 pub use bundle::{Bundle, files_of, is_raster};

@@ -43,7 +43,10 @@ impl Sources {
                 map.source
             )
         })?;
-        let request = Request::from_options(&map.source, &map.options, None)?;
+        let mut request = Request::from_options(&map.source, &map.options, None)?;
+        // The map has its marks, and their file may be gone.
+        request.marks = None;
+        request.typed.retain(|pair| pair.0 != "marks");
         Ok(Sources {
             request,
             fetched: fetch::options_of(&path.path, &map.source, &[]),

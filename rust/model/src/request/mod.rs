@@ -131,7 +131,9 @@ impl Request {
     pub fn other_files(&mut self) -> impl Iterator<Item = &mut String> {
         let rules = if let Some(RulesName::Own(name)) = &mut self.rules { Some(name) } else { None };
         let hints = self.hints.as_mut().and_then(Option::as_mut);
-        [self.cover.as_mut(), self.legend.as_mut(), self.osm.as_mut(), rules, hints].into_iter().flatten()
+        [self.cover.as_mut(), self.legend.as_mut(), self.osm.as_mut(), self.marks.as_mut(), rules, hints]
+            .into_iter()
+            .flatten()
     }
 
     /// Metres in a column, for an area whose longer side has so many metres.

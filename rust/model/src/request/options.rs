@@ -55,7 +55,7 @@ options! {
         at: (i32, i32) = |it| values::centre(it.value, it.here), { values: "X,Z|here", default: Some("0,0") }
         /// Up to 100 characters. Loading a name again replaces that map.
         name: Option<String> = |it| values::map_name(it.value), {
-            values: "NAME", otherwise: "the file's, or as in `41.170N_71.580W`"
+            values: "NAME", otherwise: "[the file's](places.md#your-own-files), or as in `41.170N_71.580W`"
         }
         /// The sea's surface.
         sealevel: Option<i32> = |it| number(it.key, it.value, COORDINATES), { values: "Y", otherwise: "`water_level`" }
@@ -154,6 +154,10 @@ options! {
         /// [Real streets and buildings](places.md#towns). `fetch` takes `osm=true`.
         osm: Option<String> = |it| values::osm(it), {
             values: "FILE", note: Some(|| message!("real streets and buildings, from OpenStreetMap"))
+        }
+        /// [Marks](lessons.md#marks) from the waypoints of a GPX file, or the points of a GeoJSON file.
+        marks: Option<String> = |it| values::marks(it), {
+            values: "FILE", note: Some(|| message!("a trail of marks, from GPX or GeoJSON"))
         }
         /// The elevation's coordinate system.
         crs: Option<u32> = |it| values::epsg_code(it.value), { values: "EPSG:N", otherwise: "the file's" }

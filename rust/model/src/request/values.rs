@@ -219,6 +219,13 @@ pub fn cover(given: Given) -> Result<String> {
     }
 }
 
+pub fn marks(given: Given) -> Result<String> {
+    match given.value {
+        "" => Err(message!("marks must name a file, as in marks=trail.gpx.")),
+        name => Ok(name.into()),
+    }
+}
+
 /// `false` leaves out the town that a fetched folder has.
 pub fn osm(given: Given) -> Result<Option<String>> {
     match (flag(given.key, given.value), given.value) {

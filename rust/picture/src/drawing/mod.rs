@@ -5,6 +5,7 @@ mod classes;
 mod land;
 mod levels;
 mod relief;
+pub mod sheet;
 #[cfg(test)]
 mod tests;
 

@@ -52,6 +52,14 @@ pub struct Landscape {
     pub clearing: i32,
     /// A `Gazetteer` as JSON, which counts columns without the apron. Empty for a map with no names.
     pub gazetteer: String,
+    pub drawing: Option<Sheet>,
+}
+
+/// The drawing that a map was read from, cut out and straightened. It covers the map without its apron.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub jpeg: Vec<u8>,
+    pub size: (i32, i32),
 }
 
 /// A map's gazetteer, as Lua takes it.
@@ -89,6 +97,7 @@ impl Landscape {
             origin: (0, 0),
             clearing: LEAST_CLEARING,
             gazetteer: String::new(),
+            drawing: None,
         }
     }
 

@@ -1,9 +1,10 @@
 //! The last entry of a terrain file.
 
 use super::each;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use imagemap_base::rng::Mix;
 use imagemap_model::material::{Material, Palette};
-use imagemap_scenery::landscape::{LEAST_CLEARING, Landscape, Soil};
+use imagemap_scenery::landscape::{LEAST_CLEARING, Landscape, Sheet, Soil};
 use imagemap_scenery::legend::Style;
 use imagemap_scenery::shape::{Pillar, Shape, Stack};
 use serde::{Deserialize, Serialize, Serializer};
@@ -35,6 +36,9 @@ pub struct StoredLandscape {
     /// Only for a map that has been extended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<(i32, i32)>,
+    /// Only for a drawing: its JPEG in Base64, and the size of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    drawing: Option<(String, (i32, i32))>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -122,6 +126,10 @@ impl From<&Landscape> for StoredLandscape {
             origin: Some(landscape.origin).filter(|&origin| origin != (0, 0)),
             clearing: Some(landscape.clearing).filter(|&radius| radius != LEAST_CLEARING),
             gazetteer: landscape.gazetteer.clone(),
+            drawing: landscape
+                .drawing
+                .as_ref()
+                .map(|sheet| (BASE64_STANDARD.encode(&sheet.jpeg), sheet.size)),
         }
     }
 }
@@ -147,6 +155,9 @@ impl From<StoredLandscape> for Landscape {
             origin: stored.origin.unwrap_or_default(),
             clearing: stored.clearing.unwrap_or(LEAST_CLEARING),
             gazetteer: stored.gazetteer,
+            drawing: stored
+                .drawing
+                .and_then(|(text, size)| Some(Sheet { jpeg: BASE64_STANDARD.decode(text).ok()?, size })),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::history::{History, Operation, Step};
 use crate::revision::Revision;
 use imagemap_base::geometry::{Area, Pos};
 use imagemap_model::earth::{Frame, LatLon, Plane};
-use imagemap_model::map::{Lineage, Map, Place, Spot};
+use imagemap_model::map::{Lineage, Map, Mark, Place, Spot};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +55,7 @@ enum StoredOperation {
     Removal(String),
     Repaint(String),
     Extension(String),
+    Reset(String),
     Restore(i64),
     Forgetting(i64),
     Rollback(i64),
@@ -84,9 +85,11 @@ pub struct StoredMap {
     /// Where in the picture, and which kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     hint: Option<([f32; 2], String)>,
-    /// From format 4.
+    /// Both are from format 4.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     extended_from: Vec<Area>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<(String, Pos)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,6 +159,7 @@ impl From<Step> for StoredStep {
             Operation::Removal(name) => StoredOperation::Removal(name),
             Operation::Repaint(name) => StoredOperation::Repaint(name),
             Operation::Extension(name) => StoredOperation::Extension(name),
+            Operation::Reset(name) => StoredOperation::Reset(name),
             Operation::Restore(number) => StoredOperation::Restore(number),
             Operation::Forgetting(number) => StoredOperation::Forgetting(number),
             Operation::Rollback(number) => StoredOperation::Rollback(number),
@@ -171,6 +175,7 @@ impl From<StoredStep> for Step {
             StoredOperation::Removal(name) => Operation::Removal(name),
             StoredOperation::Repaint(name) => Operation::Repaint(name),
             StoredOperation::Extension(name) => Operation::Extension(name),
+            StoredOperation::Reset(name) => Operation::Reset(name),
             StoredOperation::Restore(number) => Operation::Restore(number),
             StoredOperation::Forgetting(number) => Operation::Forgetting(number),
             StoredOperation::Rollback(number) => Operation::Rollback(number),
@@ -201,6 +206,7 @@ impl From<Map> for StoredMap {
             credits: map.credits,
             has_foundation: map.has_foundation,
             extended_from: map.extended_from,
+            marks: map.marks.into_iter().map(|Mark { text, feet }| (text, feet)).collect(),
             hint: map.hint.map(|Spot { at, kind }| (at, kind)),
         }
     }
@@ -228,6 +234,7 @@ impl From<StoredMap> for Map {
             credits: map.credits,
             has_foundation: map.has_foundation,
             extended_from: map.extended_from,
+            marks: map.marks.into_iter().map(|(text, feet)| Mark { text, feet }).collect(),
             hint: map.hint.map(|(at, kind)| Spot { at, kind }),
         }
     }
@@ -267,7 +274,7 @@ mod tests {
             json!({
                 "id": 2, "name": "a", "source": "a.tif", "options": "scale=6", "bounds": area, "sealevel": 1,
                 "arrival": area["min"], "yaw": 45, "has_land": true, "stored_bytes": 9, "credits": ["b"],
-                "has_foundation": false, "hint": [[0.25, 0.5], "sand"], "extended_from": [area],
+                "has_foundation": false, "hint": [[0.25, 0.5], "sand"], "extended_from": [area], "marks": [["c", area["max"]]],
                 "place": {"frame": {"plane": plane, "corner": [1.5, 2.5], "scale": 6.0}, "vscale": 3.0, "trim": 7.0},
                 "lineage": {"owner": 1, "lowest": -3, "highest": 8},
             })

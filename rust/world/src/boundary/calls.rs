@@ -7,7 +7,7 @@ use crate::order::{Action, Caller, Order, subcommand};
 use crate::setup::Setup;
 use crate::{Privileges, World};
 use imagemap_base::activity;
-use imagemap_base::geometry::Pos;
+use imagemap_base::geometry::{Area, Pos};
 use imagemap_base::message::{Message, Result};
 use imagemap_base::text::Text;
 use imagemap_formats::offers::offers;
@@ -241,6 +241,7 @@ pub enum Query {
         point: LatLon,
         name: Option<Text>,
     },
+    FeetAt(Pos),
     Destination(Text),
     DescribePosition(Pos),
     Gazetteer(Text),
@@ -250,6 +251,11 @@ pub enum Query {
         number: usize,
     },
     RoomForChunks(usize),
+    /// For `Task::CountChanges`.
+    AsMade {
+        name: String,
+        area: Area,
+    },
     /// These three are about the list that a job proposes.
     Stretch(usize),
     Touched(Pos),
@@ -283,6 +289,8 @@ impl Query {
             Query::Offers => encoded(offers(&library.folders)),
             Query::ToLatlon { node, name } => encoded(locator.on(land).degrees_at(node, name.as_deref())),
             Query::GroundAt { point, name } => encoded(locator.on(land).ground_at(point, name.as_deref())),
+            Query::FeetAt(node) => encoded(locator.on(land).feet_at(node)),
+            Query::AsMade { name, area } => encoded(land.as_made(&name, area)?),
             Query::Destination(typed) => encoded(locator.on(land).destination(&typed)?),
             Query::DescribePosition(node) => encoded(locator.on(land).describe_position(node)?),
             Query::Gazetteer(name) => {
@@ -311,7 +319,8 @@ impl Query {
 #[serde(rename_all = "snake_case")]
 pub enum PreviewCall {
     File { viewer: String, file: Text, options: Pairs },
-    Map { viewer: String, name: Text, pixels: Option<i32> },
+    Map { viewer: String, name: Text },
+    Chart { viewer: String, name: Text },
     Poll(String),
     Drop(String),
 }
@@ -323,9 +332,8 @@ impl PreviewCall {
                 let request = Request::from_pairs(&file, &strings(options), None)?;
                 previews.start_file(&viewer, request, library.context(land))?;
             }
-            PreviewCall::Map { viewer, name, pixels } => {
-                previews.start_map(&viewer, (&name, pixels), land)?
-            }
+            PreviewCall::Map { viewer, name } => previews.start_map(&viewer, &name, land)?,
+            PreviewCall::Chart { viewer, name } => previews.start_chart(&viewer, &name, land)?,
             PreviewCall::Poll(viewer) => return encoded(previews.poll(&viewer)?),
             PreviewCall::Drop(viewer) => previews.stop(&viewer),
         }

@@ -60,6 +60,8 @@ enum Phase {
     Rewriting(Purpose, Pass),
     Arriving(Box<Summary>),
     Generating(Message),
+    /// Holds the map's name.
+    CountingChanges(String),
     /// `is_made` is whether the change was complete before the job was stopped.
     Stopping {
         is_made: bool,

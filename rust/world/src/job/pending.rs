@@ -1,7 +1,7 @@
 //! An order from when it is accepted until it has a new list of maps to propose.
 
 use super::proposal::Proposal;
-use super::revisions::{add, extended, hinted, repaint, revise};
+use super::revisions::{add, extended, hinted, repaint, reset, revise};
 use super::ring::{Errand, Ring};
 use super::task::Answer;
 use crate::hint::{self, Hinting};
@@ -11,8 +11,9 @@ use crate::order::{Action, Order};
 use crate::watch::{Repaint, Watch};
 use imagemap_base::activity;
 use imagemap_base::background::Background;
+use imagemap_base::geometry::Area;
 use imagemap_base::message::{Message, Result, message};
-use imagemap_export::pack::{self, Packed, Packer, Target};
+use imagemap_export::pack::{self, Choices, Packed, Packer, Target};
 use imagemap_export::temporary::TemporaryMap;
 use imagemap_fetch::FetchRequest;
 use imagemap_maps::extension::{Downloading, Extending};
@@ -64,6 +65,8 @@ pub enum Preparation {
     Packed(Packed),
     /// Holds the map's name.
     ToBuild(String),
+    /// Holds the map's name, and its parts that exist.
+    ToCompare(String, Vec<Area>),
 }
 
 fn working<T: Send + 'static>(work: &Background<T>) -> Preparation {
@@ -144,8 +147,16 @@ impl Pending {
                 let path = land.atlas.path(old.id);
                 Work::Import(Background::start(move |progress| extending.run(&path, progress))?)
             }
-            Action::Pack { name } => Work::Pack(start_pack(name, land, library)?),
-            Action::Build { name } => land.timeline.map_named(name).map(|_| Work::None)?,
+            Action::Pack { name, has_drawing } => Work::Pack(start_pack(
+                name,
+                Choices { has_drawing: *has_drawing, is_lesson: false },
+                land,
+                library,
+            )?),
+            Action::Reset { name, is_confirmed: true } => Work::Import(land.start_copy(name)?),
+            Action::Build { name } | Action::Reset { name, .. } => {
+                land.timeline.map_named(name).map(|_| Work::None)?
+            }
             Action::Undo
             | Action::Redo
             | Action::Remove { .. }
@@ -189,6 +200,14 @@ impl Pending {
             (_, Action::Build { name }) => {
                 return Ok(Preparation::ToBuild(land.timeline.map_named(name)?.name.clone()));
             }
+            (_, Action::Reset { name, is_confirmed: false }) => {
+                let map = land.timeline.map_named(name)?;
+                return Ok(Preparation::ToCompare(map.name.clone(), land.parts_of(map)?));
+            }
+            (Work::Import(work), Action::Reset { .. }) => match work.outcome() {
+                None => return Ok(working(work)),
+                Some(copy) => reset(copy?, &self.order, land)?,
+            },
             (Work::Import(work), _) => match work.outcome() {
                 None => return Ok(working(work)),
                 Some(Ok(imported)) if imported.apron.is_some() => {
@@ -258,7 +277,7 @@ fn start_apron(ring: Ring, watch: Option<&mut Watch>) -> Result<Background<Impor
     })
 }
 
-fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<Packed>> {
+fn start_pack(name: &str, choices: Choices, land: &Land, library: &Library) -> Result<Background<Packed>> {
     // A pack has no old land whose surroundings it must leave alone.
     let map = Map { extended_from: Vec::new(), ..land.timeline.map_named(name)?.clone() };
     let terrain = land.folder.maps();
@@ -279,6 +298,7 @@ fn start_pack(name: &str, land: &Land, library: &Library) -> Result<Background<P
         let by_the_sea = TemporaryMap::by_the_sea(&map, &terrain, &scratch, progress)?;
         let (map, terrain) =
             by_the_sea.as_ref().map_or((&map, &terrain), |copy| (&copy.map, &copy.atlas.folder));
-        Packer { map, terrain, follows_the_world, optics: &optics, lamps: &lamps }.write(&target, progress)
+        Packer { map, terrain, follows_the_world, optics: &optics, lamps: &lamps, choices }
+            .write(&target, progress)
     })
 }

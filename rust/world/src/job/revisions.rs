@@ -41,6 +41,7 @@ fn other_changes(before: &Revision, after: &Revision, operation: &Operation) -> 
     let (Operation::Load(named)
     | Operation::Removal(named)
     | Operation::Repaint(named)
+    | Operation::Reset(named)
     | Operation::Extension(named)) = operation
     else {
         return None;
@@ -120,4 +121,19 @@ pub fn extended(imported: Imported, order: &Order, land: &mut Land) -> Result<(R
         Summary { map: maps.last().cloned(), replaces: true, notes, ..Summary::of(order, operation.clone()) };
     maps[place..].rotate_right(1);
     Ok((land.timeline.wanted().followed_by(operation, maps, &land.retention()?), summary))
+}
+
+/// The revision for a reset. The copy keeps the map's place in the list and its space, but is a new owner of that.
+pub fn reset(
+    Imported { mut map, file, surroundings, .. }: Imported,
+    order: &Order,
+    land: &mut Land,
+) -> Result<(Revision, Summary)> {
+    let place = land.timeline.maps().iter().position(|old| old.name == map.name).unwrap_or_default();
+    map.lineage = map.lineage.map(|lineage| Lineage { owner: land.next_map_id(), ..lineage });
+    let (operation, mut maps) =
+        (Operation::Reset(map.name.clone()), land.store_map(map, file, surroundings)?);
+    maps[place..].rotate_right(1);
+    let revision = land.timeline.wanted().followed_by(operation.clone(), maps, &land.retention()?);
+    Ok((revision, Summary::of(order, operation)))
 }

@@ -245,7 +245,7 @@ impl Ring {
         let (missing, Area { min, max }) =
             (self.missing.as_ref()?.len(), self.imported.map.bounds.grown(self.width() + CROWN));
         let ring = message!(
-            "The apron is @1 columns wide. It is fitted to the ring of land around the map, from X @2 to @3 and Z @4 to @5.",
+            "The apron's width is @1. It is fitted to the ring of land around the map, from X @2 to @3 and Z @4 to @5.",
             self.width(),
             min.x,
             max.x,
@@ -254,9 +254,11 @@ impl Ring {
         );
         Some(match (missing, self.apron().widths().len()) {
             (0, _) => ring,
-            (_, 1) => message!("@1 At least @2 chunks of that ring would be generated first.", ring, missing),
+            (_, 1) => {
+                message!("@1 Chunks of that ring that would be generated first: at least @2.", ring, missing)
+            }
             _ => message!(
-                "@1 At least @2 chunks of that ring do not exist yet. A load generates those that it needs, and may find that a narrower apron will do.",
+                "@1 Chunks of that ring that do not exist yet: at least @2. A load generates those that it needs, and may find that a narrower apron will do.",
                 ring,
                 missing
             ),

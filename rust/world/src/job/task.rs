@@ -40,6 +40,8 @@ pub enum Task {
     FindClaims { extent: Extent, most: usize },
     /// Answer `Contents`.
     CountContents { extent: Extent },
+    /// Answer `Changes` with what people have done in these parts of a map.
+    CountChanges { map: String, parts: Vec<Area> },
     /// The list of maps has changed, and so will the land in these regions.
     BeginRewrite { regions: Vec<Area>, committed: Option<Box<(Summary, Extent)>> },
     /// Have this read from disk between the steps.
@@ -76,6 +78,7 @@ pub enum Answer {
     Found(Vec<Pos>),
     Claims(Vec<Claim>),
     Contents(Contents),
+    Changes(Changes),
     Survey(Survey),
     /// For a slice that someone else has a claim on.
     Claimed {
@@ -99,9 +102,22 @@ pub struct Contents {
     pub kinds: Vec<(Text, u64)>,
 }
 
+/// The nodes in which a map is not as it was made.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Changes {
+    pub dug: u64,
+    pub placed: u64,
+    pub contents: u64,
+}
+
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Outcome {
+    /// For a reset that is not confirmed.
+    Compared {
+        map: String,
+        changes: Changes,
+    },
     Changed {
         summary: Box<Summary>,
     },

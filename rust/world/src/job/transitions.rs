@@ -91,6 +91,10 @@ impl Job {
                 self.pending = None;
                 finish(Outcome::Done { message })
             }
+            (Phase::CountingChanges(map), Answer::Changes(changes)) => {
+                self.drop_order(land);
+                finish(Outcome::Compared { map, changes })
+            }
             (Phase::Stopping { is_made }, _) => match self.turn_back(land)? {
                 true => begin_rewrite(Purpose::RollBack, None, land),
                 false if is_made => self.end_stopped(message!("The change itself is made.")),
@@ -131,10 +135,17 @@ impl Job {
                     packed.notes.into_iter().fold(message, |all, note| message!("@1 @2", all, note));
                 finish(Outcome::Done { message })
             }
+            Preparation::ToCompare(map, parts) => {
+                self.show(message!("Looking for changes"), 0.0);
+                Ok((Phase::CountingChanges(map.clone()), Task::CountChanges { map, parts }))
+            }
             Preparation::ToBuild(map) => {
                 let (chunks, revision) = (land.chunks_of(&map, 0, 0)?.1, land.timeline.finished);
                 self.show(message!("Building \"@1\"", map), 0.0);
-                let done = message!("Built all of \"@1\": @2 chunks.", map, chunks);
+                let done = match chunks {
+                    1 => message!("Built all of \"@1\": 1 chunk.", map),
+                    _ => message!("Built all of \"@1\": @2 chunks.", map, chunks),
+                };
                 Ok((Phase::Generating(done), Task::Generate { map, chunks, revision }))
             }
         }

@@ -13,6 +13,7 @@ pub mod natural;
 mod people;
 mod regrowth;
 mod replay;
+mod reset;
 mod revising;
 mod rewrite;
 pub mod runs;

@@ -11,6 +11,10 @@ use imagemap_store::revision::Revision;
 use tempfile::NamedTempFile;
 
 impl Land {
+    pub fn next_map_id(&self) -> i64 {
+        self.timeline.wanted().number + 1
+    }
+
     /// Gives a map its id and its file. Returns the list of maps with it, which is not yet committed. `surroundings` is
     /// the file of what its apron was fitted to, if that is worth keeping.
     pub fn store_map(
@@ -19,8 +23,7 @@ impl Land {
         file: NamedTempFile,
         surroundings: Option<NamedTempFile>,
     ) -> Result<Vec<Map>> {
-        let map =
-            Map { id: self.timeline.wanted().number + 1, has_foundation: Some(self.setup.singlenode), ..map };
+        let map = Map { id: self.next_map_id(), has_foundation: Some(self.setup.singlenode), ..map };
         // A map that was never committed may have had this id.
         self.atlas.forget(map.id);
         let path = self.atlas.path(map.id);
