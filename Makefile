@@ -22,7 +22,7 @@ WINDOWS_TESTS := (commands|formats|helper|places|rules|undo|watch)::system_engin
 QUICK_TESTS := the_template_is_current|(commands|history)::system_engine|system_engine::undo_after_a_restart_gives_back_every_node
 # The compiler is quicker with them, and some kernels give them only on request.
 HUGE_PAGES := MALLOC_CONF=thp:always,metadata_thp:always
-PARTS ?= chunks overheads load import towns repaint build drawings
+PARTS ?= chunks overheads waiting load program import towns repaint build drawings
 TIMED = $(filter-out drawings,$(PARTS))
 TRAINER := $(CARGO) run --release --locked --quiet -p imagemap-trainer --
 SUITE := $(CARGO) test --release --locked -p imagemap-tests --test
@@ -95,7 +95,7 @@ test-windows: mod
 	tools/test-windows "$(LUANTI_EXE)" '$(or $(TESTS),$(WINDOWS_TESTS))'
 
 bench: $(if $(TIMED),mod cli)
-	@$(if $(TIMED),tools/need $(ENGINE) $(MAPPER) $(GDAL) && tools/get-luanti "$(LUANTI_ROOT)")
+	@$(if $(TIMED),tools/need $(ENGINE) $(MAPPER) $(GDAL) $(CLIENT) time=/usr/bin/time && tools/get-luanti "$(LUANTI_ROOT)")
 	$(if $(TIMED),$(RUN) bench -- $(TIMED))
 	$(if $(filter drawings,$(PARTS)),$(TRAINER) score $(READINGS))
 

@@ -16,6 +16,8 @@ local S = core.get_translator("imagemap")
 local runner = {}
 
 local MICROSECONDS_A_STEP = 17000
+-- A caller who is alone feels no long step, but gets mapblocks and has Cancel heard only between two of them.
+local MICROSECONDS_FOR_THE_CALLER = 200000
 -- With nobody online, a job takes whole steps. They grow with the work that it has done, so that a short job can still
 -- be followed and cancelled, because the engine idles between any two steps.
 local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 1000000, 1 / 8
@@ -151,16 +153,34 @@ library.on_restart(function()
 	end
 end)
 
-local joining_until = 0
+---By name: until when a player counts as joining.
+---@type table<string, number?>
+local joining = {}
 
-core.register_on_prejoinplayer(function()
-	joining_until = core.get_us_time() + MICROSECONDS_TO_JOIN
+core.register_on_prejoinplayer(function(name)
+	local now = core.get_us_time()
+	for other, last in pairs(joining) do
+		joining[other] = last > now and last or nil
+	end
+	joining[name] = now + MICROSECONDS_TO_JOIN
 end)
 
+core.register_on_joinplayer(function(player)
+	joining[player:get_player_name()] = nil
+end)
+
+---@param job imagemap.Job
 ---@return number microseconds
-local function share_of_step()
-	if core.get_connected_players()[1] or core.get_us_time() < joining_until then
-		return MICROSECONDS_A_STEP
+local function share_of_step(job)
+	local online, now = core.get_connected_players(), core.get_us_time()
+	for _, last in pairs(joining) do
+		if now < last then
+			return MICROSECONDS_A_STEP
+		end
+	end
+	if online[1] then
+		local is_alone = not online[2] and online[1]:get_player_name() == job.caller
+		return is_alone and MICROSECONDS_FOR_THE_CALLER or MICROSECONDS_A_STEP
 	end
 	return math.min(math.max(running.worked * SHARE_OF_WORK_DONE, LEAST_ALONE), MOST_ALONE)
 end
@@ -172,7 +192,7 @@ core.register_globalstep(failure.logged(function()
 	end
 	local step_started = core.get_us_time()
 	piece_started, reserve = step_started, math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
-	deadline = step_started + share_of_step()
+	deadline = step_started + share_of_step(job)
 	local thread = running.thread --[[@as thread]]
 	local ok, result = coroutine.resume(thread)
 	if has_written then

@@ -1,5 +1,6 @@
 //! Runs the packaged mod on real headless servers. A failure is a panic that shows the server's log.
 
+mod client;
 pub mod drawing;
 mod engine;
 pub mod locale;
@@ -12,6 +13,7 @@ pub mod streets;
 pub mod valley;
 mod world;
 
+pub use client::Client;
 pub use engine::Engine;
 pub use nodes::{Area, Node, Nodes, Pos};
 pub use render::render;

@@ -26,6 +26,8 @@ local chart_labels = {}
 local MOST_LETTERS, MOST_NAMES, MOST_TRIES = 26, 32, 12
 -- In letters: the height of a line, the gap between a dot and its words, and what is kept free around a town's names.
 local LINE, GAP, AIR = 2.4, 1.2, 1.2
+-- The corners on the left have the arrow to the north and the scale bar.
+local CORNER = { width = 5.8, height = 1.4 }
 -- What a translated text is taken to need.
 local LETTERS_FOR_YOU = 16
 -- A line of so many points goes before others of its rank.
@@ -98,14 +100,15 @@ function chart_labels.choose(view, map, viewer, letter)
 				return false
 			end
 		end
-		return left >= 0 and left + width <= view.width and y > line / 2 and y < view.height - line / 2
+		local margin = left < CORNER.width and CORNER.height or 0
+		return left >= 0 and left + width <= view.width and y > margin + line / 2 and y < view.height - margin - line / 2
 	end
 
-	---Players and marks may have their words a line away, and keep their dots if there is no room at all.
+	---The words go to either side, or else a line away. Players and marks keep their dots if there is no room at all.
 	local function place(kind, words, point, is_needed, more)
 		local width = (kind == "you" and LETTERS_FOR_YOU or text.letters(words)) * letter
 		local label = { kind = kind, words = "", x = point.x, y = point.y, left = point.x, width = 0, line = point.y }
-		for try = 0, is_needed and 5 or 1 do
+		for try = 0, (is_needed or is_free(point.x, 0, point.y, -line / 2)) and 5 or -1 do
 			local left = try % 2 == 0 and point.x + gap or point.x - gap - width
 			local y = point.y + ({ 0, -line, line })[math.floor(try / 2) + 1]
 			if label.width == 0 and is_free(left, width, y, is_needed and 0 or AIR * letter) then

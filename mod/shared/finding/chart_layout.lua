@@ -115,8 +115,10 @@ function layout.formspec(state, advice)
 	for place = #state.labels, 1, -1 do
 		local label = state.labels[place]
 		local colour, side = unpack(STYLES[label.kind])
+		-- Red words are lost on roofs.
+		local ink = label.kind == "you" and "#ffffff" or colour
 		parts[#parts + 1] = outlined(label.x - side / 2, label.y - side / 2, side, side, colour)
-		parts[#parts + 1] = label.width > 0 and lettering(label.left, label.line, label.words, colour) or nil
+		parts[#parts + 1] = label.width > 0 and lettering(label.left, label.line, label.words, ink) or nil
 	end
 	parts[#parts + 1] = lettering(0.5, 0.6, "↑ " .. S("North"), "#ffffff") .. scale_bar(state)
 	return table.concat(parts) .. panel(state, advice) .. cells(view)

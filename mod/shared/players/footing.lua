@@ -7,6 +7,7 @@ local footing = {}
 
 local FURTHEST, HIGHEST, LOWEST = 48, 24, -8
 local SAFE_STEP = 4
+local ELBOW_ROOM, SPOTS_TRIED, GOLDEN_ANGLE = 1.5, 80, 2.39996
 
 ---@param player core.Player
 ---@return imagemap.Pos
@@ -88,6 +89,35 @@ function footing.nearest_dry_ground(from)
 		end
 		radius = radius + 1 + math.floor(radius / 12)
 	end
+end
+
+---@param feet imagemap.Pos
+---@param player core.Player
+---@return boolean
+local function is_taken(feet, player)
+	for _, other in ipairs(core.get_connected_players()) do
+		if other ~= player and vector.distance(footing.feet_of(other), feet) < ELBOW_ROOM then
+			return true
+		end
+	end
+	return false
+end
+
+---A class arrives at one place. Each gets a spot in sight of it, and not the inside of another's head.
+---@param feet imagemap.Pos
+---@param player core.Player
+---@return imagemap.Pos
+function footing.beside_others(feet, player)
+	for try = 1, is_taken(feet, player) and SPOTS_TRIED or 0 do
+		local radius, angle = ELBOW_ROOM * math.sqrt(try), try * GOLDEN_ANGLE
+		local spot = vector.round(vector.offset(feet, radius * math.cos(angle), 0, radius * math.sin(angle)))
+		local ground, head = footing.matter_at(vector.offset(spot, 0, -1, 0)), vector.offset(spot, 0, 1, 0)
+		if (ground == "solid" or ground == "support") and footing.matter_at(spot) == "free" and not is_taken(spot, player)
+			and core.line_of_sight(vector.offset(feet, 0, 1, 0), head) and not footing.is_beside_harm(spot) then
+			return spot
+		end
+	end
+	return feet
 end
 
 return footing

@@ -169,7 +169,7 @@ function players.send(name, feet, yaw)
 	local player = core.get_player_by_name(name)
 	if player then
 		player:set_detach()
-		teleport.to(player, feet, yaw)
+		teleport.to(player, footing.beside_others(feet, player), yaw)
 		players.settle(name)
 	end
 end

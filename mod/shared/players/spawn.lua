@@ -2,6 +2,7 @@
 
 local import = ... ---@type imagemap.Import
 local failure = import("shared/failure") ---@type imagemap.failure
+local footing = import("shared/players/footing") ---@type imagemap.footing
 local players = import("shared/players/players") ---@type imagemap.players
 local session = import("session") ---@type imagemap.session
 local teleport = import("shared/players/teleport") ---@type imagemap.teleport
@@ -28,7 +29,7 @@ local function appear(player)
 	if not (session.singlenode or session.starts_on_map) or core.setting_get_pos("static_spawnpoint") then
 		return false
 	end
-	player:set_pos(vector.offset(map.arrival, 0, -0.5, 0))
+	player:set_pos(vector.offset(footing.beside_others(map.arrival, player), 0, -0.5, 0))
 	teleport.face(player, map.yaw)
 	return true
 end

@@ -49,7 +49,7 @@ pub struct Geography {
     pub strokes: Plane<Option<Stroke>>,
     /// The middle of each red X.
     pub treasures: Vec<(i32, i32)>,
-    /// How many contour lines the land has risen by, if the drawing has any.
+    /// How many contour lines the land has risen by, if the drawing has any. It keeps its size in `resized`.
     pub contours: Option<Plane<f32>>,
 }
 
@@ -193,17 +193,11 @@ impl Geography {
         for cell in elbows(&strokes.map(|stroke| stroke == Some(Stroke::Path))) {
             strokes.cells[cell] = Some(Stroke::Path);
         }
-        let within = |at: i32, all: i32, side: i32| (at as f32 + 0.5) * side as f32 / all as f32;
-        let contours = self.contours.as_ref().map(|contours| {
-            Plane::from_fn(size, |x, y| {
-                contours.bilinear([within(x, size.0, old_size.0), within(y, size.1, old_size.1)])
-            })
-        });
         Geography {
             grounds,
             strokes,
             treasures: self.treasures.iter().copied().map(moved).collect(),
-            contours,
+            contours: self.contours.clone(),
         }
     }
 }

@@ -5,10 +5,11 @@ use imagemap_base::geometry::{Area, BLOCK, Pos};
 use imagemap_model::map::Map;
 use imagemap_model::mask::Mask;
 use imagemap_model::material::{Fill, Material};
-use imagemap_model::terrain::{Column, Cover};
+use imagemap_model::terrain::{Column, Cover, Window};
 use imagemap_scenery::landscape::{Landscape, TERRAIN};
 use imagemap_scenery::legend::NO_CLASS;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// The depth of the open sea around the maps, which equals the default depth of a map's sea.
@@ -212,6 +213,19 @@ impl Scene {
         heights
     }
 
+    /// For a column of blocks, from the bottom up. Most are air over air or stone under stone, and share one plan.
+    pub fn plans(&self, column: Area) -> impl Iterator<Item = (Pos, Rc<Plan>)> {
+        let seams: Vec<_> = self.layers.iter().flat_map(|layer| layer.seams(column)).collect();
+        let mut uniform = None;
+        column.blocks().map(move |block| {
+            let is_uniform =
+                seams.iter().all(|seam| *seam.end() < block.y - 1 || *seam.start() > block.y + BLOCK);
+            let plan = uniform.take().filter(|_| is_uniform).unwrap_or_else(|| Rc::new(self.plan(block)));
+            uniform = is_uniform.then(|| plan.clone());
+            (block, plan)
+        })
+    }
+
     pub fn plan(&self, block: Pos) -> Plan {
         let (mut plan, mut covered, mut foundation) =
             (Plan::default(), Surroundings::default(), Fill::default());
@@ -248,6 +262,24 @@ impl Scene {
 }
 
 impl Layer {
+    /// The spans of Y in which a node in or beside a column of blocks can differ from the one under it.
+    fn seams(&self, column: Area) -> Vec<RangeInclusive<i32>> {
+        let (left, top) = (column.min.x - self.owned.min.x, self.owned.max.z - column.max.z);
+        let (mut lowest, mut highest) = (i32::MAX / 2, i32::MIN / 2);
+        for (x, row) in (Window { left, top, width: BLOCK, height: BLOCK }).grown(1).cells() {
+            let present = self.sheet.at(x, row).filter(|column| column.cover != Cover::Absent);
+            let Some((column, landscape)) = present.zip(self.landscape.as_ref()) else { continue };
+            let [air, _, surface, soil, _] = landscape.strata(column);
+            (lowest, highest) = (lowest.min(surface.1).min(soil.1), highest.max(air.1));
+            for stack in self.sheet.stacks(x, row) {
+                (lowest, highest) = (lowest.min(stack.low.into()), highest.max(i32::from(stack.high) + 1));
+            }
+        }
+        let ends =
+            self.extended_from.iter().chain([&self.owned]).flat_map(|area| [area.min.y, area.max.y + 1]);
+        ends.map(|y| y..=y).chain([self.sealevel + lowest..=self.sealevel + highest]).collect()
+    }
+
     /// Takes what later maps have not `covered`.
     fn claim(&self, block: Pos, covered: &mut Surroundings) -> Claim {
         let palette = self.landscape.as_ref().map_or(&[][..], |landscape| &landscape.materials.0);

@@ -15,6 +15,7 @@ fn painting(width: u32, colours: &[[u8; 4]]) -> DynamicImage {
 pub fn input(path: &std::path::Path) -> Input {
     let source = Source { path: path.into(), name: "named.png".into() };
     Input {
+        marks: None,
         extension: None,
         source,
         cover: None,

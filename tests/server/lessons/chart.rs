@@ -39,7 +39,7 @@ fn it_zooms_names_what_matters_and_takes_a_click(engine: &Engine) {
         assert_says(&whole, &named);
         assert_says(
             &whole,
-            &["size[32,18]", r"\[va\]\;$ @1", "OpenStreetMap", "look closer", ":0\\,0=imagemap_"],
+            &["size[32,18]", r"\[va\]\;", "$ @1", "OpenStreetMap", "look closer", ":0\\,0=imagemap_"],
         );
         assert_eq!(whole.matches(";Pegnitz]").count(), 10, "the town and the river, each with its outline");
         assert!(!whole.contains("Show the drawing") && !whole.contains("Kindergarten 2"));

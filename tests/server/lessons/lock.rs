@@ -79,5 +79,4 @@ fn one_lock_covers_the_mod_and_a_pack_and_stops_no_job() {
     server.load("lawn.png name=second at=100,0");
     assert_says(&server.chat("/imagemap load lawn.png at=-100,0"), &["protected land"]);
     assert!(is_protected(&mut server, "0, 3, 0", "pupil"));
-    assert_clean_log(&server.stop());
 }

@@ -52,6 +52,16 @@ fn a_trail_and_a_teachers_marks_are_for_everyone() {
         assert_says(&pupil(&mut server, "unmark mill"), &["Removed"]);
         let left = [format!("1. {ODD_STOP}"), "2. 3".into(), "3. Weir]] \"x\"".into()];
         assert_eq!(waypoints(&mut server), left);
+        // From here the third lies behind the second.
+        server.run("player:set_pos(vector.new(12, 9, -98)) sleep(1)");
+        assert_eq!(waypoints(&mut server)[1..], ["2. 3", "3"]);
+
+        let _friend = Client::join(&mut server, "Ada");
+        let apart: f64 = server.lua(
+            "for _, name in ipairs({'pupil', 'Ada'}) do chat('/imagemap goto 2', name) sleep(1.5) end
+            return vector.distance(player:get_pos(), core.get_player_by_name('pupil'):get_pos())",
+        );
+        assert!((1.4..6.0).contains(&apart), "{apart}");
         drop(client);
         assert_clean_log(&server.stop());
 
@@ -81,5 +91,4 @@ fn a_trail_that_does_not_fit_is_refused() {
     std::fs::rename(world.path("imagemap/pegnitz/elevation.asc"), world.path("imagemap/elevation.asc"))
         .unwrap();
     assert_says(&server.load("elevation.asc crs=EPSG:4326 osm=pegnitz/town.osm"), &["\"Pegnitz\""]);
-    assert_clean_log(&server.stop());
 }

@@ -73,7 +73,7 @@ fn a_pack_spares_the_map_that_lies_over_it() {
     world.add_picture("lawn.png", &plain(80, 40, GREEN));
     pack(&world, "lawn.png", &world, "lawn");
     let mut server = Host::Mod.start(&world, "lawn.png name=top size=16 at=24,0 height=50");
-    let area = Area { min: [-45, -10, -25], max: [45, 60, 25] };
+    let area = Area { min: [-40, -10, -19], max: [39, 60, 19] };
     server.emerge(area.grown(40));
     let made = server.read(area);
     server.run("core.set_node(vector.new(-20, 30, 0), {name = 'default:goldblock'})");

@@ -1,10 +1,9 @@
 //! A region's daylight, which spares a pack the engine's slow lighting. `pack/light.lua` reads it.
 
-use super::region::height;
+use super::region::{Profile, height};
 use imagemap_base::geometry::{Area, ChunkGrid};
 use imagemap_maps::atlas::Atlas;
 use imagemap_maps::daylight::{self, Exposure, Lamp, Optics};
-use imagemap_maps::plan::{Foundation, Scene};
 use imagemap_model::map::Map;
 use imagemap_model::material::{Role, all_roles};
 use std::collections::HashMap;
@@ -29,21 +28,27 @@ pub fn usual_lamps() -> HashMap<String, Lamp> {
     all_roles().filter_map(lamp).collect()
 }
 
+/// A chunk of rock or sky needs no light, and one whose shadows pass into another is left to the engine.
+fn is_wanted(chunk: Area, profiles: &[Profile]) -> bool {
+    let meets = |&[low, high]: &[i32; 2]| low <= chunk.max.y && high >= chunk.min.y;
+    let mut shades = profiles.iter().map(|profile| profile.shade).filter(meets);
+    profiles.iter().any(|profile| meets(&profile.relief) || meets(&profile.shade))
+        && shades.all(|[low, high]| low >= chunk.min.y && high < chunk.max.y)
+}
+
 /// For each chunk whose light depends on the map alone: the lowest and highest of some mapblocks, and their levels.
 pub fn of(
     map: &Map,
-    region: Area,
+    (region, profiles): (Area, &[Profile]),
     nodes: (&HashMap<String, Optics>, &HashMap<String, Lamp>),
     atlas: &mut Atlas,
 ) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for chunk in ChunkGrid::usual().chunks(region.with_y(map.bounds.min.y, map.bounds.max.y)) {
-        let heights = Scene::new(std::slice::from_ref(map), chunk, Foundation::None, atlas).heights(chunk, 0);
-        if heights.skyline < chunk.min.y || heights.shades_across {
-            continue;
-        }
+    let (mut bytes, skyline) =
+        (Vec::new(), profiles.iter().fold(i32::MIN, |all, one| all.max(one.relief[1])));
+    let chunks = ChunkGrid::usual().chunks(region.with_y(map.bounds.min.y, map.bounds.max.y));
+    for chunk in chunks.filter(|&chunk| is_wanted(chunk, profiles)) {
         let exposure = Exposure::new(map, chunk, nodes, atlas);
-        if let Some(light) = exposure.and_then(|exposure| daylight::of(exposure, heights.skyline)) {
+        if let Some(light) = exposure.and_then(|exposure| daylight::of(exposure, skyline)) {
             bytes.extend(
                 [light.area.min.y, light.area.max.y].map(|y| height(y, map).to_le_bytes()).as_flattened(),
             );

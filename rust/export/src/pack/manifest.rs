@@ -9,6 +9,7 @@ use imagemap_maps::plan::SEA_LAYERS;
 use imagemap_model::earth::{Bearings, unwrapped};
 use imagemap_model::map::{Map, Mark, Place};
 use imagemap_model::material::Material;
+use imagemap_model::terrain::Window;
 use imagemap_scenery::landscape::{Landscape, StoredNames};
 use serde::Serialize;
 
@@ -35,6 +36,12 @@ impl Regions {
 
     pub fn count(self) -> u32 {
         (self.across * self.down) as u32
+    }
+
+    /// Their numbers, in squares of so many a side.
+    pub fn squares(self, side: i32) -> Vec<Vec<u32>> {
+        let all = Window::of_size((self.across, self.down));
+        all.parts(side).map(|square| square.cells().map(|(x, z)| all.index(x, z) as u32).collect()).collect()
     }
 
     /// Its heights mean nothing.

@@ -31,13 +31,14 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// At up to eight bytes a column, the data stays within what Lua can seek in on any system.
 const MOST_COLUMNS: i64 = 250_000_000;
-/// Regions in a row share their tiles.
-const REGIONS_IN_A_RUN: usize = 8;
+/// A run is a square of regions, which share their tiles.
+const SIDE_OF_A_RUN: i32 = 8;
 const ENTRIES_A_REGION: u32 = 3;
-const RUNS_AT_ONCE: usize = 16;
+const RUNS_AT_ONCE: usize = 8;
 /// The most that the screenshot, the manifest, the Lua and its translations take.
 const OTHER_FILES_BYTES: u64 = 3 << 20;
 
@@ -185,18 +186,21 @@ impl Packer<'_> {
         let damaged =
             || message!("The map \"@1\" is damaged. Load it again.", map.name).of_kind(ErrorKind::Damage);
         let (landscape, grid) = (atlas.landscape(map).ok_or_else(damaged)?, Regions::around(map));
-        let (slots, numbers, failure) =
-            (Slots::of(&landscape), Vec::from_iter(0..grid.count()), |error| unwritable(path, error));
+        let (slots, runs, failure) =
+            (Slots::of(&landscape), grid.squares(SIDE_OF_A_RUN), |error| unwritable(path, error));
+        let done = AtomicU32::new(0);
         let mut writer = Writer::create(path, 1 + ENTRIES_A_REGION * grid.count()).map_err(failure)?;
-        for some in numbers.chunks(REGIONS_IN_A_RUN * RUNS_AT_ONCE) {
-            progress.report(f64::from(some[0]) / f64::from(grid.count()))?;
-            let pack_run = |run: &[u32]| {
+        for some in runs.chunks(RUNS_AT_ONCE) {
+            let pack_run = |run: &Vec<u32>| {
+                let before = done.fetch_add(run.len() as u32, Ordering::Relaxed);
+                progress.report(f64::from(before) / f64::from(grid.count()))?;
                 let mut atlas = Atlas::new(self.terrain.into());
                 let entries = |&number: &u32| {
+                    let (boxes, profiles) = region::boxes(map, grid.area(number), &slots, &mut atlas);
                     let entries = [
-                        region::boxes(map, grid.area(number), &slots, &mut atlas),
+                        boxes,
                         region::ground(map, grid.area(number), &mut atlas),
-                        light::of(map, grid.area(number), (self.optics, self.lamps), &mut atlas),
+                        light::of(map, (grid.area(number), &profiles), (self.optics, self.lamps), &mut atlas),
                     ];
                     let numbers = 1 + ENTRIES_A_REGION * number..;
                     numbers.zip(entries).map(|(number, bytes)| archive::Entry::new(number, &bytes))
@@ -204,7 +208,7 @@ impl Packer<'_> {
                 let entries: Vec<_> = run.iter().flat_map(entries).collect();
                 atlas.warnings.pop().map_or(Ok(entries), Err)
             };
-            let runs = some.par_chunks(REGIONS_IN_A_RUN).map(pack_run).collect::<Result<Vec<_>>>()?;
+            let runs = some.par_iter().map(pack_run).collect::<Result<Vec<_>>>()?;
             let bytes = runs.iter().flatten().map(archive::Entry::bytes).sum::<u64>();
             require_room(path.parent().unwrap_or(path), bytes + OTHER_FILES_BYTES)?;
             runs.iter().flatten().try_for_each(|entry| writer.append(entry)).map_err(failure)?;

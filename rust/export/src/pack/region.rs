@@ -38,6 +38,13 @@ pub fn height(y: i32, map: &Map) -> u16 {
     (y.saturating_sub(map.sealevel).clamp(i16::MIN.into(), i16::MAX.into()) + 32768) as u16
 }
 
+/// The heights of a column of mapblocks, by which `pack/chunks.lua` decides how a chunk is lit.
+pub struct Profile {
+    /// From the lowest ground to the highest node.
+    pub relief: [i32; 2],
+    pub shade: [i32; 2],
+}
+
 /// Like things stand together, so that they compress well.
 #[derive(Default)]
 struct Planes {
@@ -63,7 +70,7 @@ impl Planes {
         }
     }
 
-    fn add_column(&mut self, map: &Map, column: Area, slots: &Slots, atlas: &mut Atlas) {
+    fn add_column(&mut self, map: &Map, column: Area, slots: &Slots, atlas: &mut Atlas) -> Profile {
         let scene = Scene::new(std::slice::from_ref(map), column, Foundation::None, atlas);
         let (sheet, heights) = (atlas.window(map, column), scene.heights(column, 0));
         let grounds = sheet
@@ -71,13 +78,11 @@ impl Planes {
             .filter(|spot| spot.0.cover != Cover::Absent)
             .map(|spot| map.sealevel + i32::from(spot.0.ground));
         let shade = heights.shade.map_or([i32::MAX, i32::MIN], |shade| [shade.start, shade.end - 1]);
-        self.numbers.extend(
-            [grounds.min().unwrap_or(i32::MAX), heights.skyline, shade[0], shade[1]].map(|y| height(y, map)),
-        );
+        let relief = [grounds.min().unwrap_or(i32::MAX), heights.skyline];
+        self.numbers.extend(relief.into_iter().chain(shade).map(|y| height(y, map)));
 
         let (floor, mut groups) = (map.owned().min.y, Vec::new());
-        for block in column.blocks() {
-            let plan = scene.plan(block);
+        for (block, plan) in scene.plans(column) {
             let footprint = plan.owned & Mask::of_area(block, column.with_y(floor, floor));
             let marks =
                 [(FOOTPRINT, footprint), (BESIDE_WATER, plan.beside_water), (BESIDE_AIR, plan.beside_air)];
@@ -91,20 +96,21 @@ impl Planes {
         }
         self.numbers.push(groups.len() as u16);
         groups.into_iter().for_each(|(bottom, slot, nodes)| self.add(bottom, slot, nodes));
+        Profile { relief, shade }
     }
 }
 
 /// All the boxes of a region, for each column of mapblocks from the south-west.
-pub fn boxes(map: &Map, region: Area, slots: &Slots, atlas: &mut Atlas) -> Vec<u8> {
-    let (mut planes, reach) = (Planes::default(), map.reach(false));
+pub fn boxes(map: &Map, region: Area, slots: &Slots, atlas: &mut Atlas) -> (Vec<u8>, Vec<Profile>) {
+    let (mut planes, mut profiles, reach) = (Planes::default(), Vec::new(), map.reach(false));
     for corner in region.blocks() {
         let column =
             Area { min: corner, max: Pos { x: corner.x + BLOCK - 1, y: 0, z: corner.z + BLOCK - 1 } };
-        planes.add_column(map, column.with_y(reach.min.y, reach.max.y), slots, atlas);
+        profiles.push(planes.add_column(map, column.with_y(reach.min.y, reach.max.y), slots, atlas));
     }
     let numbers: Vec<_> = planes.numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-    [&(planes.spots.len() as u32).to_le_bytes()[..], &numbers, &planes.spots, &planes.shapes, &planes.lifts]
-        .concat()
+    let count = (planes.spots.len() as u32).to_le_bytes();
+    ([&count[..], &numbers, &planes.spots, &planes.shapes, &planes.lifts].concat(), profiles)
 }
 
 /// What `where` and `goto` need: each column's top, class and kind of water, from the south-west.

@@ -1,7 +1,8 @@
 //! The columns of a drawing, with its bridges and its treasure.
 
 use super::classes::Classes;
-use super::relief::{self, BEACH, Relief};
+use super::levels;
+use super::relief::{self, Part};
 use crate::cover::PaintedCover;
 use imagemap_base::message::Result;
 use imagemap_base::noise::Noise;
@@ -9,17 +10,20 @@ use imagemap_drawing::{Geography, Ground, Stroke};
 use imagemap_grid::Plane;
 use imagemap_hydrology::banks;
 use imagemap_model::terrain::{Column, Cover, Stack, TerrainSource, Tile, Water, Window};
-use imagemap_scenery::climate::Climate;
-use imagemap_scenery::habitat::{Habitat, Stand};
+use rayon::prelude::*;
 use std::collections::VecDeque;
+use std::num::NonZero;
 
 /// Nodes of earth between a treasure and the X over it.
 const BURIED: i32 = 2;
-/// As shares of a mountain's height: where its trees end, and a belt of plants.
-const TREE_LINE: f32 = 0.26;
-const BELT: f32 = 0.13;
-/// How many times as steep a drawn mountain is as a real one.
-const OVERSTATED: f32 = 2.2;
+/// The fall of the sea's bed for each column, and the height of the hills on any bed.
+const SEA_SLOPE: f32 = 0.3;
+const BED_HILLS: f32 = 2.5;
+/// Columns along the side of a part. Shaping one takes about fifty bytes a column.
+const PART: i32 = 512;
+
+/// One more than the nodes that a mountain adds to a column, if it has one.
+type Rise = Option<NonZero<i16>>;
 
 pub struct Shaping<'a> {
     pub seed: u64,
@@ -57,98 +61,90 @@ fn even_out(columns: &mut Plane<Column>, way: i16, step: impl Fn(usize, usize) -
     }
 }
 
-impl Shaping<'_> {
-    /// The land without its mountains, all of which can be walked.
-    fn lowland(&self, grounds: &Plane<Ground>, relief: &Relief) -> Plane<Column> {
-        let (offshore, bed) = (grounds.map(Ground::is_land).distances(), Noise::new(self.seed, 7, 28.0));
-        let mut columns = grounds.like(|cell| {
-            let (top, far, (x, y)) = (
-                relief.lowland.cells[cell].round() as i16,
-                offshore.cells[cell].min(1e3),
-                grounds.place(cell),
-            );
-            let (water, slope, deepest) = match grounds.cells[cell] {
-                Ground::Absent => return Column::default(),
-                Ground::Sea => (Water::Sea, 0.3, self.maxdepth),
-                Ground::Pond => (Water::Lake, 0.4, 8),
-                Ground::River => (Water::River, 0.5, 3),
-                _ => return Column { ground: top, cover: Cover::OfClass, ..Column::default() },
-            };
-            let depth = 0.7 + slope * far + (0.12 * far).min(2.5) * bed.hills([x as f32, y as f32], 2);
-            let depth = (depth as i32).clamp(1, deepest.min(self.maxdepth));
-            let cover = if water == Water::River { Cover::Gravel } else { Cover::Sand };
-            Column { ground: top - depth as i16, depth: depth as u16, cover, water, ..Column::default() }
-        });
-        let are_land = |one: usize, other: usize| {
-            (grounds.cells[one].is_land() && grounds.cells[other].is_land()).then_some(1)
-        };
-        even_out(&mut columns, 1, are_land);
+/// Makes the water stay put.
+fn build_banks(columns: &mut Plane<Column>) {
+    let mut changes = Vec::new();
+    for part in Window::of_size(columns.size()).parts(PART) {
         // Rows must not run into each other.
-        let framed = Window::of_size(columns.size()).grown(1);
-        let mut padded: Vec<_> = framed
-            .cells()
-            .map(|(x, y)| columns.index(x, y).map_or(Column::default(), |cell| columns.cells[cell]))
-            .collect();
-        banks::build(&mut padded, framed);
-        columns = Plane::from_fn(columns.size(), |x, y| padded[framed.index(x, y)]);
-        even_out(&mut columns, -1, are_land);
-        columns
+        let framed = part.grown(banks::REACH + 1);
+        let column = |(x, y)| columns.index(x, y).map_or(Column::default(), |cell| columns.cells[cell]);
+        let mut banked: Vec<_> = framed.cells().map(column).collect();
+        banks::build(&mut banked, framed);
+        let all = part.cells().map(|(x, y)| ((x, y), banked[framed.index(x, y)]));
+        changes.extend(all.filter(|&(place, banked)| banked != column(place)));
+    }
+    for ((x, y), column) in changes {
+        columns.cells[(y * columns.width + x) as usize] = column;
+    }
+}
+
+/// Copies the inner cells of a part into a plane of the whole map. `each` gets a cell of the part, and its place.
+fn paste<T: Send>(whole: &mut Plane<T>, part: &Part, each: impl Fn(usize, (i32, i32)) -> T + Sync) {
+    let Window { left, top, width, height } = part.inner;
+    let rows = whole.cells.par_chunks_mut(whole.width as usize).enumerate().skip(top as usize);
+    rows.take(height as usize).for_each(|(y, row)| {
+        (left..left + width)
+            .for_each(|x| row[x as usize] = each(part.outer.index(x, y as i32), (x, y as i32)))
+    });
+}
+
+impl Shaping<'_> {
+    fn parts<'a>(&self, geography: &'a Geography) -> impl Iterator<Item = Part> + use<'a> {
+        let to_the_deepest = ((self.maxdepth as f32 + BED_HILLS) / SEA_SLOPE) as i32 + 2;
+        let (grounds, margin) =
+            (&geography.grounds, relief::margin(geography, self.scale).max(to_the_deepest));
+        Window::of_size(grounds.size())
+            .parts(PART.max(2 * margin))
+            .map(move |inner| Part::new(grounds, inner, margin))
     }
 
-    /// The class of a column on a mountain, as a real one would have it. `chance` is from -1 to 1.
-    fn on_mountain(&self, Relief { mountains, summits, .. }: &Relief, cell: usize, chance: f32) -> u8 {
-        let (height, classes) = (mountains.cells[cell], self.classes);
-        let rises = || mountains.sides(cell).map(|next| mountains.cells[next] - height);
-        let stand = Stand {
-            climate: Climate::Cold,
-            belts: (height / summits.cells[cell].max(1.0) - TREE_LINE) / BELT,
-            slope: rises().map(f32::abs).fold(0.0, f32::max) / OVERSTATED,
-            wetness: rises().sum::<f32>().clamp(-1.0, 1.0),
-            chance,
+    /// Y of the surface of all water.
+    fn levels(&self, geography: &Geography) -> Plane<u8> {
+        let mut hills = geography.grounds.map(|_| 0.0);
+        for part in self
+            .parts(geography)
+            .filter(|part| part.grounds.cells.iter().copied().any(levels::is_inland_water))
+        {
+            let heights = relief::hills(&part, &part.distances_from_sea(), self.seed);
+            paste(&mut hills, &part, |cell, _| heights.cells[cell]);
+        }
+        levels::of(&geography.grounds, &hills)
+    }
+
+    /// A column without its mountain. `far` is its distance from land.
+    fn lowland(&self, ground: Ground, top: i16, far: f32, (x, y): (i32, i32)) -> Column {
+        let (water, slope, deepest) = match ground {
+            Ground::Absent => return Column::default(),
+            Ground::Sea => (Water::Sea, SEA_SLOPE, self.maxdepth),
+            Ground::Pond => (Water::Lake, 0.4, 8),
+            Ground::River => (Water::River, 0.5, 3),
+            _ => return Column { ground: top, cover: Cover::OfClass, ..Column::default() },
         };
-        match stand.habitat() {
-            Habitat::Snow | Habitat::Rock => classes.mountain,
-            Habitat::Scree => classes.scree,
-            Habitat::Conifers => classes.mountain_forest,
-            _ => classes.foothill,
-        }
+        let bed = Noise::new(self.seed, 7, 28.0).hills([x as f32, y as f32], 2);
+        let depth = 0.7 + slope * far + (0.12 * far).min(BED_HILLS) * bed;
+        let depth = (depth as i32).clamp(1, deepest.min(self.maxdepth));
+        let cover = if water == Water::River { Cover::Gravel } else { Cover::Sand };
+        Column { ground: top - depth as i16, depth: depth as u16, cover, water, ..Column::default() }
     }
 
-    fn dressed(
-        &self,
-        geography: &Geography,
-        relief: &Relief,
-        columns: &Plane<Column>,
-        cell: usize,
-    ) -> Column {
-        let (column, classes, place) = (columns.cells[cell], self.classes, columns.place(cell));
-        if column.depth > 0 || !column.is_present() {
-            return column;
+    /// The land without its mountains, and what those add to each column.
+    fn in_two_layers(&self, geography: &Geography) -> (Plane<Column>, Plane<Rise>) {
+        let levels = self.levels(geography);
+        let (mut columns, mut rises) = (levels.map(|_| Column::default()), levels.map(|_| None));
+        for part in self.parts(geography) {
+            let relief = relief::of(geography, (&part, &levels), self.seed, self.scale);
+            let offshore = part.grounds.map(Ground::is_land).distances();
+            paste(&mut columns, &part, |cell, place| {
+                let (ground, top) = (part.grounds.cells[cell], relief.lowland.cells[cell].round() as i16);
+                let column = self.lowland(ground, top, offshore.cells[cell].min(1e3), place);
+                self.dressed(geography, column, self.setting(ground, &relief, cell, place), place)
+            });
+            paste(&mut rises, &part, |cell, _| {
+                let height = relief.mountains.cells[cell];
+                NonZero::new(height.round().min(3e4) as i16 + 1).filter(|_| height > 0.0)
+            });
         }
-        let with = |cover, class| Column { cover, class, ..column };
-        let ragged = || Noise::new(self.seed, 8, 9.0).hills([place.0 as f32, place.1 as f32], 2);
-        let is_steep = || columns.sides(cell).any(|next| column.ground - columns.cells[next].ground >= 2);
-        let painted =
-            self.cover.map(|cover| cover.class_at(place, columns.size())).filter(|&class| class > 0);
-        let is_strand = || relief.from_sea.cells[cell] < 2.6 + 1.5 * ragged();
-        match (geography.strokes.cells[cell], geography.grounds.cells[cell]) {
-            (Some(Stroke::Path), _) => with(Cover::Paved, classes.path),
-            (Some(Stroke::Mark(mark)), _) => with(Cover::Built, classes.marks[mark as usize]),
-            (_, Ground::Summit | Ground::Snow) => with(Cover::OfClass, classes.snow),
-            (_, Ground::Mountain) if relief.snowcaps.cells[cell] => with(Cover::OfClass, classes.snow),
-            (_, Ground::Mountain) if is_steep() => with(Cover::Cliff, classes.mountain),
-            (_, Ground::Mountain) => with(Cover::OfClass, self.on_mountain(relief, cell, ragged())),
-            (_, Ground::Village) => with(Cover::OfClass, classes.village),
-            (_, Ground::Own(class)) => with(Cover::OfClass, class),
-            (_, Ground::Grass | Ground::Forest) if relief.from_sea.cells[cell] < 5.0 && is_strand() => {
-                with(Cover::Chosen, classes.sand)
-            }
-            _ if painted.is_some() => with(Cover::OfClass, painted.unwrap_or_default()),
-            (_, Ground::Sand) if relief.from_water.cells[cell] < BEACH => with(Cover::OfClass, classes.sand),
-            (_, Ground::Sand) => with(Cover::OfClass, classes.dunes),
-            (_, Ground::Forest) => with(Cover::OfClass, classes.forest),
-            _ => with(Cover::OfClass, classes.meadow),
-        }
+        (columns, rises)
     }
 
     fn structures(&self, geography: &Geography, columns: &Plane<Column>) -> Vec<(usize, Stack)> {
@@ -177,20 +173,23 @@ impl Shaping<'_> {
 
     /// `geography` must have one cell for each column.
     pub fn land(&self, geography: &Geography) -> Land {
-        let relief = relief::of(geography, self.seed, self.scale);
-        let lowland = self.lowland(&geography.grounds, &relief);
-        let mut columns = lowland.like(|cell| {
-            let column = lowland.cells[cell];
-            Column { ground: column.ground + relief.mountains.cells[cell].round().min(3e4) as i16, ..column }
-        });
-        // A path is cut into a mountain, so that it can be walked.
-        let (is_path, heights) =
-            (|cell: usize| geography.strokes.cells[cell] == Some(Stroke::Path), &relief.mountains.cells);
+        let (mut columns, rises) = self.in_two_layers(geography);
         let is_dry = |cell: usize| geography.grounds.cells[cell].is_land();
+        // All the land but its mountains can be walked.
+        let are_land = |one: usize, other: usize| (is_dry(one) && is_dry(other)).then_some(1);
+        even_out(&mut columns, 1, are_land);
+        build_banks(&mut columns);
+        even_out(&mut columns, -1, are_land);
+        for (column, rise) in columns.cells.iter_mut().zip(&rises.cells) {
+            column.ground += rise.map_or(0, |rise| rise.get() - 1);
+        }
+        // A path is cut into a mountain, so that it can be walked.
+        let is_path = |cell: usize| geography.strokes.cells[cell] == Some(Stroke::Path);
         even_out(&mut columns, 1, |from, to| {
-            (is_dry(from) && is_path(from) && is_path(to) && heights[to] > 0.0).then_some(1)
+            (is_dry(from) && is_path(from) && is_path(to) && rises.cells[to].is_some()).then_some(1)
         });
-        let columns = columns.like(|cell| self.dressed(geography, &relief, &columns, cell));
+        drop(rises);
+        self.dress_again(geography, &mut columns);
         Land { structures: self.structures(geography, &columns), columns }
     }
 }

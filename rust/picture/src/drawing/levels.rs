@@ -8,6 +8,10 @@ use std::collections::{HashMap, VecDeque};
 const STEEPEST: f32 = 1.0 / 8.0;
 const GENTLEST: f32 = 1.0 / 36.0;
 
+pub fn is_inland_water(ground: Ground) -> bool {
+    matches!(ground, Ground::Pond | Ground::River)
+}
+
 /// The cells that the water leaves by. Without a sea, that is the map's edge, a pond, or its lowest end.
 fn outlet(body: &Patch, grounds: &Plane<Ground>, land: &Plane<f32>) -> (Vec<usize>, bool) {
     let meets_sea = |&cell: &usize| grounds.sides(cell).any(|next| grounds.cells[next] == Ground::Sea);
@@ -46,9 +50,9 @@ fn upstream(outlet: Vec<usize>, grounds: &Plane<Ground>) -> HashMap<usize, usize
 }
 
 /// Y of the surface of all water. None stands higher than the `land` would be in its place, or than water upstream.
-pub fn of(grounds: &Plane<Ground>, land: &Plane<f32>) -> Plane<f32> {
-    let mut levels = grounds.map(|_| 0.0);
-    for body in grounds.map(|ground| matches!(ground, Ground::Pond | Ground::River)).components_by_sides() {
+pub fn of(grounds: &Plane<Ground>, land: &Plane<f32>) -> Plane<u8> {
+    let mut levels = grounds.map(|_| 0);
+    for body in grounds.map(is_inland_water).components_by_sides() {
         let (outlet, meets_sea) = outlet(&body, grounds, land);
         let steps = upstream(outlet, grounds);
         let mut profile = vec![f32::MAX; steps.values().max().map_or(0, |last| last + 1)];
@@ -60,7 +64,7 @@ pub fn of(grounds: &Plane<Ground>, land: &Plane<f32>) -> Plane<f32> {
         (1..profile.len()).for_each(|step| {
             profile[step] = profile[step].clamp(profile[step - 1], profile[step - 1] + STEEPEST)
         });
-        steps.iter().for_each(|(&cell, &step)| levels.cells[cell] = profile[step].floor());
+        steps.iter().for_each(|(&cell, &step)| levels.cells[cell] = profile[step] as u8);
     }
     levels
 }

@@ -2,6 +2,7 @@
 
 mod census;
 mod classes;
+mod covers;
 mod land;
 mod levels;
 mod relief;
@@ -21,7 +22,7 @@ use imagemap_input::{Input, Reading};
 use imagemap_model::request::{MapKind, Request, Resolved};
 use std::sync::Arc;
 
-/// All of a drawing's land is worked out at once.
+/// All of a drawing's columns are in memory at once.
 const LARGEST: i32 = 4096;
 const LARGEST_BY_DEFAULT: i32 = 2048;
 /// The `height` at which mountains keep their own proportions.

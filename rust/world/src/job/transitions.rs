@@ -180,6 +180,8 @@ impl Job {
 
     fn commit(&mut self, mut proposal: Proposal, extent: Extent, land: &mut Land) -> Next {
         proposal.commit(land)?;
+        let here = self.pending.as_ref().and_then(|pending| pending.order.caller.here);
+        land.begin_at(here.into_iter().chain(proposal.summary.map.as_ref().map(|map| map.arrival)));
         self.drop_order(land);
         let committed = Box::new((proposal.summary.clone(), extent));
         begin_rewrite(Purpose::Change(Box::new(proposal.summary)), Some(committed), land)

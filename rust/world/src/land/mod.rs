@@ -73,6 +73,8 @@ pub struct Land {
     fillings: blank::Fillings,
     /// The rewrite under way. It outlasts a job that fails, so that the next job can go on with it.
     rewrite: Option<rewrite::Rewrite>,
+    /// A revision that has just been committed, and where its rewrite is to begin.
+    focus: Option<(i64, Option<Pos>)>,
     unsaved: saving::Unsaved,
 }
 
@@ -146,6 +148,7 @@ impl Land {
             fully_lit: LruCache::new(REMEMBERED_CHUNKS),
             fillings: blank::Fillings::default(),
             rewrite: None,
+            focus: None,
             unsaved: saving::Unsaved::default(),
         };
         if !land.setup.is_running {

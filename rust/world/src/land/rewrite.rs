@@ -12,6 +12,7 @@ use imagemap_base::message::{Message, Result};
 use imagemap_store::database::Durability;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// Chunks that are prefetched, which is about two server steps' worth.
@@ -64,8 +65,10 @@ pub struct Rewrite {
     floors: Vec<Pos>,
     /// The slice that Lua is working on.
     current: Option<PlannedSlice>,
-    /// By the strip's Z: the blocks that its latest change wrote.
-    relit: HashMap<i32, Option<Area>>,
+    /// By the strip's X and Z: the blocks that its latest change wrote.
+    relit: HashMap<(i32, i32), Option<Area>>,
+    /// Whether an earlier try may have written some of it.
+    is_resumed: bool,
 }
 
 impl Rewrite {
@@ -81,7 +84,20 @@ fn floors(chunk: Area, regions: &[Area]) -> Vec<Pos> {
     planes.filter_map(|plane| chunk.blocks_touching([plane])).flat_map(Area::blocks).collect()
 }
 
+/// Squared, and whatever the heights are.
+fn distance_across(area: Area, node: Pos) -> i64 {
+    let gap = |at: i32, min: i32, max: i32| i64::from(at - at.clamp(min, max)).pow(2);
+    gap(node.x, area.min.x, area.max.x) + gap(node.z, area.min.z, area.max.z)
+}
+
 impl Land {
+    /// Call it right after a commit. The land changes outwards from the first of these places that is on it.
+    pub fn begin_at(&mut self, places: impl IntoIterator<Item = Pos>) {
+        let regions = self.changing();
+        let is_on_it = |&place: &Pos| regions.iter().any(|&region| distance_across(region, place) == 0);
+        self.focus = Some((self.timeline.wanted().number, places.into_iter().find(is_on_it)));
+    }
+
     /// Where the land has still to change.
     pub fn changing(&self) -> Vec<Area> {
         let regions =
@@ -108,12 +124,18 @@ impl Land {
         Ok(Some((fraction, chore)))
     }
 
-    fn start_rewrite(&self) -> Result<Rewrite> {
+    fn start_rewrite(&mut self) -> Result<Rewrite> {
         let revision = self.timeline.finished + 1;
         let regions =
             self.timeline.revision(self.timeline.finished).regions_to(self.timeline.revision(revision), true);
-        let chunks = self.existing_chunks(&regions)?;
+        let mut chunks = self.existing_chunks(&regions)?;
+        let focus = self.focus.take_if(|focus| focus.0 == revision).map(|focus| focus.1);
+        if let Some(focus) = focus.flatten() {
+            // The sort is stable, so each column of chunks stays together.
+            chunks.sort_by_key(|&chunk| Reverse(distance_across(self.grid.chunk_at(chunk), focus)));
+        }
         Ok(Rewrite {
+            is_resumed: focus.is_none(),
             revision,
             regions,
             chunk_count: chunks.len(),
@@ -215,10 +237,11 @@ impl Land {
     /// Records what the slice will lose, and then says what to write. Also gives how many nodes with contents go.
     pub fn rewrite_slice(&mut self, survey: Survey, is_claimed: bool) -> Result<(Change, u32)> {
         activity::begin("rewrite_slice");
-        let (&Rewrite { revision, ref relit, .. }, &PlannedSlice { area, ref blocks }) =
+        let (&Rewrite { revision, ref relit, is_resumed, .. }, &PlannedSlice { area, ref blocks }) =
             self.current_slice()?;
         let (blocks, key, findings) = (blocks.clone(), self.slice_at(area.min), survey.unpack()?);
-        let (relit, is_replay) = (relit.get(&key.z).copied(), self.database.is_taken(key, revision)?);
+        let (relit, is_replay) =
+            (relit.get(&(key.x, key.z)).copied(), self.database.is_taken(key, revision)?);
         if !is_replay && !self.timeline.revision(revision).is_rollback {
             self.folder.require_room(0)?;
         }
@@ -242,7 +265,7 @@ impl Land {
                 // At the start of a strip, what is above may have changed before a shutdown.
                 let above = Pos { y: block.origin.y + BLOCK, ..block.origin };
                 let is_under_change =
-                    relit.is_none_or(|written| written.is_some_and(|area| area.contains(above)));
+                    relit.map_or(is_resumed, |written| written.is_some_and(|area| area.contains(above)));
                 if (is_under_change || is_replay) && !block.to.is_solid() {
                     builder.include(Area::of_block(block.origin));
                 }
@@ -251,7 +274,7 @@ impl Land {
         })?;
         let change = builder.finish();
         if let Some(rewrite) = &mut self.rewrite {
-            rewrite.relit.insert(key.z, change.area);
+            rewrite.relit.insert((key.x, key.z), change.area);
         }
         if !change.is_empty() {
             self.start_sync()?;

@@ -5,8 +5,10 @@ mod build;
 mod chunks;
 mod import;
 mod load;
+mod program;
 mod repaint;
 mod towns;
+mod waiting;
 
 use imagemap_tools::{Engine, World, real_inputs};
 use std::path::{Path, PathBuf};
@@ -106,12 +108,14 @@ fn main() {
             "towns" => towns::run(engine),
             "build" => build::run(),
             "load" => load::run(engine),
+            "waiting" => waiting::run(engine),
+            "program" => program::run(),
             "import" => import::run(engine),
             "repaint" => repaint::run(engine),
             "large" => import::run_large(engine),
             other => {
                 panic!(
-                    "There is no part \"{other}\". Choose among chunks, overheads, load, import, towns, repaint, build and large."
+                    "There is no part \"{other}\". Choose among chunks, overheads, waiting, load, program, import, towns, repaint, build and large."
                 )
             }
         }
