@@ -17,7 +17,7 @@ local runner = {}
 
 local MICROSECONDS_A_STEP = 17000
 -- A caller who is alone feels no long step, but gets mapblocks and has Cancel heard only between two of them.
-local MICROSECONDS_FOR_THE_CALLER = 200000
+local MICROSECONDS_FOR_THE_CALLER = 250000
 -- With nobody online, a job takes whole steps. They grow with the work that it has done, so that a short job can still
 -- be followed and cancelled, because the engine idles between any two steps.
 local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 1000000, 1 / 8

@@ -43,13 +43,17 @@ impl BlockBatch {
 
 /// For each width, the heights at which a square fits with its lowest corner at a column.
 fn fitting(nodes: Mask) -> [[[u16; 16]; 16]; LEVELS] {
-    let mut fits = [nodes.0; LEVELS];
+    let mut fits = [Mask::EMPTY.0; LEVELS];
+    fits[0] = nodes.0;
     for level in 1..LEVELS {
         let (half, smaller) = (1 << (level - 1), fits[level - 1]);
-        fits[level] = Mask::EMPTY.0;
+        if Mask(smaller).is_empty() {
+            break;
+        }
         for z in 0..16 - half {
             let pairs: [u16; 16] = std::array::from_fn(|x| smaller[z][x] & smaller[z + half][x]);
-            (0..16 - half).for_each(|x| fits[level][z][x] = pairs[x] & pairs[x + half]);
+            let corners = fits[level][z].iter_mut().zip(pairs.iter().zip(&pairs[half..]));
+            corners.for_each(|(corner, (left, right))| *corner = left & right);
         }
     }
     fits
@@ -63,8 +67,14 @@ fn run_around(heights: u16, y: u32) -> u16 {
 
 /// Covers nodes greedily with the box that takes the most uncovered ones. Boxes may overlap, so fewer are needed.
 pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
+    let [low, high] = slot.to_le_bytes();
+    if nodes == Mask::FULL {
+        return boxes.extend([low, high, LEVELS as u8 * 16 - 1, 0, 0, 0]);
+    }
     let (fits, mut bare) = (fitting(nodes), nodes.0);
-    for (z, x) in (0..16).flat_map(|z| (0..16).map(move |x| (z, x))) {
+    let nodes = &nodes;
+    let rows = (0..16).filter(|&z| nodes.0[z] != [0; 16]);
+    for (z, x) in rows.flat_map(|z| (0..16).filter(move |&x| nodes.0[z][x] != 0).map(move |x| (z, x))) {
         while bare[z][x] != 0 {
             let y = bare[z][x].trailing_zeros();
             let run = run_around(nodes.0[z][x], y);
@@ -88,7 +98,6 @@ pub fn cut(nodes: Mask, slot: Slot, boxes: &mut Vec<u8>) {
                 .iter_mut()
                 .flat_map(|row| &mut row[x..x + (1 << level)])
                 .for_each(|column| *column &= !heights);
-            let [low, high] = slot.to_le_bytes();
             let shape = level as u8 * 16 + heights.count_ones() as u8 - 1;
             boxes.extend([low, high, shape, x as u8, heights.trailing_zeros() as u8, z as u8]);
         }

@@ -1,6 +1,6 @@
 //! Makes measured land look natural: it breaks up terraces, fades classes into each other, and greens land that has no cover.
 
-use super::grain::Grain;
+use super::grain::{self, Grain};
 use super::sampler::Samples;
 use imagemap_hydrology::Sketch;
 use imagemap_model::earth::{Bearings, Frame, LatLon};
@@ -8,6 +8,7 @@ use imagemap_model::terrain::{Column, Cover, Window};
 use imagemap_scenery::climate::Climate;
 use imagemap_scenery::habitat::{self, Habitat, Stand};
 use imagemap_scenery::legend::{Census, Ground, Legend, NO_CLASS};
+use multiversion::multiversion;
 
 /// Nodes by which the ground may move before it is rounded. Under a half, it ends within a node of the truth.
 const ROUGHNESS: f32 = 0.45;
@@ -17,6 +18,8 @@ const STEEP: f32 = 0.6;
 /// A class reaches into the next by up to this share of a cell of the cover, within these columns.
 const FADE: f64 = 1.3;
 const FADE_COLUMNS: (f64, f64) = (1.0, 12.0);
+/// It goes by every other cell of the grain, so that the edge frays finely.
+const FRAY: usize = grain::SIDE as usize / 2;
 /// Metres in a belt of mountain plants, and around a column by which it counts as a hollow or a ridge.
 const BELT: f32 = 200.0;
 const SURROUNDINGS: f64 = 120.0;
@@ -96,6 +99,19 @@ impl Wilderness {
     }
 }
 
+/// `rows` are the heights as they were, above, here and below. They start a column before `line`.
+#[multiversion(targets("x86_64+avx2"))]
+fn roughen_row(line: &mut [f32], rows: [&[f32]; 3], grains: &[f32], vscale: f32) {
+    let ([above, here, below], per_node) = (rows, 0.5 / vscale);
+    let slopes = here.iter().zip(&here[2..]).zip(above[1..].iter().zip(&below[1..]));
+    for ((metres, grain), ((west, east), (north, south))) in line.iter_mut().zip(grains).zip(slopes) {
+        let slope = ((east - west).abs() + (south - north).abs()) * per_node;
+        let share = (slope / LEVEL).min(1.0).min(2.0 - 2.0 * slope / STEEP);
+        // Beside missing data the slope is no number, and nothing moves.
+        *metres = if slope < STEEP { *metres + ROUGHNESS * vscale * share * grain } else { *metres };
+    }
+}
+
 pub struct Decoration {
     grain: Grain,
     /// Where the map's corner is from that of its first version, so that an extension goes on as the map began.
@@ -106,6 +122,8 @@ pub struct Decoration {
     /// A town grades its own ground.
     roughens: bool,
     fade: i32,
+    /// How far to the right and down a column looks for its class. It repeats after `FRAY` columns and rows.
+    frays: Vec<[[i8; 2]; FRAY]>,
     /// By class: whether it is land that grows by itself.
     fades: [bool; 256],
     /// The class of grass that has none, if that is not green.
@@ -136,17 +154,19 @@ impl Decoration {
                     && class.look.crops.0.is_empty()
             })
         };
+        let fade = (FADE * cover_cell / scale).clamp(FADE_COLUMNS.0, FADE_COLUMNS.1) as i32;
+        let (grain, fade) = (Grain::new(seed), if cover_cell > 0.0 { fade } else { 0 });
+        let fray = |x: i32, y: i32| {
+            [0, 128].map(|shift| (fade as f32 * grain.at(2 * x + shift, 2 * y + shift / 2)) as i8)
+        };
         Decoration {
-            grain: Grain::new(seed),
+            frays: (0..FRAY as i32).map(|y| std::array::from_fn(|x| fray(x as i32, y))).collect(),
+            grain,
             origin,
             scale: scale as f32,
             vscale: vscale as f32,
             roughens: !is_town,
-            fade: if cover_cell > 0.0 {
-                (FADE * cover_cell / scale).clamp(FADE_COLUMNS.0, FADE_COLUMNS.1) as i32
-            } else {
-                0
-            },
+            fade,
             fades: std::array::from_fn(fades),
             dry_grass: legend.class_named("Grassland").filter(|_| is_dry && is_town),
             wilderness,
@@ -160,24 +180,19 @@ impl Decoration {
 
     /// Moves gentle slopes a little, so that their steps do not run straight. The rim of `around` is left as it is.
     pub fn roughen(&self, metres: &mut [f32], around: Window) {
-        let (width, per_node) = (around.width as usize, 0.5 / self.vscale);
-        let mut above = metres[..width].to_vec();
+        let width = around.width as usize;
+        let (mut above, mut here, mut grains) =
+            (metres[..width].to_vec(), vec![0.0; width], vec![0.0; width - 2]);
         for row in (1..around.height as usize - 1).filter(|_| self.roughens) {
             let (line, below) = metres[row * width..].split_at_mut(width);
-            let (y, mut before) = (around.top + row as i32 + self.origin.1, line[0]);
-            for x in 1..width - 1 {
-                let (here, slope) =
-                    (line[x], ((line[x + 1] - before).abs() + (below[x] - above[x]).abs()) * per_node);
-                // Beside missing data the slope is no number, and nothing moves.
-                if slope < STEEP {
-                    let share = (slope / LEVEL).min(1.0).min(2.0 - 2.0 * slope / STEEP);
-                    line[x] += ROUGHNESS
-                        * self.vscale
-                        * share
-                        * self.grain.at(around.left + x as i32 + self.origin.0, y);
-                }
-                (before, above[x]) = (here, here);
-            }
+            here.copy_from_slice(line);
+            self.grain.fill_row(
+                &mut grains,
+                around.left + 1 + self.origin.0,
+                around.top + row as i32 + self.origin.1,
+            );
+            roughen_row(&mut line[1..width - 1], [&above, &here, below], &grains, self.vscale);
+            std::mem::swap(&mut above, &mut here);
         }
     }
 
@@ -206,19 +221,19 @@ impl Decoration {
         let (reach, width, metres) =
             ((SURROUNDINGS as f32 / self.scale).max(1.0), around.width as usize, &samples.metres);
         for (row, line) in (window.top..).zip(columns.chunks_mut(window.width as usize)) {
-            for (x, column) in (window.left..).zip(line) {
+            let frays = &self.frays[(row + self.origin.1) as usize % FRAY];
+            let first = around.index(window.left, row);
+            let places = (window.left..window.left + window.width).zip(first..first + line.len());
+            for ((x, index), column) in places.zip(line) {
                 if column.cover == Cover::OfClass && self.fades[usize::from(column.class)] {
-                    // Every other cell of the grain, so that the edge frays finely.
-                    let (across, down) = (2 * (x + self.origin.0), 2 * (row + self.origin.1));
-                    let [right, down] = [0, 128].map(|shift| {
-                        (self.fade as f32 * self.grain.at(across + shift, down + shift / 2)) as i32
-                    });
-                    let other = samples.classes[around.index(x + right, row + down)];
+                    let [right, down] = frays[x.wrapping_add(self.origin.0) as usize % FRAY].map(isize::from);
+                    let step = down.wrapping_mul(width as isize).wrapping_add(right);
+                    let other = samples.classes[index.wrapping_add_signed(step)];
                     column.class = if self.fades[usize::from(other)] { other } else { column.class };
                 } else if column.cover != Cover::Grass {
                     continue;
                 } else if let Some(wild) = &self.wilderness {
-                    let (index, far) = (around.index(x, row), reach as i32);
+                    let far = reach as i32;
                     let rise = |stride: usize| {
                         Some(metres[index + stride] - metres[index - stride])
                             .filter(|rise| rise.is_finite())

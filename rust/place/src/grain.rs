@@ -3,7 +3,7 @@
 use imagemap_base::noise::{lerp, smoothstep};
 use imagemap_base::rng::{Purpose, Rng};
 
-const SIDE: i32 = 256;
+pub const SIDE: i32 = 256;
 /// Cells between the knots of each octave, and its weight.
 const OCTAVES: [(i32, f32); 3] = [(16, 0.55), (8, 0.55), (4, 0.4)];
 
@@ -39,6 +39,17 @@ impl Grain {
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> f32 {
         self.0[((y & (SIDE - 1)) * SIDE + (x & (SIDE - 1))) as usize]
+    }
+
+    /// The values of a row, from `left` on.
+    pub fn fill_row(&self, values: &mut [f32], left: i32, y: i32) {
+        let row = &self.0[((y & (SIDE - 1)) * SIDE) as usize..][..SIDE as usize];
+        let (before, after) = row.split_at((left & (SIDE - 1)) as usize);
+        for run in values.chunks_mut(SIDE as usize) {
+            let (first, rest) = run.split_at_mut(after.len().min(run.len()));
+            first.copy_from_slice(&after[..first.len()]);
+            rest.copy_from_slice(&before[..rest.len()]);
+        }
     }
 
     /// As `at`, but so many times as large.

@@ -12,6 +12,7 @@ fn zigzag(step: i16) -> [u8; 2] {
     ((step << 1) ^ (step >> 15)).to_le_bytes()
 }
 
+#[inline]
 fn unzigzag(bytes: [u8; 2]) -> i16 {
     let folded = u16::from_le_bytes(bytes);
     (folded >> 1) as i16 ^ -((folded & 1) as i16)
@@ -74,28 +75,40 @@ pub fn encode(number: u32, tile: &Tile) -> Vec<u8> {
     bytes
 }
 
+fn read_columns(planes: &[u8]) -> Option<Vec<Column>> {
+    let [ground_low, ground_high, depth_low, depth_high, covers, waters, classes]: &[[u8; COLUMNS]; 7] =
+        planes.as_chunks().0.try_into().ok()?;
+    // The codes have no gaps, so all are known if the greatest is.
+    Cover::from_code(covers.iter().copied().fold(0, u8::max))?;
+    Water::from_code(waters.iter().map(|water| water & !APRON).fold(0, u8::max))?;
+    let (mut columns, mut ground, mut depth) = (vec![Column::default(); COLUMNS], 0i16, 0u16);
+    for (index, column) in (0..COLUMNS).zip(&mut columns) {
+        ground = ground.wrapping_add(unzigzag([ground_low[index], ground_high[index]]));
+        depth = depth.wrapping_add_signed(unzigzag([depth_low[index], depth_high[index]]));
+        *column = Column {
+            ground,
+            depth,
+            cover: Cover::from_code(covers[index]).unwrap_or_default(),
+            water: Water::from_code(waters[index] & !APRON).unwrap_or_default(),
+            class: classes[index],
+            is_apron: waters[index] & APRON != 0,
+        };
+    }
+    Some(columns)
+}
+
 /// A tile of format 1 is one with no structures and no apron. `None` if it is not what `encode` gives.
 pub fn decode(number: u32, bytes: &[u8]) -> Option<Tile> {
     let (columns, structures) = bytes.strip_prefix(&number.to_le_bytes())?.split_at_checked(7 * COLUMNS)?;
-    let mut last = Column::default();
-    let column = |[a, b, c, d, cover, water, class]: [u8; 7]| {
-        last = Column {
-            ground: last.ground.wrapping_add(unzigzag([a, b])),
-            depth: last.depth.wrapping_add_signed(unzigzag([c, d])),
-            cover: Cover::from_code(cover)?,
-            water: Water::from_code(water & !APRON)?,
-            class,
-            is_apron: water & APRON != 0,
-        };
-        Some(last)
-    };
     let (mut index, mut low) = (0, 0i16);
     let stack = |[a, b, c, d, e, f, g, h]: [u8; 8]| {
         (index, low) = (index + u32::from(u16::from_le_bytes([a, b])), low.wrapping_add(unzigzag([c, d])));
         let (high, material) = (low.wrapping_add(i16::from_le_bytes([e, f])), u16::from_le_bytes([g, h]));
         (index < COLUMNS as u32).then_some((index, Stack { low, high, material, gives_way: false }))
     };
-    let columns = records(columns).map(column).collect::<Option<_>>()?;
-    let tile = Tile { columns, structures: records(structures).map(stack).collect::<Option<_>>()? };
+    let tile = Tile {
+        columns: read_columns(columns)?,
+        structures: records(structures).map(stack).collect::<Option<_>>()?,
+    };
     structures.len().is_multiple_of(8).then_some(tile)
 }

@@ -8,6 +8,8 @@ use std::path::Path;
 
 /// The last byte is the format's version.
 const MAGIC: &[u8; 16] = b"imagemap-pack\0\0\x01";
+/// The usual 6 takes much longer, and saves little.
+const LEVEL: u32 = 4;
 const INDEX_ENTRY: usize = 8;
 
 pub struct Entry {
@@ -18,7 +20,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(number: u32, bytes: &[u8]) -> Entry {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
         let whole = [&number.to_le_bytes(), &(bytes.len() as u32 + 8).to_le_bytes(), bytes].concat();
         Entry {
             number,

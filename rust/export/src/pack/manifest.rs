@@ -38,8 +38,9 @@ impl Regions {
         (self.across * self.down) as u32
     }
 
-    /// Their numbers, in squares of so many a side.
-    pub fn squares(self, side: i32) -> Vec<Vec<u32>> {
+    /// Their numbers, in squares of up to `widest` a side. A small map has smaller ones, so that each core gets some.
+    pub fn squares(self, widest: i32) -> Vec<Vec<u32>> {
+        let side = (self.across.max(self.down) / 3 + 1).min(widest);
         let all = Window::of_size((self.across, self.down));
         all.parts(side).map(|square| square.cells().map(|(x, z)| all.index(x, z) as u32).collect()).collect()
     }

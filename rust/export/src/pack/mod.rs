@@ -35,8 +35,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// At up to eight bytes a column, the data stays within what Lua can seek in on any system.
 const MOST_COLUMNS: i64 = 250_000_000;
-/// A run is a square of regions, which share their tiles.
-const SIDE_OF_A_RUN: i32 = 8;
+/// A run is a square of regions, which share their tiles. An atlas holds the tiles of so wide a row.
+const WIDEST_RUN: i32 = 16;
 const ENTRIES_A_REGION: u32 = 3;
 const RUNS_AT_ONCE: usize = 8;
 /// The most that the screenshot, the manifest, the Lua and its translations take.
@@ -187,7 +187,7 @@ impl Packer<'_> {
             || message!("The map \"@1\" is damaged. Load it again.", map.name).of_kind(ErrorKind::Damage);
         let (landscape, grid) = (atlas.landscape(map).ok_or_else(damaged)?, Regions::around(map));
         let (slots, runs, failure) =
-            (Slots::of(&landscape), grid.squares(SIDE_OF_A_RUN), |error| unwritable(path, error));
+            (Slots::of(&landscape), grid.squares(WIDEST_RUN), |error| unwritable(path, error));
         let done = AtomicU32::new(0);
         let mut writer = Writer::create(path, 1 + ENTRIES_A_REGION * grid.count()).map_err(failure)?;
         for some in runs.chunks(RUNS_AT_ONCE) {

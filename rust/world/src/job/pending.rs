@@ -240,7 +240,7 @@ impl Pending {
             },
             (Work::Ring(ring), _) => {
                 let mut measuring = ring.take().ok_or_else(|| Message::bug("a ring was measured twice"))?;
-                let Some(errand) = measuring.next(land) else {
+                let Some(errand) = measuring.next(land)? else {
                     self.work = Work::Import(start_apron(*measuring, watch)?);
                     return Ok(Preparation::Measuring(None));
                 };

@@ -17,6 +17,8 @@ const HIGHEST: i32 = 1200;
 const DEEPEST: i32 = 240;
 /// The engine generates land this many strips ahead of the one that is being read.
 const STRIPS_AHEAD: usize = 12;
+/// The share of the progress bar for all rounds but the last.
+const FIRST_ROUNDS: f64 = 0.85;
 
 /// What to ask of the engine.
 pub struct Errand {
@@ -43,8 +45,12 @@ pub struct Ring {
     strip: Strip,
     /// The mapblocks that have been in `strips`, and how many strips this round has.
     listed: (BTreeSet<Cell>, usize),
-    /// New land spreads its trees into what was read before it, so all is read again once all exists.
+    /// How many strips have been read before that round, and how many the widest apron has.
+    progress: (usize, usize),
+    /// New land spreads its trees into what was read before it, so what is beside it is read again once all exists.
     is_last_round: bool,
+    /// All that can be measured, and the chunks that were on record there at the start.
+    before: (Area, HashSet<Pos>),
     /// The chunks that a check could not measure, because it generates nothing.
     missing: Option<HashSet<Pos>>,
 }
@@ -78,7 +84,10 @@ impl Ring {
             None => apron.widths(),
         });
         let widest = map.bounds.grown(widths.last().unwrap_or(&0) + CROWN + BLOCK);
+        let all = widest.grown(BLOCK).with_y(land.grid.edges.min.y, land.grid.edges.max.y);
         let mut ring = Ring {
+            progress: (0, 0),
+            before: (all, HashSet::from_iter(land.existing_chunks(&[all])?)),
             maps: Neighbours { staying, replaced: replaced.into_iter().next() },
             deepest,
             old_land: OldLand::within(widest.with_y(land.grid.edges.min.y, land.grid.edges.max.y), land)?,
@@ -93,6 +102,8 @@ impl Ring {
             is_last_round: setup.singlenode || !may_generate,
             missing: (!may_generate).then(HashSet::new),
         };
+        ring.progress.1 =
+            ring.strips_within(ring.widths.back().unwrap_or(&0) + CROWN, land, |_, _| true).len();
         ring.list_strips(land);
         Ok(ring)
     }
@@ -170,50 +181,71 @@ impl Ring {
     }
 
     /// Starts the next round, and returns whether there is one.
-    fn begin_round(&mut self, land: &Land) -> bool {
+    fn begin_round(&mut self, land: &Land) -> Result<bool> {
+        self.progress.0 += self.listed.1;
         let is_unknown = self.missing.as_ref().is_some_and(|missing| !missing.is_empty());
         if self.widths.len() > 1
             && (is_unknown || self.apron().width_needed(&self.around, self.width()) > self.width())
         {
             self.widths.pop_front();
+            self.list_strips(land);
         } else if self.is_last_round {
             if self.apron().goes_round() && self.width() > 0 {
                 let strips = self.strips_within(self.width() + CROWN, land, |_, _| true);
                 let map = (&self.imported.map, self.deepest);
                 self.inspection = Some(Inspection::new(strips, map, &self.around, &self.old_land, land));
             }
-            return self.inspection.is_some();
+            return Ok(self.inspection.is_some());
         } else {
             self.widths.truncate(1);
             (self.is_last_round, self.listed) = (true, Default::default());
+            self.list_strips(land);
+            let new = land
+                .existing_chunks(&[self.before.0])?
+                .into_iter()
+                .filter(|chunk| !self.before.1.contains(chunk));
+            let columns = HashSet::<_>::from_iter(new.map(|chunk| (chunk.x, chunk.z)));
+            let is_new = |chunk: Area| columns.contains(&(chunk.min.x, chunk.min.z));
+            self.strips.retain(|strip| land.grid.chunks(strip.grown(BLOCK)).any(is_new));
+            (self.listed.1, self.progress.1) = (self.strips.len(), self.progress.0);
         }
-        self.list_strips(land);
-        true
+        Ok(true)
+    }
+
+    /// It only ever rises. The first rounds take the longest, since they wait for the generator.
+    fn fraction(&self) -> f64 {
+        let done = self.listed.1 - self.strips.len();
+        match (self.is_last_round, self.progress) {
+            (true, (0, _)) => done as f64 / self.listed.1 as f64,
+            (true, _) => FIRST_ROUNDS + (1.0 - FIRST_ROUNDS) * done as f64 / self.listed.1 as f64,
+            (false, (before, most)) => FIRST_ROUNDS * ((before + done) as f64 / most as f64).min(1.0),
+        }
     }
 
     /// Does a little of the work. `None` once all is measured, and `Some(None)` if nothing need be surveyed yet.
-    pub fn next(&mut self, land: &mut Land) -> Option<Option<Errand>> {
+    pub fn next(&mut self, land: &mut Land) -> Result<Option<Option<Errand>>> {
         if let Some(inspection) = &mut self.inspection {
             let (label, fraction) = (message!("Looking for builds around"), inspection.fraction());
-            return Some(Some(Errand { task: inspection.next(&self.old_land, land)?, label, fraction }));
+            return Ok(inspection
+                .next(&self.old_land, land)
+                .map(|task| Some(Errand { task, label, fraction })));
         }
-        let Some(&strip) = self.strips.front() else { return self.begin_round(land).then_some(None) };
+        let Some(&strip) = self.strips.front() else { return Ok(self.begin_round(land)?.then_some(None)) };
         let Some(area) = self.next_part(strip, land) else {
             self.end_strip(land);
-            return Some(None);
+            return Ok(Some(None));
         };
         let ahead = self
             .strips
             .get(STRIPS_AHEAD)
             .filter(|_| !self.is_last_round)
             .map(|strip| strip.with_y(area.min.y, area.max.y));
-        let done = 1.0 - self.strips.len() as f64 / self.listed.1 as f64;
         self.asked = area;
-        Some(Some(Errand {
+        Ok(Some(Some(Errand {
             task: Task::Sample { area, may_generate: self.may_generate(), ahead },
             label: message!("Measuring the land around"),
-            fraction: if self.is_last_round { 0.7 + 0.3 * done } else { 0.7 * done },
-        }))
+            fraction: self.fraction(),
+        })))
     }
 
     /// Takes the answer to an errand.

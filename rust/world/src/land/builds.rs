@@ -122,6 +122,9 @@ impl Land {
         for block in findings.area.blocks() {
             let found = findings.block(block).expect("it is in the area");
             let Evidence { nodes, on_maps, staying, cleared } = self.evidence(&found, block, maps)?;
+            if nodes.is_empty() && on_maps.is_empty() {
+                continue;
+            }
             // Looking up each of a mapblock's few types is far quicker than each of its nodes.
             let mut doubtful = nodes.with_extras();
             for (node, places) in nodes.by_type() {

@@ -1,7 +1,7 @@
 //! A number for each node of an area, as runs of equal ones.
 
 use imagemap_base::message::{Message, Result};
-use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, Visitor};
 use std::fmt;
 
 /// Run-length coded values: each run is a length and a value.
@@ -52,14 +52,5 @@ impl<'de> Visitor<'de> for RunsVisitor {
     /// Lua has one type for bytes and text.
     fn visit_str<E: Error>(self, text: &str) -> std::result::Result<Runs, E> {
         self.visit_bytes(text.as_bytes())
-    }
-
-    /// The format of the first release's hosts: each number is `length * 65536 + value`.
-    fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> std::result::Result<Runs, A::Error> {
-        let mut runs = Vec::new();
-        while let Some(run) = numbers.next_element::<u64>()? {
-            runs.push((run >> 16, run as u16));
-        }
-        Ok(Runs(runs))
     }
 }

@@ -45,7 +45,7 @@ fn load(engine: &Engine, file: &str, existing: Area) -> [f64; 3] {
 pub fn run(engine: &Engine) {
     for (map, file, existing) in [
         ("384²", "map.png", reach(384, 384)),
-        ("a drawing with its apron", "treasure-island.png", reach(800, 640)),
+        ("a drawing with its apron", "treasure-island.png", reach(900, 740)),
     ] {
         let [whole, underfoot, v7] = medians(|| load(engine, file, existing));
         print_ratio(

@@ -1,16 +1,16 @@
 //! What a list of maps wants in a mapblock. It depends on nothing but the list and the position.
 
-use crate::atlas::{Atlas, MapWindow};
+mod layer;
+
+use crate::atlas::Atlas;
 use imagemap_base::geometry::{Area, BLOCK, Pos};
 use imagemap_model::map::Map;
 use imagemap_model::mask::Mask;
 use imagemap_model::material::{Fill, Material};
-use imagemap_model::terrain::{Column, Cover, Window};
-use imagemap_scenery::landscape::{Landscape, TERRAIN};
-use imagemap_scenery::legend::NO_CLASS;
-use std::ops::{Range, RangeInclusive};
+use imagemap_model::terrain::Column;
+use layer::{Layer, Shaft, Surroundings};
+use std::ops::Range;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// The depth of the open sea around the maps, which equals the default depth of a map's sea.
 pub const SEA_DEPTH: i32 = 32;
@@ -69,9 +69,12 @@ impl Plan {
         owners.chain(materials).chain(repainted).fold(Mask::EMPTY, |all, more| all | more)
     }
 
-    fn add(&mut self, owner: i64, fill: &Fill, unknown: Mask) {
-        fill.entries().iter().for_each(|(material, nodes)| self.fill.add(material, *nodes));
+    fn add(&mut self, owner: i64, fill: Fill, unknown: Mask) {
         let owned = fill.all() | unknown;
+        match self.fill.entries() {
+            [] => self.fill = fill,
+            _ => fill.entries().iter().for_each(|(material, nodes)| self.fill.add(material, *nodes)),
+        }
         self.unknown |= unknown;
         self.owned |= owned;
         if !owned.is_empty() {
@@ -107,27 +110,6 @@ pub struct Scene {
     foundation: Foundation,
 }
 
-struct Layer {
-    id: i64,
-    sealevel: i32,
-    /// `None` if it is damaged.
-    landscape: Option<Arc<Landscape>>,
-    owned: Area,
-    /// Parts of that, whose columns have heights of their own.
-    extended_from: Vec<Area>,
-    has_foundation: bool,
-    sheet: MapWindow,
-}
-
-/// A block's columns and those around it. Bit 0 is the node under the block, and bit 16 its top.
-type Surroundings = [[u32; 18]; 18];
-
-/// A mask of the bits from Y = `lowest` up, where bit 0 is at `base`.
-#[inline]
-fn from(lowest: i32, base: i32) -> u32 {
-    (u32::MAX << (lowest - base).clamp(0, 17)) & 0x1ffff
-}
-
 #[inline]
 fn inside(bits: impl Fn(usize, usize) -> u32) -> Mask {
     let mut mask = Mask::EMPTY;
@@ -144,33 +126,11 @@ fn beside(nodes: &Surroundings, z: usize, x: usize) -> u32 {
     nodes[z - 1][x] | nodes[z + 1][x] | nodes[z][x - 1] | nodes[z][x + 1]
 }
 
-/// What one map takes of a block.
-#[derive(Default)]
-struct Claim {
-    fill: Fill,
-    columns: Vec<Column>,
-    air: Surroundings,
-    water: Surroundings,
-    /// What cannot be read.
-    unknown: Surroundings,
-    /// All that lies under the map's own space.
-    below: Surroundings,
-}
-
 impl Scene {
     pub fn new(maps: &[Map], area: Area, foundation: Foundation, atlas: &mut Atlas) -> Scene {
         let near =
             maps.iter().rev().filter(|map| map.reach(foundation != Foundation::None).overlap(area).is_some());
-        let layer = |map: &Map| Layer {
-            id: map.lineage().owner,
-            sealevel: map.sealevel,
-            landscape: atlas.landscape(map),
-            owned: map.owned(),
-            extended_from: map.extended_from.clone(),
-            has_foundation: map.has_foundation != Some(false),
-            sheet: atlas.window(map, area.grown(1)),
-        };
-        Scene { layers: near.map(layer).collect(), foundation }
+        Scene { layers: near.map(|map| Layer::new(map, area, atlas)).collect(), foundation }
     }
 
     pub fn surfaces(&self) -> impl Iterator<Item = &Material> {
@@ -215,29 +175,44 @@ impl Scene {
 
     /// For a column of blocks, from the bottom up. Most are air over air or stone under stone, and share one plan.
     pub fn plans(&self, column: Area) -> impl Iterator<Item = (Pos, Rc<Plan>)> {
-        let seams: Vec<_> = self.layers.iter().flat_map(|layer| layer.seams(column)).collect();
+        let shafts = self.shafts(column.min);
+        let seams: Vec<_> = shafts.iter().flat_map(Shaft::seams).collect();
         let mut uniform = None;
         column.blocks().map(move |block| {
             let is_uniform =
                 seams.iter().all(|seam| *seam.end() < block.y - 1 || *seam.start() > block.y + BLOCK);
-            let plan = uniform.take().filter(|_| is_uniform).unwrap_or_else(|| Rc::new(self.plan(block)));
+            let plan = uniform
+                .take()
+                .filter(|_| is_uniform)
+                .unwrap_or_else(|| Rc::new(self.plan_in(&shafts, block.y)));
             uniform = is_uniform.then(|| plan.clone());
             (block, plan)
         })
     }
 
     pub fn plan(&self, block: Pos) -> Plan {
+        self.plan_in(&self.shafts(block), block.y)
+    }
+
+    fn shafts(&self, corner: Pos) -> Vec<Shaft<'_>> {
+        self.layers.iter().map(|layer| layer.shaft(corner)).collect()
+    }
+
+    fn plan_in(&self, shafts: &[Shaft], bottom: i32) -> Plan {
         let (mut plan, mut covered, mut foundation) =
             (Plan::default(), Surroundings::default(), Fill::default());
-        for layer in &self.layers {
-            let claim = layer.claim(block, &mut covered);
+        for (layer, shaft) in self.layers.iter().zip(shafts) {
+            let claim = shaft.claim(bottom, &mut covered);
             let [air, water, unknown, below] = [&claim.air, &claim.water, &claim.unknown, &claim.below]
                 .map(|nodes| inside(|z, x| nodes[z][x]));
             // The rim of a later map may lie in this one.
             let plugs = water & plan.beside_air | air & plan.beside_water;
-            let mut fill = claim.fill.narrowed(|_, nodes| nodes - plugs);
-            fill.add(&Material::STONE, plugs);
-            plan.add(layer.id, &fill, unknown);
+            let mut fill = claim.fill;
+            if !plugs.is_empty() {
+                fill = fill.narrowed(|_, nodes| nodes - plugs);
+                fill.add(&Material::STONE, plugs);
+            }
+            plan.add(layer.id, fill, unknown);
             if plan.owners.last().is_some_and(|owner| owner.0 == layer.id) {
                 plan.columns.push((layer.id, claim.columns));
             }
@@ -251,96 +226,12 @@ impl Scene {
                 .add(&if has_ores { Material::ORE_STONE } else { Material::STONE }, below - foundation.all());
         }
         if self.foundation != Foundation::None {
-            plan.add(FOUNDATION, &foundation.narrowed(|_, nodes| nodes - plan.owned), Mask::EMPTY);
+            plan.add(FOUNDATION, foundation.narrowed(|_, nodes| nodes - plan.owned), Mask::EMPTY);
         }
         Plan {
             beside_water: plan.beside_water - plan.owned,
             beside_air: plan.beside_air - plan.owned,
             ..plan
         }
-    }
-}
-
-impl Layer {
-    /// The spans of Y in which a node in or beside a column of blocks can differ from the one under it.
-    fn seams(&self, column: Area) -> Vec<RangeInclusive<i32>> {
-        let (left, top) = (column.min.x - self.owned.min.x, self.owned.max.z - column.max.z);
-        let (mut lowest, mut highest) = (i32::MAX / 2, i32::MIN / 2);
-        for (x, row) in (Window { left, top, width: BLOCK, height: BLOCK }).grown(1).cells() {
-            let present = self.sheet.at(x, row).filter(|column| column.cover != Cover::Absent);
-            let Some((column, landscape)) = present.zip(self.landscape.as_ref()) else { continue };
-            let [air, _, surface, soil, _] = landscape.strata(column);
-            (lowest, highest) = (lowest.min(surface.1).min(soil.1), highest.max(air.1));
-            for stack in self.sheet.stacks(x, row) {
-                (lowest, highest) = (lowest.min(stack.low.into()), highest.max(i32::from(stack.high) + 1));
-            }
-        }
-        let ends =
-            self.extended_from.iter().chain([&self.owned]).flat_map(|area| [area.min.y, area.max.y + 1]);
-        ends.map(|y| y..=y).chain([self.sealevel + lowest..=self.sealevel + highest]).collect()
-    }
-
-    /// Takes what later maps have not `covered`.
-    fn claim(&self, block: Pos, covered: &mut Surroundings) -> Claim {
-        let palette = self.landscape.as_ref().map_or(&[][..], |landscape| &landscape.materials.0);
-        // Few of a landscape's materials are in any one block, so each gets its mask when it is met.
-        let (mut places, mut masks) =
-            (vec![usize::MAX; TERRAIN.len() + palette.len()], Vec::<(usize, Mask)>::new());
-        let (mut claim, base) =
-            (Claim { columns: vec![Column::default(); 256], ..Claim::default() }, block.y - 1);
-        let up_from = |y: i32| from(self.sealevel + y, base);
-        for (z, x) in (0..BLOCK as usize + 2).flat_map(|z| (0..BLOCK as usize + 2).map(move |x| (z, x))) {
-            let at = Pos { x: block.x - 1 + x as i32, y: 0, z: block.z - 1 + z as i32 };
-            let owned =
-                self.extended_from.iter().find(|old| old.with_y(0, 0).contains(at)).unwrap_or(&self.owned);
-            let (cell, not_below) =
-                ((at.x - self.owned.min.x, self.owned.max.z - at.z), from(owned.min.y, base));
-            let span = not_below & !from(owned.max.y + 1, base);
-            let (column, mut left) = (self.sheet.at(cell.0, cell.1), span & !covered[z][x]);
-            if column.is_some_and(|column| column.cover == Cover::Absent) {
-                continue;
-            }
-            covered[z][x] |= span;
-            let (Some(column), Some(landscape)) = (column, &self.landscape) else {
-                claim.unknown[z][x] = left;
-                continue;
-            };
-            claim.air[z][x] = left & up_from(column.top() + 1);
-            claim.water[z][x] = left & up_from(i32::from(column.ground) + 1) & !claim.air[z][x];
-            claim.below[z][x] = if self.has_foundation { !not_below } else { 0 };
-            if !(1..=BLOCK as usize).contains(&z) || !(1..=BLOCK as usize).contains(&x) {
-                continue;
-            }
-            // The nodes that a user's rules name are numbered anew each time. Their materials are compared.
-            let class =
-                if column.cover == Cover::Chosen || column.depth > 0 { NO_CLASS } else { column.class };
-            claim.columns[(z - 1) * 16 + x - 1] = Column { class, ..column };
-            let mut take = |material: usize, heights: u32| {
-                let nodes = ((left & heights) >> 1) as u16;
-                if nodes != 0 {
-                    if places[material] == usize::MAX {
-                        places[material] = masks.len();
-                        masks.push((material, Mask::EMPTY));
-                    }
-                    masks[places[material]].1.0[z - 1][x - 1] |= nodes;
-                    left &= !heights;
-                }
-            };
-            for stack in self.sheet.stacks(cell.0, cell.1) {
-                take(
-                    TERRAIN.len() + usize::from(stack.material),
-                    up_from(stack.low.into()) & !up_from(i32::from(stack.high) + 1),
-                );
-            }
-            for (material, lowest) in landscape.strata(column) {
-                take(material, up_from(lowest));
-            }
-        }
-        for (material, nodes) in masks {
-            claim
-                .fill
-                .add(TERRAIN.get(material).unwrap_or_else(|| &palette[material - TERRAIN.len()]), nodes);
-        }
-        claim
     }
 }
