@@ -3,9 +3,10 @@
 use super::band::Band;
 use super::outline::Outline;
 use super::surroundings::{Cell, Growth, Surroundings};
+use hashbrown::HashMap;
 use imagemap_model::material::Slot;
 use imagemap_model::terrain::{Column, Stack, Window};
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 /// A crown is up to this many columns from its trunk.
 pub const CROWN: i32 = 8;

@@ -1,9 +1,8 @@
 //! Decides from what has been found around a map which columns its apron leaves alone.
 
-use super::surroundings::{Cell, Growth, Spot, Surroundings, Traces};
+use super::surroundings::{ByCell, Cell, Cells, Growth, Spot, Surroundings, Traces};
 use imagemap_grid::sides;
 use imagemap_model::terrain::Window;
-use std::collections::{HashMap, HashSet};
 
 /// Columns that are left around a build or a claim, for its doorsteps, its garden and the map's rim.
 const MARGIN: i32 = 2;
@@ -17,7 +16,7 @@ const LARGEST_PILE: usize = 400;
 const LEAVES_WITHIN: i32 = 2;
 
 /// The cells, in groups that are joined side to side.
-fn groups(mut cells: HashSet<Cell>, are_joined: impl Fn(Cell, Cell) -> bool) -> Vec<Vec<Cell>> {
+fn groups(mut cells: Cells, are_joined: impl Fn(Cell, Cell) -> bool) -> Vec<Vec<Cell>> {
     let mut groups = Vec::new();
     for first in Vec::from_iter(cells.iter().copied()) {
         let (mut group, mut done) = (Vec::from_iter(cells.take(&first)), 0);
@@ -72,15 +71,14 @@ impl Traces {
 
     /// The columns to leave alone. One has a spot if the ground is to meet it at another height than was measured.
     /// `highest` is the highest ground that the apron has any reason to rise to.
-    pub fn spared(&self, around: &Surroundings, highest: i32) -> HashMap<Cell, Option<Spot>> {
+    pub fn spared(&self, around: &Surroundings, highest: i32) -> ByCell<Option<Spot>> {
         let builds = self.builds.keys().filter(|cell| !self.maps.contains(cell));
         // Where the sea is only assumed, a margin would be a moat.
-        let (grounded, floating): (HashSet<_>, HashSet<_>) =
-            builds.partition(|cell| around.spots.contains_key(cell));
+        let (grounded, floating): (Cells, Cells) = builds.partition(|cell| around.spots.contains_key(cell));
         let works = grounded.into_iter().chain(self.claims.iter().copied());
         let works = works.chain(self.cellars()).chain(self.piles(around)).chain(self.log_walls(around));
         let with_margin = works.flat_map(|cell| Window::of_cell(cell).grown(MARGIN).cells());
-        let mut spared: HashMap<_, _> =
+        let mut spared: ByCell<_> =
             with_margin.chain(self.maps.iter().copied()).map(|cell| (cell, None)).collect();
         for build in groups(floating, |_, _| true) {
             let ground = build.iter().map(|cell| self.builds[cell] - 1).fold(i32::MAX, i32::min);

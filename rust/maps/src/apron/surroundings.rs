@@ -1,5 +1,6 @@
 //! What lies around a map, as far as it has been measured.
 
+use hashbrown::DefaultHashBuilder;
 use imagemap_model::material::{Palette, Slot};
 use imagemap_model::terrain::Stack;
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 /// A column and a row, counted from the north-west corner of the map without its apron.
 pub type Cell = (i32, i32);
+
+/// An apron looks up millions of cells, for which the standard hasher is slow.
+pub type ByCell<T> = HashMap<Cell, T, DefaultHashBuilder>;
+pub type Cells = HashSet<Cell, DefaultHashBuilder>;
 
 /// One column of the land. Heights count from the map's sea level.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,15 +36,15 @@ pub enum Growth {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Traces {
     /// The columns of other maps.
-    pub maps: HashSet<Cell>,
+    pub maps: Cells,
     /// Columns with a node that no map generator makes, and the Y of the lowest such node.
-    pub builds: HashMap<Cell, i32>,
+    pub builds: ByCell<i32>,
     /// Columns with buried walls, as both dungeons and cellars have, and whether any is mossy.
-    pub masonry: HashMap<Cell, bool>,
+    pub masonry: ByCell<bool>,
     /// Columns whose ground was there before this load, so that people may have built with natural nodes.
-    pub trodden: HashSet<Cell>,
+    pub trodden: Cells,
     /// Columns that someone else has a claim on.
-    pub claims: HashSet<Cell>,
+    pub claims: Cells,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,8 +53,8 @@ pub struct Surroundings {
     pub water_level: i32,
     /// The depth of the sea that lies wherever nothing was measured. With none, the apron leaves such columns alone.
     pub sea_depth: Option<i32>,
-    pub spots: HashMap<Cell, Spot>,
-    pub plants: HashMap<Cell, Vec<(Stack, Growth)>>,
+    pub spots: ByCell<Spot>,
+    pub plants: ByCell<Vec<(Stack, Growth)>>,
     pub materials: Palette,
     pub traces: Traces,
 }

@@ -2,7 +2,7 @@
 
 use super::Land;
 use super::block::departures;
-use super::survey::{Findings, Found};
+use super::survey::{Findings, Found, Kind};
 use crate::setup::{Nature, Origin};
 use imagemap_base::geometry::{Area, BLOCK, Pos};
 use imagemap_base::message::Result;
@@ -92,10 +92,16 @@ impl Land {
         }
     }
 
+    fn is_plain(&self, node: &NodeType, block: Pos) -> bool {
+        [block.y, block.y + BLOCK - 1].into_iter().all(|y| self.sign_of(node, y, false) == Sign::None)
+    }
+
     fn evidence(&mut self, found: &Found, block: Pos, maps: &Neighbours) -> Result<Evidence> {
         let (mut nodes, area) = (Saved::default(), Area::of_block(block));
         let Some(revision) = self.reached(area).map_or(Ok(None), |_| self.built_to(block))? else {
-            found.capture(Mask::FULL, &mut nodes);
+            // Most of the land is as the generator made it, and need not be copied to be looked at.
+            let is_doubtful = |kind: &Kind| !self.is_plain(&kind.node_type(), block);
+            found.capture(found.matching(is_doubtful) | found.with_extras(), &mut nodes);
             return Ok(Evidence { nodes, ..Evidence::default() });
         };
         let mut staying = Mask::EMPTY;
@@ -122,15 +128,13 @@ impl Land {
         for block in findings.area.blocks() {
             let found = findings.block(block).expect("it is in the area");
             let Evidence { nodes, on_maps, staying, cleared } = self.evidence(&found, block, maps)?;
-            if nodes.is_empty() && on_maps.is_empty() {
+            if nodes.is_empty() && on_maps.is_empty() && found.air() == Mask::FULL {
                 continue;
             }
             // Looking up each of a mapblock's few types is far quicker than each of its nodes.
             let mut doubtful = nodes.with_extras();
             for (node, places) in nodes.by_type() {
-                let is_plain = |y| self.sign_of(node, y, false) == Sign::None;
-                doubtful |=
-                    if is_plain(block.y) && is_plain(block.y + BLOCK - 1) { Mask::EMPTY } else { places };
+                doubtful |= if self.is_plain(node, block) { Mask::EMPTY } else { places };
             }
             for index in ((doubtful | on_maps) & Mask::of_area(block, reach)).indices() {
                 let (at, has_extra) = (block.node(index), nodes.extras.contains_key(&(index as u16)));

@@ -26,7 +26,7 @@ impl Kind {
         self.name != "ignore"
     }
 
-    fn node_type(&self) -> NodeType {
+    pub fn node_type(&self) -> NodeType {
         NodeType { name: self.name.clone(), wetness: self.wetness }
     }
 }
