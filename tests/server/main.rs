@@ -55,6 +55,7 @@ mod sparing;
 mod terrain;
 mod towns;
 mod translation;
+mod underfoot;
 mod undo;
 mod watch;
 mod wild;

@@ -1,6 +1,6 @@
 //! The language of the page, and its sentences, which are those of the mod's own catalogue. A terminal gets English.
 
-use crate::mod_folder::MOD;
+use crate::mod_files::MOD;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::sync::{PoisonError, RwLock};

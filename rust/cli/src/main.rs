@@ -5,6 +5,7 @@ mod dropped;
 mod install;
 mod installation;
 mod language;
+mod mod_files;
 mod mod_folder;
 mod page;
 mod remote;

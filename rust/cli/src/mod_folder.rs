@@ -2,13 +2,13 @@
 
 use crate::Result;
 use crate::language::say;
+use crate::mod_files::MOD;
 use imagemap_base::receipt::{Receipt, Spared};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub static MOD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../mod");
 static TEXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../textures");
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
 const README: &str = include_str!("../../../README.md");

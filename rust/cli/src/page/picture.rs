@@ -21,7 +21,7 @@ const SAMPLES: [&str; 2] = ["treasure-island.png", "map.png"];
 const WHOLE_PICTURE: [Point; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
 
 pub fn sample(name: &str) -> Option<&'static [u8]> {
-    let file = SAMPLES.contains(&name).then(|| mod_folder::MOD.get_file(format!("maps/{name}")));
+    let file = SAMPLES.contains(&name).then(|| mod_files::MOD.get_file(format!("maps/{name}")));
     Some(file??.contents())
 }
 

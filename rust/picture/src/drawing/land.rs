@@ -20,7 +20,7 @@ const BURIED: i32 = 2;
 const SEA_SLOPE: f32 = 0.3;
 const BED_HILLS: f32 = 2.5;
 /// Columns along the side of a part. Shaping one takes about fifty bytes a column.
-const PART: i32 = 512;
+pub const PART: i32 = 512;
 
 /// One more than the nodes that a mountain adds to a column, if it has one.
 type Rise = Option<NonZero<i16>>;
@@ -32,6 +32,8 @@ pub struct Shaping<'a> {
     pub maxdepth: i32,
     pub classes: &'a Classes,
     pub cover: Option<&'a PaintedCover>,
+    /// The least side of a part. The land does not depend on it.
+    pub part: i32,
 }
 
 pub struct Land {
@@ -94,7 +96,7 @@ impl Shaping<'_> {
         let (grounds, margin) =
             (&geography.grounds, relief::margin(geography, self.scale).max(to_the_deepest));
         Window::of_size(grounds.size())
-            .parts(PART.max(2 * margin))
+            .parts(self.part.max(2 * margin))
             .map(move |inner| Part::new(grounds, inner, margin))
     }
 
@@ -214,5 +216,39 @@ impl TerrainSource for Land {
             columns: self.columns(window)?,
             structures: self.structures.iter().filter_map(inside).collect(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use imagemap_scenery::legend::LegendStack;
+
+    #[test]
+    fn the_parts_leave_no_seams() {
+        let within = |(x, y): (i32, i32), (east, south, radius): (i32, i32, i32)| {
+            (x - east).pow(2) + (y - south).pow(2) < radius * radius
+        };
+        let grounds = Plane::from_fn((700, 520), |x, y| match (x, y) {
+            at if !within(at, (330, 250, 300)) => Ground::Sea,
+            at if within(at, (230, 200, 9)) => Ground::Summit,
+            at if within(at, (220, 220, 110)) => Ground::Mountain,
+            at if within(at, (430, 215, 25)) => Ground::Pond,
+            (430.., 212..216) => Ground::River,
+            (_, 400..) => Ground::Sand,
+            _ => Ground::Grass,
+        });
+        let contours =
+            Plane::from_fn((70, 52), |x, y| (5.0 - ((x - 43) as f32).hypot((y - 30) as f32) / 3.0).max(0.0));
+        let geography = Geography { contours: Some(contours), ..Geography::of(grounds) };
+        let classes = Classes::of(&mut LegendStack::default().for_drawing(false).unwrap()).unwrap();
+        let [whole, parts] = [700, 1].map(|part| {
+            Shaping { seed: 3, scale: 1.0, maxdepth: 16, classes: &classes, cover: None, part }
+                .land(&geography)
+                .columns
+                .cells
+        });
+        assert!(whole.iter().any(|column| column.ground > 40));
+        assert_eq!(whole.iter().zip(&parts).position(|(one, other)| one != other), None);
     }
 }

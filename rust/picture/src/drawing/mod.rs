@@ -105,8 +105,14 @@ pub fn read(
     progress.check()?;
 
     let (scale, maxdepth) = (request.height as f32 / TRUE_HEIGHT, request.maxdepth);
-    let shaping =
-        land::Shaping { seed: request.seed, scale, maxdepth, classes: &classes, cover: cover.as_ref() };
+    let shaping = land::Shaping {
+        seed: request.seed,
+        scale,
+        maxdepth,
+        classes: &classes,
+        cover: cover.as_ref(),
+        part: land::PART,
+    };
     let terrain = Box::new(shaping.land(&read.geography.resized(size)));
     let notes = census::of(&read.geography).into_iter().chain(doubt);
     let notes = notes.chain(cover.iter().flat_map(|cover| cover.notes(&legend))).collect();
