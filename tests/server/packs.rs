@@ -244,7 +244,7 @@ fn names_are_only_data(engine: &Engine) {
     let mut server = world.start();
     assert_eq!(server.chat("/imagemap list"), format!("\"{name}\": 5 × 5 nodes at 0,0"));
     let keys: Vec<String> = server.lua("local keys = Settings(core.get_modpath('imagemap_my_ile_x') .. '/mod.conf'):get_names() table.sort(keys) return keys");
-    assert_eq!(keys, ["description", "min_minetest_version", "name", "title"]);
+    assert_eq!(keys, ["description", "min_minetest_version", "name", "supported_games", "title"]);
 }
 
 /// Plays a world in the real client, and gives what the driver answers.

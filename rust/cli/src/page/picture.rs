@@ -5,7 +5,7 @@ use super::fields::{Fields, MORE, Problem};
 use super::land::{Chosen, Land, Recipe};
 use super::task::{Latest, next_version};
 use crate::language::say;
-use crate::{Result, WORKSHOP, mod_folder};
+use crate::{Result, WORKSHOP, mod_files};
 use imagemap_drawing::{Hint, Kind};
 use imagemap_export::preview::overlay::{self, Overlay, Study};
 use imagemap_export::preview::thumbnail::Thumbnail;

@@ -61,10 +61,16 @@ fn with_place(engine: &Engine, columns: f64) -> World {
     world
 }
 
+/// So that neither side waits for what the other has left unwritten.
+fn flush_disk() {
+    assert!(Command::new("sync").status().unwrap().success());
+}
+
 /// The time, the extra memory in MB, the bytes a column, and the columns each way.
 fn import(world: &World) -> [f64; 5] {
     let _ = fs::remove_dir_all(world.path("imagemap_store"));
     let _ = ["map.sqlite", "env_meta.txt"].map(|file| fs::remove_file(world.path(file)));
+    flush_disk();
     let mut server = world.start();
     let memory = server.peak_megabytes();
     let time = timed(|| drop(server.load("elevation.tif cover=landcover.tif")));
@@ -79,6 +85,7 @@ fn warp(world: &World, [width, length]: [f64; 2]) -> f64 {
         "-t_srs +proj=tmerc~+lat_0={}~+lon_0={}~+datum=NAD83 -tr 6 6 -te -{east} -{north} {east} {north}",
         CORNER[1], CORNER[0]
     );
+    flush_disk();
     timed(|| {
         for (name, method) in [("elevation.tif", "cubic -ot Int16"), ("landcover.tif", "near")] {
             let options = format!(
