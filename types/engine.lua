@@ -205,6 +205,8 @@ core = {}
 ---@field sort fun(one: imagemap.Pos, other: imagemap.Pos): imagemap.Pos, imagemap.Pos
 ---@field equals fun(one: imagemap.Pos, other: imagemap.Pos): boolean
 ---@field distance fun(from: imagemap.Pos, to: imagemap.Pos): number
+---@field length fun(v: imagemap.Pos): number
+---@field angle fun(a: imagemap.Pos, b: imagemap.Pos): number
 vector = {}
 
 ---@class VoxelArea

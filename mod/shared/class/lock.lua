@@ -54,7 +54,10 @@ function lock.is_protected_otherwise(pos, name)
 	desk.is_lock_aside = true
 	local ok, result = pcall(core.is_protected, pos, name)
 	desk.is_lock_aside = false
-	return ok and result or not ok and error(result, 0)
+	if not ok then
+		error(result, 0)
+	end
+	return result
 end
 
 ---Whether any other mod protects land.
@@ -78,7 +81,7 @@ local function remind(pos, name)
 end
 
 if desk.keeper == core.get_current_modname() then
-	local before = core.is_protected
+	local before = core.is_protected ---@type function
 	desk.check_before_lock, desk.lock_check = before, function(pos, name, ...)
 		return bars(pos, name) or before(pos, name, ...)
 	end

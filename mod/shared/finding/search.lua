@@ -82,7 +82,7 @@ end
 ---Offers the other kinds of thing that have just the typed name, such as a town's river.
 ---@param typed string
 ---@param taken string? The kind that the player has gone to.
----@return string Empty, or a line to add to the reply.
+---@return string line Empty if there is nothing to add to the reply.
 function search.namesakes(typed, taken)
 	local commands, seen = {}, { [taken or ""] = true }
 	for _, hit in ipairs(hits(typed)) do
