@@ -72,6 +72,7 @@ fn a_square_in_an_extract_outlasts_its_elevation() {
 
     // Together, they do not start on all of the region either.
     browser.click("#remove-files");
+    browser.settle();
     browser.drop_files(&[&streets, &ground]);
     browser.wait_for("#extent", "50 × 50 nodes");
     assert_eq!(program.services.requests(" ").len(), 0);

@@ -134,6 +134,8 @@ pub fn screenshot(map: &Map, atlas: &mut Atlas, progress: &Progress) -> Result<V
     let view = view::draw(&surface, SCREENSHOT_DEGREES, SCREENSHOT_WIDTH);
     let mut picture = RgbaImage::from_pixel(view.width(), view.height(), SKY.into());
     imageops::overlay(&mut picture, &view, 0, 0);
+    // Blending rounds down.
+    picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
     Ok(png(&picture))
 }
 
