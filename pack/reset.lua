@@ -27,22 +27,15 @@ local MICROSECONDS_A_STEP = 30000
 ---@type thread?
 local running
 
----@param area imagemap.Area
----@return imagemap.Area
-local function columns_of(area)
-	local min, max = area.min, area.max
-	return { min = vector.new(min.x, -math.huge, min.z), max = vector.new(max.x, math.huge, max.z) }
-end
-
 ---Those of the full mod, and of the packs that have loaded later.
 ---@return imagemap.Area[]
 local function maps_on_top()
 	local areas, all, full = {}, session.packs.bounds, rawget(_G, "imagemap")
 	for place = table.indexof(all, session.manifest.bounds) + 1, #all do
-		areas[#areas + 1] = columns_of(all[place])
+		areas[#areas + 1] = blocks.columns(all[place])
 	end
 	for _, map in ipairs(full and full.status().maps or {}) do
-		areas[#areas + 1] = columns_of({ min = map.minp, max = map.maxp })
+		areas[#areas + 1] = blocks.columns({ min = map.minp, max = map.maxp })
 	end
 	return areas
 end
@@ -50,7 +43,7 @@ end
 ---Each column of them from the top down.
 ---@return imagemap.Area[]
 local function chunks()
-	local found, footprint = {}, { columns_of(session.maps[1].bounds) }
+	local found, footprint = {}, { blocks.columns(session.maps[1].bounds) }
 	for _, corner in ipairs(records.built_chunks()) do
 		found[#found + 1] = blocks.touches(footprint, mapgen.chunk_at(corner)) and mapgen.chunk_at(corner) or nil
 	end

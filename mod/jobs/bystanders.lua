@@ -54,8 +54,7 @@ end
 function bystanders.begin(regions)
 	columns, hover.is_land_changing = {}, true
 	for place, region in ipairs(regions) do
-		columns[place] = blocks.grown(region, 2)
-		columns[place].min.y, columns[place].max.y = -math.huge, math.huge
+		columns[place] = blocks.columns(blocks.grown(region, 2))
 	end
 	shield()
 end

@@ -52,6 +52,14 @@ function blocks.grown(area, by)
 	return { min = vector.subtract(area.min, by), max = vector.add(area.max, by) }
 end
 
+---The area at every height.
+---@param area imagemap.Area
+---@return imagemap.Area
+function blocks.columns(area)
+	local min, max = area.min, area.max
+	return { min = vector.new(min.x, -math.huge, min.z), max = vector.new(max.x, math.huge, max.z) }
+end
+
 ---@param one imagemap.Area
 ---@param other imagemap.Area?
 ---@return imagemap.Area

@@ -36,6 +36,12 @@ local LONG_LINE = 100
 ---@type table<imagemap.Names, imagemap.Named[]?>
 local ranked = setmetatable({}, { __mode = "k" })
 
+---@param entry imagemap.Named
+---@return boolean
+local function is_a_line(entry)
+	return entry.sort == "street" or entry.sort == "river"
+end
+
 ---The most important first. Addresses are left out.
 ---@param names imagemap.Names
 ---@return imagemap.Named[]
@@ -43,7 +49,7 @@ local function by_importance(names)
 	if not ranked[names] then
 		local entries, weights = {}, {}
 		for number, entry in ipairs(names.entries) do
-			local is_line, points = entry.sort == "street" or entry.sort == "river", 0
+			local is_line, points = is_a_line(entry), 0
 			for _, line in ipairs(entry.outline or {}) do
 				points = points + #line / 2
 			end
@@ -64,7 +70,7 @@ end
 ---@param entry imagemap.Named
 ---@return {x: number, y: number}[]
 local function anchors(view, names, entry)
-	local is_line, points, middle = entry.sort == "street" or entry.sort == "river", {}, { x = 0, y = 0 }
+	local is_line, points, middle = is_a_line(entry), {}, { x = 0, y = 0 }
 	for _, line in ipairs(is_line and entry.outline or { { entry.feet[1], entry.feet[3] } }) do
 		for at = 1, #line, 2 do
 			local x, y, is_in_view = viewport.on_form(view, names.origin.x + line[at], names.origin.z - line[at + 1])
@@ -141,7 +147,7 @@ function chart_labels.choose(view, map, viewer, letter)
 	local names, count, seen = gazetteer.of(map), 0, {}
 	for _, entry in ipairs(names and by_importance(names) or {}) do
 		---@cast names imagemap.Names
-		local key, is_line = entry.sort == "river" and entry or entry.key, entry.sort == "street" or entry.sort == "river"
+		local key, is_line = entry.sort == "river" and entry or entry.key, is_a_line(entry)
 		for try, point in ipairs(count < MOST_NAMES and not seen[key] and anchors(view, names, entry) or {}) do
 			local more = not is_line and { feet = gazetteer.position(names, entry.feet), name = entry.name }
 			local words = text.shortened(entry.name, MOST_LETTERS)

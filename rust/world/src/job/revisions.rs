@@ -99,10 +99,15 @@ pub fn repaint(
     Ok((land.timeline.wanted().repainted(name, maps, regions), summary))
 }
 
+/// Where a map is in the list, which a new version of it keeps.
+fn place_of(name: &str, land: &Land) -> usize {
+    land.timeline.maps().iter().position(|map| map.name == name).unwrap_or_default()
+}
+
 /// The revision for a hint. Unlike a repaint, it is a step of the history, and its map may lie under others.
 pub fn hinted(version: Repaint, order: &Order, land: &mut Land) -> Result<(Revision, Summary)> {
     let name = version.imported.map.name.clone();
-    let place = land.timeline.maps().iter().position(|map| map.name == name).unwrap_or_default();
+    let place = place_of(&name, land);
     let (Revision { mut maps, repainted, .. }, summary) = repaint(version, order, land)?;
     maps[place..].rotate_right(1);
     let revision = land.timeline.wanted().followed_by(Operation::Repaint(name), maps, &land.retention()?);
@@ -112,7 +117,7 @@ pub fn hinted(version: Repaint, order: &Order, land: &mut Land) -> Result<(Revis
 /// The revision for an extension. The map keeps its place in the list, and its columns their owner.
 pub fn extended(imported: Imported, order: &Order, land: &mut Land) -> Result<(Revision, Summary)> {
     let Imported { mut map, file, notes, .. } = imported;
-    let place = land.timeline.maps().iter().position(|old| old.name == map.name).unwrap_or_default();
+    let place = place_of(&map.name, land);
     let Lineage { owner, lowest, highest } = land.timeline.maps()[place].lineage();
     map.lineage =
         Some(Lineage { owner, lowest: lowest.min(map.bounds.min.y), highest: highest.max(map.bounds.max.y) });
@@ -129,7 +134,7 @@ pub fn reset(
     order: &Order,
     land: &mut Land,
 ) -> Result<(Revision, Summary)> {
-    let place = land.timeline.maps().iter().position(|old| old.name == map.name).unwrap_or_default();
+    let place = place_of(&map.name, land);
     map.lineage = map.lineage.map(|lineage| Lineage { owner: land.next_map_id(), ..lineage });
     let (operation, mut maps) =
         (Operation::Reset(map.name.clone()), land.store_map(map, file, surroundings)?);

@@ -207,7 +207,7 @@ impl Ring {
             let columns = HashSet::<_>::from_iter(new.map(|chunk| (chunk.x, chunk.z)));
             let is_new = |chunk: Area| columns.contains(&(chunk.min.x, chunk.min.z));
             self.strips.retain(|strip| land.grid.chunks(strip.grown(BLOCK)).any(is_new));
-            (self.listed.1, self.progress.1) = (self.strips.len(), self.progress.0);
+            self.listed.1 = self.strips.len();
         }
         Ok(true)
     }
