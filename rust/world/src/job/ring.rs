@@ -27,6 +27,14 @@ pub struct Errand {
     pub fraction: f64,
 }
 
+/// For the progress bar.
+#[derive(Default)]
+struct StripCounts {
+    in_earlier_rounds: usize,
+    in_this_round: usize,
+    in_widest_apron: usize,
+}
+
 pub struct Ring {
     pub imported: Imported,
     pub around: Surroundings,
@@ -43,14 +51,15 @@ pub struct Ring {
     /// The strips still to read, starting with the current one. Only their X and Z count.
     strips: VecDeque<Area>,
     strip: Strip,
-    /// The mapblocks that have been in `strips`, and how many strips this round has.
-    listed: (BTreeSet<Cell>, usize),
-    /// How many strips have been read before that round, and how many the widest apron has.
-    progress: (usize, usize),
+    /// The mapblocks that have been in `strips`.
+    listed: BTreeSet<Cell>,
+    counts: StripCounts,
     /// New land spreads its trees into what was read before it, so what is beside it is read again once all exists.
     is_last_round: bool,
-    /// All that can be measured, and the chunks that were on record there at the start.
-    before: (Area, HashSet<Pos>),
+    /// All that can be measured.
+    reach: Area,
+    /// The chunks that were on record there at the start.
+    old_chunks: HashSet<Pos>,
     /// The chunks that a check could not measure, because it generates nothing.
     missing: Option<HashSet<Pos>>,
 }
@@ -84,10 +93,11 @@ impl Ring {
             None => apron.widths(),
         });
         let widest = map.bounds.grown(widths.last().unwrap_or(&0) + CROWN + BLOCK);
-        let all = widest.grown(BLOCK).with_y(land.grid.edges.min.y, land.grid.edges.max.y);
+        let reach = widest.grown(BLOCK).with_y(land.grid.edges.min.y, land.grid.edges.max.y);
         let mut ring = Ring {
-            progress: (0, 0),
-            before: (all, HashSet::from_iter(land.existing_chunks(&[all])?)),
+            counts: StripCounts::default(),
+            reach,
+            old_chunks: HashSet::from_iter(land.existing_chunks(&[reach])?),
             maps: Neighbours { staying, replaced: replaced.into_iter().next() },
             deepest,
             old_land: OldLand::within(widest.with_y(land.grid.edges.min.y, land.grid.edges.max.y), land)?,
@@ -98,11 +108,11 @@ impl Ring {
             widths: widths.into(),
             strips: VecDeque::new(),
             strip: Strip::default(),
-            listed: Default::default(),
+            listed: BTreeSet::new(),
             is_last_round: setup.singlenode || !may_generate,
             missing: (!may_generate).then(HashSet::new),
         };
-        ring.progress.1 =
+        ring.counts.in_widest_apron =
             ring.strips_within(ring.widths.back().unwrap_or(&0) + CROWN, land, |_, _| true).len();
         ring.list_strips(land);
         Ok(ring)
@@ -144,13 +154,13 @@ impl Ring {
 
     /// Queues the strips that have not been listed yet.
     fn list_strips(&mut self, land: &Land) {
-        let mut listed = std::mem::take(&mut self.listed.0);
+        let mut listed = std::mem::take(&mut self.listed);
         self.strips = self.strips_within(self.width() + CROWN, land, |square, block| {
             let is_of_use = !land.setup.singlenode
                 || self.maps.staying.iter().any(|map| map.bounds.with_y(0, 0).overlap(block).is_some());
             is_of_use && listed.insert(square)
         });
-        self.listed = (listed, self.strips.len());
+        (self.listed, self.counts.in_this_round) = (listed, self.strips.len());
     }
 
     /// The next part of the first strip: around the world's water at first, then up, and then down.
@@ -182,7 +192,7 @@ impl Ring {
 
     /// Starts the next round, and returns whether there is one.
     fn begin_round(&mut self, land: &Land) -> Result<bool> {
-        self.progress.0 += self.listed.1;
+        self.counts.in_earlier_rounds += self.counts.in_this_round;
         let is_unknown = self.missing.as_ref().is_some_and(|missing| !missing.is_empty());
         if self.widths.len() > 1
             && (is_unknown || self.apron().width_needed(&self.around, self.width()) > self.width())
@@ -198,28 +208,29 @@ impl Ring {
             return Ok(self.inspection.is_some());
         } else {
             self.widths.truncate(1);
-            (self.is_last_round, self.listed) = (true, Default::default());
+            (self.is_last_round, self.listed) = (true, BTreeSet::new());
             self.list_strips(land);
             let new = land
-                .existing_chunks(&[self.before.0])?
+                .existing_chunks(&[self.reach])?
                 .into_iter()
-                .filter(|chunk| !self.before.1.contains(chunk));
+                .filter(|chunk| !self.old_chunks.contains(chunk));
             let columns = HashSet::<_>::from_iter(new.map(|chunk| (chunk.x, chunk.z)));
             let is_new = |chunk: Area| columns.contains(&(chunk.min.x, chunk.min.z));
             self.strips.retain(|strip| land.grid.chunks(strip.grown(BLOCK)).any(is_new));
-            self.listed.1 = self.strips.len();
+            self.counts.in_this_round = self.strips.len();
         }
         Ok(true)
     }
 
     /// It only ever rises. The first rounds take the longest, since they wait for the generator.
     fn fraction(&self) -> f64 {
-        let done = self.listed.1 - self.strips.len();
-        match (self.is_last_round, self.progress) {
-            (true, (0, _)) => done as f64 / self.listed.1 as f64,
-            (true, _) => FIRST_ROUNDS + (1.0 - FIRST_ROUNDS) * done as f64 / self.listed.1 as f64,
-            (false, (before, most)) => FIRST_ROUNDS * ((before + done) as f64 / most as f64).min(1.0),
+        let StripCounts { in_earlier_rounds, in_this_round, in_widest_apron } = self.counts;
+        let done = in_this_round - self.strips.len();
+        if !self.is_last_round {
+            return FIRST_ROUNDS * ((in_earlier_rounds + done) as f64 / in_widest_apron as f64).min(1.0);
         }
+        let start = if in_earlier_rounds == 0 { 0.0 } else { FIRST_ROUNDS };
+        start + (1.0 - start) * done as f64 / in_this_round as f64
     }
 
     /// Does a little of the work. `None` once all is measured, and `Some(None)` if nothing need be surveyed yet.
