@@ -73,7 +73,12 @@ impl Lattice {
 
     /// The groups of touching members. No cell of the border may be a member.
     pub fn components(self, is_member: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
-        components(self.cells(), self.inner(), |cell| self.around(cell), is_member)
+        components(
+            self.cells(),
+            self.inner().filter(|&cell| is_member(cell)),
+            |cell| self.around(cell),
+            &is_member,
+        )
     }
 
     /// The distance from each inner cell to the nearest target.

@@ -57,11 +57,11 @@ pub struct Bodies {
 }
 
 impl Solver<'_> {
-    /// Every body is a lake to begin with.
-    pub(super) fn find_bodies(&mut self, cover_cell: f64) -> Bodies {
+    /// Every body is a lake to begin with. `offshore` is each cell's distance from the nearest that is decided.
+    pub(super) fn find_bodies(&mut self, offshore: &[u32], cover_cell: f64) -> Bodies {
         let lattice = self.lattice;
         let mut bodies = Bodies { all: Vec::new(), owner: vec![NO_BODY; lattice.cells()] };
-        let (offshore, open) = (lattice.distances(|cell| !self.is_undecided(cell)), self.units(OPEN_WATER));
+        let open = self.units(OPEN_WATER);
         let (mut claims, mut is_stepped) = (vec![Claim::NONE; lattice.cells()], vec![false; lattice.cells()]);
         for core in lattice.components(|cell| offshore[cell] >= open) {
             let (sketch, cells, reach) = (self.sketch, &self.cells, self.units(OPEN_WATER + 1.0));

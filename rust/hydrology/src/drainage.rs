@@ -18,6 +18,10 @@ const RELUCTANCE_BY_WATER: f32 = 8.0;
 /// Metres that it will climb out of a hollow, or away from where a river comes in. A deeper one is a basin with no outlet.
 pub const DEEPEST_HOLLOW: f32 = 20.0;
 
+/// To each neighbour, in the order of `Lattice::around`.
+const SLOPE_A_METRE: [f32; 8] =
+    [1.0, 1.0, 1.0, 1.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2, FRAC_1_SQRT_2, FRAC_1_SQRT_2];
+
 const SETTLED: u32 = 1 << 31;
 const UNREACHED: u32 = SETTLED - 1;
 
@@ -79,23 +83,27 @@ impl Drainage {
             order.push(cell as u32);
             // It was found from its lowest neighbour, which is often not the steepest way down.
             let (current, mut steepest) = (sites[cell], 0.0);
-            let mut receiver = current.receiver;
-            for (place, next) in lattice.around(cell).into_iter().enumerate() {
-                let site = &mut sites[next];
-                let slope = (current.height - site.height) * if place < 4 { 1.0 } else { FRAC_1_SQRT_2 };
+            let (mut receiver, around, mut new) = (current.receiver, lattice.around(cell), 0u8);
+            for (place, next) in around.into_iter().enumerate() {
+                let site = sites[next];
+                let slope = (current.height - site.height) * SLOPE_A_METRE[place];
                 let is_steeper = (site.receiver >= SETTLED) & (slope > steepest);
                 (steepest, receiver) =
                     select_unpredictable(is_steeper, (slope, next as u32), (steepest, receiver));
-                if (site.receiver == UNREACHED) & !site.height.is_nan() {
-                    site.receiver = cell as u32;
-                    frontier.push(next, site.height);
-                }
+                new |= u8::from((site.receiver == UNREACHED) & !site.height.is_nan()) << place;
+            }
+            // As a bit mask, since the processor cannot predict which neighbours are new.
+            while new != 0 {
+                let next = around[new.trailing_zeros() as usize];
+                sites[next].receiver = cell as u32;
+                frontier.push(next, sites[next].height);
+                new &= new - 1;
             }
             sites[cell].receiver =
                 SETTLED | if current.receiver == cell as u32 { current.receiver } else { receiver };
         }
         drop(frontier);
-        Drainage { receivers: sites.iter().map(|site| site.receiver & !SETTLED).collect(), order }
+        Drainage { receivers: sites.par_iter().map(|site| site.receiver & !SETTLED).collect(), order }
     }
 
     #[inline]

@@ -154,8 +154,13 @@ pub fn solve(sketch: &mut Sketch, settings: &Settings) -> Vec<Wet> {
     let (sketch, unit) = (&*sketch, scales.unit);
     let mut solver = Solver::new(sketch, scales, cells);
     if settings.streams.is_some() || lattice.inner().any(|cell| solver.is_undecided(cell)) {
-        solver.floor = lattice.lowest_within(&sketch.lowest, (1.5 * unit) as usize);
-        let mut bodies = solver.find_bodies(settings.cover_cell);
+        let (floor, offshore) = rayon::join(
+            || lattice.lowest_within(&sketch.lowest, (1.5 * unit) as usize),
+            || lattice.distances(|cell| !solver.is_undecided(cell)),
+        );
+        solver.floor = floor;
+        let mut bodies = solver.find_bodies(&offshore, settings.cover_cell);
+        drop(offshore);
         let drainage = solver.drain(&bodies);
         solver.find_courses(&mut bodies, &drainage);
         solver.level_lakes(&bodies);

@@ -37,19 +37,17 @@ pub type TileRelief = (Window, Relief);
 /// Y of the highest thing on a map. Only tiles that are high enough to hold it get their scenery worked out.
 pub fn summit(
     terrain: &dyn TerrainSource,
-    landscape: &Landscape,
+    (landscape, outlook): (&Landscape, &Outlook),
     mut tiles: Vec<TileRelief>,
     (highest, arrival): (i32, (i32, i32)),
     progress: &Progress,
 ) -> Result<i32> {
     let (mut summit, tallest, margin) = (highest, landscape.tallest(), landscape.margin());
-    let outlook = Outlook::new(landscape);
     tiles.sort_by_key(|tile| -tile.1.highest);
     for some in tiles.chunks(AT_ONCE) {
         progress.check()?;
         let highest = |&(window, _): &TileRelief| {
-            let near = terrain.columns(window.grown(outlook.span))?;
-            let Some(window) = outlook.hopeful_part(window, &near, summit) else { return Ok(None) };
+            let Some(window) = outlook.hopeful_part(window, summit) else { return Ok(None) };
             let columns = terrain.columns(window.grown(margin))?;
             Ok(Scenery::highest(landscape, window, &columns, arrival, summit))
         };

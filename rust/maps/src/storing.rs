@@ -6,7 +6,7 @@ use imagemap_base::geometry::Area;
 use imagemap_base::message::{Result, message};
 use imagemap_base::progress::Progress;
 use imagemap_model::terrain::{TerrainSource, Window, tiles_along};
-use imagemap_scenery::landscape::Landscape;
+use imagemap_scenery::landscape::{Landscape, Outlook};
 use imagemap_store::terrain_file::{self, Writer};
 use rayon::prelude::*;
 use std::path::Path;
@@ -14,6 +14,8 @@ use tempfile::NamedTempFile;
 
 /// Enough to keep the cores busy, and few enough that memory stays flat.
 const TILES_AT_ONCE: usize = 256;
+/// The most that one thread takes on, so that no other waits long for it at the end of a batch.
+const TILES_IN_A_ROW: usize = 4;
 
 pub struct Stored {
     pub file: NamedTempFile,
@@ -78,7 +80,7 @@ pub fn store(
         message!("The map cannot be stored in @1: @2. Check that the disk has room.", folder.display(), error)
     };
     let mut writer = Writer::create(folder, tiles).map_err(unwritable)?;
-    let mut reliefs = Vec::new();
+    let (mut reliefs, mut outlook) = (Vec::new(), Outlook::new(&landscape, size));
     for first in (0..tiles).step_by(TILES_AT_ONCE) {
         progress.report(f64::from(first) / f64::from(tiles))?;
         let last = tiles.min(first + TILES_AT_ONCE as u32);
@@ -86,13 +88,18 @@ pub fn store(
             let window = Window::of_tile(number, size.0);
             let tile = terrain.tile(window)?;
             let relief = Relief::of(&tile, window, size).map(|relief| (window, relief));
-            Ok((terrain_file::encode(number, &tile), relief, !tile.structures.is_empty()))
+            let peaks = (window, outlook.measure(&tile.columns));
+            Ok((terrain_file::encode(number, &tile), relief, peaks, !tile.structures.is_empty()))
         };
-        for (bytes, relief, has_structures) in
-            (first..last).into_par_iter().map(make_tile).collect::<Result<Vec<_>>>()?
+        for (bytes, relief, (window, peaks), has_structures) in (first..last)
+            .into_par_iter()
+            .with_max_len(TILES_IN_A_ROW)
+            .map(make_tile)
+            .collect::<Result<Vec<_>>>()?
         {
             bytes.and_then(|bytes| writer.append(&bytes)).map_err(unwritable)?;
             reliefs.extend(relief);
+            outlook.add(window, &peaks);
             landscape.has_structures |= has_structures;
         }
     }
@@ -105,7 +112,62 @@ pub fn store(
             (sight.cell, Some(sight))
         }
     };
-    let (file, bytes) = writer.finish(&landscape).map_err(unwritable)?;
-    relief.highest = relief::summit(terrain, &landscape, reliefs, (relief.highest, cell), progress)?;
+    let (written, summit) = rayon::join(
+        || writer.finish(&landscape),
+        || relief::summit(terrain, (&landscape, &outlook), reliefs, (relief.highest, cell), progress),
+    );
+    let (file, bytes) = written.map_err(unwritable)?;
+    relief.highest = summit?;
     Ok(Some(Stored { file, bytes, relief, sight }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use imagemap_base::rng::{Purpose, Rng};
+    use imagemap_model::terrain::{Column, Cover};
+    use imagemap_scenery::landscape::{Scenery, Soil};
+    use imagemap_scenery::legend::{Ground, LEGENDS};
+    use proptest::prelude::*;
+
+    const MAP: Window = Window { left: 0, top: 0, width: 300, height: 170 };
+
+    /// Plateaus of random heights and classes, so that the highest thing seldom stands on the highest ground.
+    struct Plateaus(u64);
+
+    impl TerrainSource for Plateaus {
+        fn size(&self) -> (i32, i32) {
+            (MAP.width, MAP.height)
+        }
+
+        fn columns(&self, window: Window) -> Result<Vec<Column>> {
+            let column = |(x, y): (i32, i32)| {
+                let mut rng = Rng::at(self.0, Purpose::Patch, (x / 43, y / 37));
+                let (class, ground) =
+                    (1 + rng.below(LEGENDS[0].classes.len()) as u8, rng.within(1..=30) as i16);
+                let cover =
+                    if LEGENDS[0].ground(class) == Some(Ground::Land) { Cover::OfClass } else { Cover::Sand };
+                if MAP.has(x, y) {
+                    Column { ground, cover, class, ..Column::default() }
+                } else {
+                    Column::default()
+                }
+            };
+            Ok(window.cells().map(column).collect())
+        }
+    }
+
+    proptest! {
+        #![proptest_config(imagemap_tools::seeded!(24))]
+        #[test]
+        fn the_highest_point_is_that_of_all_the_scenery(seed: u64) {
+            let (terrain, landscape) = (Plateaus(seed), Landscape::new(&LEGENDS[0], Soil::Thin, true, seed));
+            let columns = terrain.columns(MAP.grown(landscape.margin())).unwrap();
+            let scenery = Scenery::new(&landscape, MAP, &columns, (9, 9), Vec::new());
+            let tops = MAP.cells().flat_map(|(x, y)| scenery.at(x, y)).map(|stack| i32::from(stack.high));
+            let highest = tops.chain(columns.iter().map(|column| column.top())).max();
+            let stored = store(&terrain, landscape, Arrival::At((9, 9)), &std::env::temp_dir(), &Progress::default());
+            prop_assert_eq!(stored.unwrap().map(|stored| stored.relief.highest), highest);
+        }
+    }
 }

@@ -61,7 +61,7 @@ fn drifts(window: Window, origin: (i32, i32)) -> Vec<[f32; 2]> {
 }
 
 /// Gives a class to each of a row's columns that has none yet, and whose spot is in the layer.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn fill(classes: &mut [u8], spots: &[Spot], ballots: &Ballots, warp: &Warp) {
     if warp.is_coarse() {
         for (class, &spot) in classes.iter_mut().zip(spots) {

@@ -21,6 +21,8 @@ pub struct Land {
     pub spool: Option<Spool>,
     pub sketch: Sketch,
     pub waters: Vec<Wet>,
+    /// By cell, as `plain_cells` gives it.
+    pub is_plain: Vec<bool>,
     /// Columns along the side of a cell of the sketch.
     pub step: i32,
     /// The cell of the sketch that the map starts in.
@@ -40,6 +42,14 @@ type Cell = (i32, i32);
 /// Along one axis: the sketch's cell that a column is in, the nearer one beside that, and the latter's weight.
 type Between = (usize, usize, f32);
 
+/// By cell of the sketch: whether it leaves the columns that have an elevation as they are.
+pub fn plain_cells(sketch: &Sketch, waters: &[Wet]) -> Vec<bool> {
+    let is_plain = |(signs, wet): (&u16, &Wet)| {
+        (signs & (Sign::Glitch as u16 | Sign::Raised as u16) == 0) & (wet.kind == Water::None)
+    };
+    sketch.signs.iter().zip(waters).map(is_plain).collect()
+}
+
 impl Land {
     /// `index` gives what a cell's place along this axis adds to its index.
     fn between(&self, at: i32, index: impl Fn(i32) -> usize) -> Between {
@@ -49,13 +59,6 @@ impl Land {
             index(at / self.step + if off_centre < 0.0 { -1 } else { 1 }),
             off_centre.abs(),
         )
-    }
-
-    /// Whether a cell of the sketch leaves the columns that have an elevation as they are.
-    #[inline]
-    fn is_plain(&self, cell: usize) -> bool {
-        (self.sketch.signs[cell] & (Sign::Glitch as u16 | Sign::Raised as u16) == 0)
-            & (self.waters[cell].kind == Water::None)
     }
 
     /// The wet columns of `inside`, each with its place. Fills in the elevation where the files have none.
@@ -69,7 +72,7 @@ impl Land {
         for row in inside.top..inside.top + inside.height {
             let ((y, next_y, down), start) =
                 (self.between(row, |y| lattice.index(-1, self.corner.1 + y)), around.index(inside.left, row));
-            let is_plain_at = |x: usize| self.is_plain(y + x) & self.is_plain(next_y + x);
+            let is_plain_at = |x: usize| self.is_plain[y + x] & self.is_plain[next_y + x];
             if rows_looked_at.replace((y, next_y)) != Some((y, next_y)) {
                 // It stays empty where all are.
                 is_plain.clear();

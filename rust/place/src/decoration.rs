@@ -9,6 +9,7 @@ use imagemap_scenery::climate::Climate;
 use imagemap_scenery::habitat::{self, Habitat, Stand};
 use imagemap_scenery::legend::{Census, Ground, Legend, NO_CLASS};
 use multiversion::multiversion;
+use std::hint::select_unpredictable;
 
 /// Nodes by which the ground may move before it is rounded. Under a half, it ends within a node of the truth.
 const ROUGHNESS: f32 = 0.45;
@@ -211,6 +212,28 @@ impl Decoration {
             [Stand { climate, belts: (metres - tree_line) / BELT, slope, wetness, chance }.habitat() as usize]
     }
 
+    /// Lets each column of a row that grows by itself take the class of one nearby. `first` is its place in `classes`.
+    #[inline(never)]
+    fn fade_row(
+        &self,
+        line: &mut [Column],
+        (left, row): (i32, i32),
+        (classes, width): (&[u8], usize),
+        first: usize,
+    ) {
+        let frays = &self.frays[(row + self.origin.1) as usize % FRAY];
+        let start = (left + self.origin.0) as usize % FRAY;
+        for (place, column) in line.iter_mut().enumerate() {
+            let [right, down] = frays[start.wrapping_add(place) % FRAY].map(isize::from);
+            let step = down.wrapping_mul(width as isize).wrapping_add(right);
+            let other = classes[first.wrapping_add(place).wrapping_add_signed(step)];
+            let fades = (column.cover == Cover::OfClass)
+                & self.fades[usize::from(column.class)]
+                & self.fades[usize::from(other)];
+            column.class = select_unpredictable(fades, other, column.class);
+        }
+    }
+
     /// Gives the columns of a window their last classes. `cell_of` finds a column in the sketch.
     pub fn dress(
         &self,
@@ -220,39 +243,38 @@ impl Decoration {
     ) {
         let (reach, width, metres) =
             ((SURROUNDINGS as f32 / self.scale).max(1.0), around.width as usize, &samples.metres);
+        let wild_class = |wild: &Wilderness, (x, row): (i32, i32)| {
+            let (index, far) = (around.index(x, row), reach as i32);
+            let rise = |stride: usize| {
+                Some(metres[index + stride] - metres[index - stride])
+                    .filter(|rise| rise.is_finite())
+                    .unwrap_or(0.0)
+            };
+            let slope = (rise(2).powi(2) + rise(2 * width).powi(2)).sqrt() / (4.0 * self.scale);
+            let over = |(right, down): (i32, i32)| {
+                sketch.mean[cell_of(x + right, row + down)] + sketch.mean[cell_of(x - right, row - down)]
+                    - 2.0 * metres[index]
+            };
+            let hollow = [(far, 0), (0, far)].map(over).iter().filter(|depth| depth.is_finite()).sum::<f32>()
+                / (4.0 * reach * self.scale);
+            self.habitat(wild, (x, row), (metres[index], slope), hollow)
+        };
         for (row, line) in (window.top..).zip(columns.chunks_mut(window.width as usize)) {
-            let frays = &self.frays[(row + self.origin.1) as usize % FRAY];
-            let first = around.index(window.left, row);
-            let places = (window.left..window.left + window.width).zip(first..first + line.len());
-            for ((x, index), column) in places.zip(line) {
-                if column.cover == Cover::OfClass && self.fades[usize::from(column.class)] {
-                    let [right, down] = frays[x.wrapping_add(self.origin.0) as usize % FRAY].map(isize::from);
-                    let step = down.wrapping_mul(width as isize).wrapping_add(right);
-                    let other = samples.classes[index.wrapping_add_signed(step)];
-                    column.class = if self.fades[usize::from(other)] { other } else { column.class };
-                } else if column.cover != Cover::Grass {
-                    continue;
-                } else if let Some(wild) = &self.wilderness {
-                    let far = reach as i32;
-                    let rise = |stride: usize| {
-                        Some(metres[index + stride] - metres[index - stride])
-                            .filter(|rise| rise.is_finite())
-                            .unwrap_or(0.0)
-                    };
-                    let slope = (rise(2).powi(2) + rise(2 * width).powi(2)).sqrt() / (4.0 * self.scale);
-                    let over = |(right, down): (i32, i32)| {
-                        sketch.mean[cell_of(x + right, row + down)]
-                            + sketch.mean[cell_of(x - right, row - down)]
-                            - 2.0 * metres[index]
-                    };
-                    let hollow =
-                        [(far, 0), (0, far)].map(over).iter().filter(|depth| depth.is_finite()).sum::<f32>()
-                            / (4.0 * reach * self.scale);
-                    (column.class, column.cover) =
-                        (self.habitat(wild, (x, row), (metres[index], slope), hollow), Cover::OfClass);
-                } else if let Some(class) = self.dry_grass {
-                    (column.class, column.cover) = (class, Cover::OfClass);
-                }
+            if self.fade > 0 {
+                self.fade_row(
+                    line,
+                    (window.left, row),
+                    (&samples.classes, width),
+                    around.index(window.left, row),
+                );
+            }
+            let grass = (window.left..).zip(line).filter(|entry| entry.1.cover == Cover::Grass);
+            if let Some(wild) = &self.wilderness {
+                grass.for_each(|(x, column)| {
+                    (column.class, column.cover) = (wild_class(wild, (x, row)), Cover::OfClass)
+                });
+            } else if let Some(class) = self.dry_grass {
+                grass.for_each(|(_, column)| (column.class, column.cover) = (class, Cover::OfClass));
             }
         }
     }

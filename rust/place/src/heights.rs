@@ -7,7 +7,7 @@ use imagemap_model::request::Interpolation;
 use multiversion::multiversion;
 
 /// Gives an elevation to each of a row's columns that has none yet, and whose spot is in the layer.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn fill(values: &mut [f32], spots: &[Spot], patch: &Patch, warp: &Warp, method: Interpolation) {
     let is_coarse = warp.is_coarse();
     for (values, spots) in values.chunks_mut(RUN).zip(spots.chunks(RUN)) {

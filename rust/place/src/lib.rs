@@ -217,6 +217,7 @@ fn read_with_sketch_of(
         dressing: Dressing::new(&sampler, frame.scale, (trim, vscale), latitudes),
         sampler,
         sea_metres,
+        is_plain: columns::plain_cells(&overview.sketch, &waters),
         spool: overview.spool,
         sketch: overview.sketch,
         waters,

@@ -16,6 +16,8 @@ use std::path::Path;
 /// Samples along the side of a window, and windows between two looks at the progress.
 const WINDOW: i32 = 192;
 const WINDOWS_AT_ONCE: usize = 128;
+/// The most that one thread takes on, so that no other waits long for it at the end of a batch.
+const WINDOWS_IN_A_ROW: usize = 2;
 
 pub struct Overview {
     pub sketch: Sketch,
@@ -113,7 +115,8 @@ pub fn take(
     };
     for (number, batch) in windows.chunks(WINDOWS_AT_ONCE).enumerate() {
         progress.report((number * WINDOWS_AT_ONCE) as f64 / windows.len() as f64)?;
-        let summaries = batch.par_iter().map(look_at).collect::<Result<Vec<_>>>()?;
+        let summaries =
+            batch.par_iter().with_max_len(WINDOWS_IN_A_ROW).map(look_at).collect::<Result<Vec<_>>>()?;
         for (window, (cells, flaws)) in batch.iter().zip(summaries) {
             let sketch = &mut overview.sketch;
             for ((column, row), cell) in window.cells().zip(&cells) {

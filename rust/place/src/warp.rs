@@ -7,6 +7,7 @@ use imagemap_formats::raster::Patch;
 use imagemap_model::earth::Bounds;
 use imagemap_model::earth::{Bearings, Frame, Plane};
 use imagemap_model::terrain::Window;
+use multiversion::multiversion;
 use std::sync::Arc;
 
 /// Columns between the points that are projected exactly.
@@ -142,47 +143,6 @@ impl Warp {
         })
     }
 
-    /// The spots of a window, and their bounds. The mesh is fixed to the map, so a spot does not depend on the window.
-    fn spots(&self, window: Window) -> (Vec<Spot>, [Spot; 2]) {
-        let meshes = window.coarsened(MESH);
-        let knots = Window { width: meshes.width + 1, height: meshes.height + 1, ..meshes };
-        let centre = |column: i32, row: i32| self.exact((f64::from(column) + 0.5, f64::from(row) + 0.5));
-        let exact: Vec<_> = knots.cells().map(|(x, y)| centre(x * MESH, y * MESH)).collect();
-        let side = |x, y, steps| lerp(exact[knots.index(x, y)], exact[knots.index(x, y + 1)], steps);
-        let is_all_even = is_almost_straight(&exact, knots.width as usize);
-        let is_even = |(x, y): (i32, i32)| {
-            let guess = lerp(side(x, y, MESH / 2), side(x + 1, y, MESH / 2), MESH / 2);
-            let real = centre(x * MESH + MESH / 2, y * MESH + MESH / 2);
-            (0..2).all(|axis| (guess[axis] - real[axis]).abs() <= TOLERANCE * self.span[axis].max(1.0))
-        };
-        let evens: Vec<_> = meshes.cells().map(|mesh| is_all_even || is_even(mesh)).collect();
-        let (mut spots, mut fence) = (Vec::with_capacity(window.area()), Fence::new(self));
-        for row in window.top..window.top + window.height {
-            let (y, down) = (row.div_euclid(MESH), row.rem_euclid(MESH));
-            let (upper, lower) = exact[knots.index(knots.left, y)..].split_at(knots.width as usize);
-            for (place, x) in (meshes.left..meshes.left + meshes.width).enumerate() {
-                let (start, left) = (spots.len(), x * MESH);
-                let steps = (window.left - left).max(0)..(window.left + window.width - left).min(MESH);
-                if evens[meshes.index(x, y)] {
-                    let (west, east) = (
-                        lerp(upper[place], lower[place], down),
-                        lerp(upper[place + 1], lower[place + 1], down),
-                    );
-                    let all = line(west, east);
-                    match steps.len() == all.len() {
-                        true => spots.extend_from_slice(&all),
-                        false => spots.extend_from_slice(&all[steps.start as usize..steps.end as usize]),
-                    }
-                    fence.confine_line(&mut spots[start..]);
-                } else {
-                    spots.extend(steps.map(|steps| centre(left + steps, row)));
-                    fence.confine(&mut spots[start..]);
-                }
-            }
-        }
-        (spots, fence.bounds)
-    }
-
     /// Calls `visit` with parts of the window, each with its columns' spots and all the cells around them.
     pub fn read(
         &self,
@@ -191,7 +151,7 @@ impl Warp {
         visit: &mut impl FnMut(Window, &[Spot], &Patch),
     ) -> Result<()> {
         let Some(window) = self.reach.and_then(|reach| reach.overlap(window)) else { return Ok(()) };
-        let (spots, [least, most]) = self.spots(window);
+        let (spots, [least, most]) = spots(self, window);
         if least[0] > most[0] {
             return Ok(());
         }
@@ -219,6 +179,46 @@ impl Warp {
         visit(window, &spots, &patch);
         Ok(())
     }
+}
+
+/// The spots of a window, and their bounds. The mesh is fixed to the map, so a spot does not depend on the window.
+#[multiversion(targets("x86_64+avx2"))]
+fn spots(warp: &Warp, window: Window) -> (Vec<Spot>, [Spot; 2]) {
+    let meshes = window.coarsened(MESH);
+    let knots = Window { width: meshes.width + 1, height: meshes.height + 1, ..meshes };
+    let centre = |column: i32, row: i32| warp.exact((f64::from(column) + 0.5, f64::from(row) + 0.5));
+    let exact: Vec<_> = knots.cells().map(|(x, y)| centre(x * MESH, y * MESH)).collect();
+    let side = |x, y, steps| lerp(exact[knots.index(x, y)], exact[knots.index(x, y + 1)], steps);
+    let is_all_even = is_almost_straight(&exact, knots.width as usize);
+    let is_even = |(x, y): (i32, i32)| {
+        let guess = lerp(side(x, y, MESH / 2), side(x + 1, y, MESH / 2), MESH / 2);
+        let real = centre(x * MESH + MESH / 2, y * MESH + MESH / 2);
+        (0..2).all(|axis| (guess[axis] - real[axis]).abs() <= TOLERANCE * warp.span[axis].max(1.0))
+    };
+    let evens: Vec<_> = meshes.cells().map(|mesh| is_all_even || is_even(mesh)).collect();
+    let (mut spots, mut fence) = (Vec::with_capacity(window.area()), Fence::new(warp));
+    for row in window.top..window.top + window.height {
+        let (y, down) = (row.div_euclid(MESH), row.rem_euclid(MESH));
+        let (upper, lower) = exact[knots.index(knots.left, y)..].split_at(knots.width as usize);
+        for (place, x) in (meshes.left..meshes.left + meshes.width).enumerate() {
+            let (start, left) = (spots.len(), x * MESH);
+            let steps = (window.left - left).max(0)..(window.left + window.width - left).min(MESH);
+            if evens[meshes.index(x, y)] {
+                let (west, east) =
+                    (lerp(upper[place], lower[place], down), lerp(upper[place + 1], lower[place + 1], down));
+                let all = line(west, east);
+                match steps.len() == all.len() {
+                    true => spots.extend_from_slice(&all),
+                    false => spots.extend_from_slice(&all[steps.start as usize..steps.end as usize]),
+                }
+                fence.confine_line(&mut spots[start..]);
+            } else {
+                spots.extend(steps.map(|steps| centre(left + steps, row)));
+                fence.confine(&mut spots[start..]);
+            }
+        }
+    }
+    (spots, fence.bounds)
 }
 
 #[inline(always)]

@@ -22,19 +22,23 @@ use std::io;
 use zstd::bulk::Compressor;
 
 /// Compresses into one zstd frame, with a checksum to detect damage.
-fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+fn compress(bytes: &[u8], level: i32) -> io::Result<Vec<u8>> {
     thread_local! {
         /// Reused, since making one takes as long as compressing a mapblock. It keeps nothing between frames.
         static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
     }
     COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_compression_level(level)?;
         compressor.include_checksum(true)?;
         compressor.compress(bytes)
     })
 }
 
 pub fn pack_binary(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    compress(&postcard::to_extend(value, Vec::new()).map_err(io::Error::other)?)
+    compress(
+        &postcard::to_extend(value, Vec::new()).map_err(io::Error::other)?,
+        zstd::DEFAULT_COMPRESSION_LEVEL,
+    )
 }
 
 pub fn unpack_binary<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {

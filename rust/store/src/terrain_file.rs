@@ -12,10 +12,12 @@ use tempfile::NamedTempFile;
 /// The start of a terrain file. The format's number follows it.
 const MAGIC: &[u8; 15] = b"imagemap-tiles\0";
 const FORMAT: u8 = 2;
+/// Of zstd. Its default takes nearly twice as long over a tile, for little gain.
+const TILE_LEVEL: i32 = 1;
 const LONGEST_ENTRY: u64 = 64 << 20;
 
 pub fn encode(number: u32, tile: &Tile) -> io::Result<Vec<u8>> {
-    super::compress(&tile_coding::encode(number, tile))
+    super::compress(&tile_coding::encode(number, tile), TILE_LEVEL)
 }
 
 fn damaged() -> io::Error {
