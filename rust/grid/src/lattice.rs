@@ -91,14 +91,14 @@ impl Lattice {
 
     /// The least value in the square around each cell. NaN does not count.
     pub fn lowest_within(self, values: &[f32], radius: usize) -> Vec<f32> {
-        let (mut lowest, mut done) = (values.to_vec(), 0);
+        let (mut lowest, mut before, mut done) = (values.to_vec(), Vec::new(), 0);
         let least = |into: &mut [f32], from: &[f32]| {
             into.iter_mut().zip(from).for_each(|(into, from)| *into = into.min(*from))
         };
         while done < radius {
             let step = (done + 1).min(radius - done);
             for (stride, length) in [(step, self.width), (step * self.width, self.cells())] {
-                let before = lowest.clone();
+                before.clone_from(&lowest);
                 for (line, before) in
                     lowest.chunks_mut(length).zip(before.chunks(length)).filter(|_| stride < length)
                 {

@@ -62,7 +62,8 @@ impl Solver<'_> {
         let lattice = self.lattice;
         let mut bodies = Bodies { all: Vec::new(), owner: vec![NO_BODY; lattice.cells()] };
         let open = self.units(OPEN_WATER);
-        let (mut claims, mut is_stepped) = (vec![Claim::NONE; lattice.cells()], vec![false; lattice.cells()]);
+        let (mut claims, mut is_stepped) =
+            (bytemuck::zeroed_vec(lattice.cells()), vec![false; lattice.cells()]);
         for core in lattice.components(|cell| offshore[cell] >= open) {
             let (sketch, cells, reach) = (self.sketch, &self.cells, self.units(OPEN_WATER + 1.0));
             let may_join = |_, next: usize| {

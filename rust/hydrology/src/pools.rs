@@ -3,6 +3,7 @@
 //! Surveys step too, where two of them meet in a lake. A real step is short beside the banks that lead to it.
 
 use super::Solver;
+use bytemuck::Zeroable;
 use imagemap_grid::{flood, quantile};
 use imagemap_model::terrain::Water;
 use std::collections::BTreeMap;
@@ -25,20 +26,14 @@ pub struct Pool {
 }
 
 /// The level part that a cell goes with, and that part's elevation where it is nearest.
-#[derive(Clone, Copy)]
+/// No claim is all zeros, so that those of dry land take no memory.
+#[derive(Clone, Copy, Zeroable)]
 pub struct Claim {
+    is_made: bool,
     part: u32,
     level: f32,
     /// Whether it is far off that level, and so on the slope between two.
     is_slope: bool,
-}
-
-impl Claim {
-    pub const NONE: Claim = Claim { part: u32::MAX, level: 0.0, is_slope: false };
-
-    fn is_made(self) -> bool {
-        self.part != u32::MAX
-    }
 }
 
 impl Solver<'_> {
@@ -67,7 +62,7 @@ impl Solver<'_> {
             self.widen_claims(cells, claims, true, |cell, _| is_inside(cell));
             self.join_parts(cells, parts, claims)
         });
-        cells.iter().for_each(|&cell| claims[cell] = Claim::NONE);
+        cells.iter().for_each(|&cell| claims[cell] = Claim::zeroed());
         pools.filter(|pools| pools.len() > 1)
     }
 
@@ -97,9 +92,10 @@ impl Solver<'_> {
         let (mut count, mut small) = (0, Vec::new());
         for &first in cells.iter().filter(|&&cell| is_level(cell) && is_wide(cell)) {
             let mut claim = |cell: usize| {
-                let is_new = !claims[cell].is_made() && is_level(cell);
+                let is_new = !claims[cell].is_made && is_level(cell);
                 if is_new {
-                    claims[cell] = Claim { part: count, level: self.sketch.mean[cell], is_slope: false };
+                    claims[cell] =
+                        Claim { is_made: true, part: count, level: self.sketch.mean[cell], is_slope: false };
                 }
                 is_new
             };
@@ -110,7 +106,7 @@ impl Solver<'_> {
                 false => small.append(&mut part),
             }
         }
-        small.into_iter().for_each(|cell| claims[cell] = Claim::NONE);
+        small.into_iter().for_each(|cell| claims[cell] = Claim::zeroed());
         count
     }
 
@@ -121,9 +117,9 @@ impl Solver<'_> {
         is_slope: bool,
         fits: impl Fn(usize, f32) -> bool,
     ) {
-        let claimed = cells.iter().copied().filter(|&cell| claims[cell].is_made()).collect();
+        let claimed = cells.iter().copied().filter(|&cell| claims[cell].is_made).collect();
         let enter = |cell: usize, next: usize| {
-            let is_new = !claims[next].is_made() && fits(next, claims[cell].level);
+            let is_new = !claims[next].is_made && fits(next, claims[cell].level);
             if is_new {
                 claims[next] = Claim { is_slope, ..claims[cell] };
             }
@@ -140,7 +136,7 @@ impl Solver<'_> {
             cells.iter().flat_map(|&cell| self.lattice.sides(cell).map(|next| (claims[cell], next)))
         {
             let other = claims[next];
-            if other.is_made() && current.part < other.part {
+            if other.is_made && current.part < other.part {
                 let contact = contacts.entry((current.part as usize, other.part as usize)).or_default();
                 *contact = (contact.0 + 1.0, contact.1 + (current.level - other.level).abs());
             } else if self.sketch.is_present(next) && !self.sketch.is_water(next) {

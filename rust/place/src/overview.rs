@@ -98,8 +98,10 @@ pub fn take(
         flaws: Flaws::default(),
         spool: Spool::new(scratch, fine.region, side * per_cell).filter(|_| stride == 1),
     };
-    let windows: Vec<_> =
+    let mut windows: Vec<_> =
         [map].into_iter().chain(strips(all, map)).flat_map(|part| part.parts(side)).collect();
+    // Threads then work side by side, and seldom wait for a tile of a file that another is unpacking.
+    windows.chunks_mut(WINDOWS_AT_ONCE).for_each(|batch| batch.sort_by_key(|window| window.left));
     let look_at = |cells: &Window| {
         let [left, top, width, height] =
             [cells.left, cells.top, cells.width, cells.height].map(|n| n * per_cell);
