@@ -17,11 +17,12 @@ use std::time::Instant;
 
 /// From then on, the mod's callbacks see a player online, far away, and `longest_step` is the most milliseconds that
 /// they have taken together in one step. `steps` lists those of every step. A real client would take a core for its drawing.
+/// `visitor` may be set to that player's name.
 const TIME_STEPS: &str = "
     longest_step, steps = 0, {}
     local this_step, real_players = 0, core.get_connected_players
     local player = {
-        get_player_name = function() return 'visitor' end,
+        get_player_name = function() return visitor or 'visitor' end,
         get_pos = function() return vector.new(9000, 0, 0) end,
     }
     local function one_player() return {player} end
