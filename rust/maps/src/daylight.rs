@@ -7,6 +7,7 @@ use imagemap_model::map::Map;
 use imagemap_model::terrain::{Column, Cover};
 use imagemap_scenery::landscape::{Landscape, TERRAIN};
 use imagemap_scenery::shape::Stack;
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
@@ -119,7 +120,7 @@ impl Exposure {
             optics: materials().map(|material| optics.get(&*material.name).copied()).collect(),
             lamps: materials().map(|material| lamps.get(&*material.name).copied()).collect(),
         };
-        (around.size().y <= u128::BITS as i32).then(|| Exposure {
+        (around.size().x.max(around.size().y) <= u128::BITS as i32).then(|| Exposure {
             chunk,
             landscape,
             height_bits,
@@ -215,29 +216,38 @@ fn as_bytes(bits: u8) -> u64 {
 }
 
 /// Each column's levels as four planes of bits, the lowest first. They are right from `REACH` inside the edge.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn spread(open: &[u128], mut lit: Vec<u128>, glows: &[Glow], width: usize) -> Vec<[u128; 4]> {
     let mut planes: Vec<_> = lit.iter().map(|&sun| [sun; 4]).collect();
-    let (mut shaded, mut reached) = (Vec::from_iter(width..lit.len() - width), Vec::new());
+    let (all, mut reached) = (u128::MAX >> (u128::BITS as usize - width), Vec::new());
     // With no sun, nothing spreads until the brightest lamp is lit.
     let has_sun = lit.iter().any(|&sun| sun != 0);
     let brightest = if has_sun { SUNLIGHT - 1 } else { glows.iter().map(|glow| glow.2).fold(0, u8::max) };
+    // By row, a bit for each column whose light has just changed. Only those and their neighbours can get more.
+    let mut changed = vec![if has_sun { all } else { 0 }; lit.len() / width];
     for level in (1..=brightest).rev() {
-        shaded.retain(|&cell| {
-            let (own, dark) = (lit[cell], open[cell] & !lit[cell]);
-            let new =
-                (lit[cell - 1] | lit[cell + 1] | lit[cell - width] | lit[cell + width] | own << 1 | own >> 1)
-                    & dark;
-            if new != 0 {
-                reached.push((cell, new));
+        for (row, near) in (1..).zip(changed.windows(3)) {
+            let [above, here, below] = [near[0], near[1], near[2]];
+            let mut columns = (above | below | here | here << 1 | here >> 1) & all;
+            while columns != 0 {
+                let cell = row * width + columns.trailing_zeros() as usize;
+                let own = lit[cell];
+                let near = lit[cell - 1] | lit[cell + 1] | lit[cell - width] | lit[cell + width];
+                let new = (near | own << 1 | own >> 1) & open[cell] & !own;
+                if new != 0 {
+                    reached.push((cell, new));
+                }
+                columns &= columns - 1;
             }
-            dark != new
-        });
+        }
+        changed.fill(0);
         reached.extend(
             glows.iter().filter(|glow| glow.2 == level).map(|&(cell, nodes, _)| (cell, nodes & !lit[cell])),
         );
         let bits = [0, 1, 2, 3].map(|bit| if level >> bit & 1 == 1 { u128::MAX } else { 0 });
         for (cell, new) in reached.drain(..) {
             lit[cell] |= new;
+            changed[(cell as u32 / width as u32) as usize] |= 1 << (cell as u32 % width as u32);
             planes[cell].iter_mut().zip(bits).for_each(|(plane, bit)| *plane |= new & bit);
         }
     }

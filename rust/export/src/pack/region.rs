@@ -52,18 +52,21 @@ struct Planes {
     spots: Vec<u8>,
     shapes: Vec<u8>,
     lifts: Vec<u8>,
+    /// Room to work in.
+    cut: Vec<u8>,
 }
 
 impl Planes {
-    fn add(&mut self, bottom: u16, slot: Slot, nodes: Mask) {
-        let mut boxes = Vec::new();
-        batch::cut(nodes, slot, &mut boxes);
-        let mut boxes: Vec<_> =
-            boxes.as_chunks().0.iter().map(|&[_, _, shape, x, y, z]| (z * 16 + x, y, shape)).collect();
+    fn add(&mut self, bottom: u16, slot: Slot, nodes: &Mask) {
+        self.cut.clear();
+        batch::cut(nodes, slot, &mut self.cut);
+        // As numbers, which sort quickly.
+        let as_number = |&[_, _, shape, x, y, z]: &[u8; 6]| u32::from_be_bytes([0, z * 16 + x, y, shape]);
+        let mut boxes = Vec::from_iter(self.cut.as_chunks().0.iter().map(as_number));
         boxes.sort_unstable();
         self.numbers.extend([bottom, slot, boxes.len() as u16]);
         let mut before = 0;
-        for (spot, y, shape) in boxes {
+        for [_, spot, y, shape] in boxes.into_iter().map(u32::to_be_bytes) {
             self.spots.push(spot - std::mem::replace(&mut before, spot));
             self.shapes.push(shape);
             self.lifts.push(y);
@@ -81,21 +84,19 @@ impl Planes {
         let relief = [grounds.min().unwrap_or(i32::MAX), heights.skyline];
         self.numbers.extend(relief.into_iter().chain(shade).map(|y| height(y, map)));
 
-        let (floor, mut groups) = (map.owned().min.y, Vec::new());
+        let (floor, count) = (map.owned().min.y, self.numbers.len());
+        self.numbers.push(0);
         for (block, plan) in scene.plans(column) {
             let footprint = plan.owned & Mask::of_area(block, column.with_y(floor, floor));
             let marks =
-                [(FOOTPRINT, footprint), (BESIDE_WATER, plan.beside_water), (BESIDE_AIR, plan.beside_air)];
+                [(FOOTPRINT, &footprint), (BESIDE_WATER, &plan.beside_water), (BESIDE_AIR, &plan.beside_air)];
             let materials = plan.fill.entries().iter().filter(|entry| entry.0 != Material::AIR);
-            let all =
-                marks.into_iter().chain(materials.map(|(material, nodes)| (slots.numbers[material], *nodes)));
-            groups.extend(
-                all.filter(|group| !group.1.is_empty())
-                    .map(|(slot, nodes)| (height(block.y, map), slot, nodes)),
-            );
+            let materials = materials.map(|(material, nodes)| (slots.numbers[material], nodes));
+            for (slot, nodes) in marks.into_iter().filter(|mark| !mark.1.is_empty()).chain(materials) {
+                self.add(height(block.y, map), slot, nodes);
+                self.numbers[count] += 1;
+            }
         }
-        self.numbers.push(groups.len() as u16);
-        groups.into_iter().for_each(|(bottom, slot, nodes)| self.add(bottom, slot, nodes));
         Profile { relief, shade }
     }
 }

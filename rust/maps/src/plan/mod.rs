@@ -110,7 +110,7 @@ pub struct Scene {
     foundation: Foundation,
 }
 
-#[inline]
+#[inline(always)]
 fn inside(bits: impl Fn(usize, usize) -> u32) -> Mask {
     let mut mask = Mask::EMPTY;
     for z in 0..16 {
