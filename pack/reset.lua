@@ -9,8 +9,10 @@ local failure = import("shared/failure") ---@type imagemap.failure
 local lock = import("shared/class/lock") ---@type imagemap.lock
 local mapgen = import("shared/mapgen") ---@type imagemap.mapgen
 local marks = import("shared/class/marks") ---@type imagemap.marks
+local pace = import("shared/players/pace") ---@type imagemap.pace
 local placer = import("shared/placing/placer") ---@type imagemap.placer
 local players = import("shared/players/players") ---@type imagemap.players
+local progress_bar = import("shared/players/progress_bar") ---@type imagemap.progress_bar
 local records = import("records") ---@type imagemap.records
 local regions = import("regions") ---@type imagemap.regions
 local session = import("session") ---@type imagemap.pack_session
@@ -21,8 +23,6 @@ local S = core.get_translator("imagemap")
 
 ---@class imagemap.reset
 local reset = {}
-
-local MICROSECONDS_A_STEP = 30000
 
 ---@type thread?
 local running
@@ -78,6 +78,7 @@ local function rebuild(differing, caller)
 	return next(claimed) ~= nil
 end
 
+---Yields the fraction that is done.
 ---@param caller string
 ---@param is_confirmed boolean
 ---@return string
@@ -110,7 +111,7 @@ local function work(caller, is_confirmed)
 			for name in pairs(disturbed) do
 				teleport.shield(name)
 			end
-			coroutine.yield()
+			coroutine.yield((number - 1) / #all)
 		end
 		-- Only when a column is done can it be seen where a player's ground is.
 		local following = (all[number + 1] or {}).min
@@ -131,17 +132,24 @@ local function work(caller, is_confirmed)
 end
 
 ---@param caller string
-local function go_on(caller)
-	local thread, deadline = assert(running), core.get_us_time() + MICROSECONDS_A_STEP
+---@param label string
+---@param worked number In microseconds.
+local function go_on(caller, label, worked)
+	local thread, started = assert(running), core.get_us_time()
+	local deadline, ok, result = started + pace.share_of_step(caller, worked), nil, nil
 	repeat
-		local ok, reply = coroutine.resume(thread)
-		if coroutine.status(thread) == "dead" then
-			running, reply = nil, ok and reply or failure.explain(reply, thread)
-			text.log("action", "For " .. caller .. ": " .. reply)
-			return core.chat_send_player(caller, reply)
-		end
-	until core.get_us_time() > deadline
-	core.after(0, go_on, caller)
+		ok, result = coroutine.resume(thread)
+	until coroutine.status(thread) == "dead" or core.get_us_time() > deadline
+	if coroutine.status(thread) ~= "dead" then
+		progress_bar.show(caller, label, result)
+		core.after(0, go_on, caller, label, worked + core.get_us_time() - started)
+		return
+	end
+	local reply = ok and result or failure.explain(result, thread)
+	running = nil
+	progress_bar.hide(caller)
+	text.log("action", "For " .. caller .. ": " .. reply)
+	core.chat_send_player(caller, reply)
 end
 
 ---What follows the subcommand.
@@ -170,7 +178,7 @@ function reset.start(caller, is_confirmed)
 	running = coroutine.create(function()
 		return work(caller, is_confirmed)
 	end)
-	core.after(0, go_on, caller)
+	core.after(0, go_on, caller, is_confirmed and S("Rebuilding the land") or S("Looking for changes"), 0)
 	return S("Looking at the map...")
 end
 

@@ -3,7 +3,8 @@
 local import = ... ---@type imagemap.Import
 local failure = import("shared/failure") ---@type imagemap.failure
 local library = import("library/calls") ---@type imagemap.library
-local progress_bar = import("jobs/progress_bar") ---@type imagemap.progress_bar
+local pace = import("shared/players/pace") ---@type imagemap.pace
+local progress_bar = import("shared/players/progress_bar") ---@type imagemap.progress_bar
 local report = import("jobs/report") ---@type imagemap.report
 local session = import("session") ---@type imagemap.session
 local status = import("jobs/status") ---@type imagemap.status
@@ -15,14 +16,6 @@ local S = core.get_translator("imagemap")
 ---@class imagemap.runner
 local runner = {}
 
-local MICROSECONDS_A_STEP = 17000
--- A caller who is alone feels no long step, but gets mapblocks and has Cancel heard only between two of them.
-local MICROSECONDS_FOR_THE_CALLER = 250000
--- With nobody online, a job takes whole steps. They grow with the work that it has done, so that a short job can still
--- be followed and cancelled, because the engine idles between any two steps.
-local LEAST_ALONE, MOST_ALONE, SHARE_OF_WORK_DONE = 37000, 1000000, 1 / 8
--- Joining takes many steps, in which a player does not yet count as online.
-local MICROSECONDS_TO_JOIN = 30e6
 -- A piece of work cannot be cut short, and slow ones come together, as where hills shade a valley. So a step keeps
 -- back the time of the slowest recent piece, which counts for a little less at each step.
 local LEAST_RESERVE, MOST_RESERVE, RESERVE_KEPT = 7000, 20000, 0.93
@@ -153,38 +146,6 @@ library.on_restart(function()
 	end
 end)
 
----By name: until when a player counts as joining.
----@type table<string, number?>
-local joining = {}
-
-core.register_on_prejoinplayer(function(name)
-	local now = core.get_us_time()
-	for other, last in pairs(joining) do
-		joining[other] = last > now and last or nil
-	end
-	joining[name] = now + MICROSECONDS_TO_JOIN
-end)
-
-core.register_on_joinplayer(function(player)
-	joining[player:get_player_name()] = nil
-end)
-
----@param job imagemap.Job
----@return number microseconds
-local function share_of_step(job)
-	local online, now = core.get_connected_players(), core.get_us_time()
-	for _, last in pairs(joining) do
-		if now < last then
-			return MICROSECONDS_A_STEP
-		end
-	end
-	if online[1] then
-		local is_alone = not online[2] and online[1]:get_player_name() == job.caller
-		return is_alone and MICROSECONDS_FOR_THE_CALLER or MICROSECONDS_A_STEP
-	end
-	return math.min(math.max(running.worked * SHARE_OF_WORK_DONE, LEAST_ALONE), MOST_ALONE)
-end
-
 core.register_globalstep(failure.logged(function()
 	local job = status.job
 	if not (job and library.is_open) then
@@ -192,7 +153,7 @@ core.register_globalstep(failure.logged(function()
 	end
 	local step_started = core.get_us_time()
 	piece_started, reserve = step_started, math.max(reserve * RESERVE_KEPT, LEAST_RESERVE)
-	deadline = step_started + share_of_step(job)
+	deadline = step_started + pace.share_of_step(job.caller, running.worked)
 	local thread = running.thread --[[@as thread]]
 	local ok, result = coroutine.resume(thread)
 	if has_written then
@@ -216,7 +177,7 @@ core.register_globalstep(failure.logged(function()
 	elseif coroutine.status(thread) == "dead" then
 		finish(job, result.task.outcome, result.events)
 	elseif job.caller and core.get_us_time() > running.started + MICROSECONDS_BEFORE_BAR then
-		progress_bar.show(job.caller, status.activity() or "", job.fraction)
+		progress_bar.show(job.caller, job.label, job.fraction)
 	end
 end))
 

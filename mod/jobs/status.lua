@@ -1,6 +1,7 @@
 -- What is going on, as the core has last said.
 
 local import = ... ---@type imagemap.Import
+local progress_bar = import("shared/players/progress_bar") ---@type imagemap.progress_bar
 local text = import("shared/text") ---@type imagemap.text
 
 local S = core.get_translator("imagemap")
@@ -25,7 +26,7 @@ local status = {}
 ---What the running job is doing, or nil if there is none.
 ---@return string?
 function status.activity()
-	return status.job and ("%s: %d%%"):format(status.job.label, math.floor(status.job.fraction * 100))
+	return status.job and progress_bar.caption(status.job.label, status.job.fraction)
 end
 
 ---@return string

@@ -1,4 +1,4 @@
-//! Draws the samples in `mod/maps/`, and the textures.
+//! Draws the samples in `mod/maps/`, and the texture.
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use imagemap_tools::noise::{ease, mix, noise};
@@ -71,9 +71,4 @@ fn main() {
         _ => Rgba([255, 255, 255, 0]),
     };
     RgbaImage::from_fn(32, 32, mark).save(project("textures/imagemap_here.png")).unwrap();
-    for (name, colour) in [("track", [16, 24, 32, 200]), ("fill", [96, 200, 88, 255])] {
-        RgbaImage::from_pixel(1, 1, Rgba(colour))
-            .save(project(&format!("textures/imagemap_{name}.png")))
-            .unwrap();
-    }
 }

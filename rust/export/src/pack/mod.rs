@@ -68,7 +68,9 @@ const LUA: &[(&str, &str)] = &files!(
         "ledger.lua", "natural.lua", "new_chunks.lua", "older.lua", "other_mods.lua", "regrowth.lua", "strays.lua",
         "traces.lua", "writes.lua"
     ],
-    "mod/shared/players": ["footing.lua", "hover.lua", "players.lua", "spawn.lua", "teleport.lua"]
+    "mod/shared/players": [
+        "footing.lua", "hover.lua", "pace.lua", "players.lua", "progress_bar.lua", "spawn.lua", "teleport.lua"
+    ]
 );
 
 /// A pack that has been written.

@@ -4,6 +4,9 @@
 local progress_bar = {}
 
 local WIDTH, HEIGHT, BORDER = 360, 14, 3
+-- Made by the client, since a pack has no textures.
+local PIXEL = "[combine:1x1^[noalpha^[colorize:%s:255^[opacity:%d"
+local TRACK, FILL = PIXEL:format("#101820", 200), PIXEL:format("#60c858", 255)
 local TYPE_FIELD = core.features.hud_def_type_field and "type" or "hud_elem_type"
 
 ---@type table<string, {track: integer, fill: integer, label: integer, text: string?}>
@@ -18,21 +21,28 @@ local function add(player, kind, element)
 	return player:hud_add(element)
 end
 
----@param name string
----@param text string
+---@param label string
 ---@param fraction number
-function progress_bar.show(name, text, fraction)
-	local player = core.get_player_by_name(name)
+---@return string
+function progress_bar.caption(label, fraction)
+	return ("%s: %d%%"):format(label, math.floor(fraction * 100))
+end
+
+---@param name string
+---@param label string
+---@param fraction number
+function progress_bar.show(name, label, fraction)
+	local player, text = core.get_player_by_name(name), progress_bar.caption(label, fraction)
 	if not player then
 		return
 	end
 	bars[name] = bars[name] or {
 		track = add(player, "image", {
-			text = "imagemap_track.png",
+			text = TRACK,
 			scale = { x = WIDTH + 2 * BORDER, y = HEIGHT + 2 * BORDER },
 		}),
 		fill = add(player, "image", {
-			text = "imagemap_fill.png",
+			text = FILL,
 			scale = { x = 0, y = HEIGHT },
 			offset = { x = -WIDTH / 2, y = 0 },
 			alignment = { x = 1, y = 0 },
