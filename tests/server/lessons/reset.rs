@@ -1,6 +1,6 @@
 //! The reset.
 
-use super::{HOSTS, Host, TOWN, pupil};
+use super::{HOSTS, Host, TOWN, pupil, set_privilege};
 use imagemap_tests::checks::{assert_clean_log, assert_same_nodes, assert_says};
 use imagemap_tests::client::Client;
 use imagemap_tests::harness::system_engine;
@@ -10,7 +10,7 @@ use imagemap_tools::{Area, Engine, Server, World};
 
 on_both_engines!(it_reports_and_then_brings_the_map_back);
 
-tests![a_pack_spares_the_map_that_lies_over_it];
+tests![a_pack_spares_the_map_that_lies_over_it, a_pack_shows_how_far_its_reset_is];
 
 const AREA: Area = Area { min: [-40, -20, -60], max: [40, 40, 60] };
 
@@ -24,7 +24,9 @@ fn reset(server: &mut Server, words: &str, end: &str) -> String {
 
 fn it_reports_and_then_brings_the_map_back(engine: &Engine) {
     for host in HOSTS {
-        let world = host.world(engine, TOWN, |_| {});
+        let mut world = host.world(engine, TOWN, |_| {});
+        // Plants spread near a player, and a reset does not count that as a change.
+        world.set("abm_interval", 1e6);
         let mut server = host.start(&world, TOWN);
         server.emerge(AREA.grown(20));
         let (made, signs) = (server.read(AREA), server.lua::<String>(&format!("return dump_extras({AREA})")));
@@ -80,5 +82,28 @@ fn a_pack_spares_the_map_that_lies_over_it() {
     assert_says(&reset(&mut server, "lawn", "confirm=true"), &["dug: 0.", "placed: 1."]);
     reset(&mut server, "lawn CONFIRM=yes", "is as it was made");
     assert_same_nodes(&made, &server.read(area));
+    assert_clean_log(&server.stop());
+}
+
+fn a_pack_shows_how_far_its_reset_is() {
+    let world = Host::Pack.world(&system_engine(), TOWN, |_| {});
+    let mut server = Host::Pack.start(&world, TOWN);
+    server.emerge(AREA.grown(120));
+    let _client = Client::join(&mut server, "pupil");
+    set_privilege(&mut server, true);
+    let shown: Vec<i32> = server.lua(
+        "local function percent()
+            for id = 0, 30 do
+                local text = in_english((player:hud_get(id) or {}).text or '')
+                if text:find('^Rebuilding') then return tonumber(text:match('(%d+)%%$')) end
+            end
+        end
+        local shown = {}
+        told = '' chat('/imagemap reset confirm=true', 'pupil')
+        within(120, function() shown[#shown + 1] = percent() return told:find('is as it was made') end)
+        assert(not percent())
+        return shown",
+    );
+    assert!(shown.is_sorted() && shown.first() < shown.last(), "{shown:?}");
     assert_clean_log(&server.stop());
 }
