@@ -136,7 +136,8 @@ end
 ---@param worked number In microseconds.
 local function go_on(caller, label, worked)
 	local thread, started = assert(running), core.get_us_time()
-	local deadline, ok, result = started + pace.share_of_step(caller, worked), nil, nil
+	local deadline = started + pace.share_of_step(caller, worked)
+	local ok, result
 	repeat
 		ok, result = coroutine.resume(thread)
 	until coroutine.status(thread) == "dead" or core.get_us_time() > deadline

@@ -151,6 +151,7 @@ fn a_shutdown_during_a_rollback_leaves_no_node_or_shadow(engine: &Engine) {
                 open[#open + 1] = core.get_node_light(pos, 0.5) == 15 and pos or nil
             end
         end
+        shorten_steps()
         assert(command('load plateau.png height=200'))
         until_rebuilt(30)
         wait_for(function()

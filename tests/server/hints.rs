@@ -60,10 +60,7 @@ fn a_hint_repaints_what_is_underfoot_and_can_be_undone(engine: &Engine) {
     let (house, meadow) = (Area { min: [25, -10, -5], max: [35, 20, 5] }, trees(&mut server));
     server.run("core.set_node(vector.new(30, 9, 0), {name = 'default:chest'})");
     let (built, maps) = (Picture::take(&mut server, house), server.status()["maps"].clone());
-    // While someone joins, the job takes short steps, so each of its stages shows.
-    server.run(
-        "for _, callback in ipairs(core.registered_on_prejoinplayers) do callback('friend', '127.0.0.1') end",
-    );
+    server.run("shorten_steps()");
     server.run("core.register_globalstep(function() did = did .. select(2, command('status')) end) did = ''");
     assert_says(&hint(&mut server, -30, "forest"), &["Repainted \"isles\"", "a forest"]);
     assert!(server.lua::<bool>("return did:find('Rebuilding') and not did:find('Measuring')"));

@@ -126,6 +126,13 @@ function helpers.command(line)
 	return accepted, helpers.in_english(reply)
 end
 
+---While someone joins, a job takes short steps, so each of its stages shows.
+function helpers.shorten_steps()
+	for _, callback in ipairs(core.registered_on_prejoinplayers) do
+		callback("friend", "127.0.0.1")
+	end
+end
+
 ---@param percent integer
 function helpers.until_rebuilt(percent)
 	helpers.wait_for(function()
