@@ -1,6 +1,6 @@
 //! How long new chunks take.
 
-use crate::{gdal, medians, print_figure, print_ratio, real_input, towns, world};
+use crate::{gdal, medians, print_figure, print_ratio, real_input, towns};
 use imagemap_tools::{Area, Engine, Server, World, cli, copy_folder};
 use std::fs;
 
@@ -25,6 +25,16 @@ const MONACO_CHUNKS: &str = "
 const fn hundred_chunks(west: i32, south: i32) -> Area {
     let min = [west * 80 - 32, -32, south * 80 - 32];
     Area { min, max: [min[0] + 799, 47, min[2] + 799] }
+}
+
+/// The engine saves by the clock, for most of a second. That would fall into some measurements and not into others.
+fn without_saves(mut world: World) -> World {
+    world.set("server_map_save_interval", 3600);
+    world
+}
+
+fn world(engine: &Engine, mapgen: &str) -> World {
+    without_saves(crate::world(engine, mapgen))
 }
 
 /// The time to generate the areas, with one `emerge_area` for each.
@@ -79,7 +89,7 @@ fn with_mod(world: World, arguments: &str, area: Area) -> f64 {
 }
 
 fn monaco(engine: &Engine) -> f64 {
-    let world = towns::with_town(engine, "monaco");
+    let world = without_saves(towns::with_town(engine, "monaco"));
     let mut server = world.start();
     server.load(towns::WITH_TOWN);
     let chunk = |min: [i32; 3]| Area { min, max: min.map(|axis| axis + 79) };
