@@ -80,16 +80,23 @@ local function hits(typed, from)
 end
 
 ---Offers the other kinds of thing that have just the typed name, such as a town's river.
----@param typed string
+---@param found imagemap.Hit[]
 ---@param taken string? The kind that the player has gone to.
 ---@return string line Empty if there is nothing to add to the reply.
-function search.namesakes(typed, taken)
+local function offer(found, taken)
 	local commands, seen = {}, { [taken or ""] = true }
-	for _, hit in ipairs(hits(typed)) do
+	for _, hit in ipairs(found) do
 		local command = ("/imagemap goto %s %s"):format(hit.name, hit.kind)
 		commands[#commands + 1], seen[hit.kind] = hit.like == 3 and not seen[hit.kind] and command or nil, true
 	end
 	return commands[1] and "\n" .. S("Others have that name too: @1", table.concat(commands, "; ")) or ""
+end
+
+---That offer, for a player who has gone to the map of this name.
+---@param typed string
+---@return string line
+function search.namesakes(typed)
+	return offer(hits(typed))
 end
 
 ---Also gives the reply for whoever goes there. A name may be followed by its kind, as in "Pegnitz river".
@@ -114,7 +121,7 @@ function search.find(typed, from)
 	end
 	return found[1].feet, S("Welcome to @1.", found[1].name)
 		.. (rivals[1] and " " .. S("Other places that fit: @1.", table.concat(rivals, "; ")) or "")
-		.. (is_exact and search.namesakes(typed, found[1].kind) or "")
+		.. (is_exact and offer(found, found[1].kind) or "")
 end
 
 return search

@@ -113,6 +113,11 @@ fn a_town_goes_on_across_the_seam_and_builds_stay(engine: &Engine) {
     let mut server = world.start();
     assert_same_land(&after, &read(&mut server, whole));
     assert_says(&server.chat("/imagemap extend Old Town north km=0.05"), &["260 × 210"]);
+    server.load(LOAD);
+    assert_says(
+        &server.chat("/imagemap extend Old Town all km=0.1"),
+        &["In the west: From town.osm: 2 buildings", "In the east: From town.osm: 0 buildings"],
+    );
 }
 
 fn a_real_village_grows_on_every_side() {

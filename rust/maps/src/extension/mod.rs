@@ -1,6 +1,7 @@
 //! Extends a stored real place by strips of new land, and stores the whole again.
 
 mod grown;
+mod notes;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use imagemap_model::request::{Blend, Request, Resolved};
 use imagemap_model::seam::Seam;
 use imagemap_model::terrain::{TerrainSource, Window};
 use imagemap_scenery::landscape::Landscape;
+use notes::Notes;
 use serde::{Deserialize, Serialize};
 use sources::Sources;
 use std::path::Path;
@@ -93,7 +95,7 @@ struct Growth<'a> {
     landscape: Landscape,
     gazetteer: Option<Gazetteer>,
     credits: Vec<String>,
-    notes: Vec<Message>,
+    notes: Notes,
 }
 
 impl Extending {
@@ -175,12 +177,14 @@ impl Extending {
         if depth < self.depth && depth <= SLIVER {
             depth = 0;
         }
-        if depth < self.depth {
-            growth.notes.push(message!(
+        let shortfall = (depth < self.depth).then(|| {
+            message!(
                 "@1 ends before the new land would, so the map has grown only as far as it goes.",
                 self.old.source
-            ));
-        }
+            )
+        });
+        let about_land = if depth == 0 { Vec::new() } else { reading.notes };
+        growth.notes.add(outward, shortfall.into_iter().chain(about_land));
         if depth == 0 {
             return Ok(growth);
         }
@@ -194,7 +198,6 @@ impl Extending {
             growth.gazetteer.get_or_insert_default().join(names);
         }
         growth.credits.extend(credits::of(&import.input, &reading.legend, &import.context.folders));
-        growth.notes.extend(reading.notes);
         let new = (reading.terrain, region.shifted(to_all), reading.legend.as_ref());
         let land = Grown::new((growth.land, to_all), new, (all.width, all.height), &mut growth.landscape);
         Ok(Growth { land: Box::new(land), ..growth })
@@ -210,7 +213,7 @@ impl Extending {
             landscape: Landscape { apron: 0, ..stored.landscape.clone() },
             land: Box::new(stored),
             credits: old.credits.clone(),
-            notes: Vec::new(),
+            notes: Notes::default(),
         };
         for &outward in self.direction.steps() {
             growth = self.add_strip(growth, (outward, apron), progress)?;
@@ -264,7 +267,7 @@ impl Extending {
             map,
             file: stored.file,
             options: Resolved::default(),
-            notes: without_repeats(notes),
+            notes: notes.into_lines(),
             is_nearly_all_sea: false,
             previous: None,
             surroundings: None,
@@ -281,8 +284,8 @@ fn area_of(window: Window, map: &Map) -> Area {
     area
 }
 
-fn without_repeats<T: ToString>(mut all: Vec<T>) -> Vec<T> {
+fn without_repeats(mut all: Vec<String>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
-    all.retain(|one| seen.insert(one.to_string()));
+    all.retain(|one| seen.insert(one.clone()));
     all
 }
