@@ -92,6 +92,7 @@
 ---@field registered_ores table<any, table>
 ---@field registered_on_chat_messages function[]
 ---@field registered_on_generateds function[]
+---@field registered_on_prejoinplayers function[]
 ---@field registered_on_respawnplayers function[]
 ---@field after fun(seconds: number, callback: function, ...)
 ---@field chat_send_all fun(text: string)
