@@ -35,6 +35,13 @@ impl Roadworks<'_> {
         })
     }
 
+    pub fn is_railed(&self, surface: &Surface) -> bool {
+        surface.is_rim
+            && surface.level == Level::Bridge
+            && surface.mark != Mark::Rail
+            && self.has_drop(surface)
+    }
+
     pub fn stacks(&self, id: usize, add: &mut impl FnMut(Stack)) {
         let (kit, plot) = (self.kit, &self.site[id]);
         for surface in self.surfaces.of(id) {
@@ -60,10 +67,9 @@ impl Roadworks<'_> {
                 }
                 _ => Some(kit.pavings[usize::from(surface.class)][0]),
             };
-            let is_railed = surface.is_rim && surface.level == Level::Bridge && self.has_drop(surface);
             let on_top = match () {
                 _ if surface.mark == Mark::Rail => Some(kit.rail),
-                _ if is_railed => Some(kit.fence),
+                _ if self.is_railed(surface) => Some(kit.fence),
                 _ if surface.level == Level::Ground && !plot.has(Flag::STEPPED) => None,
                 _ => self.step(surface),
             };

@@ -17,6 +17,7 @@ tests![
     a_viaduct_clears_a_shop_and_stays_up,
     shops_stand_on_their_bridge,
     a_square_may_be_a_bridge,
+    a_lit_bridge_has_lamps_on_its_railings,
     a_road_passes_under_an_aqueduct,
     the_roof_of_a_tunnel_under_the_sea_cannot_fall,
     a_front_has_windows_over_the_way_along_it,
@@ -215,6 +216,27 @@ fn a_square_may_be_a_bridge() {
             "{tops:?}"
         );
         assert!(scene.is_wet([0, 0]) && is_paving(scene.surface([0, 12])));
+    }
+}
+
+fn a_lit_bridge_has_lamps_on_its_railings() {
+    for (lit, is_mapped, lamps) in [("yes", false, 4..=10), ("no", false, 0..=0), ("no", true, 1..=1)] {
+        let mut town = Extract::default();
+        town.rectangle("natural=water|water=river", [-30, -300], [30, 300]);
+        town.way("highway=residential", &[[-110, 0], [-36, 0]]);
+        town.way(&format!("highway=residential|bridge=yes|layer=1|lit={lit}"), &[[-36, 0], [36, 0]]);
+        town.way("highway=residential", &[[36, 0], [110, 0]]);
+        is_mapped.then(|| town.node("highway=street_lamp", [0, 3]));
+        let scene = Scene::of(Land::Flat, &town);
+        let columns = (-28..28).flat_map(|x| (-10..10).map(move |z| [x, z]));
+        let found = Vec::from_iter(columns.filter(|&column| scene.surface(column).contains("post_light")));
+        assert!(lamps.contains(&found.len()), "lit={lit}: {found:?}");
+        for column @ [x, _] in found {
+            let deck = scene.top([x, 0]);
+            assert_eq!(scene.top(column), deck + 3);
+            assert!((1..=2).all(|up| scene.name(column, deck + up).contains("fence")), "{column:?}");
+        }
+        assert!(scene.walked_from([-90, 0]).contains(&[90, scene.top([90, 0]) + 1, 0]));
     }
 }
 

@@ -40,7 +40,7 @@ pub fn invent(
                 || tags.is("service", "driveway")
                 || tags.is("highway", "track")
         };
-        if to_next >= edge.length || way.level != Level::Ground || !tags.has("highway") || is_minor() {
+        if to_next >= edge.length || way.level == Level::Tunnel || !tags.has("highway") || is_minor() {
             continue;
         }
         let (segment, is_even) = (network.segment(edge), ((edge.start + to_next) / SPACING) as i32 % 2 == 0);
@@ -52,8 +52,9 @@ pub fn invent(
             let sides = [(1.0, is_even), (-1.0, !is_even)]
                 .into_iter()
                 .filter(|side| side.1 || way.carriageway >= WIDE);
+            let thing = if way.level == Level::Bridge { Thing::BridgeLamp } else { Thing::Lamp };
             points.extend(sides.map(|side| {
-                geometry::aside(segment, to_next / edge.length, side.0 * (way.carriageway + 0.7))
+                (geometry::aside(segment, to_next / edge.length, side.0 * (way.carriageway + 0.7)), thing)
             }));
         }
     }
@@ -62,7 +63,7 @@ pub fn invent(
     {
         let mut add = |cell| {
             let point = geometry::centre(cell).map(|axis| axis * ON_A_SQUARE);
-            points.extend(is_lit(tags, point, BUILT_UP).then_some(point));
+            points.extend(is_lit(tags, point, BUILT_UP).then_some((point, Thing::Lamp)));
         };
         geometry::fill(&geometry::shrunk(rings, ON_A_SQUARE), map.coarsened(ON_A_SQUARE as i32), &mut add);
     }
@@ -73,9 +74,10 @@ pub fn invent(
             .map(|lamp| Window::of_cell(lamp.cell).grown(NEAR_A_MAPPED_ONE)),
     );
     let buckets = Buckets::new(map, 64, lamps.iter().copied());
-    let cells = points.into_iter().map(geometry::cell_at);
-    cells
-        .filter(|&cell| !buckets.near(Window::of_cell(cell)).any(|lamp| lamps[lamp].has(cell.0, cell.1)))
-        .map(|cell| Prop { cell, thing: Thing::Lamp })
+    let props = points.into_iter().map(|(point, thing)| Prop { cell: geometry::cell_at(point), thing });
+    props
+        .filter(|&Prop { cell, .. }| {
+            !buckets.near(Window::of_cell(cell)).any(|lamp| lamps[lamp].has(cell.0, cell.1))
+        })
         .collect()
 }

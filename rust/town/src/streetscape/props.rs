@@ -6,11 +6,12 @@ use super::things::{BRACKET, Piece, Stuff, Thing};
 use crate::furniture::{Furniture, claim};
 use crate::geometry::{self, Cell, opposite, stepped};
 use crate::kit::Kit;
-use crate::roadworks::CLEAR;
+use crate::roadworks::{CLEAR, Roadworks};
 use crate::site::{Flag, NONE, Site};
 use crate::surfaces::Surfaces;
 use crate::ways::{Kind, Level};
 use imagemap_formats::osm::Feature;
+use imagemap_model::material::Slot;
 use imagemap_model::terrain::{Stack, Window};
 
 /// Columns from its point within which a thing may stand, and that its pieces reach from there.
@@ -110,16 +111,20 @@ impl Street<'_> {
         way.map_or(2, |way| geometry::side_of([(way.0 - foot.0) as f32, (way.1 - foot.1) as f32]))
     }
 
+    fn material(&self, stuff: Stuff, facing: usize) -> Slot {
+        match stuff {
+            Stuff::Seat => self.kit.fittings.seats[opposite(facing)],
+            Stuff::Lantern => self.kit.lantern,
+            Stuff::Water => self.kit.water,
+            Stuff::Role(role) | Stuff::Hung(role) => self.kit.role(role),
+        }
+    }
+
     fn build(&mut self, foot: usize, pieces: &[Piece]) {
-        let (cell, base, kit) = (self.site.cell(foot), self.site[foot].ground(), self.kit);
+        let (cell, base) = (self.site.cell(foot), self.site[foot].ground());
         let (facing, mut own) = (self.facing(cell), Vec::new());
         for &(ref ahead, ref aside, [low, high], stuff) in pieces {
-            let material = match stuff {
-                Stuff::Seat => kit.fittings.seats[opposite(facing)],
-                Stuff::Lantern => kit.lantern,
-                Stuff::Water => kit.water,
-                Stuff::Role(role) | Stuff::Hung(role) => kit.role(role),
-            };
+            let material = self.material(stuff, facing);
             for (ahead, aside) in
                 ahead.clone().flat_map(|ahead| aside.clone().map(move |aside| (ahead, aside)))
             {
@@ -150,7 +155,24 @@ impl Street<'_> {
         }
     }
 
+    /// Puts a lamp on the nearest railing that has nothing over it.
+    fn light_railing(&mut self, cell: Cell) {
+        let (site, surfaces) = (&*self.site, self.surfaces);
+        let roadworks = Roadworks { site, surfaces, kit: self.kit };
+        let deck = site.near(cell, LEEWAY).find_map(|id| {
+            let top = surfaces.of(id).max_by_key(|surface| surface.y)?;
+            (!site[id].is_built() && roadworks.is_railed(top)).then_some((id, i32::from(top.y)))
+        });
+        let Some((id, y)) = deck.filter(|&(id, _)| !site[id].has(Flag::OLD)) else { return };
+        for &(_, _, [low, high], stuff) in Thing::BridgeLamp.pieces() {
+            self.furniture.add(id, Stack::new(y + low, y + high, self.material(stuff, 0)));
+        }
+    }
+
     pub fn put_up(&mut self, &Prop { cell, thing }: &Prop) {
+        if thing == Thing::BridgeLamp {
+            return self.light_railing(cell);
+        }
         let site = &*self.site;
         let is_in_the_open =
             |&id: &usize| self.has_room(id) && (thing == Thing::Pumps || !site[id].is_built());
@@ -158,6 +180,9 @@ impl Street<'_> {
             site.near(cell, if thing == Thing::Lamp { LAMP_LEEWAY } else { LEEWAY }).find(is_in_the_open);
         if let Some(foot) = foot {
             return self.build(foot, thing.pieces());
+        }
+        if thing != Thing::Lamp {
+            return;
         }
         // Where a lane fills the room between its houses, a lamp hangs from one of them.
         let is_at_wall = |&id: &usize| {
@@ -169,7 +194,10 @@ impl Street<'_> {
                 && !site[id].is_built()
                 && site.neighbours(id).into_iter().any(is_wall)
         };
-        let foot = site.near(cell, LAMP_LEEWAY).find(is_at_wall).filter(|_| thing == Thing::Lamp);
-        foot.into_iter().for_each(|foot| self.build(foot, BRACKET));
+        let foot = site.near(cell, LAMP_LEEWAY).find(is_at_wall);
+        match foot {
+            Some(foot) => self.build(foot, BRACKET),
+            None => self.light_railing(cell),
+        }
     }
 }

@@ -17,6 +17,8 @@ pub enum Thing {
     Cross,
     Pole,
     Lamp,
+    /// It stands on a railing.
+    BridgeLamp,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +43,9 @@ impl Thing {
     pub fn pieces(self) -> &'static [Piece] {
         match self {
             Thing::Lamp => const { &[(0..=0, 0..=0, [1, 2], Role("post")), (0..=0, 0..=0, [3, 3], Lantern)] },
+            Thing::BridgeLamp => {
+                const { &[(0..=0, 0..=0, [2, 2], Role("post")), (0..=0, 0..=0, [3, 3], Lantern)] }
+            }
             Thing::Bench => const { &[(0..=0, 0..=1, [1, 1], Seat)] },
             Thing::BusStop => {
                 const { &[(0..=0, 0..=0, [1, 2], Role("post")), (0..=0, 0..=0, [3, 3], Role("yellow_wool"))] }
